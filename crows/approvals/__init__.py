@@ -1,0 +1,1 @@
+"""Cards that ask a person before anything leaves the room."""

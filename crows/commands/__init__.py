@@ -1,0 +1,1 @@
+"""What a person's words, buttons and reactions ask for."""

@@ -1,0 +1,1 @@
+"""The vocabulary: everything that can enter the log."""

@@ -1,0 +1,71 @@
+"""What people do, as an adapter reports it."""
+
+from crows.events.event import Input, Value
+from crows.events.text import Text
+
+
+class Person(Value):
+    id: str
+    name: str
+    guest: bool = False
+    """A guest, an outsider, or someone whom the platform would not identify. A guest can only say stop."""
+
+
+class Place(Value):
+    platform: str
+    channel: str
+    """Inside a thread this is still the parent channel."""
+    name: str = ""
+    thread: str | None = None
+    """The id of the message that the thread hangs from."""
+    direct: bool = False
+    """One person alone with the app: a DM, or the terminal."""
+
+
+class Gesture(Input):
+    """Anything that a person does in a chat."""
+
+    key: str
+    """Equal for every delivery of one gesture, so that it counts once. Unique within the channel."""
+    place: Place
+    person: Person
+
+
+class Said(Gesture):
+    """A person wrote a message."""
+
+    message: str
+    text: Text
+    """As the person typed it, less the mention of the app. Other mentions read `@name`."""
+    to_app: bool = False
+    reply_to: str | None = None
+    mentions: tuple[Person, ...] = ()
+    """People who were mentioned with the platform's own syntax."""
+
+
+class Commanded(Gesture):
+    """A person used `/crows`, with a command or a list."""
+
+    text: Text
+    mentions: tuple[Person, ...] = ()
+
+
+class Handed(Gesture):
+    """A person handed over text that can only be a list: a file, a form, or `/crows add`."""
+
+    text: Text
+    confirmed: bool = False
+    """Skip the size and repeat questions."""
+
+
+class Pressed(Gesture):
+    """A person pressed a button."""
+
+    action: str
+
+
+class Reacted(Gesture):
+    """A person put a thumb, a tick or a cross on a message."""
+
+    message: str
+    yes: bool

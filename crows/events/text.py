@@ -1,0 +1,30 @@
+"""Words by people and models, which the database holds once and refers to by number."""
+
+from typing import Annotated, Protocol
+
+from pydantic import BeforeValidator, PlainSerializer, SerializationInfo, ValidationInfo
+
+
+class Texts(Protocol):
+    def keep(self, text: str) -> int: ...
+
+    def recall(self, number: int) -> str: ...
+
+
+def _load(value: object, info: ValidationInfo) -> object:
+    texts: Texts | None = info.context
+    if texts is not None and isinstance(value, int):
+        return texts.recall(value)
+    if isinstance(value, str) and not value.isascii():
+        # JSON can carry half an emoji, which SQLite and HTTP clients refuse to encode.
+        return value.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+    return value
+
+
+def _store(value: str, info: SerializationInfo) -> int | str:
+    texts: Texts | None = info.context
+    return value if texts is None else texts.keep(value)
+
+
+Text = Annotated[str, BeforeValidator(_load), PlainSerializer(_store)]
+"""A plain string in memory. Dumped or validated with a `Texts` as context, it is a reference."""

@@ -1,0 +1,76 @@
+"""What the flock shows, in terms that fit every platform. Text is Markdown unless a field says otherwise."""
+
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from crows.events.event import Value
+from crows.events.text import Text
+
+MAX_STATUS = 500
+
+
+class Button(Value):
+    label: str
+    action: str
+    """Comes back in `Pressed`. It is also a command that a person can type: ASCII, at most 40 characters."""
+    style: Literal["plain", "primary", "danger"] = "plain"
+
+
+class Note(Value):
+    """An ordinary message."""
+
+    kind: Literal["note"] = "note"
+    text: Text
+    footer: Text = ""
+    """One line of small print, plain text."""
+    buttons: tuple[Button, ...] = ()
+
+
+class Card(Value):
+    """A request for approval, edited in place when it closes."""
+
+    kind: Literal["card"] = "card"
+    title: Text
+    """Plain text. It names the crow, because an edit may cost a message its persona."""
+    text: Text
+    details: Text
+    """Exactly what will happen, to be shown verbatim, as in a code block. Empty when it was sent ahead."""
+    status: Text
+    """Plain text of at most `MAX_STATUS` characters: who may answer and how, or how the card closed."""
+    open: bool
+    """While it is open, an adapter offers a tick and a cross as reactions."""
+    at: float | None
+    """The deadline of an open card, or when it closed. Shown in the reader's own time."""
+    buttons: tuple[Button, ...] = ()
+
+
+class Row(Value):
+    """One item on a board. All of it is plain text."""
+
+    number: int
+    title: Text
+    state: str
+    icon: str
+    crow: str = ""
+    """Who has the item now, or had it last."""
+    note: Text = ""
+    link: str = ""
+
+
+class Board(Value):
+    """A list's one top-level message, edited in place. All of it is plain text."""
+
+    kind: Literal["board"] = "board"
+    title: Text
+    summary: Text
+    rows: tuple[Row, ...]
+    hidden: int = 0
+    """How many more items there are than fit."""
+    question: Text = ""
+    """Set while the list waits for a yes, which the first button gives."""
+    busy: bool = False
+    buttons: tuple[Button, ...] = ()
+
+
+View = Annotated[Note | Card | Board, Field(discriminator="kind")]

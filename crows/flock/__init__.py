@@ -1,0 +1,1 @@
+"""The crows: their harness files, the roster in force, and their avatars."""

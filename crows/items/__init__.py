@@ -1,0 +1,1 @@
+"""Lists and their items as they are stored: states, claims and dependencies."""

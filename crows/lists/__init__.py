@@ -1,0 +1,1 @@
+"""A list from hand-over to closing report."""

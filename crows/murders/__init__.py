@@ -1,0 +1,1 @@
+"""Working items: scheduling, turns, hand-offs, review and waking."""

@@ -1,0 +1,217 @@
+"""`crows.toml` and the environment, checked."""
+
+import os
+import tomllib
+from collections.abc import Collection, Mapping
+from copy import deepcopy
+from difflib import get_close_matches
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self, TypeVar
+from urllib.parse import urlsplit
+
+from platformdirs import user_data_path
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    ConfigDict,
+    Field,
+    NonNegativeFloat,
+    NonNegativeInt,
+    PositiveFloat,
+    PositiveInt,
+    SecretStr,
+    ValidationError,
+    model_validator,
+)
+
+from crows.errors import CrowsError
+
+Role = Literal["worker", "reviewer", "triage"]
+
+ENVIRONMENT = {
+    "OPENAI_BASE_URL": "model.base_url",
+    "OPENAI_API_KEY": "model.api_key",
+    "CROWS_MODEL": "model.name",
+    "CROWS_CONCURRENCY": "concurrency",
+    "CROWS_DAILY_TOKENS": "spend.daily_tokens",
+    "CROWS_SMTP_PASSWORD": "smtp.password",
+}
+
+
+def _check_url(url: str) -> str:
+    parts = urlsplit(url)
+    if parts.scheme not in ("http", "https") or not parts.hostname or parts.port == 0 or " " in url:
+        raise ValueError("must be an address such as https://api.openai.com/v1")
+    if parts.username or parts.query:
+        raise ValueError("must not hold a user name or a query; a key goes in api_key")
+    return url.rstrip("/")
+
+
+def _check_key(key: SecretStr) -> SecretStr:
+    text = key.get_secret_value().strip()
+    if not (text.isascii() and text.isprintable()):
+        raise ValueError("holds a character that no key has; copy it again")
+    return SecretStr(text)
+
+
+def _check_owner(owner: str) -> str:
+    if not all(owner.partition(":")):
+        raise ValueError('must be a platform and a user id, such as "slack:U024BE7LH"')
+    return owner
+
+
+class Section(BaseModel):
+    """A table of a settings file. An unknown key is an error, so that a typo cannot pass for a default."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, defer_build=True)
+
+
+class Endpoint(Section):
+    base_url: Annotated[str, AfterValidator(_check_url)] | None = None
+    api_key: Annotated[SecretStr, AfterValidator(_check_key)] | None = None
+    name: str | None = None
+    moves: Literal["tools", "json"] | None = None
+    small: bool | None = None
+    triage_batch: PositiveInt | None = None
+    max_tokens: PositiveInt | None = None
+    timeout_seconds: PositiveFloat | None = None
+    retries: NonNegativeInt | None = None
+    input_price: NonNegativeFloat | None = None
+    output_price: NonNegativeFloat | None = None
+
+
+class Models(Endpoint):
+    worker: Endpoint = Endpoint()
+    reviewer: Endpoint = Endpoint()
+    triage: Endpoint = Endpoint()
+
+    def of(self, role: Role) -> Endpoint:
+        own: Endpoint = getattr(self, role)
+        if own.base_url not in (None, self.base_url):
+            return own  # another host never sees the shared key
+        shared = {field: getattr(self, field) for field in Endpoint.model_fields}
+        return Endpoint(**shared | own.model_dump(exclude_none=True))
+
+
+class Embedded(Section):
+    file: Path | None = None
+    context_tokens: Annotated[int, Field(ge=2048)] = 8192
+    threads: PositiveInt | None = None
+
+
+class Smtp(Section):
+    host: str | None = None
+    port: Annotated[int, Field(ge=1, le=65535)] | None = None
+    sender: Annotated[str, Field(pattern=r"^[^\r\n]+@[^\r\n]+$")] | None = None
+    user: str | None = None
+    password: SecretStr | None = None
+    security: Literal["starttls", "tls", "none"] = "starttls"
+    timeout_seconds: PositiveFloat = 30
+
+    @model_validator(mode="after")
+    def _check_complete(self) -> Self:
+        if bool(self.host) != bool(self.sender):
+            raise ValueError("needs both host and sender")
+        if self.user and not self.password:
+            raise ValueError("has a user but no password; set password or CROWS_SMTP_PASSWORD")
+        return self
+
+
+class Spend(Section):
+    daily_tokens: NonNegativeInt = 2_000_000
+    daily_dollars: NonNegativeFloat = 5
+
+
+class Approvals(Section):
+    minutes: PositiveFloat = 10
+    cool_off_minutes: NonNegativeFloat = 10
+
+
+class Work(Section):
+    confirm_above: PositiveInt = 30
+    repeat_hours: NonNegativeFloat = 24
+    one_murder_up_to: PositiveInt = 5
+    murders: PositiveInt = 4
+    turns: PositiveInt = 12
+    reviews: PositiveInt = 2
+    long_result_chars: PositiveInt = 3000
+
+
+class Limits(Section):
+    items: PositiveInt = 500
+    file_bytes: PositiveInt = 5_000_000
+    item_chars: PositiveInt = 20_000
+    nesting: PositiveInt = 20
+    crows: PositiveInt = 30
+
+
+class Settings(Section):
+    owners: tuple[Annotated[str, AfterValidator(_check_owner)], ...] = ()
+    concurrency: PositiveInt = 8
+    model: Models = Models()
+    embedded: Embedded = Embedded()
+    smtp: Smtp = Smtp()
+    spend: Spend = Spend()
+    approvals: Approvals = Approvals()
+    work: Work = Work()
+    limits: Limits = Limits()
+
+
+S = TypeVar("S", bound=Section)
+
+
+def find_home(environ: Mapping[str, str] = os.environ) -> Path:
+    return Path(environ.get("CROWS_HOME") or user_data_path("crows", appauthor=False)).expanduser()
+
+
+def explain(error: ValidationError, section: type[BaseModel]) -> tuple[str, str]:
+    """The first fault, as a dotted field name and what is wrong with it. It never repeats a value."""
+    fault = error.errors()[0]
+    field = ".".join(str(part) for part in fault["loc"])
+    if fault["type"] == "missing":
+        return field, "is missing"
+    if fault["type"] != "extra_forbidden":
+        return field, fault["msg"].removeprefix("Value error, ").removeprefix("Input ").removeprefix("String ")
+    for part in fault["loc"][:-1]:
+        section = section.model_fields[str(part)].annotation or section
+    near = get_close_matches(str(fault["loc"][-1]), section.model_fields, n=1)
+    hint = f"did you mean {near[0]}?" if near else f"the known ones are {', '.join(section.model_fields)}"
+    return field, f"is not a known key; {hint}"
+
+
+class SettingsFile:
+    """The settings of one installation: the core's, and a table for each platform."""
+
+    def __init__(self, home: Path, environ: Mapping[str, str], platforms: Collection[str]) -> None:
+        self.path = home / "crows.toml"
+        self._environ = environ
+        try:
+            self._values = tomllib.loads(self.path.read_text(encoding="utf-8-sig"))
+        except FileNotFoundError:
+            self._values = {}
+        except OSError as error:
+            raise CrowsError(f"Cannot read {self.path}: {error.strerror}. Check CROWS_HOME.") from None
+        except ValueError as error:
+            raise CrowsError(f"{self.path} is not valid TOML in UTF-8: {error}") from None
+        own = {key: value for key, value in self._values.items() if key not in platforms}
+        self.core = self._read(Settings, own, ENVIRONMENT, prefix="")
+
+    def platform(self, name: str, section: type[S], environment: Mapping[str, str]) -> S:
+        return self._read(section, self._values.get(name, {}), environment, prefix=f"{name}.")
+
+    def _read(self, section: type[S], values: Any, environment: Mapping[str, str], prefix: str) -> S:
+        values = deepcopy(values)
+        overridden = {field: name for name, field in environment.items() if self._environ.get(name)}
+        for field, name in overridden.items():
+            *tables, key = field.split(".")
+            table = values
+            for part in tables:
+                table = table.setdefault(part, {}) if isinstance(table, dict) else None
+            if isinstance(table, dict):  # anything else is reported below, as the file's fault
+                table[key] = self._environ[name]
+        try:
+            return section.model_validate(values)
+        except ValidationError as error:
+            field, fault = explain(error, section)
+            where = overridden.get(field) or f"{self.path}: {(prefix + field).rstrip('.')}"
+            raise CrowsError(f"{where} {fault}") from None

@@ -1,0 +1,1 @@
+"""What the flock costs, the daily cap, and stop."""

@@ -1,0 +1,1 @@
+"""SQLite: the schema, typed rows, and text that is stored once."""

@@ -1,0 +1,1 @@
+"""Addressing a crow, and its answer."""

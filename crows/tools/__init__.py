@@ -1,0 +1,1 @@
+"""What a crow can use, and the record of what it did."""

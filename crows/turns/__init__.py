@@ -1,0 +1,1 @@
+"""One crow's turn: build the prompt, get one typed move."""

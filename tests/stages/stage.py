@@ -1,0 +1,76 @@
+"""A stage is one chat platform as its people see it, with the real adapter and SDK behind it.
+
+Every stage has one channel and these people: ada, bo and cy are members, and gus is a guest where the platform has
+guests. A method that acts returns once the adapter has finished with that action.
+"""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass, field
+
+
+@dataclass
+class Seen:
+    """One of the flock's messages as it stands now, edits included."""
+
+    id: str
+    speaker: str
+    avatar: str  # whatever tells this speaker's picture from another's
+    text: str  # everything readable in it, with the platform's escapes undone
+    thread: str | None = None  # the id of the message that it hangs from
+    buttons: list[str] = field(default_factory=list)  # labels that can be pressed
+    pinged: list[str] = field(default_factory=list)  # people's names, or "everyone", ever notified by it
+
+
+class Stage(ABC):
+    platform: str
+
+    @abstractmethod
+    async def open(self):
+        """Bring the platform up. It outlives any one adapter."""
+
+    @abstractmethod
+    async def close(self): ...
+
+    @property
+    @abstractmethod
+    def settings(self):
+        """The platform's table of crows.toml, as a flat dict."""
+
+    @abstractmethod
+    def id_of(self, person): ...
+
+    @abstractmethod
+    async def attach(self, core):
+        """Build the real adapter on a core, connect it, and return it."""
+
+    @abstractmethod
+    async def detach(self):
+        """Drop the adapter, as when the process ends. `attach` may follow."""
+
+    @abstractmethod
+    async def command(self, person, text):
+        """Use /crows with a command. `@bo` in the text becomes a real mention of bo, here and in `say`."""
+
+    @abstractmethod
+    async def give(self, person, text):
+        """Use /crows with a list, which may have several lines."""
+
+    @abstractmethod
+    async def say(self, person, text, thread=None):
+        """Write a message, and return its id. `@crows` in the text becomes a real mention of the app."""
+
+    @abstractmethod
+    async def press(self, person, seen, label):
+        """Press a button as it stood in `seen`, even if an edit has since removed it: clients lag."""
+
+    @abstractmethod
+    async def react(self, person, seen, emoji):
+        """React with a Unicode emoji."""
+
+    @abstractmethod
+    def transcript(self):
+        """The flock's public messages, oldest first, as `Seen`."""
+
+    @abstractmethod
+    def told(self, person):
+        """The texts that only this person was shown, oldest first."""
