@@ -1,0 +1,108 @@
+"""What a line's words say about it, where its marks say nothing. Mostly English, and only ever a tie-break."""
+
+import re
+
+_VERBS = """
+    add analyse analyze answer apply approve archive arrange ask audit book bring build buy calculate call cancel change
+    chase check choose clean clear close collect compare compile complete confirm contact convert create debug decide
+    delete deploy design do document draft drop edit email estimate explain feed figure file fill find finish fix follow
+    get give go hire implement improve install investigate invite look make meet merge message migrate move order
+    organise organize outline pack pay phone pick ping plan post prep prepare print proofread propose publish put read
+    refactor register remind remove rename renew repair replace reply research reschedule return review revise rewrite
+    ring run schedule sell send set share ship sign sketch sort start submit summarise summarize take talk tell test
+    text tidy translate try update upgrade upload verify visit walk wash water write
+"""
+_ANY_VERB = "|".join(_VERBS.split())
+_LEAD_IN = r"(?:(?:also|and|oh|then|finally|plus|please|pls|p\.?s\.?|(?:can|could) (?:you|someone))[,:]? ){0,4}"
+_DUTY = r"(?:(?:i|we) (?:also |still )?)?(?:need to|have to|must|should|remember|don['’]?t forget)"
+_DAYS = "(?:mon|tues|wednes|thurs|fri|satur|sun)day"
+
+
+def _words(pattern: str) -> re.Pattern[str]:
+    return re.compile(pattern, re.IGNORECASE)
+
+
+_TASK = _words(rf"{_LEAD_IN}(?:{_ANY_VERB}|{_DUTY}) \S")
+_POINTS_AT_LIST = _words(r"\b(?:the following|below|as follows|these|this list|here(?: is| are|['’]s))\b")
+_LIST_WORD = rf"to[- ]?do['’]?s?|tasks?|(?:check)?list|backlog|errands|chores|today|tomorrow|week(?:end)?|{_DAYS}"
+_LIST_NAME = _words(
+    rf"(?:(?:my|our|the|this|next|open|things|stuff|shopping|grocery|for|{_LIST_WORD})(?:['’]s)? ){{0,4}}"
+    rf"(?:{_LIST_WORD})|in progress|doing|later|someday"
+)
+_MENTIONS_LIST = _words(rf"\b(?:{_LIST_WORD})\b")
+_ACTIONS = _words(r"actions?(?: items?| points?)?|next steps|follow[- ]?ups?")
+_BACKGROUND = _words(
+    r"attendees|attendance|attending|participants|present|absent|apologies|agenda|(?:meeting )?notes|minutes"
+    r"|discussion|decisions?(?: made)?|summary|background|context|links|references|resources"
+)
+_DONE = _words(
+    r"(?:already |recently )?(?:done|completed?|finished|closed|resolved|shipped|cancell?ed|archived?|won['’]?t do"
+    r"|erledigt|fait|terminé|hecho|feito|klaar|готово|已完成|完成|完了)"
+    r"(?: (?:tasks|items|today|yesterday|so far|(?:this|last) (?:week|month|sprint)))?"
+)
+_GREETING = _words(
+    r"(?:hi|hello|hey|dear|hallo|hola|bonjour|good (?:morning|afternoon|evening))(?:,? [\w@.]+){0,3}[,!.:]?"
+)
+_SIGN_OFF = _words(
+    r"(?:(?:many )?thanks|thank you|thx|cheers|(?:best|kind|warm) (?:regards|wishes)|regards|all the best|best"
+    r"|sincerely|danke|merci|gracias)(?: all| everyone| team| again| a lot| so much| in advance)?(?:[,!.](?: \w+)?)?"
+    r"|sent from my .*"
+)
+_FIELD = _words(r"(?:from|to|cc|sent|date|subject|attendees|present|apologies|participants|location): \S")
+_EDGES = re.compile(r"[\W\d_]*+(.*[^\W\d_])?")
+
+
+def sounds_like_task(text: str) -> bool:
+    return bool(_TASK.match(text)) and not points_at_list(text)
+
+
+def points_at_list(text: str) -> bool:
+    return bool(_POINTS_AT_LIST.search(text[:200]))
+
+
+def is_list_name(text: str) -> bool:
+    """The whole line is a name such as "TODO" or "This week"."""
+    return bool(_LIST_NAME.fullmatch(_bare(text))) or names_actions(text)
+
+
+def mentions_list(text: str) -> bool:
+    return bool(_MENTIONS_LIST.search(text[:200])) or names_actions(text)
+
+
+def names_actions(heading: str) -> bool:
+    return bool(_ACTIONS.fullmatch(_bare(heading)))
+
+
+def names_background(heading: str) -> bool:
+    return bool(_BACKGROUND.fullmatch(_bare(heading)))
+
+
+def means_done(text: str) -> bool:
+    return bool(_DONE.fullmatch(_bare(text)))
+
+
+def is_greeting(text: str) -> bool:
+    return len(text) < 60 and bool(_GREETING.fullmatch(text))
+
+
+def is_sign_off(text: str) -> bool:
+    return len(text) < 60 and bool(_SIGN_OFF.fullmatch(text))
+
+
+def is_field(text: str) -> bool:
+    """A line from the head of a mail or of minutes."""
+    return bool(_FIELD.match(text))
+
+
+def is_sentence(text: str) -> bool:
+    return text.rstrip("\"'”’)*_").endswith((".", "!", "?", "。", "！", "？"))
+
+
+def is_label(text: str) -> bool:
+    return text.endswith((":", "："))
+
+
+def _bare(text: str) -> str:
+    """Without the emoji, counts and punctuation around a short line."""
+    found = _EDGES.match(text) if len(text) < 60 else None
+    return (found[1] or "") if found else ""
