@@ -1,0 +1,110 @@
+"""Slack's Web API: one attempt a call, and only the port's two errors."""
+
+import asyncio
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+from urllib.parse import urlsplit
+from urllib.request import getproxies, proxy_bypass
+
+import aiohttp
+from pydantic import SecretStr
+from slack_sdk.errors import SlackApiError
+from slack_sdk.web.async_client import AsyncWebClient
+
+from adapters.slack.logs import sdk_log
+from adapters.slack.settings import LOOPBACK
+from crows.port import TryLater, Undeliverable
+
+Json = dict[str, Any]
+
+CALL_SECONDS = 20
+_PASSING = {"ratelimited", "rate_limited", "internal_error", "fatal_error", "service_unavailable", "request_timeout"}
+_ADVICE = {
+    "not_in_channel": "invite the app to the channel",
+    "channel_not_found": "the channel is gone, or the app was removed from it",
+    "is_archived": "the channel is archived",
+    "missing_scope": "give the app the scopes in its manifest, and reinstall it",
+}
+
+
+class Refused(Undeliverable):
+    def __init__(self, method: str, code: str) -> None:
+        advice = f": {_ADVICE[code]}" if code in _ADVICE else ""
+        super().__init__(f"Slack refused {method} ({code}){advice}")
+        self.code = code
+
+
+@dataclass(frozen=True)
+class Identity:
+    """Who the bot token is, and whom it serves."""
+
+    user: str
+    bot: str
+    name: str
+    url: str
+    workspaces: frozenset[str]
+
+
+def proxy_for(url: str) -> str | None:
+    """The SDK would send everything through HTTPS_PROXY, whatever NO_PROXY says."""
+    host = urlsplit(url).hostname or ""
+    return None if host in LOOPBACK or proxy_bypass(host) else getproxies().get("https")
+
+
+def _retry_after(headers: Mapping[str, str]) -> float | None:
+    value = headers.get("Retry-After", "")
+    return float(value) if value.isdecimal() else None
+
+
+def _translate(method: str, error: SlackApiError) -> TryLater | Refused:
+    response = error.response  # aiohttp's own response, where the body was not JSON
+    status = getattr(response, "status_code", None) or response.status
+    body = getattr(response, "data", None)
+    code = str(body.get("error", "")) if isinstance(body, dict) else ""
+    if not re.fullmatch(r"\w{1,80}", code):
+        return TryLater(f"Slack answered {method} with HTTP {status} and no result", _retry_after(response.headers))
+    if code in _PASSING or status == 429 or status >= 500:
+        return TryLater(f"Slack could not take {method} ({code})", _retry_after(response.headers))
+    return Refused(method, code)
+
+
+class Api:
+    def __init__(self, session: aiohttp.ClientSession, url: str, token: SecretStr) -> None:
+        self._session = session
+        # The default retry handler sends again after a dropped connection, which posts twice.
+        self._client = AsyncWebClient(
+            token.get_secret_value(), base_url=url, session=session, retry_handlers=[], logger=sdk_log
+        )
+        self._client.proxy = proxy_for(url)
+
+    async def call(self, method: str, arguments: Json | None = None, *, seconds: float = CALL_SECONDS) -> Json:
+        try:
+            async with asyncio.timeout(seconds):
+                if method.startswith("chat."):
+                    response = await self._client.api_call(method, json=arguments)
+                else:  # methods that read take no JSON body
+                    response = await self._client.api_call(method, params=arguments)
+        except SlackApiError as error:
+            raise _translate(method, error) from None
+        except (aiohttp.ClientError, OSError, AttributeError) as error:
+            # The SDK raises AttributeError on a 200 in plain text. Only the error's type is passed on, because
+            # aiohttp's errors carry the request's headers.
+            raise TryLater(f"Slack did not answer {method} ({type(error).__name__})") from None
+        assert isinstance(response.data, dict)
+        return response.data
+
+    async def respond(self, response_url: str, message: Json) -> None:
+        """Show a message to the person behind a command or a click, even in a channel that the app is not in."""
+        body = message | {"response_type": "ephemeral", "replace_original": False}
+        try:
+            async with (
+                asyncio.timeout(CALL_SECONDS),
+                self._session.post(response_url, json=body, proxy=proxy_for(response_url)) as response,
+            ):
+                status = response.status
+        except (aiohttp.ClientError, OSError) as error:
+            raise TryLater(f"Slack did not take a reply ({type(error).__name__})") from None
+        if status != 200:
+            raise Refused("a reply", f"HTTP {status}")

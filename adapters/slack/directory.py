@@ -1,0 +1,84 @@
+"""Who people are and what channels are called, asked of Slack and kept for a while."""
+
+import asyncio
+import time
+from dataclasses import dataclass
+
+from adapters.slack.api import Api, Identity, Json, Refused
+from adapters.slack.logs import log
+from crows.port import Person, Place, TryLater
+
+LOOKUP_SECONDS = 2  # Slack waits three for an acknowledgement
+FRESH_SECONDS = 300  # the longest that someone made a guest still counts as a member
+_SLACKBOT = "USLACKBOT"
+
+
+@dataclass(frozen=True)
+class Account:
+    person: Person
+    bot: bool
+
+
+class Directory:
+    def __init__(self, api: Api, me: Identity) -> None:
+        self._api = api
+        self._me = me
+        self._accounts: dict[str, tuple[float, Account]] = {}
+        self._names: dict[str, str] = {}
+
+    async def account(self, user: str) -> Account:
+        known = self._accounts.get(user)
+        if known and time.monotonic() - known[0] < FRESH_SECONDS:
+            return known[1]
+        try:
+            answer = await self._api.call("users.info", {"user": user}, seconds=LOOKUP_SECONDS)
+        except (TryLater, Refused) as error:
+            log.warning("%s. %s counts as a guest this time.", error, user)
+            return Account(Person(id=user, name=known[1].person.name if known else user, guest=True), bot=False)
+        account = self._read_account(user, answer["user"])
+        self._accounts[user] = time.monotonic(), account
+        return account
+
+    async def place(self, channel: str, thread: str | None = None) -> Place:
+        direct = channel.startswith("D")
+        if not direct and channel not in self._names:
+            try:
+                await self._describe(channel)
+            except (TryLater, Refused) as error:
+                log.debug("%s. The channel goes without its name.", error)
+        return Place(platform="slack", channel=channel, name=self._names.get(channel, ""), thread=thread, direct=direct)
+
+    async def enter(self, channel: str) -> Place | str:
+        """Make sure that the app can post where a command came from, or say why it cannot."""
+        try:
+            async with asyncio.timeout(LOOKUP_SECONDS):
+                # Asked every time, because the app is not told when it is removed.
+                about = await self._describe(channel)
+                if not (about.get("is_member") or about.get("is_im")):
+                    self._names.pop(channel)
+                    await self._api.call("conversations.join", {"channel": channel})
+                    self._names[channel] = about.get("name", "")
+        except Refused as error:
+            self._names.pop(channel, None)
+            return (
+                f"I cannot post here ({error.code}), so nothing was started. In a channel, type"
+                f" `/invite @{self._me.name}` and try again. Otherwise, use a direct message with me."
+            )
+        except (TryLater, TimeoutError):
+            if channel not in self._names:
+                return "Slack did not tell me whether I can post here, so nothing was started. Please try again."
+        return await self.place(channel)
+
+    async def _describe(self, channel: str) -> Json:
+        answer = await self._api.call("conversations.info", {"channel": channel}, seconds=LOOKUP_SECONDS)
+        about: Json = answer["channel"]
+        self._names[channel] = about.get("name", "")
+        return about
+
+    def _read_account(self, user: str, about: Json) -> Account:
+        profile = about.get("profile", {})
+        name = profile.get("display_name") or profile.get("real_name") or about.get("name") or user
+        workspaces = {about.get("team_id"), *about.get("enterprise_user", {}).get("teams", ())}
+        limited = any(about.get(flag) for flag in ("is_restricted", "is_ultra_restricted", "is_stranger", "deleted"))
+        person = Person(id=user, name=name, guest=limited or workspaces.isdisjoint(self._me.workspaces))
+        return Account(person, bot=bool(about.get("is_bot")) or user == _SLACKBOT)

@@ -1,0 +1,54 @@
+"""Replies that only one person sees. They go out beside the acknowledgement, which cannot wait for them."""
+
+import asyncio
+from collections.abc import Coroutine
+from typing import Any
+
+from adapters.slack import blocks
+from adapters.slack.api import Api, Json, Refused
+from adapters.slack.logs import log
+from crows.port import Note, Person, Place, TryLater
+
+_RESPONSE_URL_USES = 5
+
+
+class Whispers:
+    def __init__(self, api: Api) -> None:
+        self._api = api
+        self._sending: set[asyncio.Task[None]] = set()
+
+    def tell(self, place: Place, person: Person, markdown: str, response_url: str | None = None) -> None:
+        address = {"channel": place.channel, "user": person.id} | ({"thread_ts": place.thread} if place.thread else {})
+        self._start(self._send(markdown, response_url, address))
+
+    def respond(self, response_url: str, markdown: str) -> None:
+        """Reply where the app cannot post."""
+        self._start(self._send(markdown, response_url, None))
+
+    async def flush(self) -> None:
+        await asyncio.gather(*self._sending)
+
+    def _start(self, sending: Coroutine[Any, Any, None]) -> None:
+        task = asyncio.create_task(sending)
+        self._sending.add(task)
+        task.add_done_callback(self._sending.discard)
+
+    async def _send(self, markdown: str, response_url: str | None, address: Json | None) -> None:
+        try:
+            for count, piece in enumerate(_split(markdown)):
+                message = blocks.render(Note(text=piece))
+                if response_url and (count < _RESPONSE_URL_USES or address is None):
+                    await self._api.respond(response_url, message | {"unfurl_links": False, "unfurl_media": False})
+                elif address:
+                    await self._api.call("chat.postEphemeral", message | address)
+        except (TryLater, Refused) as error:
+            log.warning("%s. A private reply was lost.", error)
+
+
+def _split(markdown: str) -> list[str]:
+    """The core splits posts, but not private replies."""
+    if blocks.fits(Note(text=markdown)):
+        return [markdown]
+    middle = len(markdown) // 2
+    cut = markdown.rfind("\n", middle // 2, middle) + 1 or middle
+    return _split(markdown[:cut]) + _split(markdown[cut:])
