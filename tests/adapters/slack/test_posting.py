@@ -1,0 +1,151 @@
+from bisect import bisect_left
+
+import pytest
+
+from crows.port import Button, Note, TryLater, Undeliverable
+from tests.adapters.slack.posts import ADA, board, card, post, row
+from tests.standins.core import FLOCK
+from tests.standins.slack import content
+
+
+async def test_each_crow_posts_under_its_own_name_and_emoji(stage, adapter):
+    for crow in FLOCK:
+        await adapter.send(post("See https://example.com", speaker=crow))
+    assert [(seen.speaker, seen.avatar) for seen in stage.transcript()] == [(c.name, f":{c.emoji}:") for c in FLOCK]
+    assert not any(message.unfurls for message in stage.workspace.messages)
+
+
+async def test_a_hosted_avatar_replaces_the_emoji(stage, core_with):
+    adapter = await stage.attach(core_with(avatar_url="https://example.com/{name}.png"))
+    await adapter.send(post("Hello"))
+    assert stage.transcript()[0].avatar == "https://example.com/quill.png"
+
+
+async def test_a_note_keeps_its_markdown_footer_and_buttons(stage, adapter):
+    text = "> a < b\n\n[R&D](https://a.example/@bo?x=1&y=2) `<b>`\n```py\n@cache\ndef f(): return a < b & c\n```"
+    await adapter.send(post(Note(text=text, footer="Checked <twice>", buttons=(Button(label="Q&A", action="ask"),))))
+    [seen] = stage.transcript()
+    assert (seen.text, seen.buttons) == (f"{text}\nChecked <twice>", ["Q&A"])
+    assert stage.message(seen.id).blocks[0]["text"] == text.replace("a < b\n", "a &lt; b\n")
+
+
+async def test_a_receipt_links_to_the_message_with_no_extra_call(stage, adapter):
+    stage.slack.calls.clear()
+    top = await adapter.send(post("The list"))
+    reply = await adapter.send(post("A result", thread=top.message))
+    archive = "https://nest.slack.example/archives/C0NEST/p"
+    assert top.link == archive + top.message.replace(".", "")
+    assert reply.link == f"{archive}{reply.message.replace('.', '')}?thread_ts={top.message}&cid=C0NEST"
+    assert stage.slack.calls == ["chat.postMessage"] * 2
+
+
+async def test_a_card_shows_the_whole_action_its_deadline_and_ways_to_answer(stage, adapter):
+    details = "```\n*To:* <!channel> &amp; @here\n" + "<&>" * 960
+    receipt = await adapter.send(post(card(details=details)))
+    [seen], message = stage.transcript(), stage.message(receipt.message)
+    assert details in seen.text
+    assert "Expires <!date^1800000000^" in str(message.blocks)
+    assert (seen.buttons, seen.pinged) == (["Approve", "Reject"], [])
+    assert [name for _, name in message.reactions] == ["white_check_mark", "x"]
+
+
+async def test_a_card_is_delivered_even_if_its_reactions_cannot_be_added(stage, adapter):
+    stage.slack.fail("reactions.add", "ratelimited", status=429)
+    assert (await adapter.send(post(card()))).message == stage.transcript()[0].id
+
+
+async def test_a_closed_card_loses_its_buttons_and_still_names_its_crow(stage, adapter):
+    stage.slack.methods.edits_drop_persona = True
+    receipt = await adapter.send(post(card()))
+    await adapter.edit(
+        receipt.message, post(card(open=False, status="Approved by ada", buttons=(), details="é" * 5000))
+    )
+    [seen] = stage.transcript()
+    assert seen.buttons == []
+    assert all(words in seen.text for words in ("Quill", "Approved by ada", "Closed"))
+
+
+async def test_a_board_shows_each_row_and_links_to_results(stage, adapter):
+    rows = row(1, title="Fix *a_b* <now>", crow="Rook", link="https://a.example/1"), row(2, icon="⛔", note="needs you")
+    receipt = await adapter.send(post(board(*rows, hidden=3, question="Go ahead?")))
+    assert stage.transcript()[0].text.splitlines() == [
+        "ada's list",
+        "1 of 2 done",
+        "✅ 1. Fix *a_b* <now> · Rook",
+        "⛔ 2. Errand 2 · needs you",
+        "… and 3 more",
+        "Go ahead?",
+    ]
+    assert content.links(stage.message(receipt.message).blocks) == {"Fix *a_b* <now>": "https://a.example/1"}
+
+
+@pytest.mark.parametrize(
+    ("view", "most"),
+    [
+        (lambda n: Note(text="a" * n), 12_000),
+        (lambda n: Note(text="<" * n), 3_000),
+        (lambda n: Note(text="🐦" * n), 6_000),
+        (lambda n: Note(text="a", footer="&" * n), 600),
+        (lambda n: Note(text='a"\n' * n), 2_500),
+        (lambda n: card(details="<" * n), 11_000),
+        (lambda n: board(*(row(i, crow="Rook", link=f"https://a.example/{i:070}") for i in range(min(n, 500)))), 70),
+    ],
+)
+async def test_the_largest_post_that_fits_is_taken_first_time(stage, adapter, view, most):
+    largest = bisect_left(range(1, 20_000), True, key=lambda n: not adapter.fits(post(view(n), ping=ADA)))
+    receipt = await adapter.send(post(view(largest), ping=ADA))
+    await adapter.edit(receipt.message, post(view(largest)))
+    assert most <= largest < most * 1.2
+    assert [call for call in stage.slack.calls if call.startswith("chat.")] == ["chat.postMessage", "chat.update"]
+
+
+async def test_markdown_that_slack_refuses_arrives_as_plain_text(stage, adapter):
+    text = "# <!here>\n" * 60
+    await adapter.send(post(Note(text=text, buttons=(Button(label="Retry", action="retry 1"),))))
+    assert [(seen.text, seen.buttons, seen.pinged) for seen in stage.transcript()] == [(text, ["Retry"], [])]
+
+
+@pytest.mark.parametrize(
+    ("fault", "after"),
+    [
+        ({"error": "ratelimited", "status": 429, "retry_after": 7}, 7),
+        ({"error": "rate_limited"}, None),
+        ({"error": "internal_error"}, None),
+        ({"status": 502, "body": "<h1>Bad gateway</h1>"}, None),
+        ({"body": "Sign in to the wifi", "content_type": "text/plain"}, None),
+        ({"body": "{half", "content_type": "application/json"}, None),
+    ],
+)
+async def test_a_passing_fault_is_left_to_the_core(stage, adapter, fault, after):
+    stage.slack.fail("chat.postMessage", **fault)
+    with pytest.raises(TryLater) as caught:
+        await adapter.send(post("Hello"))
+    assert (caught.value.after, stage.slack.calls.count("chat.postMessage")) == (after, 1)
+
+
+async def test_an_archived_channel_and_a_deleted_message_are_undeliverable(stage, adapter):
+    with pytest.raises(Undeliverable, match="message_not_found"):
+        await adapter.edit("1.2", post("Hello"))
+    stage.workspace.channels[stage.channel].archived = True
+    with pytest.raises(Undeliverable, match="the channel is archived"):
+        await adapter.send(post("Hello"))
+
+
+@pytest.mark.parametrize("where", ["top", "thread", "deleted thread"])
+@pytest.mark.parametrize("accepted", [True, False])
+async def test_a_post_of_unknown_fate_is_found_only_if_it_arrived(stage, adapter, where, accepted):
+    stage.slack.methods.page_size = 1
+    thread = {"top": None, "thread": await stage.say("ada", "hi"), "deleted thread": "1.2"}[where]
+    await adapter.send(post("Before", thread=thread))
+    lost = post(card(), thread=thread)
+    stage.slack.fail("chat.postMessage", hang_up=True, accepted=accepted)
+    with pytest.raises(TryLater):
+        await adapter.send(lost)
+    await adapter.send(post("After", thread=thread))
+
+    receipt = await adapter.find(lost)
+
+    cards = [seen.id for seen in stage.transcript() if seen.buttons]
+    assert len(cards) == accepted
+    assert cards == ([receipt.message] if receipt else [])
+    assert all(len(stage.message(ts).reactions) == 2 for ts in cards)

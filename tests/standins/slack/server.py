@@ -1,0 +1,155 @@
+"""The stand-in's HTTP side, the faults that it can be told to have, and what people do in it."""
+
+import json
+from collections import defaultdict, deque
+from dataclasses import dataclass
+
+from aiohttp import web
+
+from tests.standins.slack.methods import Methods
+from tests.standins.slack.sockets import Sockets
+from tests.standins.slack.workspace import APP_TOKEN, BOT_TOKEN, BOT_USER, TEAM, Message, Refusal, Workspace
+
+
+@dataclass
+class Fault:
+    error: str = ""
+    status: int = 200
+    retry_after: int | None = None
+    body: str | None = None  # in place of JSON, as a proxy might answer
+    content_type: str = "text/html"
+    accepted: bool = False  # the call takes effect all the same
+    hang_up: bool = False
+
+    def answer(self, request):
+        if self.hang_up:
+            request.transport.abort()
+        if self.body is not None:
+            return web.Response(status=self.status, text=self.body, content_type=self.content_type)
+        headers = {"Retry-After": str(self.retry_after)} if self.retry_after else {}
+        return web.json_response({"ok": False, "error": self.error}, status=self.status, headers=headers)
+
+
+class Slack:
+    def __init__(self):
+        self.workspace = Workspace()
+        self.sockets = Sockets()
+        self.methods = Methods(self.workspace, self.announce)
+        self.calls = []  # the names of the methods called
+        self.gates = {}  # a method waits for its asyncio.Event
+        self._faults = defaultdict(deque)
+        self._responses = []  # for each response URL: channel, user, uses left
+
+    async def start(self):
+        app = web.Application()
+        app.router.add_route("*", "/api/{method}", self._handle_call)
+        app.router.add_post("/respond/{number}", self._handle_response)
+        app.router.add_get("/link", self.sockets.handle)
+        self._runner = web.AppRunner(app, access_log=None, shutdown_timeout=1)
+        await self._runner.setup()
+        await web.TCPSite(self._runner, "127.0.0.1", 0).start()
+        self._host = f"127.0.0.1:{self._runner.addresses[0][1]}"
+        self.api_url = f"http://{self._host}/api/"
+
+    async def stop(self):
+        await self.sockets.drop()
+        await self._runner.cleanup()
+
+    def fail(self, method, error="", **how):
+        """Make the next call of a method go wrong."""
+        self._faults[method].append(Fault(error, **how))
+
+    def announce(self, channel, event, team=TEAM):
+        """Deliver an event if the app is in the channel and subscribes to it."""
+        place, name = self.workspace.channels[channel], event["type"]
+        if name == "message":
+            name, event = f"message.{place.family}", event | {"channel_type": place.kind}
+        if not place.joined or name not in self.workspace.events:
+            return None
+        if name != "reaction_added":
+            event = event | {"channel": channel, "event_ts": event["ts"]}
+        payload = {"type": "event_callback", "team_id": team, "event_id": f"Ev{self.workspace.next_ts()}"}
+        installation = {"team_id": team, "user_id": BOT_USER, "is_bot": True, "is_enterprise_install": False}
+        return self.sockets.push("events_api", payload | {"event": event, "authorizations": [installation]})
+
+    def write(self, user, channel, text, thread=None):
+        """Return the new message, and the envelopes that tell the app of it."""
+        message = Message(channel, self.workspace.next_ts(), text, thread, user)
+        self.workspace.messages.append(message)
+        envelopes = [self.announce(channel, message.wire())]
+        if f"<@{BOT_USER}>" in text and self.workspace.channels[channel].kind != "im":
+            envelopes.append(self.announce(channel, message.wire() | {"type": "app_mention"}))
+        return message, [envelope for envelope in envelopes if envelope]
+
+    def command(self, user, channel, text, team=TEAM):
+        payload = {"command": "/crows", "text": text, "team_id": team, "user_id": user, "channel_id": channel}
+        return self.sockets.push("slash_commands", payload | self._interaction(user, channel))
+
+    def click(self, user, message, button, team=TEAM):
+        has_replies = any(other.thread == message.ts for other in self.workspace.messages)
+        payload = {
+            "type": "block_actions",
+            "team": {"id": team},
+            "user": {"id": user, "team_id": self.workspace.users[user]["team_id"]},
+            "channel": {"id": message.channel},
+            "container": {"type": "message", "message_ts": message.ts, "channel_id": message.channel},
+            "message": message.wire() | ({"thread_ts": message.ts} if has_replies else {}),
+            "actions": [button | {"block_id": "b1", "action_ts": self.workspace.next_ts()}],
+        }
+        return self.sockets.push("interactive", payload | self._interaction(user, message.channel))
+
+    def _interaction(self, user, channel):
+        assert self.sockets.connected, "Slack shows an error for a command or a click while the app is down"
+        self._responses.append([channel, user, 5])
+        url = f"http://{self._host}/respond/{len(self._responses) - 1}"
+        return {"response_url": url, "trigger_id": self.workspace.next_ts()}
+
+    async def _handle_call(self, request):
+        method = request.match_info["method"]
+        self.calls.append(method)
+        args = await _read_arguments(request, method)
+        if method in self.gates:
+            await self.gates[method].wait()
+        fault = self._faults[method].popleft() if self._faults[method] else None
+        if fault and not fault.accepted:
+            return fault.answer(request)
+        try:
+            answer = {"ok": True} | self._run(method, request.headers.get("Authorization", ""), args)
+        except Refusal as refusal:
+            answer = {"ok": False, "error": str(refusal)}
+        return fault.answer(request) if fault else web.json_response(answer)
+
+    def _run(self, method, authorization, args):
+        token = authorization.removeprefix("Bearer ")
+        if token not in (BOT_TOKEN, APP_TOKEN):
+            raise Refusal("invalid_auth" if token else "not_authed")
+        if (token == APP_TOKEN) != (method == "apps.connections.open"):
+            raise Refusal("not_allowed_token_type")
+        if token == APP_TOKEN:
+            return {"url": f"ws://{self._host}/link?ticket={self.sockets.issue_ticket()}"}
+        if "." not in method or not hasattr(self.methods, method.replace(".", "_")):
+            raise Refusal("unknown_method")
+        return getattr(self.methods, method.replace(".", "_"))(args)
+
+    async def _handle_response(self, request):
+        response = self._responses[int(request.match_info["number"])]
+        channel, user, uses = response
+        args = await request.json()
+        if not uses or args.get("response_type", "ephemeral") != "ephemeral" or args.get("replace_original"):
+            raise web.HTTPNotFound
+        response[2] -= 1
+        try:
+            message = self.methods.compose(channel, args)
+        except Refusal as refusal:
+            raise web.HTTPBadRequest(text=str(refusal)) from None
+        message.user = user
+        self.workspace.ephemerals.append(message)
+        return web.Response(text="ok")
+
+
+async def _read_arguments(request, method):
+    if request.content_type == "application/json" and request.can_read_body:
+        reads = method.endswith((".info", ".history", ".replies"))  # these ignore a JSON body
+        return dict(request.query) | ({} if reads else await request.json())
+    args = dict(request.query) | dict(await request.post())
+    return {name: json.loads(value) if name in ("blocks", "metadata") else value for name, value in args.items()}
