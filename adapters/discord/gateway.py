@@ -1,0 +1,93 @@
+"""The connection: opening it, watching it, and saying in one line why it ended."""
+
+import asyncio
+import logging
+
+import discord
+from pydantic import SecretStr
+
+from adapters.discord.faults import FAULTS, describe
+from crows.port import CrowsError
+
+CONNECT_SECONDS = 30
+TOKEN_REFUSED = 4004
+
+
+def _is_worth_logging(record: logging.LogRecord) -> bool:
+    if record.levelno <= logging.DEBUG:
+        return False  # these lines hold webhook addresses and whole payloads, tokens included
+    if str(record.msg).startswith("Attempting a reconnect"):
+        record.exc_info = None
+    return "voice will NOT be supported" not in str(record.msg)
+
+
+for _name in ("discord.client", "discord.gateway", "discord.http", "discord.webhook.async_"):
+    logging.getLogger(_name).addFilter(_is_worth_logging)
+
+
+def _explain(error: BaseException) -> CrowsError:
+    if isinstance(error, discord.PrivilegedIntentsRequired):
+        return CrowsError(
+            "Discord will not let the bot read messages. Turn on Message Content Intent on the Bot page of your "
+            "application at https://discord.com/developers/applications, then start again."
+        )
+    closed_with = error.code if isinstance(error, discord.ConnectionClosed) else None
+    if isinstance(error, discord.LoginFailure) or closed_with == TOKEN_REFUSED:
+        return CrowsError(
+            "Discord refused the bot token. Reset it on the Bot page of your application, "
+            "and set DISCORD_TOKEN to the new one."
+        )
+    cause = f"close code {closed_with}" if closed_with else describe(error)
+    return CrowsError(f"Cannot reach Discord ({cause}). Check the network, then start again.")
+
+
+class Gateway:
+    def __init__(self, client: discord.Client, token: SecretStr) -> None:
+        self._client = client
+        self._token = token
+        self._listening: asyncio.Task[None] | None = None
+
+    async def open(self) -> None:
+        try:
+            async with asyncio.timeout(CONNECT_SECONDS):
+                await self._client.login(self._token.get_secret_value())
+                self._listening = asyncio.create_task(self._listen())
+                await self._wait_until_ready(self._listening)
+        except (*FAULTS, discord.DiscordException) as error:
+            await self.close()
+            raise _explain(error) from None
+        except CrowsError:
+            await self.close()
+            raise
+
+    async def watch(self) -> None:
+        assert self._listening is not None, "connect comes before serve"
+        await asyncio.shield(self._listening)  # posts still go out between the end of `serve` and `close`
+
+    async def close(self) -> None:
+        if self._listening is not None:
+            self._listening.cancel()
+            await asyncio.gather(self._listening, return_exceptions=True)
+        await self._client.close()
+
+    async def _wait_until_ready(self, listening: asyncio.Task[None]) -> None:
+        ready = asyncio.create_task(self._client.wait_until_ready())
+        try:
+            await asyncio.wait((ready, listening), return_when=asyncio.FIRST_COMPLETED)
+        finally:
+            ready.cancel()
+        if listening.done():
+            listening.result()
+
+    async def _listen(self) -> None:
+        """discord.py reconnects by itself, so this ends only with a fault that it cannot mend."""
+        try:
+            await self._client.connect()
+        except (*FAULTS, discord.DiscordException) as error:
+            raise _explain(error) from None
+        except AttributeError as error:
+            # When the very first socket fails, discord.py 2.7 trips over the session that it means to resume.
+            if self._client.ws is not None:
+                raise
+            raise _explain(error.__context__ or error) from None
+        raise CrowsError("Discord closed the connection. Start again.")

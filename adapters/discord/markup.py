@@ -1,0 +1,66 @@
+"""Discord's dialect of Markdown: measuring, escaping and cutting it."""
+
+import re
+from collections.abc import Iterator
+
+MAX_CONTENT = 2000
+FENCE = "```"
+ZERO_WIDTH = "\u200b"
+
+# An address is left alone: Discord reads it as one token, and a backslash would become part of it.
+_INLINE = re.compile(r"(https?://[^\s<]+)|[\\*_~`|\[\]<]")
+_BLOCK = re.compile(r"^( *)(\d+(?=\. )|(?=#+ |-#? |>))", re.MULTILINE)
+_BACKTICK_IN_A_RUN = re.compile(r"`(?=``)|(?<=`)`(?=`)")
+
+
+def units(text: str) -> int:
+    """Length in UTF-16 units. Discord does not say how it counts, and this is the larger of the two ways."""
+    return len(text.encode("utf-16-le", "surrogatepass")) // 2
+
+
+def shorten(text: str, room: int) -> str:
+    return text if units(text) <= room else _head(text, room - 1) + "…"
+
+
+def _head(text: str, room: int) -> str:
+    return text[:room].encode("utf-16-le", "replace")[: 2 * room].decode("utf-16-le", "ignore")
+
+
+def escape(text: str) -> str:
+    """Plain text as Markdown that shows it unchanged. It at most doubles in length."""
+    inline = _INLINE.sub(lambda match: match[1] or "\\" + match[0], text)
+    return _BLOCK.sub(r"\1\2\\", inline)
+
+
+def escape_line(text: str) -> str:
+    return escape(" ".join(text.split()))
+
+
+def code_block(text: str) -> str:
+    # Discord has no longer fence and no escape inside one, so an inner fence is broken up invisibly.
+    return f"{FENCE}\n{_BACKTICK_IN_A_RUN.sub('`' + ZERO_WIDTH, text)}\n{FENCE}"
+
+
+def split(markdown: str) -> list[str]:
+    """Messages that together hold all of the text. A code block that is cut is closed and opened again."""
+    room = MAX_CONTENT - 2 * len(FENCE + "\n")
+    pieces = [""]
+    in_code = False
+    for line in _lines(markdown, room):
+        if units(pieces[-1] + line) > room + len(FENCE + "\n"):
+            if in_code:
+                pieces[-1] = pieces[-1].removesuffix("\n") + "\n" + FENCE
+            pieces.append(FENCE + "\n" if in_code else "")
+        pieces[-1] += line
+        in_code ^= line.count(FENCE) % 2 == 1
+    return [piece.rstrip() for piece in pieces if piece.strip()]
+
+
+def _lines(text: str, room: int) -> Iterator[str]:
+    for line in text.splitlines(keepends=True):
+        while units(line[: room + 1]) > room:
+            head = _head(line, room)
+            cut = head.rfind(" ") + 1 or len(head)
+            yield line[:cut]
+            line = line[cut:]
+        yield line

@@ -1,0 +1,60 @@
+"""Which servers are served, and who counts as a member."""
+
+import asyncio
+import json
+import logging
+from collections.abc import Collection
+
+import discord
+
+from adapters.discord.faults import FAULTS, describe
+from crows.port import Core, Person
+
+log = logging.getLogger(__name__)
+
+PINNED = "discord.servers"
+
+
+class Servers:
+    def __init__(self, client: discord.Client, core: Core, named: Collection[int]) -> None:
+        self._client = client
+        self._core = core
+        self._served = frozenset(named or json.loads(core.recall(PINNED) or "[]"))
+        self._asking = asyncio.Lock()
+
+    def pin(self) -> None:
+        """Whoever can invite the bot could spend its owner's money, so a server that it joins later is not served."""
+        present = {guild.id for guild in self._client.guilds}
+        if not self._served and present:
+            self._served = frozenset(present)
+            self._core.remember(PINNED, json.dumps(sorted(present)))
+            names = ", ".join(f"{guild.name} ({guild.id})" for guild in self._client.guilds)
+            log.warning("Discord: from now on crows serves only %s. To change that, set discord.servers.", names)
+        if not self._served:
+            log.warning("Discord: the bot is in no server. Invite it to yours, then start crows again.")
+        for server in sorted(self._served - present):
+            log.warning("Discord: the bot is not in server %s. Invite it, or correct discord.servers.", server)
+        for server in sorted(present - self._served):
+            log.warning("Discord: server %s is not served. To serve it, name it in discord.servers.", server)
+
+    def serves(self, server: int | None) -> bool:
+        """None stands for a DM, where `person` tells members from guests."""
+        return server is None or server in self._served
+
+    async def person(self, user: discord.User | discord.Member) -> Person:
+        member = user if isinstance(user, discord.Member) else await self.find_member(user.id)
+        return Person(id=str(user.id), name=user.display_name, guest=member is None or member.flags.guest)
+
+    async def find_member(self, user: int) -> discord.Member | None:
+        """Asked afresh each time: without the Server Members intent, Discord does not say when somebody leaves."""
+        async with self._asking:  # first come, first served, so that two quick DMs stay in order
+            for guild in self._client.guilds:
+                if guild.id not in self._served:
+                    continue
+                try:
+                    return await guild.fetch_member(user)
+                except discord.NotFound:
+                    continue
+                except FAULTS as error:
+                    log.warning("Discord: cannot tell if %s is in server %s (%s)", user, guild.id, describe(error))
+        return None
