@@ -35,6 +35,7 @@ __all__ = [
     "Row",
     "Said",
     "Section",
+    "Terminal",
     "TryLater",
     "Undeliverable",
     "View",
@@ -141,3 +142,18 @@ class Adapter(Protocol):
 
     async def find(self, post: Post) -> Receipt | None:
         """Look for the message that an earlier `send` of this post may have left."""
+
+
+class Terminal(Adapter, Protocol):
+    """The adapter behind `crows give`, `resume` and `chat`, which the command line also drives directly."""
+
+    place: Place
+    person: Person
+    interactive: bool
+    """Somebody can type at a prompt."""
+
+    def __init__(self, core: Core, *, chat: bool = False) -> None:
+        """Outside a chat, it writes to standard error, and a card is undeliverable unless it is interactive."""
+
+    async def enter(self, line: str) -> None:
+        """Act on a line as if it had been typed."""

@@ -164,7 +164,7 @@ def find_home(environ: Mapping[str, str] = os.environ) -> Path:
     return Path(environ.get("CROWS_HOME") or user_data_path("crows", appauthor=False)).expanduser()
 
 
-def explain(error: ValidationError, section: type[BaseModel]) -> tuple[str, str]:
+def explain(error: ValidationError, section: Any) -> tuple[str, str]:
     """The first fault, as a dotted field name and what is wrong with it. It never repeats a value."""
     fault = error.errors()[0]
     field = ".".join(str(part) for part in fault["loc"])
@@ -173,7 +173,7 @@ def explain(error: ValidationError, section: type[BaseModel]) -> tuple[str, str]
     if fault["type"] != "extra_forbidden":
         return field, fault["msg"].removeprefix("Value error, ").removeprefix("Input ").removeprefix("String ")
     for part in fault["loc"][:-1]:
-        section = section.model_fields[str(part)].annotation or section
+        section = section.model_fields[str(part)].annotation
     near = get_close_matches(str(fault["loc"][-1]), section.model_fields, n=1)
     hint = f"did you mean {near[0]}?" if near else f"the known ones are {', '.join(section.model_fields)}"
     return field, f"is not a known key; {hint}"

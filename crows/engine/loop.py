@@ -1,0 +1,105 @@
+"""The one writer: it takes inputs, commits their steps, and tells whoever waits that something changed."""
+
+import asyncio
+import sqlite3
+from collections.abc import Callable
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from crows.clock import Clock
+from crows.engine.step import Rules, step
+from crows.engine.tx import Db, Tx
+from crows.errors import CrowsError
+from crows.events.event import Input
+from crows.events.loop import DeadlinePassed
+from crows.store.db import open_database
+
+
+class Loop:
+    def __init__(self, path: Path, rules: Rules, clock: Clock) -> None:
+        self._lock = FileLock(path.with_suffix(".lock"))
+        try:
+            path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+            self._lock.acquire(timeout=0)
+        except Timeout:
+            raise CrowsError(
+                f"Another crows process is using {path}. Stop it first, or give this one its own CROWS_HOME."
+            ) from None
+        except OSError as error:
+            raise CrowsError(f"Cannot write in {path.parent}: {error.strerror}. Check CROWS_HOME.") from None
+        try:
+            self._database = open_database(path)
+        except BaseException:
+            self._lock.release()
+            raise
+        self.clock = clock
+        self.tx = Tx(self._database.conn)
+        self.db = Db(sqlite3.connect(f"{path.resolve().as_uri()}?mode=ro", uri=True, isolation_level=None))
+        self.broken: CrowsError | None = None
+        self._path = path
+        self._rules = rules
+        self._waiting: list[tuple[Input, float, asyncio.Future[str | None]]] = []
+        self._changed = asyncio.Event()
+
+    def submit(self, event: Input) -> asyncio.Future[str | None]:
+        """The future resolves after the commit, with any private reply. Cancelling it does not undo the input."""
+        running = asyncio.get_running_loop()
+        if not self._waiting:
+            running.call_soon(self._commit)
+        done: asyncio.Future[str | None] = running.create_future()
+        self._waiting.append((event, self.clock.now(), done))
+        return done
+
+    def _commit(self) -> None:
+        """Inputs that arrived together share one fsync. Nothing here awaits, so no other task sees half a step."""
+        batch, self._waiting = self._waiting, []
+        if not batch:
+            return
+        try:
+            if self.broken:
+                raise self.broken
+            self.tx.execute("begin immediate")
+            replies = [step(self.tx, self._rules, event, now) for event, now, _ in batch]
+            self.tx.execute("commit")
+        except Exception as error:
+            self.broken = self.broken or CrowsError(f"Cannot write to {self._path}: {error}. What it holds is safe.")
+            for *_, done in batch:
+                if not done.done():
+                    done.set_exception(self.broken)
+            self.tx.connection.rollback()
+        else:
+            for (*_, done), reply in zip(batch, replies, strict=True):
+                if not done.done():
+                    done.set_result(reply)
+        self.wake()
+
+    @property
+    def busy(self) -> bool:
+        return bool(self._waiting)
+
+    def wake(self) -> None:
+        self._changed.set()
+        self._changed = asyncio.Event()
+
+    async def changed(self) -> None:
+        if not self.broken:
+            await self._changed.wait()
+        if self.broken:
+            raise self.broken
+
+    async def until(self, condition: Callable[[], object]) -> None:
+        while not condition():
+            await self.changed()
+
+    async def sweep(self) -> None:
+        due = self.db.rows("select kind, subject from deadlines where at <= ? order by at", self.clock.now())
+        passed = [self.submit(DeadlinePassed(kind=kind, subject=subject)) for kind, subject in due]
+        await asyncio.gather(*passed, return_exceptions=True)  # a broken database is reported through `changed`
+
+    def close(self) -> None:
+        self._commit()
+        self.broken = self.broken or CrowsError("crows is shutting down.")
+        self.db.connection.close()
+        self._database.close()
+        self._lock.release()

@@ -1,0 +1,145 @@
+"""The only way to a platform: one paced queue for each nest, and no message twice."""
+
+import asyncio
+import logging
+import re
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from itertools import count
+
+from crows.engine.loop import Loop
+from crows.engine.pieces import cut_to_fit
+from crows.engine.rows import PostRow, Thread
+from crows.engine.scope import Scope
+from crows.engine.tx import Db
+from crows.errors import CrowsError
+from crows.events.loop import PostDelivered, PostFailed
+from crows.port import Adapter, Persona, Post, Receipt, TryLater, Undeliverable, View
+
+Painter = Callable[[Db, int], View]
+
+log = logging.getLogger(__name__)
+
+_POST_LINK = re.compile(r"\[([^\[\]\n]*)\]\(post:(\d{1,12})\)")
+_LONGEST_WAIT = 60
+
+# A reply waits for the post that it hangs from. If that one failed, the reply goes to the channel instead.
+_SENDABLE = f"""
+    state = 'waiting' and not held and {Scope.clause("posts")} and not exists (
+        select 1 from threads join posts as root on root.id = threads.root
+        where threads.id = posts.thread and threads.message is null and root.state = 'waiting'
+    )"""
+
+
+def link_to(label: str, post: int | None) -> str:
+    """A Markdown link to a post that may not be delivered yet. It gets its address as it leaves."""
+    return label if post is None else f"[{label}](post:{post})"
+
+
+def resolve_links(db: Db, nest: int, text: str) -> str:
+    def address(found: re.Match[str]) -> str:
+        link = db.value("select link from posts where id = ? and nest = ?", int(found[2]), nest)
+        return f"[{found[1]}]({link})" if link else found[1]
+
+    return _POST_LINK.sub(address, text)
+
+
+class Outbox:
+    def __init__(
+        self,
+        loop: Loop,
+        scope: Scope,
+        adapters: Mapping[str, Adapter],
+        painters: Mapping[str, Painter],
+        persona: Callable[[Db, str], Persona],
+    ) -> None:
+        self._loop = loop
+        self._db = loop.db
+        self._scope = scope
+        self._adapters = adapters
+        self._painters = painters
+        self._persona = persona
+        self._couriers: dict[int, asyncio.Task[None]] = {}
+        # The last process may have died between sending one of these and recording it.
+        self._unsure = set(self._db.column("select id from posts where state = 'waiting' and message is null"))
+
+    @property
+    def busy(self) -> bool:
+        return bool(self._nests_with_posts())
+
+    def _nests_with_posts(self) -> list[int]:
+        return self._db.column(f"select distinct nest from posts where {_SENDABLE}", *self._scope.parameters)
+
+    async def run(self) -> None:
+        try:
+            while True:
+                for nest in self._nests_with_posts():
+                    if nest not in self._couriers or self._couriers[nest].done():
+                        self._couriers[nest] = asyncio.create_task(self._carry(nest), name=f"outbox {nest}")
+                await self._loop.changed()
+        finally:
+            for courier in self._couriers.values():
+                courier.cancel()
+            await asyncio.gather(*self._couriers.values(), return_exceptions=True)
+
+    async def _carry(self, nest: int) -> None:
+        [(platform, channel)] = self._db.rows("select platform, channel from nests where id = ?", nest)
+        adapter = self._adapters[platform]
+        clause = f"where nest = ? and {_SENDABLE} order by rank, turn"
+        failures = count()
+        with suppress(CrowsError):  # a broken database ends `run`
+            while row := self._db.first(PostRow, clause, nest, *self._scope.parameters):
+                pause = adapter.pace
+                try:
+                    outcome: PostDelivered | PostFailed | None = await self._deliver(adapter, channel, row)
+                    failures = count()
+                except TryLater as error:
+                    outcome, pause = None, error.after or min(2 ** min(next(failures), 10), _LONGEST_WAIT)
+                    log.warning("Posting in %s failed (%s). Trying again in %.0f s.", channel, error, pause)
+                except Exception as error:
+                    expected = isinstance(error, Undeliverable)
+                    log.warning("A post in %s was not delivered: %s", channel, error, exc_info=not expected)
+                    reason = str(error) if expected else "something went wrong inside crows"
+                    outcome = PostFailed(post=row.id, version=row.version, reason=reason)
+                if outcome is not None:
+                    await self._loop.submit(outcome)
+                    self._unsure.discard(row.id)
+                await self._loop.clock.sleep(pause)
+
+    async def _deliver(self, adapter: Adapter, channel: str, row: PostRow) -> PostDelivered:
+        pieces = cut_to_fit(self._draw(channel, row), adapter.fits)
+        if row.message is not None:
+            await adapter.edit(row.message, pieces[-1])
+            return PostDelivered(post=row.id, version=row.version, messages=(row.message,), link=row.link)
+        unsure = row.id in self._unsure
+        self._unsure.add(row.id)
+        receipts: list[Receipt] = []
+        version = row.version
+        for piece in pieces:
+            if receipts:
+                await self._loop.clock.sleep(adapter.pace)
+            found = await adapter.find(piece) if unsure else None
+            unsure = found is not None  # pieces go in order, so none follows a missing one
+            receipts.append(found or await adapter.send(piece))
+        if unsure and row.live:
+            version -= 1  # what was found may be an older drawing
+        messages = tuple(receipt.message for receipt in receipts)
+        return PostDelivered(post=row.id, version=version, messages=messages, link=receipts[0].link)
+
+    def _draw(self, channel: str, row: PostRow) -> Post:
+        view: View
+        if row.note is not None:
+            view = row.note.model_copy(update={"text": resolve_links(self._db, row.nest, row.note.text)})
+        else:
+            view = self._painters[row.live or ""](self._db, row.subject or 0)
+        thread = self._db.first(Thread, "where id = ?", row.thread)
+        return Post(
+            key=f"{int(row.at):x}-{row.id:x}",  # the time keeps it apart from the keys of an earlier database
+            channel=channel,
+            thread=thread.message if thread else None,
+            topic=thread.topic if thread else "",
+            speaker=self._persona(self._db, row.speaker),
+            view=view,
+            queued_at=row.at,
+            ping=row.ping,
+        )

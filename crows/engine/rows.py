@@ -1,0 +1,73 @@
+"""The rows that the loop itself reads: threads, posts and jobs."""
+
+from typing import Any, ClassVar, Literal
+
+from crows.events.event import Value
+from crows.events.people import Person
+from crows.events.text import Text
+from crows.events.views import Note
+from crows.store.db import Stored
+
+Lane = Literal["model", "tool"]
+
+
+class Thread(Stored):
+    """It hangs from a person's message, or from a post of ours, whose message is known once it is delivered."""
+
+    table = "threads"
+
+    nest: int
+    message: str | None = None
+    root: int | None = None
+    list: int | None = None
+    topic: Text = ""
+
+
+class PostRow(Stored):
+    """A fixed note, or a live view that is drawn from its subject's rows each time it is sent or edited."""
+
+    table = "posts"
+    json_columns = ("note", "ping")
+
+    nest: int
+    speaker: str
+    thread: int | None = None
+    list: int | None = None
+    item: int | None = None
+    note: Note | None = None
+    live: str | None = None
+    subject: int | None = None
+    ping: Person | None = None
+    rank: int = 1
+    """0 jumps the queue: cards, and answers to people."""
+    at: float = 0
+    turn: int = 0
+    state: Literal["waiting", "delivered", "failed", "dropped"] = "waiting"
+    version: int = 1
+    shown: int = 0
+    held: bool = False
+    message: str | None = None
+    """The last of its messages, which is the one with the buttons."""
+    link: str = ""
+
+
+class Brief(Value):
+    """All that a queued job holds. Its subclass chooses the handler."""
+
+    lane: ClassVar[Lane] = "model"
+
+
+class Job(Stored):
+    table = "jobs"
+    json_columns = ("brief",)
+
+    nest: int
+    list: int | None
+    item: int | None
+    kind: str
+    brief: dict[str, Any]
+    lane: Lane
+    rank: int
+    once: bool
+    """Marked as begun before it runs, and never run again."""
+    state: Literal["queued", "begun", "finished", "dropped"] = "queued"

@@ -1,0 +1,23 @@
+"""Which jobs and posts this process serves. The rest wait in the database for a process that does."""
+
+import json
+from collections.abc import Collection
+from dataclasses import dataclass, field
+
+
+@dataclass
+class Scope:
+    platforms: Collection[str] = field(default_factory=tuple)
+    first_list: int = 0
+    """Work on earlier lists is left alone."""
+
+    @property
+    def parameters(self) -> tuple[str, int]:
+        return json.dumps(list(self.platforms)), self.first_list
+
+    @staticmethod
+    def clause(table: str) -> str:
+        return (
+            f"(select platform from nests where id = {table}.nest) in (select value from json_each(?)) "
+            f"and ({table}.list is null or {table}.list >= ?)"
+        )

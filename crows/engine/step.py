@@ -1,0 +1,97 @@
+"""One step: record an input, run its rules and those of every fact that follows. All of it happens, or none."""
+
+import logging
+import sqlite3
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
+
+from crows.engine.rows import PostRow
+from crows.engine.tx import Tx
+from crows.events.event import Event, Input
+from crows.events.loop import DeadlinePassed, InputSetAside, JobBegun, Outcome, PostDelivered, PostFailed, Started
+from crows.events.people import Gesture
+
+Rule = Callable[[Tx, Any], None]
+Rules = Mapping[type[Event], Sequence[Rule]]
+
+log = logging.getLogger(__name__)
+
+
+def step(tx: Tx, rules: Rules, event: Input, now: float) -> str | None:
+    """Run inside a transaction. Return the private reply, if a rule gave one."""
+    try:
+        _attempt(tx, rules, event, now)
+    except _Broken as broken:
+        log.error("A rule failed on %s; the input is set aside.", event.type_name(), exc_info=broken.__cause__)
+        job = event.job if isinstance(event, Outcome) else None
+        aside = InputSetAside(
+            input_type=event.type_name(), payload=event.model_dump_json(), error=repr(broken.__cause__), job=job
+        )
+        _admit(tx, event)  # or the same job, post or deadline would bring it back for ever
+        try:
+            _attempt(tx, rules, aside, now)
+        except _Broken:
+            log.exception("Reporting that failed too.")
+            _attempt(tx, {}, aside, now)
+        return "Something went wrong inside crows, and that was not done. It is kept in the log."
+    return "\n\n".join(tx.replies) or None
+
+
+class _Broken(Exception):
+    pass
+
+
+def _attempt(tx: Tx, rules: Rules, event: Input, now: float) -> None:
+    tx.execute("savepoint step")
+    try:
+        tx.begin(event, now)
+        wanted = _admit(tx, event)
+        before = tx.connection.total_changes
+        while wanted and tx.unruled:
+            current = tx.unruled.popleft()
+            for rule in rules.get(type(current), ()):
+                rule(tx, current)
+        if isinstance(event, Gesture) and tx.connection.total_changes == before and not tx.replies:
+            tx.execute("rollback to step")  # people talking among themselves are none of our business
+    except Exception as error:
+        if isinstance(error, sqlite3.OperationalError) and error.sqlite_errorcode != sqlite3.SQLITE_ERROR:
+            raise  # the disk's fault, not the rule's
+        tx.execute("rollback to step")
+        tx.execute("release step")
+        raise _Broken from error
+    tx.execute("release step")
+
+
+def _admit(tx: Tx, event: Input) -> bool:
+    """Do the loop's own book-keeping. False means a repeat or a late arrival, for which no rule runs."""
+    match event:
+        case Gesture(place=place):
+            sql = "insert or ignore into gestures values (?, ?, ?)"
+            return tx.execute(sql, place.platform, place.channel, event.key) > 0
+        case Outcome():
+            sql = "update jobs set state = 'finished' where id = ? and state in ('queued', 'begun')"
+            return tx.execute(sql, event.job) > 0
+        case JobBegun():
+            return tx.execute("update jobs set state = 'begun' where id = ? and state = 'queued'", event.job) > 0
+        case DeadlinePassed():
+            sql = "delete from deadlines where kind = ? and subject = ? and at <= ?"
+            return tx.execute(sql, event.kind, event.subject, tx.now) > 0
+        case PostDelivered():
+            _note_delivery(tx, event)
+        case PostFailed():
+            post = tx.get(PostRow, event.post)
+            tx.update(post, state="delivered" if post.message else "failed")
+        case Started():
+            tx.execute("insert or replace into setup values (1, ?)", tx.seq)
+    return True
+
+
+def _note_delivery(tx: Tx, event: PostDelivered) -> None:
+    post = tx.get(PostRow, event.post)
+    state = "waiting" if post.version > event.version else "delivered"
+    # A post that changes faster than it can be edited goes to the back each time, so it cannot starve the rest.
+    turn = tx.next_turn()
+    tx.update(post, state=state, turn=turn, shown=event.version, message=event.messages[-1], link=event.link)
+    tx.execute("update threads set message = ? where root = ?", post.message, post.id)
+    for message in event.messages:
+        tx.execute("insert or ignore into messages values (?, ?, ?)", post.nest, message, post.id)

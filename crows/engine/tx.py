@@ -1,0 +1,121 @@
+"""What a rule is handed: the database inside one step, and the ways to say what follows."""
+
+import json
+import sqlite3
+from collections import deque
+from dataclasses import dataclass, field
+from typing import Any, TypeVar
+
+from crows.engine.rows import Brief, Job, PostRow
+from crows.events.event import Event, Fact
+from crows.events.loop import Started
+from crows.settings import Settings
+from crows.store.db import Reader, Writer
+
+B = TypeVar("B", bound=Brief)
+
+OPEN = "state in ('queued', 'begun')"  # spelled as in the partial index, or SQLite will not use it
+
+
+@dataclass
+class Setup:
+    """The last `Started`, parsed. Rules learn settings from here alone, so that the log explains every step."""
+
+    seq: int
+    started: Started
+    settings: Settings
+    parsed: dict[str, Any] = field(default_factory=dict)
+    """Where a feature keeps its own reading of `started`."""
+
+
+class Db(Reader):
+    """The committed state, read-only."""
+
+    _setup: Setup | None = None
+
+    @property
+    def setup(self) -> Setup:
+        seq = self.value("select seq from setup")
+        if self._setup is None or self._setup.seq != seq:
+            started = self.load(Started, json.loads(self.value("select data from events where seq = ?", seq)))
+            self._setup = Setup(seq, started, Settings.model_validate(started.settings))
+        return self._setup
+
+    @property
+    def settings(self) -> Settings:
+        return self.setup.settings
+
+    def brief(self, job: Job, kind: type[B]) -> B:
+        return self.load(kind, job.brief)
+
+    def open_jobs(self, clause: str, *parameters: object) -> list[Job]:
+        return self.all(Job, f"where {OPEN} and {clause}", *parameters)
+
+
+class Tx(Db, Writer):
+    def __init__(self, connection: sqlite3.Connection) -> None:
+        super().__init__(connection)
+        self.now = 0.0
+        self.seq = 0
+        """The log position of the step's input."""
+        self.replies: list[str] = []
+        self.unruled: deque[Event] = deque()
+
+    def begin(self, event: Event, now: float) -> None:
+        self.now, self.replies, self.unruled = now, [], deque([event])
+        self.seq = self._log(event, cause=None)
+
+    def record(self, fact: Fact) -> None:
+        """Log a fact. Its rules run later in this step, after those of every earlier event."""
+        self._log(fact, cause=self.seq)
+        self.unruled.append(fact)
+
+    def _log(self, event: Event, cause: int | None) -> int:
+        sql = "insert into events (at, type, cause, data) values (?, ?, ?, ?) returning seq"
+        return int(self.value(sql, self.now, event.type_name(), cause, json.dumps(self.dump(event))))
+
+    def reply(self, text: str) -> None:
+        """Answer the person behind this input, privately."""
+        self.replies.append(text)
+
+    def post(self, post: PostRow) -> PostRow:
+        post.at, post.turn = self.now, self.next_turn()
+        return self.add(post)
+
+    def redraw(self, post: int | None) -> None:
+        """Have a post shown again as it now stands. Redraws of one that is still waiting are merged."""
+        self.execute("update posts set version = version + 1 where id = ?", post)
+        sql = "update posts set state = 'waiting', turn = ? where id = ? and state = 'delivered'"
+        self.execute(sql, self.next_turn(), post)
+
+    def withdraw(self, post: int | None) -> None:
+        """Do not send a post after all, unless it is already out."""
+        self.execute("update posts set state = 'dropped', held = 0 where id = ? and message is null", post)
+
+    def next_turn(self) -> int:
+        return int(self.value("select coalesce(max(turn), 0) + 1 from posts"))
+
+    def queue(
+        self,
+        brief: Brief,
+        nest: int,
+        *,
+        list: int | None = None,
+        item: int | None = None,
+        rank: int,
+        once: bool = False,
+    ) -> None:
+        """Queue a job. The lowest rank runs first."""
+        kind, data = type(brief).__name__, self.dump(brief)
+        self.add(Job(nest=nest, list=list, item=item, kind=kind, brief=data, lane=brief.lane, rank=rank, once=once))
+
+    def drop_jobs(self, clause: str, *parameters: object) -> None:
+        """Cancel jobs, running ones too. One that has begun to act outward runs on, and its outcome counts."""
+        sql = f"update jobs set state = 'dropped' where {OPEN} and state = 'queued' and {clause}"
+        self.execute(sql, *parameters)
+
+    def set_deadline(self, kind: str, subject: int, at: float) -> None:
+        self.execute("insert or replace into deadlines values (?, ?, ?)", kind, subject, at)
+
+    def clear_deadline(self, kind: str, subject: int) -> None:
+        self.execute("delete from deadlines where kind = ? and subject = ?", kind, subject)

@@ -1,0 +1,92 @@
+"""Events of the loop itself: starting, jobs, posts and deadlines."""
+
+from typing import Literal
+
+from pydantic import JsonValue
+
+from crows.events.event import Input, Value
+from crows.events.text import Text
+
+Cause = Literal["outage", "cap", "fault", "unknown"]
+"""Why a job failed: no call can work, the day's cap is spent, this job alone went wrong, or a crash hid its end."""
+
+
+class ModelFacts(Value):
+    """What the rules need to know of the models in use."""
+
+    concurrency: int
+    triage_batch: int
+    dollars_per_token: float | None
+
+
+class Started(Input):
+    """The loop started, with these settings (less their secrets), crows and tools."""
+
+    settings: dict[str, JsonValue]
+    harnesses: tuple[dict[str, JsonValue], ...]
+    tools: dict[str, Literal["read", "files", "outward"]]
+    models: ModelFacts
+
+
+class Outcome(Input):
+    """How a job ended. It counts only if the job is still wanted."""
+
+    job: int
+
+
+class JobBegun(Input):
+    """A job that must never run twice is about to run."""
+
+    job: int
+
+
+class JobFailed(Outcome):
+    """A job gave up."""
+
+    cause: Cause
+    reason: Text
+
+
+class ModelCalled(Input):
+    """A model answered, whether or not the answer was used."""
+
+    job: int
+    model: str
+    prompt: Text
+    answer: Text
+    input_tokens: int
+    output_tokens: int
+    dollars: float | None
+
+
+class PostDelivered(Input):
+    """The platform holds this version of a post, as these messages."""
+
+    post: int
+    version: int
+    messages: tuple[str, ...]
+    link: str
+
+
+class PostFailed(Input):
+    """The platform will not take a post, or an edit of it."""
+
+    post: int
+    version: int
+    reason: Text
+
+
+class DeadlinePassed(Input):
+    """A deadline came due."""
+
+    kind: str
+    subject: int
+
+
+class InputSetAside(Input):
+    """A rule raised. Its step was undone, and the input is kept here."""
+
+    input_type: str
+    payload: Text
+    error: Text
+    job: int | None

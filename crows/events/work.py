@@ -1,0 +1,122 @@
+"""Events of lists, items, approvals and nests."""
+
+from typing import Literal
+
+from crows.events.event import Fact
+from crows.events.loop import Outcome
+from crows.events.moves import Link, Move, Sorting
+from crows.events.text import Text
+
+
+class Triaged(Outcome):
+    """Triage answered for some of a list's items."""
+
+    sortings: tuple[Sorting, ...]
+    links: tuple[Link, ...]
+
+
+class Linked(Outcome):
+    """The pass over a list's titles found these dependencies and duplicates."""
+
+    links: tuple[Link, ...]
+
+
+class Moved(Outcome):
+    """A crow took a turn on an item."""
+
+    move: Move
+
+
+class Reviewed(Outcome):
+    """A reviewer judged a result, or an outward action before its card."""
+
+    crow: str
+    verdict: Literal["ready", "needs_changes", "needs_decision"]
+    feedback: Text = ""
+    left_for_person: Text = ""
+
+
+class Answered(Outcome):
+    """A crow answered a person who addressed it."""
+
+    move: Move
+
+
+class ToolRan(Outcome):
+    """A tool ran, or refused."""
+
+    ok: bool
+    output: Text
+
+
+class NestFormed(Fact):
+    """A channel became a nest."""
+
+    nest: int
+
+
+class NestStopped(Fact):
+    """Somebody said stop."""
+
+    nest: int
+    by: str
+
+
+class NestResumed(Fact):
+    """A stop was lifted."""
+
+    nest: int
+    by: str
+
+
+class NestChanged(Fact):
+    """An owner changed a nest's approvers or tools."""
+
+    nest: int
+    by: str
+
+
+class CapLifted(Fact):
+    """An owner extended the day's cap, or a new day began."""
+
+
+class ListAccepted(Fact):
+    """A list is stored and may be worked."""
+
+    list: int
+
+
+class ListSorted(Fact):
+    """Every item of a list has an owner and a murder."""
+
+    list: int
+
+
+class ListReported(Fact):
+    """Every item rests, and the closing report is on its way."""
+
+    list: int
+
+
+class ItemChanged(Fact):
+    """An item entered a state, or changed hands."""
+
+    item: int
+    list: int
+    state: str
+    crow: str
+
+
+class ApprovalAsked(Fact):
+    """A card was queued for one exact action."""
+
+    approval: int
+    action: int
+
+
+class ApprovalClosed(Fact):
+    """A card was approved or rejected, expired, was voided, or could not be delivered."""
+
+    approval: int
+    verdict: str
+    by: str

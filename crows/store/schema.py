@@ -1,0 +1,109 @@
+"""The database's migrations. A released one is never edited: add the next."""
+
+from sqlite_utils import Database, Migrations
+
+migrations = Migrations("crows")
+
+# Columns marked `text` in a comment, and words inside JSON columns, hold the id of a row in `texts`.
+_FIRST = """
+create table texts (id integer primary key, digest blob not null unique, body text not null);
+create table events (seq integer primary key, at real not null, type text not null, cause integer, data text not null);
+create table gestures (platform text, channel text, key text, primary key (platform, channel, key)) without rowid;
+create table setup (id integer primary key, seq integer not null references events);
+create table private (platform text, key text, value text not null, primary key (platform, key)) without rowid;
+
+create table nests (
+    id integer primary key, platform text not null, channel text not null, name text not null,
+    direct integer not null, stopped integer not null, approvers text not null, tools text not null,
+    told_of_cap text not null, unique (platform, channel)
+);
+create table halts (id integer primary key, at real not null);
+create table threads (
+    id integer primary key, nest integer not null references nests, message text, root integer,
+    list integer, topic integer not null /* text */
+);
+create index threads_by_message on threads (nest, message);
+create index threads_by_root on threads (root);
+create table lines (
+    id integer primary key, thread integer not null references threads, speaker text not null,
+    person text not null, text integer not null /* text */
+);
+create index lines_by_thread on lines (thread);
+
+create table posts (
+    id integer primary key, nest integer not null references nests, thread integer references threads,
+    list integer, item integer, speaker text not null, note text, live text, subject integer, ping text,
+    at real not null, state text not null, rank integer not null, turn integer not null,
+    version integer not null, shown integer not null, held integer not null, message text, link text not null
+);
+create index posts_waiting on posts (nest, rank, turn) where state = 'waiting';
+create index posts_by_turn on posts (turn);
+create table messages (
+    nest integer, message text, post integer not null references posts, primary key (nest, message)
+) without rowid;
+create table jobs (
+    id integer primary key, nest integer not null references nests, list integer, item integer,
+    kind text not null, brief text not null, lane text not null, rank integer not null, once integer not null,
+    state text not null
+);
+create index jobs_open on jobs (lane, rank, id) where state in ('queued', 'begun');
+create index jobs_by_item on jobs (item);
+create table deadlines (kind text, subject integer, at real not null, primary key (kind, subject)) without rowid;
+create index deadlines_by_time on deadlines (at);
+
+create table lists (
+    id integer primary key, nest integer not null references nests, requester text not null,
+    title integer not null /* text */, digest text not null, skipped integer not null, at real not null,
+    state text not null, question integer not null /* text */, board integer references posts,
+    thread integer references threads, linked integer not null, reported integer not null
+);
+create index lists_by_nest on lists (nest, digest);
+create table items (
+    id integer primary key, list integer not null references lists, nest integer not null references nests,
+    number integer not null, title integer not null /* text */, notes integer not null /* text */,
+    state text not null, block text, reason integer not null /* text */, kind text, priority integer not null,
+    topic integer not null /* text */, tool text not null, advice integer not null /* text */,
+    owner text not null, helper text not null, reviewer text not null, thread integer references threads,
+    result integer not null /* text */, left_for_person integer not null /* text */,
+    remark integer not null /* text */, unreviewed integer not null,
+    file text not null, post integer references posts, turns integer not null, failed_reviews integer not null,
+    merged_into integer references items, woken integer not null, unique (list, number)
+);
+create index items_by_state on items (list, state, priority, number);
+create index items_by_nest on items (nest, state);
+create table needs (item integer references items, needs integer references items, primary key (item, needs))
+    without rowid;
+create index needs_by_needed on needs (needs);
+create table steps (
+    id integer primary key, item integer not null references items, kind text not null, who text not null,
+    text integer not null /* text */
+);
+create index steps_by_item on steps (item);
+create table actions (
+    id integer primary key, item integer not null references items, crow text not null, tool text not null,
+    effect text not null, arguments integer not null /* text */, shown integer not null /* text */,
+    why integer not null /* text */,
+    more_to_do integer not null, state text not null, output integer not null /* text */, refused_at real
+);
+create index actions_by_item on actions (item);
+create index actions_by_arguments on actions (arguments);
+create table approvals (
+    id integer primary key, action integer not null references actions, item integer not null references items,
+    nest integer not null references nests, card integer references posts, verdict text not null, deadline real,
+    closed_at real, by text not null, reason integer not null /* text */
+);
+create index approvals_by_item on approvals (item);
+
+create table spend (
+    day text, nest integer, list integer, calls integer not null, input_tokens integer not null,
+    output_tokens integer not null, dollars real not null, unpriced integer not null, primary key (day, nest, list)
+) without rowid;
+create index spend_by_list on spend (list);
+create table extensions (day text primary key, times integer not null) without rowid;
+"""
+
+
+@migrations()
+def m001_first(db: Database) -> None:
+    for statement in _FIRST.split(";")[:-1]:  # executescript would commit the migration's transaction
+        db.execute(statement)
