@@ -1,0 +1,19 @@
+"""What a call costs, where that can be known."""
+
+from crows.models.profile import Profile
+
+
+def price(profile: Profile, model: str, input_tokens: int, output_tokens: int, cached_tokens: int = 0) -> float | None:
+    """In dollars. A price is looked up by host and model: the same name on another host may cost anything."""
+    if profile.input_price is not None and profile.output_price is not None:
+        return (input_tokens * profile.input_price + output_tokens * profile.output_price) / 1_000_000
+    if not (profile.base_url or "").startswith("https://"):
+        return None  # no listed provider is served over plain HTTP, and the table is slow to load
+
+    import genai_prices
+
+    usage = genai_prices.Usage(input_tokens=input_tokens, output_tokens=output_tokens, cache_read_tokens=cached_tokens)
+    try:
+        return float(genai_prices.calc_price(usage, model, provider_api_url=profile.base_url).total_price)
+    except (LookupError, ValueError):
+        return None
