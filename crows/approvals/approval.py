@@ -1,0 +1,118 @@
+"""An approval's life: asked, delivered, and closed exactly once."""
+
+from typing import Literal
+
+from crows.engine.rows import PostRow
+from crows.engine.tx import Db, Tx
+from crows.events.loop import DeadlinePassed, PostDelivered, PostFailed
+from crows.events.people import Person
+from crows.events.text import Text
+from crows.events.work import ApprovalAsked, ApprovalClosed
+from crows.items.item import Item, TodoList
+from crows.nests.nest import TERMINAL, Nest, may_approve
+from crows.nests.speech import join
+from crows.store.db import Stored
+from crows.tools.actions import Action
+
+Verdict = Literal["pending", "approved", "rejected", "expired", "voided", "undelivered"]
+
+
+class Approval(Stored):
+    table = "approvals"
+
+    action: int
+    item: int
+    nest: int
+    card: int | None = None
+    verdict: Verdict = "pending"
+    deadline: float | None = None
+    """Set when the card is delivered: nobody can be late for a card that they could not see."""
+    closed_at: float | None = None
+    by: str = ""
+    reason: Text = ""
+
+    @property
+    def code(self) -> str:
+        return f"A{self.id}"
+
+
+def requester_of(db: Db, approval: Approval) -> Person:
+    return db.get(TodoList, db.get(Item, approval.item).list).requester
+
+
+def who_may_answer(db: Db, approval: Approval) -> str:
+    people = (requester_of(db, approval), *db.get(Nest, approval.nest).approvers)
+    return join([*dict.fromkeys(person.name for person in people), "an owner"], "or")
+
+
+def find_by_card(db: Db, post: PostRow | None) -> Approval | None:
+    return db.get(Approval, post.subject) if post is not None and post.live == "card" else None
+
+
+def ask_approval(tx: Tx, item: Item, action: Action) -> Approval:
+    approval = tx.add(Approval(action=action.id, item=item.id, nest=item.nest))
+    card = PostRow(nest=item.nest, speaker=action.crow, thread=item.thread, list=item.list, item=item.id, rank=0)
+    card.live, card.subject, card.ping = "card", approval.id, requester_of(tx, approval)
+    tx.update(approval, card=tx.post(card).id)
+    tx.record(ApprovalAsked(approval=approval.id, action=action.id))
+    return approval
+
+
+def decide(tx: Tx, approval: Approval, person: Person, yes: bool, reason: str = "") -> None:
+    """The one gate for buttons, reactions and phrases."""
+    if not may_approve(tx, tx.get(Nest, approval.nest), requester_of(tx, approval), person):
+        tx.reply(f"Only {who_may_answer(tx, approval)} can answer {approval.code}, so that did not count.")
+        return
+    if approval.verdict == "pending" and approval.deadline is not None and tx.now >= approval.deadline:
+        _close(tx, approval, "expired")  # the sweep has not come round yet
+    if approval.verdict == "pending":
+        _close(tx, approval, "approved" if yes else "rejected", person.name, reason)
+    elif approval.verdict in ("approved", "rejected"):
+        tx.reply(f"{approval.code} was already {approval.verdict} by {approval.by}.")
+    else:
+        how = "expired" if approval.verdict == "expired" else "was withdrawn"
+        tx.reply(f"{approval.code} {how} before your answer, so nothing was done.")
+
+
+def void_pending(tx: Tx, item: Item, why: str) -> None:
+    for approval in tx.all(Approval, "where item = ? and verdict = 'pending'", item.id):
+        _close(tx, approval, "voided", reason=why)
+
+
+def retire_card(tx: Tx, item: Item) -> None:
+    """The item is moving on, so its last card stops offering to ask again."""
+    if item.block == "approval":
+        tx.redraw(tx.value("select card from approvals where item = ? order by id desc limit 1", item.id))
+
+
+def start_clock(tx: Tx, event: PostDelivered) -> None:
+    approval = find_by_card(tx, tx.get(PostRow, event.post))
+    if approval is not None and approval.verdict == "pending" and approval.deadline is None:
+        deadline = tx.now + tx.settings.approvals.minutes * 60
+        tx.update(approval, deadline=deadline)
+        tx.set_deadline("approval", approval.id, deadline)
+        tx.redraw(approval.card)
+
+
+def give_up(tx: Tx, event: PostFailed) -> None:
+    approval = find_by_card(tx, tx.get(PostRow, event.post))
+    if approval is None or approval.verdict != "pending":
+        return
+    # In a chat, a card whose edit failed is still there to be answered. A terminal's is gone with its screen.
+    if approval.deadline is None or tx.get(Nest, approval.nest).platform == TERMINAL:
+        _close(tx, approval, "undelivered", reason=event.reason)
+
+
+def expire(tx: Tx, event: DeadlinePassed) -> None:
+    if event.kind == "approval":
+        _close(tx, tx.get(Approval, event.subject), "expired")
+
+
+def _close(tx: Tx, approval: Approval, verdict: Verdict, by: str = "", reason: str = "") -> None:
+    at = approval.deadline if verdict == "expired" else tx.now
+    tx.update(approval, verdict=verdict, closed_at=at, by=by, reason=reason)
+    tx.clear_deadline("approval", approval.id)
+    tx.redraw(approval.card)
+    if verdict == "voided":
+        tx.withdraw(approval.card)
+    tx.record(ApprovalClosed(approval=approval.id, verdict=verdict, by=by))

@@ -1,0 +1,62 @@
+"""Tell a command from anything else. A command word counts only where the rest fits that command."""
+
+import re
+from dataclasses import dataclass
+
+_N = r"\d{1,9}"
+_TARGET = rf"(?:L{_N}(?: ?#{_N})?|#?{_N})"
+_TARGETS = rf"{_TARGET}(?:(?:,? and |, ?| ){_TARGET})*"
+_RESTS = {
+    "help": "",
+    "status": "",
+    "flock": "",
+    "budget": "",
+    "extend": "",
+    "stop": "(?:all)?",
+    "resume": "(?:all)?",
+    "start": rf"L{_N}",
+    "cancel": rf"(?:{_TARGETS})?",
+    "retry": rf"(?:{_TARGETS})?",
+    "approve": rf"A{_N}",
+    "reject": rf"A{_N}\b.*",
+    "nest": r"(?:approvers(?: none|(?: @.*)?)|(?:grant|revoke) \w+)?",
+}
+COMMANDS = tuple(_RESTS)
+
+
+@dataclass(frozen=True)
+class Command:
+    word: str
+    rest: str = ""
+
+
+@dataclass(frozen=True)
+class Target:
+    list: int | None
+    number: int | None
+
+
+def parse_command(text: str) -> Command | None:
+    found = re.fullmatch(r"(?:/crows +)?(?:please,? +)?([a-z]+)\b[ \t]*(.*)", text.strip(' \t\r\n`"“”'), re.I | re.S)
+    if found is None or (word := found[1].lower()) not in _RESTS:
+        return None
+    rest = found[2] if word == "reject" else re.sub(r"(?i),? ?please$", "", found[2].rstrip(".!? "))
+    rest = re.sub(r"[ \t]+", " ", rest)
+    return Command(word, rest) if re.fullmatch(_RESTS[word], rest, re.I | re.S) else None
+
+
+def parse_targets(rest: str) -> list[Target]:
+    found = re.findall(rf"L({_N})(?: ?#({_N}))?|({_N})", rest, re.I)
+    return [Target(int(todo) if todo else None, int(n or bare) if n or bare else None) for todo, n, bare in found]
+
+
+def parse_item_reply(text: str) -> tuple[Target, str] | None:
+    """`#4 too formal`, or `L2#4 too formal`."""
+    found = re.fullmatch(rf"\s*(?:L({_N}) ?)?#({_N})\b[\s:,.–—-]*(\S.*)", text, re.I | re.S)
+    return (Target(int(found[1]) if found[1] else None, int(found[2])), found[3].strip()) if found else None
+
+
+def strip_add(text: str) -> str | None:
+    """What follows `add`, where that is plainly the command and not a task's first word."""
+    found = re.match(r"\s*add(?:\s*:|[ \t]*\n|\s+(?=[-*•] |1[.)] ))", text, re.I)
+    return text[found.end() :] if found else None

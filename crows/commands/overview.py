@@ -1,0 +1,71 @@
+"""The commands that only tell. They read the records and call no model."""
+
+from crows.engine.outbox import link_to, resolve_links
+from crows.engine.tx import Db, Tx
+from crows.flock import roster
+from crows.items.item import ACTIVE, ICONS, TodoList, items_of
+from crows.lists.board import tally
+from crows.lists.report import line
+from crows.nests.nest import Nest, is_stopped
+from crows.nests.speech import join
+from crows.spend.ledger import allowances, usage_today
+from crows.tools.toolbox import granted
+
+_LISTS_SHOWN = 5
+_NEEDS_SHOWN = 10
+
+HELP = """\
+**Hand the flock a to-do list, and it brings back checked work.**
+- `/crows write the invite; plan the agenda` hands over a list (`/crows add` on Discord)
+- `@Rook what is a good format?` asks one crow, and `flock` shows who is who
+- `#2 too formal` in a list's thread answers item 2's question, or asks for a revision
+- `approve A7` or `reject A7 why` answers a card, as do its buttons, ✅ and ❌
+- `status` shows what is running and what needs you, and `budget` what today has cost
+- `stop` halts the flock here at once, and `resume` goes on
+- `cancel 3` drops an item, and `retry 3` tries it again
+- `nest` shows this nest's (channel's) approvers and tools
+
+Commands work after `/crows`, or as words after a mention."""
+
+
+def describe_flock(db: Db) -> str:
+    return "\n".join(["The flock:", *(f"- **{crow.name}**: {crow.job}" for crow in roster.flock(db))])
+
+
+def describe_status(tx: Tx, nest: Nest) -> str:
+    parts = ['**Stopped.** Say "resume" to go on.'] if is_stopped(tx, nest.id) else []
+    unfinished = f"select list from items where nest = ?1 and state in {(*ACTIVE, 'blocked', 'failed')}"
+    newest = "select max(id) from lists where nest = ?1"
+    lists = tx.all(TodoList, f"where id in ({unfinished} union {newest}) order by id desc", nest.id)
+    for todo in lists[:_LISTS_SHOWN]:
+        items = items_of(tx, todo.id)
+        needs = [item for item in items if item.state in ("asking", "blocked", "failed")]
+        standing = f"waiting for a go-ahead (`start L{todo.id}`)" if todo.state == "waiting" else tally(items)
+        lines = [f"**{link_to(f'L{todo.id}', todo.board)}:** {standing}"]
+        lines += [line(item) for item in needs[:_NEEDS_SHOWN]]
+        if len(needs) > _NEEDS_SHOWN:
+            lines.append(f"- {ICONS['blocked']} and {len(needs) - _NEEDS_SHOWN} more that need you")
+        parts.append("\n".join(lines))
+    if len(lists) > _LISTS_SHOWN:
+        parts.append(f"Also unfinished: {join([f'L{todo.id}' for todo in lists[_LISTS_SHOWN:]])}.")
+    parts.append(describe_spend(tx, nest) if lists else "No lists here yet.")
+    return resolve_links(tx, nest.id, "\n\n".join(parts))
+
+
+def describe_spend(tx: Tx, nest: Nest) -> str:
+    cap, times = tx.settings.spend, allowances(tx, tx.now)
+    used = usage_today(tx, tx.now).tokens
+    return (
+        f"Today in this nest: {usage_today(tx, tx.now, nest.id)}. All nests have used {used:,} of the day's "
+        f"{cap.daily_tokens * times:,} tokens (or ${cap.daily_dollars * times:,.2f}, if that comes first)."
+    )
+
+
+def describe_nest(db: Db, nest: Nest) -> str:
+    approvers = join(["whoever handed over the list", *(person.name for person in nest.approvers), "owners"])
+    tools = join([f"`{tool}`" for tool in granted(db, nest.id)]) or "none"
+    return (
+        f"**This nest**\n- Crows: {', '.join(crow.name for crow in roster.flock(db))}\n"
+        f"- Who can approve: {approvers}\n- Tools that act outside it: {tools}\n\n"
+        "An owner changes these with `nest approvers @name`, `nest grant send_mail` and `nest revoke send_mail`."
+    )

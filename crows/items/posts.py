@@ -1,0 +1,40 @@
+"""Posts about one item."""
+
+from collections.abc import Sequence
+
+from crows.engine.tx import Tx
+from crows.events.views import Button, Note
+from crows.items.item import Item, TodoList
+from crows.nests.speech import say
+
+
+def post_about(
+    tx: Tx,
+    item: Item,
+    crow: str,
+    text: str,
+    *,
+    footer: str = "",
+    buttons: Sequence[Button] = (),
+    ping: bool = False,
+    main: bool = False,
+) -> None:
+    """The board and the report link to an item's latest `main` post."""
+    todo = tx.get(TodoList, item.list)
+    note = Note(text=text, footer=footer, buttons=tuple(buttons))
+    thread, person = item.thread or todo.thread, todo.requester if ping else None
+    post = say(tx, item.nest, crow, note, thread=thread, list=item.list, item=item.id, ping=person)
+    if main:
+        tx.update(item, post=post.id)
+
+
+def heading(item: Item) -> str:
+    return f"**{item.label.replace('*', '∗')}**"
+
+
+def retry_button(item: Item, label: str = "Retry") -> Button:
+    return Button(label=label, action=f"retry {item.address}", style="primary")
+
+
+def cancel_button(item: Item) -> Button:
+    return Button(label="Drop it", action=f"cancel {item.address}")

@@ -1,0 +1,27 @@
+"""What has happened on an item that its next turn must know."""
+
+from typing import Literal
+
+from crows.engine.tx import Db, Tx
+from crows.events.text import Text
+from crows.items.item import Item
+from crows.store.db import Stored
+
+StepKind = Literal["person", "question", "feedback", "request", "returned", "tool", "notice"]
+
+
+class Step(Stored):
+    table = "steps"
+
+    item: int
+    kind: StepKind
+    who: str
+    text: Text
+
+
+def add_step(tx: Tx, item: Item, kind: StepKind, who: str, text: str) -> Step:
+    return tx.add(Step(item=item.id, kind=kind, who=who, text=text))
+
+
+def trail(db: Db, item: Item) -> list[Step]:
+    return db.all(Step, "where item = ? order by id", item.id)

@@ -1,0 +1,84 @@
+"""The board: a list's one top-level message."""
+
+from collections import Counter
+
+from crows.engine.tx import Db, Tx
+from crows.events.loop import Started
+from crows.events.views import Board, Button, Row
+from crows.events.work import ItemChanged, NestResumed, NestStopped
+from crows.items.item import ACTIVE, ICONS, PARKED, Item, TodoList, items_of
+from crows.lists.intake import summarise
+from crows.nests.nest import TERMINAL, is_stopped
+from crows.nests.threads import shorten
+
+
+def redraw_for_item(tx: Tx, event: ItemChanged) -> None:
+    tx.redraw(tx.value("select board from lists where id = ?", event.list))
+
+
+def redraw_for_nest(tx: Tx, event: NestStopped | NestResumed) -> None:
+    active = f"select list from items where nest = ? and state in {ACTIVE}"
+    for board in tx.column(f"select board from lists where id in ({active}) order by id", event.nest):
+        tx.redraw(board)
+
+
+def redraw_terminal(tx: Tx, event: Started) -> None:
+    """A new process has an empty screen, so what is still open is shown again."""
+    here = f"select id from nests where platform = '{TERMINAL}'"
+    active = f"from items where nest in ({here}) and state in {ACTIVE}"
+    for post in tx.column(f"select board from lists where id in (select list {active}) order by id"):
+        tx.redraw(post)
+    for post in tx.column(f"select post {active} and state = 'asking' order by id"):
+        tx.redraw(post)
+
+
+def tally(items: list[Item]) -> str:
+    counts = Counter(item.state for item in items)
+    return ", ".join(f"{counts[state]} {state}" for state in reversed(ICONS) if counts[state])
+
+
+def draw_board(db: Db, number: int) -> Board:
+    todo, items = db.get(TodoList, number), items_of(db, number)
+    links = dict(db.rows("select items.id, link from items join posts on posts.id = post where items.list = ?", number))
+    active, waiting = any(item.state in ACTIVE for item in items), todo.state == "waiting"
+    stopped = active and is_stopped(db, todo.nest)
+
+    sorting = any(item.state == "queued" and item.thread is None for item in items)
+    if waiting or sorting:
+        summary = summarise(len(items), todo.skipped) + ("" if waiting or stopped else " · sorting")
+    else:
+        summary = tally(items) + (f" · {todo.skipped} were already done" if todo.skipped else "")
+
+    buttons = []
+    if waiting:
+        buttons.append(Button(label="Go ahead", action=f"start L{number}", style="primary"))
+        buttons.append(Button(label="Drop it", action=f"cancel L{number}"))
+    elif active:
+        buttons.append(Button(label="Resume", action="resume") if stopped else Button(label="Stop", action="stop"))
+    if any(item.state == "failed" for item in items):
+        buttons.append(Button(label="Retry failed", action=f"retry L{number}"))
+    return Board(
+        title=f"List {todo.label}",
+        summary=summary + (" · stopped" if stopped else ""),
+        rows=tuple(_row(item, links.get(item.id, "")) for item in items),
+        question=todo.question if waiting else "",
+        busy=active and not waiting and not stopped,
+        buttons=tuple(buttons),
+    )
+
+
+def _row(item: Item, link: str) -> Row:
+    note = item.reason
+    if item.block in PARKED:  # the nest was told why, once
+        note = "parked at the daily cap" if item.block == "cap" else "no model"
+    elif item.helper:
+        note = f"for {item.owner}"
+    return Row(
+        number=item.number,
+        title=shorten(item.title),
+        state=item.state,
+        icon=ICONS[item.state],
+        crow="" if item.state in ("yours", "merged", "cancelled") else item.holder,
+        note=shorten(note),
+        link=link,
+    )

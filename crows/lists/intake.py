@@ -1,0 +1,86 @@
+"""Take a list in: read it, store it, put up its board, and ask first if it is large or a repeat."""
+
+import hashlib
+
+from crows.engine.rows import PostRow, Thread
+from crows.engine.tx import Tx
+from crows.errors import CrowsError
+from crows.events.people import Gesture, Person, Said
+from crows.events.work import ListAccepted
+from crows.flock import roster
+from crows.items.item import Item, TodoList, enter, items_of
+from crows.lists.reading import Reading, read_list
+from crows.nests.nest import ensure_nest, is_stopped
+from crows.nests.speech import answer, count
+from crows.spend.ledger import money
+
+_TOKENS_AN_ITEM = 2500  # a share of triage, a turn and a review, with room for the odd revision
+
+
+def take_list(tx: Tx, gesture: Gesture, text: str, confirmed: bool = False) -> None:
+    try:
+        reading = read_list(text, tx.settings.limits)
+    except CrowsError as error:
+        answer(tx, gesture, str(error))
+        return
+    nest = ensure_nest(tx, gesture)
+    words = sorted(_plain(f"{entry.title} {entry.notes}") for entry in reading.items)
+    digest = hashlib.blake2b("\n".join(words).encode(), digest_size=16).hexdigest()
+    question = "" if confirmed else _find_question(tx, nest.id, digest, reading)
+    todo = TodoList(
+        nest=nest.id, requester=gesture.person, title=reading.title, digest=digest, skipped=reading.skipped, at=tx.now
+    )
+    tx.add(todo)
+    for number, entry in enumerate(reading.items, 1):
+        tx.add(Item(list=todo.id, nest=nest.id, number=number, title=entry.title, notes=entry.notes))
+    speaker = roster.first(tx, "assistant").name
+    board = tx.post(PostRow(nest=nest.id, speaker=speaker, list=todo.id, live="board", subject=todo.id, rank=1))
+    thread = tx.add(Thread(nest=nest.id, root=board.id, list=todo.id, topic=todo.label))
+    tx.update(todo, board=board.id, thread=thread.id, question=question)
+    if not question:
+        accept(tx, todo)
+    if not isinstance(gesture, Said) or is_stopped(tx, nest.id):  # under a message, the board says enough
+        stopped = ' This nest is stopped, so it waits for "resume".' if is_stopped(tx, nest.id) else ""
+        waits = " It waits for your go-ahead on the board." if question else ""
+        answer(tx, gesture, f"Got it: {summarise(len(reading.items), reading.skipped)}.{waits}{stopped}")
+
+
+def summarise(open_items: int, skipped: int) -> str:
+    return count(open_items, "open item") + (f", {skipped} already done" if skipped else "")
+
+
+def _plain(text: str) -> str:
+    return " ".join(text.casefold().split())
+
+
+def _find_question(tx: Tx, nest: int, digest: str, reading: Reading) -> str:
+    work, size = tx.settings.work, len(reading.items)
+    clause = "where nest = ? and digest = ? and state = 'accepted' and at > ? order by id desc"
+    points = []
+    if earlier := tx.first(TodoList, clause, nest, digest, tx.now - work.repeat_hours * 3600):
+        minutes = int(tx.now - earlier.at) // 60
+        ago = (
+            f"{count(minutes // 60, 'hour') if minutes >= 60 else count(minutes, 'minute')} ago"
+            if minutes
+            else "just now"
+        )
+        points.append(f"This is the same list as L{earlier.id}, handed over {ago}.")
+    if size > work.confirm_above:
+        tokens, rate = size * _TOKENS_AN_ITEM, tx.setup.started.models.dollars_per_token
+        cost = "cost unknown" if rate is None else money(tokens * rate)
+        points.append(f"{size} items will take roughly {tokens:,} tokens ({cost}).")
+    return " ".join([*points, "Go ahead?"]) if points else ""
+
+
+def accept(tx: Tx, todo: TodoList) -> None:
+    tx.update(todo, state="accepted")
+    tx.record(ListAccepted(list=todo.id))
+    if todo.question:
+        tx.redraw(todo.board)
+
+
+def decline(tx: Tx, todo: TodoList, person: Person) -> None:
+    tx.update(todo, state="declined")
+    tx.withdraw(todo.board)
+    for item in items_of(tx, todo.id):
+        enter(tx, item, "cancelled", reason=f"Dropped by {person.name}.")

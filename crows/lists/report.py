@@ -1,0 +1,85 @@
+"""The closing report, built from the records and never by a model."""
+
+from typing import Any
+
+from crows.engine.outbox import link_to
+from crows.engine.tx import Db, Tx
+from crows.events.views import Button, Note
+from crows.events.work import ItemChanged, ListReported
+from crows.flock import roster
+from crows.items.item import ACTIVE, ICONS, PARKED, Item, State, TodoList, is_active, items_of
+from crows.lists.board import tally
+from crows.nests.speech import say
+from crows.nests.threads import shorten
+from crows.spend.ledger import usage_of_list
+
+_SECTIONS: dict[str, tuple[State, ...]] = {
+    "Needs you": ("blocked", "failed"),
+    "Drafted, with the last step left to you": ("drafted",),
+    "Yours": ("yours",),
+    "Done": ("done",),
+    "Left out": ("merged", "cancelled"),
+}
+
+
+def report_when_resting(tx: Tx, event: ItemChanged) -> None:
+    if event.state in ACTIVE or is_active(tx, event.list):
+        return
+    if any(isinstance(later, ItemChanged) and later.list == event.list for later in tx.unruled):
+        return  # that change may yet set another item going
+    todo, items = tx.get(TodoList, event.list), items_of(tx, event.list)
+    if todo.state != "accepted" or any(item.block in PARKED for item in items):
+        return  # parked work is not over, and the nest has had its notice
+    # One woken item speaks for itself. Several are a second round of work, which gets its own report.
+    again = sum(item.woken for item in items) > 1
+    tx.execute("update items set woken = 0 where list = ?", todo.id)
+    if todo.reported and not again:
+        return
+    pica = roster.first(tx, "assistant")
+    cheer = pica.catchphrase(todo.id) if any(item.state in ("done", "drafted") for item in items) else ""
+    parts = [f"**Report on {todo.label}:** {tally(items)}. {cheer}".strip()]
+    for name, states in _SECTIONS.items():
+        if lines := [line(item) for item in items if item.state in states]:
+            parts.append("\n".join([f"**{name}**", *lines]))
+    failed = any(item.state == "failed" for item in items)
+    buttons = (Button(label="Retry failed", action=f"retry L{todo.id}"),) if failed else ()
+    footer = f'{usage_of_list(tx, todo.id)} · To change a result, reply with its number: "#1 shorter"'
+    note = Note(text="\n\n".join(parts), footer=footer, buttons=buttons)
+    say(tx, todo.nest, pica.name, note, list=todo.id, ping=todo.requester)
+    tx.update(todo, reported=True)
+    tx.redraw(todo.board)  # by now every result has its link
+    tx.record(ListReported(list=todo.id))
+
+
+def line(item: Item) -> str:
+    detail = item.owner if item.state == "done" else shorten(item.reason, 200)
+    text = f"- {ICONS[item.state]} {link_to(f'#{item.number}', item.post)} {shorten(item.title)}"
+    return f"{text} — {detail}" if detail else text
+
+
+def as_markdown(db: Db, todo: int) -> str:
+    """Every outcome in one document, for a file or a pipe. Empty if no item has one."""
+    items = [item for item in items_of(db, todo) if item.state not in ACTIVE and item.block not in PARKED]
+    parts = [(f"## #{item.number} {item.title} ({item.state})", item.result, item.reason) for item in items]
+    return "\n\n".join(text for part in parts for text in part if text)
+
+
+def as_json(db: Db, todo: int) -> dict[str, Any]:
+    """The shape that `--json` prints. Scripts depend on it."""
+    usage = usage_of_list(db, todo)
+    return {
+        "list": todo,
+        "items": [
+            {
+                "number": item.number,
+                "title": item.title,
+                "state": item.state,
+                "owner": item.owner or None,
+                "reviewer": item.reviewer or None,
+                "result": item.result or None,
+                "reason": item.reason or None,
+            }
+            for item in items_of(db, todo)
+        ],
+        "usage": {"calls": usage.calls, "input_tokens": usage.input_tokens, "output_tokens": usage.output_tokens},
+    }

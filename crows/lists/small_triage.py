@@ -1,0 +1,76 @@
+"""Triage on a small model.
+
+Such a model cannot judge what the flock is able to do, but it can say what a task takes, and code knows the rest.
+Asked for links it invents one for every list, so only links that the person wrote out are followed.
+"""
+
+import re
+from itertools import pairwise
+from typing import Any
+
+from crows.events.moves import Link, Sorting
+from crows.flock import roster
+from crows.items.item import Item
+from crows.models.forms import Form, one_of
+from crows.turns.claims import asks_for_a_deed
+from crows.turns.desk import Desk, Example
+from crows.turns.moves import required
+
+_BEYOND_US = {
+    "phone": "We can't make phone calls.",
+    "payment": "We can't pay, buy or book.",
+    "live_data": "We can't see live information, and would only be guessing.",
+    "in_person": "That takes hands, and we only have wings.",
+}
+_TAKES = ("text", "message", *_BEYOND_US)
+_EXAMPLES = (
+    ("Write a toast for a retirement party", "text", "Quill"),
+    ("Call the garage about the brakes", "phone", "Chough"),
+    ("Find out the latest train fares to York", "live_data", "Rook"),
+    ("Outline a study schedule for March", "text", "Chough"),
+    ("Settle the plumber's invoice", "payment", "Chough"),
+    ("Tell the board that the audit is late", "message", "Quill"),
+    ("Pros and cons of gas and induction hobs", "text", "Rook"),
+    ("Water the plants", "in_person", "Chough"),
+)
+_URGENT = re.compile(r"\b(urgent(ly)?|asap|right away)\b|!!", re.IGNORECASE)
+_CITES = re.compile(r"(?:#|\b(?:item|task|step) )(\d{1,3})\b", re.IGNORECASE)
+_FOLLOWS = re.compile(r"^\W*(then|after that)\b|\b(the above|the previous (one|item|task))\b", re.IGNORECASE)
+
+
+async def sort(desk: Desk, item: Item) -> Sorting:
+    workers = roster.with_role(desk.db, "worker")
+    names = [crow.name for crow in workers]
+    examples: list[Example] = [
+        (task, {"takes": takes, "owner": owner if owner in names else names[0]}) for task, takes, owner in _EXAMPLES
+    ]
+
+    def read(given: dict[str, Any]) -> Sorting:
+        takes = required(given, "takes")
+        if takes not in _TAKES:
+            raise ValueError(f"takes must be one of {', '.join(_TAKES)}")
+        priority = "urgent" if _URGENT.search(item.title) else "normal"
+        fields = {"number": item.number, "owner": str(given.get("owner")), "priority": priority}
+        return Sorting.model_validate(fields | _judge(takes, item))
+
+    form = Form("takes", "", {"takes": one_of(_TAKES), "owner": one_of(names)}, read)
+    values: dict[str, object] = {"item": item, "workers": workers}
+    triager = roster.first(desk.db, "triager")
+    return await desk.ask("triage", triager, "lists/small_triage.j2", values, [form], examples=examples)
+
+
+def _judge(takes: str, item: Item) -> dict[str, str]:
+    if takes in _BEYOND_US:
+        return {"kind": "yours", "note": _BEYOND_US[takes]}
+    if takes == "message":
+        return {"kind": "do", "tool": "send_mail", "note": "Send it."}
+    return {"kind": "prepare" if asks_for_a_deed(item.title) else "do"}
+
+
+def find_links(items: list[Item]) -> list[Link]:
+    links = []
+    for before, item in pairwise(items):
+        cited = [int(number) for number in _CITES.findall(f"{item.title} {item.notes}") if int(number) < item.number]
+        if needs := cited or ([before.number] if _FOLLOWS.search(item.title) else []):
+            links.append(Link(number=item.number, needs=needs))
+    return links

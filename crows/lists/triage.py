@@ -1,0 +1,158 @@
+"""Triage's rules: what to ask next, and how much of an answer to believe."""
+
+from crows.engine.rows import Brief, Job
+from crows.engine.tx import Tx
+from crows.events.loop import InputSetAside, JobFailed
+from crows.events.moves import Link, Sorting
+from crows.events.work import ItemChanged, Linked, ListAccepted, ListSorted, NestResumed, Triaged
+from crows.flock import roster
+from crows.items.item import Item, TodoList, enter, items_of
+from crows.items.needs import add_need, needed_by, waiting_on
+from crows.murders.failures import BROKEN, fail_items
+from crows.nests.nest import is_stopped
+from crows.tools.toolbox import usable
+from crows.turns.moves import pick_crow
+
+_PRIORITIES = ("urgent", "normal", "low")
+_UNPLACED = "list = ? and state = 'queued' and thread is null"
+
+
+class TriageBatch(Brief):
+    numbers: tuple[int, ...]
+
+
+class LinkPass(Brief):
+    pass
+
+
+def begin(tx: Tx, event: ListAccepted) -> None:
+    originals: dict[str, Item] = {}
+    for item in items_of(tx, event.list):
+        original = originals.setdefault(" ".join(f"{item.title}\0{item.notes}".casefold().split()), item)
+        if original is not item and item.state == original.state == "queued":
+            _merge(tx, item, original)
+    _advance(tx, event.list)
+
+
+def take_up_again(tx: Tx, event: ItemChanged) -> None:
+    if event.state == "queued" and tx.value("select thread is null from items where id = ?", event.item):
+        _advance(tx, event.list)
+
+
+def go_on(tx: Tx, event: NestResumed) -> None:
+    for todo in tx.column("select distinct list from items where nest = ? and state = 'queued'", event.nest):
+        _advance(tx, todo)
+
+
+def _advance(tx: Tx, number: int) -> None:
+    todo = tx.get(TodoList, number)
+    if todo.state != "accepted" or is_stopped(tx, todo.nest):
+        return
+    if tx.open_jobs("list = ? and kind in ('TriageBatch', 'LinkPass') limit 1", todo.id):
+        return
+    size = tx.setup.started.models.triage_batch
+    unsorted = tx.column(f"select number from items where {_UNPLACED} and kind is null order by number", todo.id)
+    unplaced = tx.value(f"select count(*) from items where {_UNPLACED}", todo.id)
+    if unsorted:
+        for start in range(0, len(unsorted), size):
+            tx.queue(TriageBatch(numbers=unsorted[start : start + size]), todo.nest, list=todo.id, rank=1)
+    elif unplaced > 1 and not todo.linked:
+        tx.queue(LinkPass(), todo.nest, list=todo.id, rank=1)
+    elif unplaced:
+        tx.record(ListSorted(list=todo.id))
+
+
+def _batch(tx: Tx, job: Job) -> list[Item]:
+    """The job's items that still wait for it."""
+    if job.kind == "LinkPass":
+        return tx.all(Item, f"where {_UNPLACED} order by number", job.list)
+    numbers = ",".join(map(str, tx.brief(job, TriageBatch).numbers))
+    return tx.all(Item, f"where {_UNPLACED} and kind is null and number in ({numbers}) order by number", job.list)
+
+
+def apply_sortings(tx: Tx, event: Triaged) -> None:
+    job = tx.get(Job, event.job)
+    todo, items = tx.get(TodoList, job.list), _batch(tx, job)
+    alone = len(tx.brief(job, TriageBatch).numbers) == 1
+    whole = len(items) == tx.value(f"select count(*) from items where {_UNPLACED}", todo.id)
+    for item in items:
+        given = [sorting for sorting in event.sortings if sorting.number == item.number]
+        if len(given) == 1:
+            _sort(tx, item, given[0])
+        elif alone:  # nobody vouched that the flock can really do it, so it cannot end as done
+            _sort(tx, item, Sorting(number=item.number, kind="prepare", owner="", note="Check that this covers it."))
+        else:
+            tx.queue(TriageBatch(numbers=(item.number,)), todo.nest, list=todo.id, rank=1)
+            whole = False
+    _link(tx, todo, event.links)
+    if whole:
+        tx.update(todo, linked=True)  # one call saw every item, so it saw every link
+    tx.redraw(todo.board)
+    _advance(tx, todo.id)
+
+
+def _sort(tx: Tx, item: Item, sorting: Sorting) -> None:
+    workers = roster.with_role(tx, "worker")
+    kind, note = sorting.kind, sorting.note
+    able = [crow for crow in workers if sorting.tool in usable(tx, item.nest, crow)]
+    tool = sorting.tool if able and tx.setup.started.tools[sorting.tool] == "outward" else ""
+    if sorting.tool and not able and kind == "do":
+        kind = "prepare"
+    if kind == "ask" and not note:
+        note = "What exactly should come of this?"
+    if kind == "yours" and not note:
+        note = "The flock has no tool for it."
+    candidates = able if tool else workers
+    owner = pick_crow(sorting.owner, candidates) or candidates[0]
+    priority = _PRIORITIES.index(sorting.priority)
+    tx.update(item, kind=kind, owner=owner.name, priority=priority, topic=sorting.topic, tool=tool, advice=note)
+
+
+def apply_links(tx: Tx, event: Linked) -> None:
+    todo = tx.get(TodoList, tx.get(Job, event.job).list)
+    _link(tx, todo, event.links)
+    tx.update(todo, linked=True)
+    _advance(tx, todo.id)
+
+
+def _link(tx: Tx, todo: TodoList, links: tuple[Link, ...]) -> None:
+    def find(number: int) -> Item | None:
+        item = tx.first(Item, "where list = ? and number = ?", todo.id, number) if 0 < number < 2**31 else None
+        return tx.get(Item, item.merged_into) if item is not None and item.merged_into else item
+
+    for link in links:
+        item = find(link.number)
+        if item is None or item.state != "queued" or item.thread is not None:
+            continue
+        for needed in filter(None, map(find, link.needs)):
+            add_need(tx, item.id, needed.id)
+        twin = find(link.same_as)
+        if twin is not None and twin.id != item.id and twin.state == "queued" and twin.thread is None:
+            original, duplicate = sorted((item, twin), key=lambda either: either.number)
+            # The wording differs, and what only the duplicate said must reach the crow.
+            also = f"Also listed as: {duplicate.title}\n{duplicate.notes}".strip()
+            tx.update(original, notes=f"{original.notes}\n{also}".strip())
+            _merge(tx, duplicate, original)
+
+
+def _merge(tx: Tx, duplicate: Item, original: Item) -> None:
+    waiting, needed = waiting_on(tx, duplicate), needed_by(tx, duplicate)
+    tx.execute("delete from needs where ? in (item, needs)", duplicate.id)
+    for item in waiting:
+        add_need(tx, item.id, original.id)
+    for item in needed:
+        add_need(tx, original.id, item.id)
+    tx.execute("update items set merged_into = ? where merged_into = ?", original.id, duplicate.id)
+    enter(tx, duplicate, "merged", reason=f"The same as #{original.number}.", merged_into=original.id)
+
+
+def fail_batch(tx: Tx, event: JobFailed) -> None:
+    job = tx.get(Job, event.job)
+    if job.kind in ("TriageBatch", "LinkPass") and job.list is not None:
+        fail_items(tx, job, _batch(tx, job), event)
+        _advance(tx, job.list)
+
+
+def fail_batch_of_input(tx: Tx, event: InputSetAside) -> None:
+    if event.job is not None:
+        fail_batch(tx, JobFailed(job=event.job, cause="fault", reason=BROKEN))

@@ -1,0 +1,100 @@
+"""A use of a tool, from a crow's proposal through the person's answer to its outcome."""
+
+from crows.approvals.approval import Approval
+from crows.engine.markdown import fence
+from crows.engine.rows import Job
+from crows.engine.tx import Tx
+from crows.events.moves import UseTool
+from crows.events.work import ApprovalClosed, ToolRan
+from crows.flock import roster
+from crows.items.item import Item, enter
+from crows.items.trail import add_step
+from crows.murders.briefs import rank
+from crows.murders.claim import proceed
+from crows.murders.resting import block, finish
+from crows.tools.actions import Action, UseOfTool, open_action, tool_record
+from crows.tools.toolbox import usable
+
+
+def propose(tx: Tx, item: Item, move: UseTool) -> None:
+    crow = roster.named(tx, item.holder)
+    if refusal := _find_refusal(tx, item, move):
+        add_step(tx, item, "notice", "", refusal)
+        proceed(tx, item)
+        return
+    effect = tx.setup.started.tools[move.tool]
+    fields = move.model_dump(exclude={"move"})
+    action = tx.add(Action(item=item.id, crow=crow.name, effect=effect, state="proposed", **fields))
+    if effect == "outward":
+        tx.update(item, result=fence(action.shown), left_for_person="", remark="", reviewer="")
+        proceed(tx, item)
+    elif crow.trust == "nestling":
+        tx.update(action, state="cleared")
+        proceed(tx, item)
+    else:
+        tx.update(action, state="running")
+        _run(tx, item, action)
+
+
+def _find_refusal(tx: Tx, item: Item, move: UseTool) -> str | None:
+    if move.tool not in usable(tx, item.nest, roster.named(tx, item.holder)):
+        return f"You cannot use {move.tool} here."
+    same = [done for done in tool_record(tx, item) if (done.tool, done.arguments) == (move.tool, move.arguments)]
+    if same and same[0].effect == "outward":
+        return f"That very {move.tool} has already been carried out. Do not repeat it."
+    since = tx.now - tx.settings.approvals.cool_off_minutes * 60
+    refused = "where tool = ? and arguments = ? and refused_at > ? and (select nest from items where id = item) = ?"
+    if tx.first(Action, refused, move.tool, tx.keep(move.arguments), since, item.nest):
+        return f"A person has just rejected that very {move.tool}. Do not propose it again; deliver a draft instead."
+    return None
+
+
+def _run(tx: Tx, item: Item, action: Action) -> None:
+    brief = UseOfTool(tool=action.tool, arguments=action.arguments)
+    tx.queue(brief, item.nest, list=item.list, item=item.id, rank=rank(item), once=action.state == "approved")
+
+
+def follow_verdict(tx: Tx, event: ApprovalClosed) -> None:
+    approval = tx.get(Approval, event.approval)
+    item, action, code = tx.get(Item, approval.item), tx.get(Action, approval.action), approval.code
+    match approval.verdict:
+        case "approved" if action.tool not in usable(tx, item.nest, roster.named(tx, action.crow)):
+            tx.update(action, state="dropped")
+            block(tx, item, "fault", f"{action.tool} was taken away after {code} was asked.", crow=action.crow)
+        case "approved":
+            tx.update(action, state="approved")
+            enter(tx, item, "working")
+            _run(tx, item, action)
+        case "rejected" if approval.reason:
+            tx.update(action, state="dropped")
+            add_step(tx, item, "person", approval.by, f"I rejected your {action.tool}: {approval.reason}")
+            enter(tx, item, "queued", turns=0, failed_reviews=0)
+        case "rejected":
+            tx.update(action, refused_at=tx.now)
+            enter(tx, item, "blocked", block="approval", reason=f"{approval.by} rejected {code}. Nothing was done.")
+        case "expired":
+            enter(tx, item, "blocked", block="approval", reason=f"{code} expired unanswered. Nothing was done.")
+        case "undelivered":
+            reason = f"It needs approval, but {code} could not be asked: {approval.reason.rstrip('.')}."
+            enter(tx, item, "blocked", block="undelivered", reason=reason)
+
+
+def note_outcome(tx: Tx, event: ToolRan) -> None:
+    job = tx.get(Job, event.job)
+    if job.item is None:
+        return  # the copy of a long result, which the database holds anyway
+    item = tx.get(Item, job.item)
+    action = open_action(tx, item)
+    assert action is not None
+    if action.effect == "outward" and not event.ok:
+        tx.update(action, state="cleared", output=event.output)  # Retry brings a new card: a yes is good for one try
+        block(tx, item, "fault", event.output, crow=action.crow)
+        return
+    tx.update(action, state="ran" if event.ok else "failed", output=event.output)
+    add_step(tx, item, "tool", action.tool, f"{action.shown}\n→ {'' if event.ok else 'Failed: '}{event.output}")
+    if action.effect == "outward" and not action.more_to_do and not item.helper:
+        acts = [f"{done.output}\n\n{fence(done.shown)}" for done in tool_record(tx, item) if done.effect == "outward"]
+        tx.update(item, result="\n\n".join(acts))
+        finish(tx, item)
+    else:
+        proceed(tx, item)

@@ -1,0 +1,58 @@
+"""A job that gave up must not leave its items, or the person who asked, waiting."""
+
+from crows.engine.rows import Job
+from crows.engine.tx import Tx
+from crows.events.loop import InputSetAside, JobFailed
+from crows.events.views import Button
+from crows.flock import roster
+from crows.items.item import ACTIVE, Item, enter
+from crows.murders.claim import release
+from crows.murders.resting import block
+from crows.nests.speech import announce
+from crows.spend.cap import tell_of_cap
+
+BROKEN = "Something went wrong inside crows. The details are in crows.log."
+
+
+def fail_items(tx: Tx, job: Job, items: list[Item], event: JobFailed) -> None:
+    if event.cause == "outage":
+        _park_nest(tx, job.nest, event.reason)
+        return
+    if event.cause == "cap":
+        tell_of_cap(tx, job.nest, event.reason)
+    for item in items:
+        release(tx, item, "the item failed")
+        if event.cause == "cap":
+            enter(tx, item, "blocked", block="cap", reason=event.reason, turns=max(0, item.turns - 1))
+        elif event.cause == "unknown":
+            reason = f"Outcome unknown: {event.reason.rstrip('.')}. Check whether it happened before you retry."
+            block(tx, item, "stall", reason, crow=item.holder)
+        elif len(items) == 1:
+            block(tx, item, "fault", event.reason, crow=item.holder or roster.first(tx, "triager").name)
+        else:
+            enter(tx, item, "failed", block="fault", reason=event.reason)  # the board and the report offer Retry
+
+
+def _park_nest(tx: Tx, nest: int, reason: str) -> None:
+    """Every other call would fail the same way, so fail them all now and say it once."""
+    accepted = "(select state from lists where id = list) = 'accepted'"
+    approved = "exists (select 1 from actions where item = items.id and state = 'approved')"
+    clause = f"where nest = ? and state in ('queued', 'working', 'reviewing') and {accepted} and not {approved}"
+    for item in tx.all(Item, f"{clause} order by id", nest):
+        release(tx, item, "the model is out of reach")
+        enter(tx, item, "failed", block="outage", reason=reason)
+    tx.drop_jobs("nest = ? and lane = 'model' and list is not null", nest)
+    announce(tx, nest, reason, [Button(label="Retry", action="retry", style="primary")])
+
+
+def fail_item(tx: Tx, event: JobFailed) -> None:
+    job = tx.get(Job, event.job)
+    if job.item is not None:
+        fail_items(tx, job, [tx.get(Item, job.item)], event)
+
+
+def fail_item_of_input(tx: Tx, event: InputSetAside) -> None:
+    item = tx.first(Item, "where id = (select item from jobs where id = ?)", event.job)
+    if item is not None and item.state in ACTIVE:
+        release(tx, item, "the item failed")
+        block(tx, item, "fault", BROKEN, crow=item.holder)

@@ -1,0 +1,53 @@
+"""The ways in which an item comes to rest, and what the person is told of each."""
+
+import json
+
+from crows.engine.tx import Tx
+from crows.items.item import Block, Item, enter
+from crows.items.posts import cancel_button, heading, post_about, retry_button
+from crows.items.trail import add_step
+from crows.nests.threads import shorten
+from crows.tools.actions import UseOfTool, tool_record
+
+_GO_ON: dict[Block, str] = {"question": "Use your judgement", "dependency": "Go ahead anyway"}
+
+
+def finish(tx: Tx, item: Item) -> None:
+    """Post a reviewed result. It is `done` only if nothing of the task is left to the person."""
+    acted = {action.tool for action in tool_record(tx, item) if action.effect == "outward"}
+    left = item.left_for_person
+    if not left and not acted and (item.kind != "do" or item.tool):
+        left = (item.advice if item.kind == "prepare" else "") or "The last step is yours."
+    file = keep_if_long(tx, item, item.result, f"results/L{item.list}-{item.number}.md")
+    enter(tx, item, "drafted" if left else "done", reason=left, file=file)
+    remark = f"\n\n_{shorten(item.remark, 200).strip('_*')}_" if item.remark else ""
+    still = f"\n\n**Left for you:** {left}" if left else ""
+    footer = f"{'📝 Drafted' if left else '✅ Done'} · checked by {item.reviewer}" + (
+        f" · saved as {file}" if file else ""
+    )
+    post_about(tx, item, item.owner, f"{heading(item)}\n\n{item.result}{still}{remark}", footer=footer, main=True)
+
+
+def keep_if_long(tx: Tx, item: Item, text: str, path: str) -> str:
+    """Save a long text among the nest's files, so that crows can pass its path on. Return the path, if so."""
+    if len(text) <= tx.settings.work.long_result_chars:
+        return ""
+    brief = UseOfTool(tool="write_file", arguments=json.dumps({"path": path, "text": text}))
+    tx.queue(brief, item.nest, list=item.list, rank=0)
+    return path
+
+
+def block(tx: Tx, item: Item, why: Block, reason: str, *, crow: str, draft: str = "") -> None:
+    """Hand the item to the person, with the reason and a button."""
+    enter(tx, item, "failed" if why == "fault" else "blocked", block=why, reason=reason)
+    if why == "question":
+        add_step(tx, item, "question", crow, reason)
+    text = f"{heading(item)}\n{reason}" + (f"\n\n**The draft so far:**\n\n{draft}" if draft else "")
+    footer = f'Reply "#{item.number} …" to {"answer" if why == "question" else "say what to do"}'
+    buttons = [retry_button(item, _GO_ON.get(why, "Retry")), cancel_button(item)]
+    post_about(tx, item, crow, text, footer=footer, buttons=buttons, ping=why == "question", main=True)
+
+
+def give_back(tx: Tx, item: Item, reason: str) -> None:
+    enter(tx, item, "yours", reason=reason)
+    post_about(tx, item, item.owner, f"{heading(item)}\n{reason}", footer="👉 This one is yours", main=True)

@@ -1,0 +1,48 @@
+"""Apply a review's verdict."""
+
+from crows.engine.rows import Job
+from crows.engine.tx import Tx
+from crows.events.work import Reviewed
+from crows.flock import roster
+from crows.items.item import Item
+from crows.items.posts import heading, post_about
+from crows.items.trail import add_step
+from crows.murders.claim import drop_action, proceed
+from crows.murders.resting import block, finish
+from crows.tools.actions import open_action, tool_record
+
+
+def apply_verdict(tx: Tx, event: Reviewed) -> None:
+    item = tx.get(Item, tx.get(Job, event.job).item)
+    action = open_action(tx, item)
+    tx.update(item, unreviewed=False)
+    if event.verdict == "needs_changes":
+        send_back(tx, item, event.crow, event.feedback)
+    elif event.verdict == "needs_decision":
+        drop_action(tx, item)
+        block(tx, item, "question", event.feedback, crow=event.crow, draft=item.result)
+    elif action is not None:
+        tx.update(action, state="cleared")
+        tx.update(item, reviewer=event.crow)
+        proceed(tx, item)
+    else:
+        tx.update(item, reviewer=event.crow, left_for_person=item.left_for_person or event.left_for_person)
+        finish(tx, item)
+
+
+def send_back(tx: Tx, item: Item, reviewer: str, feedback: str) -> None:
+    """To the same author, or to the person once the reviews are used up."""
+    # Sending back the account of something that has already happened would invite doing it again.
+    acted = open_action(tx, item) is None and any(action.effect == "outward" for action in tool_record(tx, item))
+    drop_action(tx, item)
+    add_step(tx, item, "feedback", reviewer, feedback)
+    tx.update(item, failed_reviews=item.failed_reviews + 1)
+    if acted:
+        block(tx, item, "review", f"It was carried out, but: {feedback}", crow=reviewer, draft=item.result)
+    elif item.failed_reviews >= (roster.named(tx, item.owner).limits.reviews or tx.settings.work.reviews):
+        block(tx, item, "review", f"It did not pass review: {feedback}", crow=reviewer, draft=item.result)
+    else:
+        opening = roster.named(tx, reviewer, "reviewer").catchphrase(item.id)
+        text = f"{heading(item)} → {item.holder}\n" + f"{opening} {feedback}".strip()
+        post_about(tx, item, reviewer, text, footer="Needs changes")
+        proceed(tx, item)

@@ -1,0 +1,68 @@
+"""The job in which a crow judges another's work. It sees the task, the work and the tool record, and no reasoning."""
+
+from typing import Any
+
+from crows.events.work import Reviewed
+from crows.flock import roster
+from crows.items.item import Item
+from crows.items.needs import needed_by
+from crows.items.trail import trail
+from crows.models.forms import Form, field, one_of
+from crows.murders.briefs import ReviewTurn
+from crows.tools.actions import Action, tool_record
+from crows.turns.desk import Desk, Example
+from crows.turns.moves import LEFT_FOR_PERSON, optional, required
+
+# Asked for a verdict, a small model finds something to add to everything. Asked which fault it sees, it does not.
+_FAULTS = {
+    "off_topic": "It is about something other than the task.",
+    "not_done": "It talks about the task instead of doing it.",
+    "too_few": "It has fewer parts than the task asks for.",
+}
+_EXAMPLES: list[Example] = [
+    (f"Task: {task}\nWork:\n{work}", {"finding": finding, "fix": fix})
+    for task, work, finding, fix in (
+        ("Write a toast for Mia's promotion", "To Mia, who earned every bit of this. Cheers!", "good", ""),
+        ("Give three tips for sleep", "Keep the room dark.", "too_few", "It has one tip. Add two more."),
+        ("Draft a notice about the lift repair", "The lift is closed on [date]. Please use the stairs.", "good", ""),
+        ("Plan a study week", "Sure, I can make a plan for you.", "not_done", "Write the plan itself."),
+        ("Describe our new lamp", "Preheat the oven and mix the flour.", "off_topic", "That is a recipe."),
+        ("List what to take on a hike", "- Boots\n- Map\n- Water", "good", ""),
+    )
+]
+
+
+async def review(desk: Desk, brief: ReviewTurn) -> Reviewed:
+    db = desk.db
+    item, crow = db.get(Item, desk.job.item), roster.named(db, brief.crow, "reviewer")
+    values: dict[str, object] = {
+        "item": item,
+        "action": db.first(Action, "where id = ?", brief.action),
+        "record": tool_record(db, item),
+        "needed": needed_by(db, item),
+        "steps": [step for step in trail(db, item) if step.kind in ("person", "question", "feedback")],
+    }
+
+    def read_verdict(given: dict[str, Any]) -> Reviewed:
+        verdict = "_".join(required(given, "verdict").lower().split())
+        feedback = "" if verdict == "ready" else required(given, "feedback")
+        said = {"verdict": verdict, "feedback": feedback, "left_for_person": optional(given, "left_for_person")}
+        return Reviewed.model_validate({"job": desk.job.id, "crow": crow.name, **said})
+
+    def read_finding(given: dict[str, Any]) -> Reviewed:
+        finding = required(given, "finding")
+        if finding != "good" and finding not in _FAULTS:
+            raise ValueError(f"finding must be good, {', '.join(_FAULTS)}")
+        feedback = f"{_FAULTS.get(finding)} {optional(given, 'fix')}".strip()
+        return read_verdict({"verdict": "ready" if finding == "good" else "needs_changes", "feedback": feedback})
+
+    if desk.is_small("reviewer"):
+        form = Form("finding", "", {"finding": one_of(["good", *_FAULTS]), "fix": field("string")}, read_finding)
+        return await desk.ask("reviewer", crow, "murders/review.j2", values, [form], examples=_EXAMPLES)
+    fields = {
+        "verdict": one_of(["ready", "needs_changes", "needs_decision"]),
+        "feedback": field("string", 'what to change, or the question for the person; "" if ready'),
+        "left_for_person": LEFT_FOR_PERSON,
+    }
+    form = Form("verdict", "Give your verdict.", fields, read_verdict)
+    return await desk.ask("reviewer", crow, "murders/review.j2", values, [form])

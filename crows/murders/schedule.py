@@ -1,0 +1,72 @@
+"""Which items start when: urgent first, each after what it depends on, and no more at once than there are slots."""
+
+from crows.engine.tx import Tx
+from crows.events.work import CapLifted, ItemChanged, NestResumed, NestStopped
+from crows.flock import roster
+from crows.items.item import ACTIVE, FINISHED, PARKED, Item, enter
+from crows.items.needs import needed_by, waiting_on
+from crows.murders.claim import proceed, release
+from crows.murders.resting import block
+from crows.nests.nest import is_stopped
+from crows.nests.speech import join
+
+_READY = f"""
+    where list = ? and state = 'queued' and thread is not null and not exists (
+        select 1 from needs join items as needed on needed.id = needs.needs
+        where needs.item = items.id and needed.state not in {FINISHED}
+    ) order by priority, number"""
+
+
+def unmet_needs(tx: Tx, item: Item) -> list[Item]:
+    """What the item waits for that will not finish by itself."""
+    return [needed for needed in needed_by(tx, item) if needed.state not in ACTIVE + FINISHED]
+
+
+def follow_needs(tx: Tx, event: ItemChanged) -> None:
+    changed = tx.get(Item, event.item)
+    for item in (changed, *waiting_on(tx, changed)):
+        if item.state != "queued" and item.block != "dependency":
+            continue
+        unmet = unmet_needs(tx, item)
+        if not unmet and item.block == "dependency":
+            enter(tx, item, "queued")
+        elif unmet and item.state == "queued":
+            _hold_back(tx, item, unmet)
+
+
+def _hold_back(tx: Tx, item: Item, unmet: list[Item]) -> None:
+    if unmet[0].block in PARKED:
+        enter(tx, item, unmet[0].state, block=unmet[0].block, reason=unmet[0].reason)
+        return
+    needs = join([f"#{needed.number} ({needed.state})" for needed in unmet])
+    reason = f"Not started: it needs {needs}, which did not finish."
+    block(tx, item, "dependency", reason, crow=roster.first(tx, "triager").name)
+
+
+def start_ready(tx: Tx, event: ItemChanged) -> None:
+    _fill(tx, event.list)
+
+
+def _fill(tx: Tx, todo: int) -> None:
+    if is_stopped(tx, tx.value("select nest from lists where id = ?", todo)):
+        return
+    busy = "select count(*) from items where list = ? and state in ('working', 'reviewing')"
+    while tx.value(busy, todo) < tx.setup.started.models.concurrency and (item := tx.first(Item, _READY, todo)):
+        proceed(tx, item)
+
+
+def put_back(tx: Tx, event: NestStopped) -> None:
+    for item in tx.all(Item, "where nest = ? and state in ('working', 'reviewing', 'asking')", event.nest):
+        turn_was_cut = item.state == "working"
+        if release(tx, item, f"{event.by} stopped the flock"):
+            enter(tx, item, "queued", turns=max(0, item.turns - turn_was_cut))
+
+
+def go_on(tx: Tx, event: NestResumed) -> None:
+    for todo in tx.column("select distinct list from items where nest = ? and state = 'queued'", event.nest):
+        _fill(tx, todo)
+
+
+def unpark(tx: Tx, event: CapLifted) -> None:
+    for item in tx.all(Item, "where state = 'blocked' and block = 'cap' order by id"):
+        enter(tx, item, "queued")

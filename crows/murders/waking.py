@@ -1,0 +1,68 @@
+"""What a person can do to an item: reply to it, retry it, or drop it. Each returns what to tell them."""
+
+from crows.approvals.approval import retire_card
+from crows.engine.tx import Tx
+from crows.events.people import Person
+from crows.items.item import ACTIVE, FINISHED, Item, enter
+from crows.items.needs import drop_need
+from crows.items.trail import add_step
+from crows.murders.claim import drop_action, release
+from crows.murders.schedule import unmet_needs
+
+
+def _under_way(item: Item) -> str:
+    return f"#{item.number} is being carried out this moment, and cannot be changed until that ends."
+
+
+def wake(tx: Tx, item: Item, person: Person, words: str) -> str | None:
+    """The words answer its question, or ask its crow for a revision. The work itself is the acknowledgement."""
+    if item.merged_into is not None:
+        item = tx.get(Item, item.merged_into)
+    if not release(tx, item, f"{person.name} asked for a change"):
+        return _under_way(item)
+    drop_action(tx, item)
+    add_step(tx, item, "person", person.name, words)
+    tx.update(item, unreviewed=False, helper=item.helper if item.block == "question" else "")
+    _requeue(tx, item)
+    return None
+
+
+def retry(tx: Tx, item: Item, person: Person) -> str:
+    if item.state in ACTIVE:
+        return f"{item.label} is already {item.state}."
+    if item.state in FINISHED:
+        return f'{item.label} is {item.state}. For a revision, reply "#{item.number}" and what to change.'
+    if item.block == "question":
+        add_step(tx, item, "person", person.name, "Use your own judgement, and say what you assumed.")
+    if item.block == "dependency":
+        for needed in unmet_needs(tx, item):
+            drop_need(tx, item.id, needed.id)
+            add_step(
+                tx, item, "notice", "", f'"{needed.title}" was not finished. {person.name} says to go ahead anyway.'
+            )
+    tx.update(item, merged_into=None)
+    _requeue(tx, item)
+    return f"{item.label} is back in the queue."
+
+
+def _requeue(tx: Tx, item: Item) -> None:
+    tx.execute("update actions set refused_at = null where item = ?", item.id)  # a person asked, so no cooling off
+    retire_card(tx, item)
+    if item.kind is None:  # triage never saw it
+        tx.update(item, thread=None)
+    elif item.kind == "yours":  # the flock can still not do it, but it can get it ready
+        tx.update(item, kind="prepare")
+    elif item.kind == "ask":
+        tx.update(item, kind="do")
+    enter(tx, item, "queued", turns=0, failed_reviews=0, woken=item.woken or item.state not in ACTIVE)
+
+
+def cancel(tx: Tx, item: Item, person: Person) -> str:
+    if item.state in ("done", "merged", "cancelled"):
+        return f"{item.label} is already {item.state}."
+    if not release(tx, item, f"{person.name} dropped the item"):
+        return _under_way(item)
+    drop_action(tx, item)
+    retire_card(tx, item)
+    enter(tx, item, "cancelled", reason=f"Dropped by {person.name}.", helper="")
+    return f"Dropped {item.label}."

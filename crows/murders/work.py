@@ -1,0 +1,90 @@
+"""Apply the move that a crow made on an item."""
+
+import json
+from typing import assert_never
+
+from crows.engine.rows import Job
+from crows.engine.tx import Tx
+from crows.events.moves import Ask, Deliver, GiveBack, HandOff, Say, UseTool
+from crows.events.work import Moved
+from crows.flock import roster
+from crows.items.item import Item
+from crows.items.posts import heading, post_about
+from crows.items.trail import add_step, trail
+from crows.murders.acting import propose
+from crows.murders.claim import proceed
+from crows.murders.resting import block, give_back, keep_if_long
+from crows.murders.review import send_back
+from crows.tools.actions import tool_record
+from crows.turns.claims import find_false_claim
+from crows.turns.moves import pick_crow
+from crows.turns.prompts import excerpt
+
+
+def apply_move(tx: Tx, event: Moved) -> None:
+    item = tx.get(Item, tx.get(Job, event.job).item)
+    match move := event.move:
+        case Deliver():
+            _deliver(tx, item, move)
+        case UseTool():
+            propose(tx, item, move)
+        case HandOff():
+            _hand_off(tx, item, move)
+        case Ask():
+            block(tx, item, "question", move.question, crow=item.holder)
+        case GiveBack() if item.helper:
+            _hand_back(tx, item, f"I can't help with that: {move.reason}")
+        case GiveBack():
+            give_back(tx, item, move.reason)
+        case Say():
+            raise ValueError("a work turn does not offer `say`")
+        case _:
+            assert_never(move)
+
+
+def _deliver(tx: Tx, item: Item, move: Deliver) -> None:
+    record = tool_record(tx, item)
+    task = "\n".join([item.title, item.notes, *(step.text for step in trail(tx, item) if step.kind == "person")])
+    ran = {action.tool for action in record}
+    claim = find_false_claim(move.result, task, ran) or find_false_claim(move.remark, task, ran)
+    if claim is not None:
+        fault = f'It says "{excerpt(claim, 200)}", but the tool record shows no such thing. Claim only what was done.'
+        if item.helper:
+            add_step(tx, item, "notice", "", fault)
+            proceed(tx, item)
+        else:
+            send_back(tx, item, roster.first(tx, "reviewer").name, fault)
+    elif item.helper:
+        _hand_back(tx, item, move.result)
+    else:
+        # The person cannot open the nest's folder from a chat, so a file that was written is part of the result.
+        written = (json.loads(action.arguments) for action in record if action.tool == "write_file")
+        files = {file["path"]: file["text"].strip() for file in written}
+        shown = "".join(f"\n\n`{path}`:\n\n{text}" for path, text in files.items() if text not in move.result)
+        left, remark = move.left_for_person, move.remark
+        tx.update(item, result=move.result + shown, left_for_person=left, remark=remark, unreviewed=True, reviewer="")
+        proceed(tx, item)
+
+
+def _hand_off(tx: Tx, item: Item, move: HandOff) -> None:
+    helper = pick_crow(move.to, [crow for crow in roster.with_role(tx, "worker") if crow.name != item.owner])
+    if helper is None:
+        add_step(
+            tx, item, "notice", "", f'"{excerpt(move.to, 40)}" cannot take a hand-off, so the task is still yours.'
+        )
+    else:
+        add_step(tx, item, "request", item.owner, move.request)
+        post_about(tx, item, item.owner, f"{heading(item)} → {helper.name}\n{move.request}")
+        claim = helper.catchphrase(item.id) or "I have it."
+        post_about(tx, item, helper.name, claim, footer=f"Claimed part of #{item.number} for {item.owner}")
+        tx.update(item, helper=helper.name)
+    proceed(tx, item)
+
+
+def _hand_back(tx: Tx, item: Item, text: str) -> None:
+    path = f"results/L{item.list}-{item.number}-{item.helper.lower()}.md"
+    file = keep_if_long(tx, item, text, path)
+    add_step(tx, item, "returned", item.helper, f"(Saved whole as {file}.)\n{text}" if file else text)
+    post_about(tx, item, item.helper, f"{heading(item)} → {item.owner}\n{text}", footer="A part, not yet checked")
+    tx.update(item, helper="")
+    proceed(tx, item)

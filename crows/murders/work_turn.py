@@ -1,0 +1,61 @@
+"""The job in which a crow takes a turn on an item."""
+
+import re
+
+from crows.events.moves import Move
+from crows.events.work import Moved
+from crows.flock import roster
+from crows.flock.harness import Harness
+from crows.items.item import Item, TodoList
+from crows.items.needs import needed_by
+from crows.items.trail import Step, trail
+from crows.models.forms import Form
+from crows.murders.briefs import WorkTurn
+from crows.tools.actions import tool_record
+from crows.tools.toolbox import usable
+from crows.turns import moves
+from crows.turns.desk import Desk
+
+_FILE_NAME = re.compile(r"\w\.(md|txt|csv|json|ya?ml|html|py)\b", re.IGNORECASE)
+_ADDRESS = re.compile(r"\w@[\w-]+\.\w")
+
+
+async def take_turn(desk: Desk, brief: WorkTurn) -> Moved:
+    db = desk.db
+    item, crow = db.get(Item, desk.job.item), roster.named(db, brief.crow)
+    steps = trail(db, item)
+    recent = steps[-crow.context.thread_messages :]
+    values: dict[str, object] = {
+        "item": item,
+        "requester": db.get(TodoList, item.list).requester,
+        "needed": needed_by(db, item),
+        # What the person said always holds, however long ago they said it.
+        "steps": [step for step in steps if step.kind == "person" or step in recent],
+        "request": next((step.text for step in reversed(steps) if step.kind == "request"), ""),
+    }
+    forms = _few_moves(desk, item, crow, steps) if desk.is_small("worker") else _all_moves(desk, item, crow)
+    return Moved(job=desk.job.id, move=await desk.ask("worker", crow, "murders/work.j2", values, forms))
+
+
+def _all_moves(desk: Desk, item: Item, crow: Harness) -> list[Form[Move]]:
+    tools = [desk.toolbox[name] for name in usable(desk.db, item.nest, crow)]
+    forms = [moves.deliver(small=False)]
+    forms += [moves.use_tool(tool, small=False) for tool in tools if not (item.helper and tool.effect == "outward")]
+    others = [other for other in roster.with_role(desk.db, "worker") if other.name != crow.name]
+    if others and not item.helper and crow.trust != "nestling":
+        forms.append(moves.hand_off(others))
+    return [*forms, moves.ASK, moves.GIVE_BACK]
+
+
+def _few_moves(desk: Desk, item: Item, crow: Harness, steps: list[Step]) -> list[Form[Move]]:
+    """A small model picks badly among many moves and reads each slowly, so it gets those that the item calls for."""
+    asked = " ".join([item.title, item.notes, *(step.text for step in steps if step.kind == "person")])
+    tools = usable(desk.db, item.nest, crow)
+    ran = {action.tool for action in tool_record(desk.db, item)}
+    refused = bool(steps) and steps[-1].kind == "notice"
+    if item.tool in tools and item.tool not in ran and _ADDRESS.search(asked) and not refused:
+        return [moves.use_tool(desk.toolbox[item.tool], small=True)]
+    tried = {step.who for step in steps if step.kind == "tool"}
+    wanted = [name for name in ("read_file", "write_file") if name in tools and name not in tried]
+    files = [moves.use_tool(desk.toolbox[name], small=True) for name in wanted] if _FILE_NAME.search(asked) else []
+    return [*files, moves.deliver(small=True)]

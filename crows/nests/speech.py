@@ -1,0 +1,54 @@
+"""How the flock speaks in a nest."""
+
+from collections.abc import Sequence
+
+from crows.engine.rows import PostRow
+from crows.engine.tx import Tx
+from crows.events.people import Gesture, Person, Said
+from crows.events.views import Button, Note
+from crows.flock import roster
+from crows.nests.nest import ensure_nest, is_stopped
+from crows.nests.threads import Line, thread_for_answer
+
+
+def say(
+    tx: Tx,
+    nest: int,
+    crow: str,
+    note: Note,
+    *,
+    thread: int | None = None,
+    list: int | None = None,
+    item: int | None = None,
+    ping: Person | None = None,
+    answer: bool = False,
+) -> PostRow:
+    """In a stopped nest it waits for the resume. An answer to a person goes ahead of the queue."""
+    if thread is not None:
+        tx.add(Line(thread=thread, speaker=crow, text=note.text))
+    post = PostRow(nest=nest, speaker=crow, note=note, thread=thread, list=list, item=item, ping=ping)
+    post.rank, post.held = 0 if answer else 1, is_stopped(tx, nest)
+    return tx.post(post)
+
+
+def announce(tx: Tx, nest: int, text: str, buttons: Sequence[Button] = (), thread: int | None = None) -> None:
+    """A notice from the assistant, which even a stopped nest gets."""
+    note = Note(text=text, buttons=tuple(buttons))
+    tx.post(PostRow(nest=nest, speaker=roster.first(tx, "assistant").name, note=note, thread=thread, rank=0))
+
+
+def answer(tx: Tx, gesture: Gesture, text: str) -> None:
+    """Answer a command as it was given: in the thread for a message, and privately otherwise."""
+    if isinstance(gesture, Said):
+        nest = ensure_nest(tx, gesture)
+        announce(tx, nest.id, text, thread=thread_for_answer(tx, nest, gesture).id)
+    else:
+        tx.reply(text)
+
+
+def count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def join(words: Sequence[str], last: str = "and") -> str:
+    return f"{', '.join(words[:-1])} {last} {words[-1]}" if len(words) > 1 else "".join(words)

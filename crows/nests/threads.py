@@ -1,0 +1,45 @@
+"""Threads, and the little of their conversation that prompts get to see."""
+
+from crows.engine.rows import PostRow, Thread
+from crows.engine.tx import Db, Tx
+from crows.events.people import Said
+from crows.events.text import Text
+from crows.nests.nest import Nest
+from crows.store.db import Stored
+
+
+class Line(Stored):
+    table = "lines"
+
+    thread: int
+    speaker: str
+    person: str = ""
+    """The speaker's id, or empty for a crow."""
+    text: Text
+
+
+def find_thread(db: Db, nest: Nest, message: str | None) -> Thread | None:
+    return db.first(Thread, "where nest = ? and message = ?", nest.id, message)
+
+
+def find_post(db: Db, nest: Nest, message: str | None) -> PostRow | None:
+    return db.first(PostRow, "where id = (select post from messages where nest = ? and message = ?)", nest.id, message)
+
+
+def thread_for_answer(tx: Tx, nest: Nest, said: Said) -> Thread:
+    """The thread that a message is in, or a new one under it. A DM's main line is one thread with no root."""
+    message = said.place.thread or (None if nest.direct else said.message)
+    known = tx.first(
+        Thread, "where nest = ? and message is ? and (root is null or message is not null)", nest.id, message
+    )
+    return known or tx.add(Thread(nest=nest.id, message=message, topic=shorten(said.text)))
+
+
+def tail(db: Db, thread: int, count: int) -> list[Line]:
+    return db.all(Line, "where thread = ? order by id desc limit ?", thread, count)[::-1]
+
+
+def shorten(text: str, length: int = 80) -> str:
+    """For labels only: the whole text stays stored, and is what the crows work from."""
+    line = " ".join(text.split())
+    return line if len(line) <= length else f"{line[: length - 1].rstrip()}…"

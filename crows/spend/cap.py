@@ -1,0 +1,39 @@
+"""What happens at the daily cap: one notice, and an end at midnight or by an owner's word."""
+
+from crows.engine.tx import Tx
+from crows.events.loop import DeadlinePassed, Started
+from crows.events.views import Button
+from crows.events.work import CapLifted
+from crows.nests.nest import Nest
+from crows.nests.speech import announce
+from crows.spend.ledger import allowances, day_of, find_cap_reached
+
+_DAY = 86_400
+
+
+def tell_of_cap(tx: Tx, nest_id: int, reason: str) -> bool:
+    """Tell the nest, unless it already knows of this very cap. Return whether it was news."""
+    tx.set_deadline("midnight", 0, (tx.now // _DAY + 1) * _DAY)
+    nest, news = tx.get(Nest, nest_id), f"{day_of(tx.now)} {allowances(tx, tx.now)} {reason}"
+    if nest.told_of_cap == news:
+        return False
+    tx.update(nest, told_of_cap=news)
+    text = f"{reason} Work is parked until midnight UTC, or until an owner extends the cap."
+    announce(tx, nest.id, text, [Button(label="Extend", action="extend", style="primary")])
+    return True
+
+
+def extend_cap(tx: Tx) -> None:
+    tx.execute("insert into extensions values (?, 1) on conflict do update set times = times + 1", day_of(tx.now))
+    tx.record(CapLifted())
+
+
+def lift_at_midnight(tx: Tx, event: DeadlinePassed) -> None:
+    if event.kind == "midnight":
+        tx.record(CapLifted())
+
+
+def lift_if_raised(tx: Tx, event: Started) -> None:
+    if tx.rows("select 1 from deadlines where kind = 'midnight'") and not find_cap_reached(tx, tx.now):
+        tx.clear_deadline("midnight", 0)
+        tx.record(CapLifted())

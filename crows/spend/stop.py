@@ -1,0 +1,33 @@
+"""Stop and resume, for one nest or for all of them."""
+
+from crows.engine.tx import Tx
+from crows.events.work import NestResumed, NestStopped
+from crows.nests.nest import Nest, is_stopped
+
+
+def set_stopped(tx: Tx, nest: Nest, stopped: bool, by: str) -> None:
+    was = is_stopped(tx, nest.id)
+    tx.update(nest, stopped=stopped)
+    _follow(tx, nest.id, was, by)
+
+
+def set_all_stopped(tx: Tx, stopped: bool, by: str) -> None:
+    """Lifting it leaves a nest's own stop in force."""
+    before = {nest: is_stopped(tx, nest) for nest in tx.column("select id from nests order by id")}
+    tx.execute("delete from halts")
+    if stopped:
+        tx.execute("insert into halts values (1, ?)", tx.now)
+    for nest, was in before.items():
+        _follow(tx, nest, was, by)
+
+
+def _follow(tx: Tx, nest: int, was: bool, by: str) -> None:
+    stopped = is_stopped(tx, nest)
+    if stopped == was:
+        return
+    # Boards and cards already out are still edited, so that they do not lie. Anything new waits.
+    unsent = "nest = ? and state = 'waiting' and message is null"
+    tx.execute(f"update posts set held = ? where {unsent} and live is not 'board'", stopped, nest)
+    if stopped:
+        tx.drop_jobs("nest = ? and not (lane = 'tool' and item is null)", nest)  # a result is still saved
+    tx.record(NestStopped(nest=nest, by=by) if stopped else NestResumed(nest=nest, by=by))

@@ -1,0 +1,99 @@
+"""`send_mail`, over the owner's SMTP server."""
+
+import asyncio
+import re
+import smtplib
+import ssl
+from contextlib import closing, suppress
+from email.message import EmailMessage
+from email.utils import formatdate, getaddresses, make_msgid
+
+from pydantic import BaseModel, Field, field_validator
+
+from crows.settings import Smtp
+from crows.tools.tool import OutcomeUnknown, Tool, ToolError
+
+_PORTS = {"starttls": 587, "tls": 465, "none": 25}
+_ADDRESS = re.compile(r"[A-Za-z0-9.!#$%&'*+/=?^_{|}~-]+@[A-Za-z0-9-]+(\.[A-Za-z0-9-]+)+")
+
+
+class Mail(BaseModel):
+    to: str = Field(description="addresses that you were given, separated by commas; never guess one")
+    subject: str = Field(min_length=1)
+    body: str = Field(min_length=1, description="plain text, complete, with no blanks left to fill")
+
+    @field_validator("to")
+    @classmethod
+    def _check_to(cls, to: str) -> str:
+        """Display names are dropped, so that the card shows only where the mail really goes."""
+        addresses = [address for _, address in getaddresses([to.replace(";", ",").strip(", ")])]
+        if not addresses or not all(_ADDRESS.fullmatch(address) for address in addresses):
+            raise ValueError("must be mail addresses; if you were given none, ask or deliver a draft")
+        return ", ".join(addresses)
+
+    @field_validator("subject")
+    @classmethod
+    def _one_line(cls, subject: str) -> str:
+        return " ".join(subject.split())
+
+
+class SendMail(Tool[Mail]):
+    name = "send_mail"
+    description = "Send a mail, once the person has approved it."
+    effect = "outward"
+    arguments = Mail
+
+    def __init__(self, smtp: Smtp) -> None:
+        self._smtp = smtp
+
+    def show(self, arguments: Mail) -> str:
+        return f"From: {self._smtp.sender}\nTo: {arguments.to}\nSubject: {arguments.subject}\n\n{arguments.body}"
+
+    async def run(self, nest: int, arguments: Mail) -> str:
+        return await asyncio.to_thread(self._send, arguments)
+
+    def _send(self, mail: Mail) -> str:
+        message = EmailMessage()
+        message["From"], message["To"], message["Subject"] = self._smtp.sender, mail.to, mail.subject
+        message["Date"] = formatdate(localtime=True)
+        message["Message-ID"] = make_msgid(domain=str(self._smtp.sender).rpartition("@")[2].rstrip("> "))
+        message.set_content(mail.body, cte="quoted-printable")
+        with closing(self._connect()) as server:
+            try:
+                refused = server.send_message(message)
+            except smtplib.SMTPRecipientsRefused:
+                raise ToolError(f"The mail server refused the address {mail.to}.") from None
+            except (smtplib.SMTPResponseException, smtplib.SMTPNotSupportedError) as error:
+                raise ToolError(f"The mail server refused it ({_describe(error)}).") from None
+            except OSError:
+                raise OutcomeUnknown("the connection to the mail server broke while sending") from None
+            with suppress(OSError):  # the mail is accepted, however the goodbye goes
+                server.quit()
+        reached = ", ".join(address for address in mail.to.split(", ") if address not in refused)
+        return f"Sent to {reached}." + (f" The server refused {', '.join(refused)}." if refused else "")
+
+    def _connect(self) -> smtplib.SMTP:
+        smtp = self._smtp
+        host, port, timeout = smtp.host or "", smtp.port or _PORTS[smtp.security], smtp.timeout_seconds
+        server: smtplib.SMTP | None = None
+        try:
+            if smtp.security == "tls":
+                server = smtplib.SMTP_SSL(host, port, timeout=timeout, context=ssl.create_default_context())
+            else:
+                server = smtplib.SMTP(host, port, timeout=timeout)
+            if smtp.security == "starttls":
+                server.starttls(context=ssl.create_default_context())
+            if smtp.user and smtp.password:
+                server.login(smtp.user, smtp.password.get_secret_value())
+        except (OSError, UnicodeError) as error:
+            if server is not None:
+                server.close()
+            raise ToolError(f"Cannot use the mail server {host}:{port} ({_describe(error)}). Check [smtp].") from None
+        return server
+
+
+def _describe(error: Exception) -> str:
+    if isinstance(error, smtplib.SMTPResponseException):
+        said = error.smtp_error
+        return f"{error.smtp_code} {said.decode(errors='replace') if isinstance(said, bytes) else said}"
+    return "the login is not ASCII" if isinstance(error, UnicodeError) else str(error).rstrip(".")

@@ -1,0 +1,89 @@
+"""Find where a crow says that it did something which the tool record does not show.
+
+The patterns are English. They are the first net, not the only one: triage and the reviewer read any language.
+"""
+
+import re
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Deed:
+    asked: str
+    done: str
+    things: str
+    tool: str = ""
+    """The tool whose record makes the claim true."""
+
+
+_DEEDS = (
+    Deed(
+        r"send|e-?mail|mail|message|text|forward|notify|invite|reply|tell|remind|chase|contact",
+        r"sent|e-?mailed|mailed|messaged|texted|forwarded|notified|invited|contacted",
+        r"e-?mail|mail|message|letter|note|invite|invitation|reminder|reply",
+        "send_mail",
+    ),
+    Deed(r"call|phone|ring", r"called|phoned|rung|rang|spoken (?:to|with)|spoke (?:to|with)", r"call"),
+    Deed(
+        r"pay|buy|order|purchase|renew|transfer|settle",
+        r"paid|bought|ordered|purchased|renewed|transferred|settled",
+        r"payment|bill|invoice",
+    ),
+    Deed(r"book|reserve|reschedule|cancel", r"booked|reserved|rescheduled|cancell?ed", r"booking|reservation"),
+    Deed(r"publish|post|submit|upload|deploy", r"published|posted|submitted|uploaded|deployed", r"post"),
+    Deed(r"look up|google", r"looked (?:it |that )?up|searched (?:online|the web)|checked online", r"search"),
+    Deed(r"save", r"saved", r"file", "write_file"),
+)
+
+_ADVERBS = r"(?:(?:just|now|already|also|successfully|duly|(?:gone|went) ahead and) )*"
+_UNREAL = re.compile(
+    r"\b(?:if|once|when|after|before|until|unless|whether|that|ensure|make sure|not|no)\b[^,;:]*$", re.I
+)
+_GREETING = re.compile(r"^\W*(?:(?:dear|hi|hello|hey)\b[^\n.!?]{0,40}[,:!]\W*$|subject\W*:)", re.I | re.M)
+_QUOTED = re.compile(r"^```.*?(?:^```|\Z)|^>[^\n]*", re.S | re.M)
+
+
+def asks_for_a_deed(task: str) -> bool:
+    """Whether a task, on its face, asks for something that writing cannot do."""
+    return any(_is_asked(deed, task) for deed in _DEEDS if deed.tool != "write_file")
+
+
+def _is_asked(deed: Deed, task: str) -> bool:
+    return bool(re.search(rf"(?:^\W*|[,;:.] |\b(?:and|then|please) )(?:{deed.asked})\s", task, re.I))
+
+
+def find_false_claim(text: str, task: str, tools_run: Collection[str]) -> str | None:
+    """The first sentence that claims a deed with no record. `task` is everything that the person wrote."""
+    # A draft speaks for the person ("I have paid the rent"), so it only counts where the task asked for that deed.
+    own = _GREETING.split(_QUOTED.sub("", text), maxsplit=1)[0]
+    for deed in _DEEDS:
+        if deed.tool in tools_run:
+            continue
+        asked = _is_asked(deed, task)
+        if not asked and re.search(rf"\b(?:{deed.done})\b", task, re.I):
+            continue  # the person said so themselves
+        for sentence in _sentences(text if asked else own):
+            claim = _pattern(deed, asked).search(sentence)
+            if claim and not _UNREAL.search(sentence[: claim.start()]) and not sentence.endswith("?"):
+                return sentence
+    return None
+
+
+def _sentences(text: str) -> Iterator[str]:
+    for sentence in re.split(r"(?<=[.!?])\s+|\n", text.replace("’", "'").replace("*", "")):
+        yield sentence.strip()
+
+
+def _pattern(deed: Deed, asked: bool) -> re.Pattern[str]:
+    done = rf"{_ADVERBS}(?:{deed.done})\b"
+    subject = r"\w+" if asked else rf"(?:the|your) (?:{deed.things})"
+    forms = [
+        rf"\bI(?:'ve| have) {done}",
+        rf"\bI {done}" if asked else rf"\bI {done} (?:it|them|the (?:{deed.things}))\b",
+        rf"\b{subject}(?: (?:to|for) [\w@. ]{{1,60}}?)?(?: (?:has|have) {_ADVERBS}been|'s been| was| is now) {done}",
+        rf"^\W*(?:done\W+|all )?(?:(?:{deed.things}) )?{done}(?:\W*$| (?:it|to \S+@\S+|successfully)\b)",
+    ]
+    if asked:
+        forms += [rf"^\W*(?:done\W+)?(?:\w+ )?{done}(?! by| from)", rf"\bwe(?:'ve| have) {done}"]
+    return re.compile("|".join(forms), re.I)

@@ -1,0 +1,95 @@
+"""What a model job works with: the committed state, the tools, and a metered way to ask."""
+
+import json
+from collections.abc import Awaitable, Callable, Sequence
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from typing import Any, TypeVar
+
+from crows.clock import Clock
+from crows.engine.rows import Job
+from crows.engine.runner import JobError
+from crows.engine.tx import Db
+from crows.events.loop import ModelCalled
+from crows.flock.harness import Harness
+from crows.models.ask import Malformed, Question, Turn, ask
+from crows.models.chat import ModelError
+from crows.models.forms import Form
+from crows.models.prices import price
+from crows.models.roles import Models
+from crows.models.wire import Completion
+from crows.settings import Role
+from crows.spend.ledger import find_cap_reached
+from crows.tools.toolbox import Toolbox
+from crows.turns.prompts import render
+
+T = TypeVar("T")
+
+Example = tuple[str, dict[str, Any]]
+
+
+class Unusable(JobError):
+    """The model answered, twice, but not in a form that can be used."""
+
+
+@dataclass(frozen=True)
+class Desk:
+    db: Db
+    job: Job
+    models: Models
+    toolbox: Toolbox
+    clock: Clock
+    report: Callable[[ModelCalled], Awaitable[object]]
+
+    def is_small(self, role: Role) -> bool:
+        return self.models[role].profile.small
+
+    async def ask(
+        self,
+        role: Role,
+        crow: Harness,
+        template: str,
+        values: dict[str, object],
+        forms: Sequence[Form[T]],
+        *,
+        examples: Sequence[Example] = (),
+        prose: str | None = None,
+    ) -> T:
+        chat = self.models[role]
+        today = datetime.fromtimestamp(self.clock.now(), UTC).strftime("%A %d %B %Y")
+        values = values | {"crow": crow, "small": chat.profile.small, "today": today}
+        turns: list[Turn] = []
+        for asked, answered in examples:
+            turns += [("user", asked), ("assistant", json.dumps(answered))]
+        question = Question(
+            system=render(template, "system", **values),
+            turns=(*turns, ("user", render(template, "user", **values))),
+            temperature=crow.sampling.temperature,
+            max_tokens=crow.sampling.max_tokens or chat.profile.max_tokens,
+            model=crow.model,
+            by_example=bool(examples),
+        )
+
+        async def complete(body: dict[str, Any], model: str | None) -> Completion:
+            if cap := find_cap_reached(self.db, self.clock.now()):
+                raise JobError("cap", cap)
+            done = await chat.complete(body, model)
+            await self.report(
+                ModelCalled(
+                    job=self.job.id,
+                    model=done.model,
+                    prompt="\n\n".join(f"[{turn['role']}]\n{turn['content']}" for turn in body["messages"]),
+                    answer=done.answer,
+                    input_tokens=done.input_tokens,
+                    output_tokens=done.output_tokens,
+                    dollars=price(chat.profile, done.model, done.input_tokens, done.output_tokens, done.cached_tokens),
+                )
+            )
+            return done
+
+        try:
+            return await ask(chat, complete, question, forms, prose)
+        except Malformed as error:
+            raise Unusable("fault", str(error)) from None
+        except ModelError as error:
+            raise JobError("outage" if error.outage else "fault", str(error)) from None

@@ -1,0 +1,95 @@
+"""The moves that a turn may allow, as a model is offered them."""
+
+import re
+from collections.abc import Sequence
+from typing import Any
+
+from pydantic import TypeAdapter
+
+from crows.events.moves import Ask, Deliver, GiveBack, HandOff, Move, UseTool
+from crows.flock.harness import Harness
+from crows.models.forms import Form, field, one_of
+from crows.tools.tool import Tool
+
+_NOTHING = re.compile(r"\W*(none|nothing( (else|left|more))?|no|n/?a|null|empty|false)?\W*", re.IGNORECASE)
+
+
+def required(fields: dict[str, Any], name: str) -> str:
+    text = fields.get(name)
+    if not isinstance(text, str) or not text.strip():
+        raise ValueError(f"{name} must be text, and not empty")
+    return text
+
+
+def optional(fields: dict[str, Any], name: str) -> str:
+    """A strict schema makes a model fill every field, so it says "none" where it means nothing."""
+    text = fields.get(name)
+    return "" if not isinstance(text, str) or _NOTHING.fullmatch(text) else text.strip()
+
+
+def pick_crow(said: str, crows: Sequence[Harness]) -> Harness | None:
+    """The first of these crows that a model's words name, however padded."""
+    by_name = {crow.name.casefold(): crow for crow in crows}
+    return next((by_name[word] for word in re.findall(r"[\w-]+", said.casefold()) if word in by_name), None)
+
+
+LEFT_FOR_PERSON = field(
+    "string", 'if the task itself asks to send, book, pay, call or look up, and no tool did: that step. Otherwise ""'
+)
+
+
+def deliver(small: bool) -> Form[Move]:
+    fields = {"result": field("string", "the finished work itself, in Markdown")}
+    if not small:
+        fields["left_for_person"] = LEFT_FOR_PERSON
+        fields["remark"] = field("string", "one short line in your own voice, to go with it")
+
+    def read(given: dict[str, Any]) -> Deliver:
+        left, remark = optional(given, "left_for_person"), optional(given, "remark")
+        return Deliver(result=required(given, "result"), left_for_person=left, remark=remark)
+
+    return Form("deliver", "Hand in the work.", fields, read)
+
+
+def use_tool(tool: Tool[Any], small: bool) -> Form[Move]:
+    fields = tool.fields
+    if tool.effect == "outward" and not small:
+        fields["why"] = field("string", "one line in your own voice, for the person who approves")
+        fields["more_to_do"] = field("boolean", "false if this finishes the task")
+
+    def read(given: dict[str, Any]) -> UseTool:
+        arguments = tool.arguments.model_validate(given)
+        return UseTool(
+            tool=tool.name,
+            arguments=arguments.model_dump_json(),
+            shown=tool.show(arguments),
+            why=optional(given, "why"),
+            more_to_do=TypeAdapter(bool).validate_python(given.get("more_to_do", False)),
+        )
+
+    return Form(tool.name, tool.description, fields, read)
+
+
+def hand_off(crows: Sequence[Harness]) -> Form[Move]:
+    jobs = "; ".join(f"{crow.name}: {crow.job}" for crow in crows)
+    fields = {"to": one_of((crow.name for crow in crows), jobs), "request": field("string", "in your own voice")}
+    return Form(
+        "hand_off",
+        "Ask one crow for a part that is their job, not yours. It comes back to you.",
+        fields,
+        lambda given: HandOff(to=required(given, "to"), request=required(given, "request")),
+    )
+
+
+ASK: Form[Move] = Form(
+    "ask",
+    "Ask the person one question, only if no sensible assumption will do.",
+    {"question": field("string")},
+    lambda given: Ask(question=required(given, "question")),
+)
+GIVE_BACK: Form[Move] = Form(
+    "give_back",
+    "Give the task back, if nothing useful can be done.",
+    {"reason": field("string")},
+    lambda given: GiveBack(reason=required(given, "reason")),
+)
