@@ -1,0 +1,104 @@
+"""Posts and boards as a terminal shows them: in colour on a screen, and as plain lines in a pipe."""
+
+import re
+import time
+from collections.abc import Mapping, Sequence
+
+from markdown_it import MarkdownIt
+from rich.console import Group, RenderableType
+from rich.markdown import Markdown
+from rich.padding import Padding
+from rich.panel import Panel
+from rich.table import Table
+from rich.text import Text
+
+from crows.port import Board, Button, Card, Note, Persona, Row
+
+_GLYPHS = {"circle": "●", "square": "■", "diamond": "◆", "triangle": "▲", "hexagon": "⬢", "star": "★", "shield": "⛊"}
+_SPINNER = "⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏"
+_MOVING = ("working", "reviewing")
+# A model's text must not move the cursor or reorder a line: it could hide part of what a person approves.
+_CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+
+
+def clean(text: str) -> str:
+    return _CONTROL.sub("\ufffd", text.replace("\r\n", "\n"))
+
+
+class Prose(Markdown):
+    """Chat Markdown: a line break is meant, and `<name>` is text."""
+
+    def __init__(self, text: str) -> None:
+        super().__init__("", hyperlinks=False)
+        self.parsed = MarkdownIt("commonmark", {"html": False}).enable(["strikethrough", "table"]).parse(clean(text))
+        for token in (child for block in self.parsed for child in block.children or ()):
+            if token.type == "softbreak":
+                token.type = "hardbreak"
+
+
+def label(crow: Persona) -> str:
+    return f"{_GLYPHS.get(crow.shape, '✦')} {crow.name}"
+
+
+def clock_time(at: float | None) -> str:
+    return time.strftime("%H:%M", time.localtime(at)) if at else ""
+
+
+def _choices(buttons: Sequence[Button]) -> str:
+    return "  ".join(f"[{button.label}: {button.action}]" for button in buttons)
+
+
+def _small_print(view: Note | Card) -> str:
+    words = view.footer if isinstance(view, Note) else ""  # the prompt says how to answer a card
+    return clean(f"{words}  {_choices(view.buttons)}").strip()
+
+
+def as_lines(crow: Persona, view: Note | Card) -> str:
+    body = view.text if isinstance(view, Note) else f"{view.title}\n{view.text}\n\n{view.details}"
+    return clean(f"{crow.name}: {body}\n{_small_print(view)}").strip() + "\n"
+
+
+def in_colour(crow: Persona, view: Note | Card) -> RenderableType:
+    parts: list[RenderableType] = [Prose(view.text)]
+    if isinstance(view, Card) and view.details:
+        title = Text(clean(view.title))
+        parts.append(Panel(Text(clean(view.details)), title=title, title_align="left", border_style=crow.colour))
+    if small_print := _small_print(view):
+        parts.append(Text(small_print, "dim"))
+    return Group(Text(label(crow), f"bold {crow.colour}"), Padding(Group(*parts), (0, 0, 1, 2), expand=False))
+
+
+def board_as_lines(board: Board) -> str:
+    rows = [f"  #{row.number} {row.title}" for row in board.rows]
+    return clean("\n".join(filter(None, [f"{board.title}: {board.summary}", *rows, board.question]))) + "\n"
+
+
+def progress_line(board: Board, seconds: float) -> str:
+    moving = ", ".join(f"#{row.number} {row.state}" for row in board.rows if row.state in _MOVING)
+    return clean(f"… {_elapsed(seconds)} {board.summary}" + (f" ({moving})" if moving else ""))
+
+
+def live_board(board: Board, crows: Mapping[str, Persona], seconds: float, height: int) -> RenderableType:
+    spinner = _SPINNER[int(seconds * 4) % len(_SPINNER)] if board.busy else "·"
+    head = Text.assemble(
+        (f"{spinner} {clean(board.title)}", "bold"), (f"  {board.summary}  {_elapsed(seconds)}", "dim")
+    )
+    table = Table.grid(padding=(0, 1), expand=True)
+    for ratio in (None, None, None, None, 1):
+        table.add_column(no_wrap=True, overflow="ellipsis", ratio=ratio)
+    rows = _most_alive(board.rows, height)
+    for row in rows:
+        colour = crows[row.crow].colour if row.crow in crows else ""
+        title = Text.assemble(clean(row.title), (f"  {clean(row.note)}", "dim"))
+        table.add_row(f" {row.icon}", f"#{row.number}", Text(row.state, "dim"), Text(row.crow, colour), title)
+    more = [Text(f"    and {len(board.rows) - len(rows)} more", "dim")] if len(rows) < len(board.rows) else []
+    return Group(head, table, *more)
+
+
+def _most_alive(rows: Sequence[Row], height: int) -> list[Row]:
+    ranked = sorted(rows, key=lambda row: (row.state not in ("asking", *_MOVING), row.state != "queued"))
+    return sorted(ranked[:height], key=lambda row: row.number)
+
+
+def _elapsed(seconds: float) -> str:
+    return f"{int(seconds) // 60}:{int(seconds) % 60:02}"

@@ -1,0 +1,3 @@
+from crows.cli import main
+
+main()

@@ -1,0 +1,41 @@
+"""Lists from files and pipes."""
+
+import json
+import os
+import sys
+from dataclasses import asdict
+from pathlib import Path
+from textwrap import indent
+
+from crows.errors import CrowsError
+from crows.lists.reading import Reading, decode, read_list
+from crows.platforms import installed_adapters
+from crows.settings import Limits, SettingsFile, find_home
+
+
+def read_file(file: str) -> tuple[str, Reading]:
+    limits = SettingsFile(find_home(), os.environ, installed_adapters()).core.limits
+    text = decode(_read_bytes(file, limits), limits)
+    return text, read_list(text, limits)
+
+
+def _read_bytes(file: str, limits: Limits) -> bytes:
+    enough = limits.file_bytes + 1  # to know that it is too much
+    if file == "-":
+        return sys.stdin.buffer.read(enough)
+    try:
+        with Path(file).open("rb") as stream:
+            return stream.read(enough)
+    except OSError as error:
+        raise CrowsError(f"Cannot read {file}: {error.strerror}. Name a file, or - for standard input.") from None
+
+
+def show_reading(file: str, as_json: bool) -> None:
+    _, reading = read_file(file)
+    if as_json:
+        print(json.dumps({"items": [asdict(entry) for entry in reading.items], "skipped": reading.skipped}))
+        return
+    for number, entry in enumerate(reading.items, 1):
+        print(f"#{number} {entry.title}" + (f"\n{indent(entry.notes, '    ')}" if entry.notes else ""))
+    if reading.skipped:
+        print(f"({reading.skipped} already done)")

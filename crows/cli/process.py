@@ -1,0 +1,79 @@
+"""What every command that runs the loop shares: the log, the model, signals and an orderly end."""
+
+import asyncio
+import logging
+import os
+import signal
+from collections.abc import Awaitable, Callable, Coroutine, Iterable
+from contextlib import suppress
+from logging.handlers import RotatingFileHandler
+from typing import Any
+
+from rich.console import Console
+
+from crows.app import App
+from crows.clock import Clock
+from crows.models.embedded.weights import fetch_weights
+from crows.models.roles import uses_embedded
+from crows.settings import find_home
+
+INTERRUPTED = 130
+
+console = Console(stderr=True, highlight=False, markup=False, emoji=False, soft_wrap=True)
+
+
+def run_app(main: Callable[[App], Awaitable[int]], *, log_to_screen: bool = False) -> int:
+    async def run() -> int:
+        app = App(find_home(), os.environ, Clock())
+        try:
+            _start_log(app, log_to_screen)
+            task = asyncio.current_task()
+            assert task is not None
+            with suppress(NotImplementedError):  # Windows
+                asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, task.cancel)
+            return await main(app)
+        finally:
+            await app.close()
+
+    try:
+        return asyncio.run(run())
+    except (KeyboardInterrupt, asyncio.CancelledError):
+        return INTERRUPTED
+
+
+def _start_log(app: App, to_screen: bool) -> None:
+    file = RotatingFileHandler(app.home / "crows.log", maxBytes=5_000_000, backupCount=1, encoding="utf-8", delay=True)
+    handlers: list[logging.Handler] = [file, logging.StreamHandler()] if to_screen else [file]
+    logging.basicConfig(level=logging.WARNING, format="%(asctime)s %(levelname)s %(message)s", handlers=handlers)
+    for ours in ("crows", "adapters"):
+        logging.getLogger(ours).setLevel(logging.INFO)
+
+
+async def start(app: App) -> None:
+    weights = None
+    if uses_embedded(app.settings):
+        console.print(
+            "Using the embedded model (SmolLM3-3B), which is small and slow. "
+            "Set OPENAI_BASE_URL, OPENAI_API_KEY and CROWS_MODEL for a better one.",
+            style="dim",
+        )
+        # The download blocks, so asyncio's own handler would not see Ctrl-C until it was over.
+        handler = signal.signal(signal.SIGINT, signal.default_int_handler)
+        try:
+            weights = fetch_weights(app.settings.embedded, console)
+        finally:
+            signal.signal(signal.SIGINT, handler)
+    await app.start(weights)
+
+
+async def first_to_end(watched: Iterable[asyncio.Task[None]], *own: Coroutine[Any, Any, None]) -> None:
+    """Run until any of these ends, and raise what it raised."""
+    tasks = [asyncio.create_task(coroutine) for coroutine in own]
+    try:
+        ended, _ = await asyncio.wait([*watched, *tasks], return_when=asyncio.FIRST_COMPLETED)
+    finally:
+        for task in tasks:
+            task.cancel()
+        await asyncio.gather(*tasks, return_exceptions=True)
+    for task in ended:
+        task.result()

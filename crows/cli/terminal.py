@@ -1,0 +1,161 @@
+"""`crows give`, `resume` and `chat`: the terminal nest."""
+
+import asyncio
+import json
+import sys
+import threading
+import uuid
+from collections.abc import AsyncIterator
+
+from crows.app import App
+from crows.cli.lists import read_file
+from crows.cli.process import INTERRUPTED, console, first_to_end, run_app, start
+from crows.errors import CrowsError
+from crows.items.item import ACTIVE, PARKED, TodoList, is_active, items_of
+from crows.lists.report import as_json, as_markdown
+from crows.nests.nest import TERMINAL, all_stopped, find_nest, is_stopped
+from crows.platforms import installed_adapters
+from crows.port import Handed, Pressed, Terminal
+
+_WELCOME = (
+    'Hand over a list with "/crows write the invite; plan the agenda", or paste one. "@Rook …" asks one crow, '
+    '"help" lists the commands, and Ctrl-D leaves.\n'
+)
+
+
+def _open(app: App, chat: bool = False) -> Terminal:
+    adapter: type[Terminal] = installed_adapters()[TERMINAL]()
+    return adapter(app.core(TERMINAL), chat=chat)
+
+
+async def _press(app: App, terminal: Terminal, action: str) -> None:
+    await app.loop.submit(Pressed(key=uuid.uuid4().hex, place=terminal.place, person=terminal.person, action=action))
+
+
+def _check_not_stopped(app: App, terminal: Terminal, own_stop_counts: bool) -> None:
+    nest = find_nest(app.db, terminal.place)
+    if all_stopped(app.db):
+        raise CrowsError('Every nest is stopped. Say "resume all" in `crows chat` to lift that.')
+    if own_stop_counts and nest is not None and nest.stopped:
+        raise CrowsError("The terminal nest is stopped. Run `crows resume` first.")
+
+
+def give(file: str, yes: bool, json_out: bool) -> int:
+    text, _ = read_file(file)  # a bad list is refused before anything is downloaded
+
+    async def main(app: App) -> int:
+        terminal = _open(app)
+        _check_not_stopped(app, terminal, own_stop_counts=True)
+        await start(app)
+        handed = Handed(key=uuid.uuid4().hex, place=terminal.place, person=terminal.person, text=text, confirmed=yes)
+        earlier, known = _unfinished(app, terminal), app.db.value("select coalesce(max(id), 0) from lists")
+        acknowledgement = await app.loop.submit(handed)
+        todo = app.db.first(TodoList, "where id > ?", known)
+        if todo is None:
+            raise CrowsError(str(acknowledgement))
+        if todo.state == "waiting" and not terminal.interactive:
+            await _press(app, terminal, f"cancel L{todo.id}")
+            finish = " `crows resume` finishes an interrupted list." if earlier else ""
+            raise CrowsError(f"{todo.question.removesuffix(' Go ahead?')} Add --yes to go ahead.{finish}")
+        console.print(f"{acknowledgement}\n")
+        app.scope.first_list = todo.id
+        return await _work(app, terminal, [todo.id], json_out)
+
+    return run_app(main)
+
+
+def resume(json_out: bool) -> int:
+    async def main(app: App) -> int:
+        terminal = _open(app)
+        _check_not_stopped(app, terminal, own_stop_counts=False)
+        lists, nest = _unfinished(app, terminal), find_nest(app.db, terminal.place)
+        if nest is None or not (lists or nest.stopped):
+            console.print("There is nothing to resume.")
+            return 0
+        await start(app)
+        await _press(app, terminal, "resume")
+        for item in (item for todo in lists for item in items_of(app.db, todo)):
+            if item.state == "failed" or (item.block == "undelivered" and terminal.interactive):
+                await _press(app, terminal, f"retry {item.address}")
+        return await _work(app, terminal, lists, json_out)
+
+    return run_app(main)
+
+
+def _unfinished(app: App, terminal: Terminal) -> list[int]:
+    blocks = ("cap", "undelivered" if terminal.interactive else "cap")
+    return app.db.column(
+        f"""select id from lists where state = 'accepted' and nest in (select id from nests where platform = ?) and (
+            exists (select 1 from items where list = lists.id and (state in {(*ACTIVE, "failed")} or block in {blocks}))
+            or exists (select 1 from posts where list = lists.id and state = 'waiting' and message is null)
+        ) order by id""",
+        TERMINAL,
+    )
+
+
+async def _work(app: App, terminal: Terminal, lists: list[int], json_out: bool) -> int:
+    def resting() -> bool:
+        return not any(is_active(app.db, todo) for todo in lists)
+
+    def over() -> bool:
+        return not app.busy and (resting() or is_stopped(app.db, app.db.get(TodoList, lists[0]).nest))
+
+    try:
+        async with app.working({TERMINAL: terminal}) as tasks:
+            await first_to_end(tasks, terminal.serve(), app.loop.until(over))
+    finally:
+        if not resting():
+            console.print("Nothing is lost: `crows resume` goes on from here.")
+    for todo in lists:
+        if json_out:
+            print(json.dumps(as_json(app.db, todo)))
+        elif not sys.stdout.isatty() and (results := as_markdown(app.db, todo)):
+            print(results)
+    return _conclude(app, lists) if resting() else INTERRUPTED
+
+
+def _conclude(app: App, lists: list[int]) -> int:
+    items = [item for todo in lists for item in items_of(app.db, todo)]
+    if any(item.block in PARKED or item.state == "failed" for item in items):
+        console.print("The list is kept: `crows resume` tries what is left of it again.")
+    elif any(item.state == "blocked" for item in items):
+        console.print("To answer what needs you, run `crows chat`.")
+    if any(item.block == "outage" for item in items):
+        return 2
+    return int(any(item.state == "failed" for item in items))
+
+
+def chat() -> int:
+    async def main(app: App) -> int:
+        terminal = _open(app, chat=True)
+        await start(app)
+
+        async def follow_script() -> None:
+            await app.loop.until(lambda: not app.busy)
+            async for line in _piped_lines():
+                await terminal.enter(line)
+                await app.loop.until(lambda: not app.busy)
+
+        async with app.working({TERMINAL: terminal}) as tasks:
+            if terminal.interactive:
+                console.print(_WELCOME, soft_wrap=False)
+            await first_to_end(tasks, terminal.serve(), *([] if terminal.interactive else [follow_script()]))
+        return 0
+
+    return run_app(main)
+
+
+async def _piped_lines() -> AsyncIterator[str]:
+    """Read on a daemon thread, since a read from a quiet pipe cannot be cancelled."""
+    loop, lines = asyncio.get_running_loop(), asyncio.Queue[str | None]()
+
+    def read() -> None:
+        with open(0, encoding="utf-8", errors="replace", closefd=False) as stream:
+            for line in stream:
+                loop.call_soon_threadsafe(lines.put_nowait, line)
+        loop.call_soon_threadsafe(lines.put_nowait, None)
+
+    threading.Thread(target=read, daemon=True).start()
+    while (line := await lines.get()) is not None and line.strip() not in ("/quit", "/exit"):
+        if line.strip():
+            yield line
