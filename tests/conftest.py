@@ -1,0 +1,43 @@
+import logging
+
+import pytest
+from hypothesis import settings
+
+from tests.nest import Nest
+from tests.stages.discord import DiscordStage
+from tests.stages.slack import SlackStage
+from tests.stages.terminal import TerminalStage
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+STAGES = {"terminal": TerminalStage, "slack": SlackStage, "discord": DiscordStage}
+
+
+async def open_nest(home, platform, caplog):
+    nest = Nest(home, STAGES[platform]())
+    await nest.open()
+    yield nest
+    await nest.close()
+    # The loop survives a broken rule or job, so without this a test could pass over one.
+    errors = [r for r in caplog.get_records("call") if r.name.startswith("crows") and r.levelno >= logging.ERROR]
+    assert bool(errors) == getattr(nest, "expects_errors", False), caplog.text
+
+
+@pytest.fixture
+async def nest(tmp_path, caplog):
+    """On Slack, which has threads, several people and guests."""
+    async for opened in open_nest(tmp_path, "slack", caplog):
+        yield opened
+
+
+@pytest.fixture(params=["slack", "discord"])
+async def chat_nest(request, tmp_path, caplog):
+    async for opened in open_nest(tmp_path, request.param, caplog):
+        yield opened
+
+
+@pytest.fixture(params=list(STAGES))
+async def any_nest(request, tmp_path, caplog):
+    async for opened in open_nest(tmp_path, request.param, caplog):
+        yield opened

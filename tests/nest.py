@@ -1,0 +1,158 @@
+"""A whole installation, seen from one nest: people act on a stage, and the transcript is read back."""
+
+import asyncio
+import time
+from contextlib import AsyncExitStack
+
+from crows.app import App
+from crows.clock import Clock
+from crows.items.item import Item
+from tests.standins.core import toml
+from tests.standins.model import ModelServer
+from tests.standins.smtp import MailServer
+
+PATIENCE = 30
+
+
+class MovedClock(Clock):
+    """It stands still until a test moves it, and nothing waits on it."""
+
+    def __init__(self):
+        self.time = time.time()
+        self.naps = []
+
+    def now(self):
+        return self.time
+
+    async def sleep(self, seconds):
+        self.naps.append(seconds)
+        await asyncio.sleep(0)
+
+
+class Nest:
+    """ada is the owner. After each action the flock works until it has nothing left to do, unless told not to wait."""
+
+    def __init__(self, home, stage):
+        self.home = home
+        self.stage = stage
+        self.clock = MovedClock()
+        self.model = ModelServer()
+        self.smtp = MailServer()
+        self.settings = {}
+        self.environ = {}
+        self.app = None
+
+    async def open(self):
+        await self.model.start()
+        await self.smtp.start()
+        await self.stage.open()
+        self.environ = {"OPENAI_BASE_URL": self.model.url, "CROWS_MODEL": "stand-in"}
+        self.settings = {
+            "owners": [f"{self.stage.platform}:{self.stage.id_of('ada')}"],
+            "smtp": self.smtp.settings,
+            self.stage.platform: self.stage.settings,
+        }
+        await self.start()
+
+    async def close(self):
+        await self.kill()
+        await self.stage.close()
+        await self.smtp.close()
+        await self.model.close()
+
+    async def start(self):
+        (self.home / "crows.toml").write_text(toml(self.settings))
+        self.app = App(self.home, self.environ, self.clock)
+        self._running = AsyncExitStack()
+        self._running.push_async_callback(self.app.close)
+        await self.app.start(None)
+        self.adapter = await self.stage.attach(self.app.core(self.stage.platform))
+        self._running.push_async_callback(self.stage.detach)
+        self._tasks = await self._running.enter_async_context(self.app.working({self.stage.platform: self.adapter}))
+        await self.settle()
+
+    async def kill(self):
+        if self.app is not None:
+            self.app = None
+            await self._running.aclose()
+
+    async def restart(self, **settings):
+        await self.kill()
+        self.settings |= settings
+        await self.start()
+
+    async def until(self, condition):
+        await asyncio.wait_for(self.app.loop.until(condition), PATIENCE)
+
+    async def settle(self):
+        await self.until(lambda: not self.app.busy)
+        assert not any(task.done() for task in self._tasks)
+
+    @property
+    def posting(self):
+        return bool(self.app.db.rows("select 1 from posts where state = 'waiting' and not held"))
+
+    async def wait(self, minutes=0, seconds=0):
+        self.clock.time += minutes * 60 + seconds
+        await self.app.loop.sweep()
+        await self.settle()
+
+    async def _act(self, action, wait):
+        outcome = await action
+        if wait:
+            await self.settle()
+        return outcome
+
+    async def give(self, text, by="ada", wait=True):
+        await self._act(self.stage.give(by, text), wait)
+
+    async def command(self, text, by="ada", wait=True):
+        await self._act(self.stage.command(by, text), wait)
+
+    async def say(self, text, by="ada", thread=None, wait=True):
+        return await self._act(self.stage.say(by, text, thread), wait)
+
+    async def reply(self, text, by="ada", wait=True):
+        """In the thread of the newest board."""
+        return await self.say(text, by, self.board.id, wait)
+
+    async def press(self, seen, label, by="ada", wait=True):
+        await self._act(self.stage.press(by, seen, label), wait)
+
+    async def react(self, seen, emoji, by="ada"):
+        await self._act(self.stage.react(by, seen, emoji), True)
+
+    async def grant_mail(self):
+        await self.command("nest grant send_mail")
+
+    @property
+    def transcript(self):
+        return self.stage.transcript()
+
+    def posts(self, words="", by=None):
+        return [seen for seen in self.transcript if words in seen.text and by in (None, seen.speaker)]
+
+    def post(self, words, by=None):
+        found = self.posts(words, by)
+        assert len(found) == 1, f"{len(found)} posts hold {words!r}:\n" + "\n---\n".join(
+            s.text for s in self.transcript
+        )
+        return found[0]
+
+    @property
+    def board(self):
+        return self.posts("List L", by="Pica")[-1]
+
+    def card(self, code):
+        return self.post(f"{code} · ")
+
+    def told(self, person="ada"):
+        """The last thing that only this person saw."""
+        return self.stage.told(person)[-1]
+
+    def item(self, number, todo=None):
+        return self.app.db.first(Item, "where number = ? and list = coalesce(?, list) order by list desc", number, todo)
+
+    @property
+    def states(self):
+        return self.app.db.column("select state from items where list = (select max(id) from lists) order by number")

@@ -1,0 +1,265 @@
+"""An OpenAI-compatible endpoint on loopback.
+
+    python -m tests.standins.model --port 8099 --delay 0.2
+
+It refuses what a strict provider refuses, and answers everything else plausibly, so that any list reaches `done`.
+A test can script what a crow answers next.
+"""
+
+import argparse
+import asyncio
+import json
+import re
+from contextlib import suppress
+from dataclasses import dataclass, field
+
+from aiohttp import web
+
+KNOWN_FIELDS = {"model", "messages", "temperature", "max_tokens", "max_completion_tokens", "tools", "tool_choice"}
+FILLER = (
+    "The aim comes first, in one sentence. Three short steps follow, in the order in which they are best taken, each "
+    "with a rough time. It ends with what to check afterwards, and who should hear about the outcome."
+)
+
+
+@dataclass
+class Move:
+    name: str
+    fields: dict
+
+
+@dataclass
+class Raw:
+    """An assistant message exactly as given."""
+
+    message: dict
+    finish_reason: str = "stop"
+
+
+@dataclass
+class Fault:
+    status: int
+    message: str = "Something went wrong."
+    code: str | None = None
+    headers: dict = field(default_factory=dict)
+
+
+@dataclass
+class Held:
+    """An answer that does not come until the test lets it."""
+
+    answer: object
+    reached: asyncio.Event = field(default_factory=asyncio.Event)
+    released: asyncio.Event = field(default_factory=asyncio.Event)
+
+
+def deliver(result, **more):
+    return Move("deliver", {"result": result, "left_for_person": "", "remark": "", **more})
+
+
+def use_tool(tool, **arguments):
+    return Move(tool, arguments)
+
+
+def send_mail(to, subject="Hello", body="A short mail.", **more):
+    return use_tool("send_mail", **{"to": to, "subject": subject, "body": body, "why": "", "more_to_do": False, **more})
+
+
+def hand_off(to, request):
+    return Move("hand_off", {"to": to, "request": request})
+
+
+def ask(question):
+    return Move("ask", {"question": question})
+
+
+def give_back(reason):
+    return Move("give_back", {"reason": reason})
+
+
+def verdict(word, feedback="", left_for_person=""):
+    return Move("verdict", {"verdict": word, "feedback": feedback, "left_for_person": left_for_person})
+
+
+def say(text):
+    return Move("say", {"text": text})
+
+
+def text(content, **more):
+    return Raw({"content": content, **more})
+
+
+@dataclass
+class Call:
+    body: dict
+    key: str | None
+
+    @property
+    def prompt(self):
+        return "\n".join(message["content"] for message in self.body["messages"])
+
+    @property
+    def crow(self):
+        found = re.match(r"You are ([\w-]+)", self.prompt)
+        return found[1] if found else ""
+
+    @property
+    def task(self):
+        return (re.findall(r"^Task: (.*)", self.prompt, re.M) or [""])[-1]
+
+    @property
+    def forms(self):
+        """Each answer on offer, and the schemas of its fields."""
+        if "tools" in self.body:
+            return {t["function"]["name"]: t["function"]["parameters"]["properties"] for t in self.body["tools"]}
+        given = self.body.get("response_format", {}).get("json_schema")
+        if given is None:
+            return {}
+        if given["name"] != "move":
+            return {given["name"]: given["schema"]["properties"]}
+        variants = [variant["properties"] for variant in given["schema"]["properties"]["move"]["anyOf"]]
+        return {variant["name"]["enum"][0]: variant for variant in variants}
+
+
+def find_objection(body):
+    if unknown := set(body) - KNOWN_FIELDS - {"response_format"}:
+        return f"Unrecognized request argument supplied: {unknown.pop()}"
+    if not body.get("model") or not body.get("messages"):
+        return "You must provide a model and messages."
+    if any(m.get("role") not in ("system", "user", "assistant") or not m.get("content") for m in body["messages"]):
+        return "Each message needs a known role, and content."
+    if any(not re.fullmatch(r"[\w-]{1,64}", tool["function"]["name"]) for tool in body.get("tools", [])):
+        return "Invalid function name."
+    given = body.get("response_format", {}).get("json_schema", {})
+    if given.get("strict") and (given["schema"].get("type") != "object" or not is_strict(given["schema"])):
+        return "Invalid schema: the root is an object, every field is required, and additionalProperties is false."
+    return None
+
+
+def is_strict(schema):
+    inner = [*schema.get("properties", {}).values(), *schema.get("anyOf", []), *filter(None, [schema.get("items")])]
+    closed = (
+        schema.get("additionalProperties") is False and set(schema["required"]) == set(schema["properties"])
+        if schema.get("type") == "object"
+        else True
+    )
+    return closed and all(map(is_strict, inner))
+
+
+class ModelServer:
+    def __init__(self, delay=0.0, key=None):
+        self.delay = delay
+        self.key = key
+        self.calls = []
+        self.sortings = {}  # item number -> the fields in which triage departs from a plain `do`
+        self.objection = lambda body: None  # a further reason to answer 400, as one provider or another has
+        self.reports_usage = True
+        self.most_at_once = 0
+        self._at_once = 0
+        self._script = []
+
+    def queue(self, crow, *answers, task=""):
+        """The next answers of a crow, on a task whose title holds these words."""
+        self._script += [(crow, task, answer) for answer in answers]
+
+    def calls_by(self, crow, task=""):
+        return [call for call in self.calls if call.crow == crow and task in call.task]
+
+    async def start(self, port=0):
+        app = web.Application(client_max_size=50_000_000)
+        app.add_routes([web.post("/v1/chat/completions", self._complete), web.get("/v1/models", self._models)])
+        self._runner = web.AppRunner(app, access_log=None, shutdown_timeout=0.01)
+        await self._runner.setup()
+        await web.TCPSite(self._runner, "127.0.0.1", port).start()
+        self.url = f"http://127.0.0.1:{self._runner.addresses[0][1]}/v1"
+        return self
+
+    async def close(self):
+        await self._runner.cleanup()
+
+    async def _models(self, request):
+        return web.json_response({"object": "list", "data": [{"id": "stand-in", "object": "model"}]})
+
+    async def _complete(self, request):
+        call = Call(await request.json(), request.headers.get("Authorization", "").removeprefix("Bearer ") or None)
+        if self.key and call.key != self.key:
+            return self._fail(Fault(401, f"Incorrect API key provided: {call.key}.", "invalid_api_key"))
+        if objection := find_objection(call.body) or self.objection(call.body):
+            return self._fail(Fault(400, objection))
+        self.calls.append(call)
+        answer = self._next_scripted(call) or self._make_up(call)
+        self._at_once += 1
+        self.most_at_once = max(self.most_at_once, self._at_once)
+        try:
+            await asyncio.sleep(self.delay)
+            if isinstance(answer, Held):
+                answer.reached.set()
+                await answer.released.wait()
+                answer = answer.answer or self._make_up(call)
+        finally:
+            self._at_once -= 1
+        return self._fail(answer) if isinstance(answer, Fault) else self._succeed(call, answer)
+
+    def _next_scripted(self, call):
+        for index, (crow, task, answer) in enumerate(self._script):
+            if crow == call.crow and task in call.task:
+                del self._script[index]
+                return answer
+        return None
+
+    def _make_up(self, call):
+        forms = call.forms
+        if "triage" in forms:
+            owners = forms["triage"]["items"]["items"]["properties"]["owner"]["enum"]
+            plain = {"kind": "do", "priority": "normal", "topic": "", "note": "", "needs": [], "same_as": 0}
+            numbers = map(int, re.findall(r"^#(\d+) ", call.prompt, re.M))
+            rows = [
+                {"number": n, "owner": owners[n % len(owners)], **plain, **self.sortings.get(n, {})} for n in numbers
+            ]
+            return Move("triage", {"items": rows})
+        if "links" in forms:
+            rows = [{"number": n, "needs": s.get("needs", []), "same_as": 0} for n, s in self.sortings.items()]
+            return Move("links", {"items": rows})
+        if "takes" in forms:
+            return Move("takes", {"takes": "text", "owner": forms["takes"]["owner"]["enum"][0]})
+        if "finding" in forms:
+            return Move("finding", {"finding": "good", "fix": ""})
+        if "verdict" in forms:
+            return verdict("ready")
+        if "deliver" in forms:
+            return deliver(f"Here is a first version, kept to one paragraph. {FILLER}")
+        return say("Start small, and see how it goes.")
+
+    def _fail(self, fault):
+        error = {"message": fault.message, "type": "error", "code": fault.code}
+        return web.json_response({"error": error}, status=fault.status, headers=fault.headers)
+
+    def _succeed(self, call, answer):
+        if isinstance(answer, Move) and "tools" in call.body:
+            function = {"name": answer.name, "arguments": json.dumps(answer.fields)}
+            tool_call = {"id": f"call_{len(self.calls)}", "type": "function", "function": function}
+            answer = Raw({"content": None, "tool_calls": [tool_call]}, "tool_calls")
+        elif isinstance(answer, Move):
+            fields = {"move": {"name": answer.name, **answer.fields}} if len(call.forms) != 1 else answer.fields
+            answer = text(json.dumps(fields))
+        choice = {"index": 0, "message": {"role": "assistant", **answer.message}, "finish_reason": answer.finish_reason}
+        body = {"id": f"chatcmpl-{len(self.calls)}", "object": "chat.completion", "model": call.body["model"]}
+        if self.reports_usage:
+            read, written = len(json.dumps(call.body)) // 4, len(json.dumps(answer.message)) // 4
+            body["usage"] = {"prompt_tokens": read, "completion_tokens": written, "total_tokens": read + written}
+        return web.json_response(body | {"choices": [choice]})
+
+
+async def serve(port, delay, key):
+    server = await ModelServer(delay, key).start(port)
+    print(f"OPENAI_BASE_URL={server.url}", flush=True)
+    await asyncio.Event().wait()
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description="An OpenAI-compatible endpoint on loopback.")
+    parser.add_argument("--port", type=int, default=0)
+    parser.add_argument("--delay", type=float, default=0, help="seconds before each answer")
+    parser.add_argument("--key", help="refuse any other API key")
+    with suppress(KeyboardInterrupt):
+        asyncio.run(serve(**vars(parser.parse_args())))
