@@ -14,6 +14,7 @@ _TITLES = (
 )
 _STATES = ("status", "state", "progress")
 _TICKS = ("done", "completed", "complete", "finished", "✓", "✔", "✅")
+_STATE_COLUMNS = frozenset((*_STATES, *_TICKS, ""))  # a column of ticks often has no name
 _ROW_NUMBERS = ("#", "no", "nr")
 _OTHERS = ("id", "type", "owner", "assignee", "who", "due", "due date", "when", "date", "priority", "note", "tag")
 _KNOWN = frozenset((*_TITLES, *_STATES, *_TICKS, *_ROW_NUMBERS, *_OTHERS))
@@ -50,7 +51,7 @@ def _read_row(header: list[str], names: list[str], row: list[str], title_at: int
         if at == title_at or not cell or name in _ROW_NUMBERS:
             continue
         notes.append(f"{label}: {cell}" if label else cell)
-        if _says_done(name, cell):
+        if name in _STATE_COLUMNS and _says_done(name, cell):
             done = True
     title = marker.text or (notes.pop(0) if notes else "")
     return Row(title, tuple(notes), done)
@@ -59,7 +60,7 @@ def _read_row(header: list[str], names: list[str], row: list[str], title_at: int
 def _says_done(name: str, cell: str) -> bool:
     if name in (*_TICKS, "") and _YES.fullmatch(cell):
         return bool(name) or cell in "xX"
-    return name in (*_STATES, *_TICKS, "") and (means_done(cell) or bool(split_marker(cell).done))
+    return means_done(cell) or bool(split_marker(cell).done)
 
 
 def _wordiest(rows: list[list[str]]) -> int:

@@ -22,7 +22,7 @@ _LEGACY = (
     *("cp932", "euc_jp", "gb18030", "big5", "cp949"),
 )
 _SAMPLE = 32_000
-_CONTROL = re.compile(r"[\x00-\x08\x0e-\x19\x1c-\x1f]")
+_CONTROL = re.compile(r"[\x00-\x08\x0e-\x19\x1c-\x1f\ufffe\uffff]")
 # Another code page read as cp1252 shows as runs of accents, or as signs inside words.
 _NOT_WESTERN = re.compile(r"[À-ÿ]{4}|[^\x00-\x7f]{5}|[A-Za-z][¹³¼¾¥£¯¿±¶][A-Za-z]|[a-z]{2}¹")
 
@@ -42,11 +42,14 @@ def _declared(data: bytes) -> str | None:
     for mark, encoding in _MARKS:
         if data.startswith(mark):
             return encoding
-    # UTF-16 without a mark: spaces, digits and line ends put their zero bytes on one side.
-    even, odd = data[::2].count(0), data[1::2].count(0)
-    if max(even, odd) > max(4 * min(even, odd), len(data) // 50):
-        return "utf-16-be" if even > odd else "utf-16-le"
-    return None
+    if data.count(0) < max(2, len(data) // 50):
+        return None
+    # UTF-16 without a mark: only the right byte order gives spaces and line ends.
+    return max(("utf-16-le", "utf-16-be"), key=lambda order: _plainness(data[:_SAMPLE].decode(order, "replace")))
+
+
+def _plainness(text: str) -> tuple[int, int]:
+    return text.count(" ") + text.count("\n"), sum(map(str.isascii, text))
 
 
 def _guess(data: bytes) -> str | None:

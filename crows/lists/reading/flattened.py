@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from itertools import islice, pairwise
 
 from crows.lists.reading.markers import GLYPHS, OPEN_BOXES, TICKS, leading_emoji, split_marker
-from crows.lists.reading.wording import is_label, mentions_list
+from crows.lists.reading.wording import is_label, mentions_list, sounds_like_task
 
 _BOX = re.compile(rf"(?<!\S)(?:(?:[-*•]|\d{{1,3}}[.)]) )?(?:\[[ xX]?\](?!\()|[{OPEN_BOXES}{TICKS}])")
 _GLYPH = re.compile(f"[{GLYPHS}]")
 _NUMBER = re.compile(r"(?<![^\s,;:，；：。])(?:\(?(\d{1,4})[.)](?=\s)|(\d{1,4})、)")
-_DASHES = tuple(re.compile(rf"(?<!\S){re.escape(dash)}(?=\s)") for dash in "-*+–—·")
+_DASHES = tuple(re.compile(rf"[{dash}](?<!\S.)(?=\s)") for dash in "-*+–—·")
 # Code, quotations and brackets are matched only to step over the semicolons inside them.
 _SEMICOLON = re.compile(r'`[^`]*+`|"[^"]*+"|“[^“”]*+”|\([^()]*+\)|&#?\w{1,8};|://[^\s;]*+(?:;\w++=[^\s;]*+)*+|([;；])')
 _INTRO = re.compile(r"[^:：;；]{1,60}[:：](?=\s)")
@@ -59,6 +59,6 @@ def _split_at_semicolons(line: str, most: int) -> list[str]:
         return [line]
     parts = [line[start + 1 : end].strip() for start, end in pairwise([-1, *cuts, len(line)])]
     heading = ""
-    if (intro := _INTRO.match(parts[0])) and mentions_list(intro[0]):
+    if (intro := _INTRO.match(parts[0])) and mentions_list(intro[0]) and not sounds_like_task(intro[0]):
         heading, parts[0] = intro[0], parts[0][intro.end() :].strip()
     return [heading, *(f"- {part}" for part in parts)]

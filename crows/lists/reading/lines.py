@@ -43,13 +43,14 @@ _FENCE = re.compile(r"`{3,5}|^~{3,5}(?=\w*+$)")
 _RULE = re.compile(r"(?:[-=_*~─━—] *+){3,}+")
 _HASHES = re.compile(r"(#{1,6})(?:\s++|$|(?<=##)(?=\w))")
 _STARS = re.compile(r"(\*{1,999}) ++")
-_ORG = re.compile(r"#\+\w++:|\*++ (?:TODO|DONE) |\*\*++ \w[^*]*+$")
+_ORG = re.compile(r"#\+\w++:|\*++ (?:TODO|DONE) ")
 _ORG_SETTING = re.compile(r"#\+(\w++):\s*+")
 _EMPHASISED = re.compile(r"(\*\*?|__?|={2,9}+ ?|-{2,9}+ )([^*_=\s][^*_=]*?)(?:\1| ={2,9}| -{2,9}):?")
 _SUB_NUMBER = re.compile(r"(\d{1,3})(?:\.\d{1,2}){1,9}\.?\s++")
-_TAG = re.compile(r"</?(?:details|br|hr|div|p) ?/?>|<summary>.*")
+_TAG = re.compile(r"</?(?:details|br|hr|div|p) ?/?>|<summary>.*|```\w*+")
 _TABLE_RULE = re.compile(r"\|?+(?: *+:?-++:? *+(?:[|+]|$))++")
 _CELL_EDGE = re.compile(r"(?<!\\)\|")
+_WIDEST_HEADER = 1_000  # its names are repeated in the notes of every row
 _YAML_KEY = re.compile(r"[\w-]++:")
 
 
@@ -63,7 +64,7 @@ class _Scanner:
         self.habits = find_habits(row.text for row in self.rows)
         self.org = any(_ORG.match(row.raw) for row in self.rows)
         self.lines: list[Line] = []
-        self.never_closed: set[str] = set()
+        self.closers: dict[str, int | None] = {}
         self.number = ""
         for above, row in zip(self.rows, self.rows[1:], strict=False):
             row.gap = not above.text
@@ -111,17 +112,20 @@ class _Scanner:
 
     def _table(self, at: int) -> int | None:
         head = self.rows[at]
-        rule = self.rows[at + 1].text if at + 1 < len(self.rows) else ""
-        if "|" not in head.text or "|" not in rule or not _TABLE_RULE.fullmatch(rule):
+        below = next((row.text for row in self.rows[at + 1 : at + 4] if row.text), "")
+        if "|" not in head.text or "|" not in below or len(head.text) > _WIDEST_HEADER:
             return None
-        end = at + 2
+        header = _cells(head.text)
+        if not _TABLE_RULE.fullmatch(below) and not (head.text[0] == "|" and any(map(is_title_name, header))):
+            return None
+        end = at + 1
         while end < len(self.rows) and self._is_table_row(end):
             end += 1
-        header = _cells(head.text)
         above = self.lines[-1] if self.lines else None
         if above and above.kind is Kind.ITEM and (head.indent > above.indent or not any(map(is_title_name, header))):
             return self._take(at, end, Kind.NOTE)
-        body = [_cells(row.text) for row in self.rows[at + 2 : end] if not _TABLE_RULE.fullmatch(row.text)]
+        filled = (row.text for row in self.rows[at + 1 : end] if row.text)
+        body = [_cells(row, len(header)) for row in filled if not _TABLE_RULE.fullmatch(row)]
         for row in read_rows(header, body):
             if row.title:
                 self.lines.append(Line(Kind.ITEM, row.title, row.title, style=Style.BULLET, done=row.done))
@@ -195,12 +199,12 @@ class _Scanner:
         line.text, line.done = marker.text.strip(), marker.done
 
     def _find(self, closer: str, start: int) -> int | None:
-        if closer not in self.never_closed:
-            for at in range(start, len(self.rows)):
-                if closer in self.rows[at].text.lower():
-                    return at
-            self.never_closed.add(closer)
-        return None
+        """The next row that holds `closer`. Remembered, or a file of openers would be searched once for each."""
+        known = self.closers.get(closer, -1)
+        if known is not None and known < start:
+            ahead = range(start, len(self.rows))
+            self.closers[closer] = next((at for at in ahead if closer in self.rows[at].text.lower()), None)
+        return self.closers[closer]
 
     def _take(self, start: int, end: int, kind: Kind) -> int:
         first = self.rows[start]
@@ -215,10 +219,12 @@ def _measure(row: str) -> Line:
     space = row[:start]
     for mark in _DIRECTION if start else "":
         space = space.replace(mark, "")
-    space = space.replace("\u3000", "  ").replace("\xa0", " ")
+    space = space.replace("\u3000", "  ")
     text = row[start:].rstrip().rstrip(_DIRECTION)
     return Line(Kind.TEXT, space + text if text else "", text, len(space) + 3 * space.count("\t"))
 
 
-def _cells(row: str) -> list[str]:
-    return [cell.strip().replace("\\|", "|") for cell in _CELL_EDGE.split(row.removeprefix("|").removesuffix("|"))]
+def _cells(row: str, columns: int = 0) -> list[str]:
+    """What a row has beyond its table's `columns` stays together, as one more cell."""
+    cells = _CELL_EDGE.split(row.removeprefix("|").removesuffix("|"), maxsplit=columns)
+    return [cell.strip().replace("\\|", "|") for cell in cells]

@@ -13,7 +13,7 @@ TICKS = "☑☒✅✔✓"
 
 class Style(Enum):
     BULLET = auto()
-    SUB_BULLET = auto()  # what word processors and Slack put on the second and third level
+    SUB_BULLET = auto()  # what word processors, wikis and Slack put on the lower levels
     NUMBER = auto()
     SUB_NUMBER = auto()  # 2.1
     BRACKETED = auto()  # (1)
@@ -32,9 +32,9 @@ class Marker:
 
 
 _STYLES = {
-    Style.BULLET: rf"(?:[-=]?>|[-*+–—·»]|--)(?=\s|$)|[-*](?=\[[ xX]?\])|[-–](?=[^\W\d_]{{2}})|\*(?=[^\W\d_][^*]*+$)"
+    Style.BULLET: rf"(?:[-=]?>|[-*+–—·»])(?=\s|$)|[-*](?=\[[ xX]?\])|[-–](?=[^\W\d_]{{2}})|\*(?=[^\W\d_][^*]*+$)"
     rf"|[{GLYPHS}→]",
-    Style.SUB_BULLET: r"[◦○▪▫\uf0a7]|[o§](?=\t| {2})",
+    Style.SUB_BULLET: r"[◦○▪▫\uf0a7]|[o§](?=\t| {2})|(?:--|\*{2,9})(?= )",
     # "1.5 kg", "10:30" and "2024. review" are content.
     Style.NUMBER: r"(?!(?:19|20)\d\d)\d{1,4}(?:[.)](?=\s|$|[^\W\d_]{2})|\.\)|[、．）](?!\d)|\ufe0f?\u20e3)"
     r"|\d{1,2}(?::| [-–])(?= \D)|[①-⑳🔟]",

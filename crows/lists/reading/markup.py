@@ -5,7 +5,7 @@ import re
 from crows.lists.reading.wording import mentions_list, points_at_list
 
 _LINE_ENDS = ("\r\r\n", "\r\n", "\r", "\v", "\f", "\x85", "\u2028", "\u2029")
-_INVISIBLE = re.compile(r"[\x00-\x08\x0e-\x1f\u200b\u2060\ufeff]+")
+_INVISIBLE = re.compile(r"\x1b\[[\d;]*+m|[\x00-\x08\x0e-\x1f\u200b\u2060\ufeff]")
 _BLANK_RUN = re.compile(r"\n(?:[^\S\n]*+\n){3,}+")
 _SLACK_LINK = re.compile(r"<((?:https?://|mailto:|tel:|[#@][A-Z])[^\s<>|]*+)(?:\|([^<>\n]*+))?>")
 _UNESCAPED = re.compile(r"&(?!amp;|lt;|gt;)|<(?!https?://|mailto:|tel:|[#@!])")
@@ -17,7 +17,7 @@ _QUOTE = re.compile(r"^>++ ?", re.MULTILINE)
 def clean(text: str) -> str:
     for end in _LINE_ENDS:
         text = text.replace(end, "\n")
-    text = _BLANK_RUN.sub("\n\n\n", _INVISIBLE.sub("", text))
+    text = _BLANK_RUN.sub("\n\n\n", _INVISIBLE.sub("", text.replace("\xa0", " ")))
     text = _unfence(_from_slack(text))
     return text if _UNQUOTED.search(text) else _QUOTE.sub("", text)
 

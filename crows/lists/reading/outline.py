@@ -6,7 +6,7 @@ from crows.lists.reading import wording
 from crows.lists.reading.bounds import check_depth
 from crows.lists.reading.lines import LOWEST, MARGIN, Kind, Line
 from crows.lists.reading.markers import Style
-from crows.lists.reading.unmarked import judge_text, promote_headings
+from crows.lists.reading.unmarked import Place, judge_text, leads_material, promote_headings
 from crows.settings import Limits
 
 _BULLETS = (Style.BULLET, Style.SUB_BULLET)
@@ -51,7 +51,10 @@ def _find_title(lines: list[Line]) -> Line | None:
     first = next((line for line in lines if line.kind in (Kind.HEADING, Kind.ITEM)), None)
     if first is None or first.kind is Kind.ITEM or len(first.text) > 200:
         return None
-    if first.level == LOWEST and (len(first.text) > 60 or wording.points_at_list(first.text)):
+    is_intro = (
+        len(first.text) > 60 or wording.points_at_list(first.text) or wording.is_greeting(first.text.split(",")[0])
+    )
+    if first.level == LOWEST and is_intro:
         return None
     below = [line for line in lines if line.kind in (Kind.HEADING, Kind.ITEM)][1:]
     if below and below[0].kind is Kind.HEADING and first.level == LOWEST:
@@ -67,11 +70,10 @@ class _Builder:
         self.open: list[Line] = []
         """The items that a further line could stand under, outermost first."""
         self.signed_off = False
-        margin = min((line.indent for line in lines if line.kind in (Kind.TEXT, Kind.ITEM)), default=0)
-        bare = [line for line in lines if line.kind is Kind.TEXT and line.indent <= margin + 1]
-        self.marked = any(line.style and line.indent <= margin + 1 for line in lines) or (
-            any(line.style for line in lines) and len(bare) < 2
-        )
+        self.explained = False
+        self.lead: Line | None = None
+        """A task that ends in a colon, and takes the lines below it though they are not indented."""
+        self.marked = _is_marked(lines)
         self.numbers_lead = _numbers_lead(lines)
 
     def add(self, line: Line, above: Line | None, below: Line | None) -> None:
@@ -104,12 +106,18 @@ class _Builder:
             return Kind.NOTE
         if self.signed_off and not wording.sounds_like_task(line.text):
             return Kind.ASIDE
-        kind = judge_text(line, above, below, marked=self.marked, in_item=bool(self.open))
+        if self.open and self.open[0] is self.lead and not self.marked and not line.gap:
+            return Kind.ITEM if wording.sounds_like_task(line.text) else Kind.NOTE
+        labelled = self.sections[-1].level == LOWEST and not wording.is_label(self.sections[-1].heading)
+        kind = judge_text(line, Place(above, below, self.marked, bool(self.open), labelled, self.explained))
+        if kind is Kind.ITEM and below and leads_material(line, below):
+            self.lead = line
         if kind is Kind.ASIDE and self.outline.tasks and wording.is_sign_off(line.text):
             self.signed_off = True
         # Between "1." and "2.", an unmarked line belongs to the first.
         if kind is Kind.ITEM and self.open and below and _follows(self.open[0], below):
-            return Kind.NOTE
+            kind = Kind.NOTE
+        self.explained |= kind is Kind.NOTE and line.gap
         if kind is Kind.ITEM and self.open and self.open[0].style:
             self._leave_loose_section()
         return kind
@@ -134,7 +142,7 @@ class _Builder:
             return line.indent > parent.indent
         # Pasting loses indents, and leaves only the change of marker.
         if not line.style or not parent.style:
-            return False
+            return parent is self.lead and line.style is not None and line.done is None
         if any(above.style is line.style and abs(above.indent - line.indent) < 2 for above in self.open):
             return False
         if line.style is Style.BULLET:
@@ -155,6 +163,19 @@ class _Builder:
     def _leave_loose_section(self) -> None:
         """A label such as "Done:" reaches only as far as its own list."""
         self._close_sections(LOWEST)
+
+
+def _is_marked(lines: list[Line]) -> bool:
+    """Whether the bullets are the tasks, and not just the sub-points of bare lines."""
+    if not any(line.style for line in lines):
+        return False
+    margin = min(max(line.indent, 0) for line in lines if line.kind in (Kind.TEXT, Kind.ITEM)) + 1
+    if any(line.style and line.indent <= margin for line in lines):
+        return True
+    bare = [at for at, line in enumerate(lines) if line.kind is Kind.TEXT and line.indent <= margin]
+    return len(bare) < 2 or all(
+        at + 1 < len(lines) and lines[at + 1].style and " " not in lines[at].text for at in bare
+    )
 
 
 def _follows(first: Line, second: Line) -> bool:

@@ -13,7 +13,7 @@ from crows.lists.reading.markup import clean
 from crows.lists.reading.outline import Task, arrange
 from crows.settings import Limits
 
-_MESSAGE_LINES = 2_000
+_MESSAGE_CHARS = 40_000
 
 
 def read_list(text: str, limits: Limits) -> Reading:
@@ -51,7 +51,7 @@ def read_list(text: str, limits: Limits) -> Reading:
 
 def is_marked_list(text: str) -> bool:
     """Whether a chat message is plainly a list: two or more lines with a bullet, a number or a checkbox."""
-    rows = clean(text).split("\n", _MESSAGE_LINES)[:_MESSAGE_LINES]
+    rows = clean(text[:_MESSAGE_CHARS]).split("\n")
     return sum(line.style is not None for line in scan(rows)) > 1
 
 

@@ -1,6 +1,7 @@
 """Decides what a line without a bullet is, from its neighbours: a task, a heading, a note or an aside."""
 
 import re
+from dataclasses import dataclass
 
 from crows.lists.reading import wording
 from crows.lists.reading.lines import LOWEST, MARGIN, Kind, Line
@@ -10,39 +11,63 @@ _UNFINISHED = (" and", " or", " the", " a", " of", " to", " for", " with", " tha
 _WRAP_WIDTH = 60
 
 
-def judge_text(line: Line, above: Line | None, below: Line | None, *, marked: bool, in_item: bool) -> Kind:
-    """`marked`: the text also holds a bulleted list. `in_item`: there is a task above that could take a note."""
-    text = line.text
+@dataclass(frozen=True, slots=True)
+class Place:
+    above: Line | None
+    below: Line | None
+    marked: bool
+    """The text also holds a bulleted list."""
+    in_item: bool
+    """There is a task above that could take a note."""
+    labelled: bool
+    """The heading above is a bare line too."""
+    explained: bool
+    """Earlier items had a paragraph under them."""
+
+
+def judge_text(line: Line, place: Place) -> Kind:
+    text, above, below = line.text, place.above, place.below
     if above is None and below is None:
         return Kind.ASIDE if wording.is_label(text) and wording.is_list_name(text) else Kind.ITEM
-    if in_item and above and _continues(above, line):
+    if place.in_item and above and _continues(above, line):
         return Kind.NOTE
-    if wording.is_greeting(text) or wording.is_sign_off(text) or wording.is_field(text):
+    if wording.is_greeting(text) or (above and wording.is_sign_off(text)):
+        return Kind.ASIDE
+    if wording.is_field(text) and (place.marked or any(wording.is_field(near.text) for near in (above, below) if near)):
         return Kind.ASIDE
     if wording.is_label(text) and below:
-        return Kind.ITEM if below.kind is Kind.NOTE or _LINK.fullmatch(below.text) else Kind.HEADING
+        return Kind.ITEM if below.kind is Kind.NOTE or leads_material(line, below) else Kind.HEADING
     if below and (wording.is_list_name(text) or wording.means_done(text)):
         return Kind.HEADING
-    if not marked:
-        return Kind.ITEM
-    return _beside_bullets(line, above, below, in_item)
+    shouted = 3 < len(text) < 30 and text.isupper() and text.isalpha()
+    if shouted and below and not below.text.isupper() and (line.gap or not above):
+        return Kind.HEADING
+    return _beside_bullets(line, place) if place.marked else Kind.ITEM
 
 
-def _beside_bullets(line: Line, above: Line | None, below: Line | None, in_item: bool) -> Kind:
-    text = line.text
+def leads_material(line: Line, below: Line) -> bool:
+    """Whether a line that ends in a colon is one task, with the lines below as its details."""
+    if not wording.is_label(line.text) or below.done is not None or wording.sounds_like_task(below.text):
+        return False
+    return wording.asks_one_thing(line.text)
+
+
+def _beside_bullets(line: Line, place: Place) -> Kind:
+    text, above, below = line.text, place.above, place.below
     words = len(text[:200].split())
     leads = below is not None and below.style is not None
     # "Book club" heads a list; "book flights" and "Book the van" are on it.
     if wording.sounds_like_task(text) and not (leads and words < 3 and text[0].isupper()):
         return Kind.ITEM
     if wording.is_sentence(text) or wording.points_at_list(text) or text.startswith(">"):
-        return Kind.NOTE if in_item and (leads or not line.gap) else Kind.ASIDE
+        return Kind.NOTE if place.in_item and (leads or place.explained or not line.gap) else Kind.ASIDE
     if above is None and (leads or text[0].isupper()):
         return Kind.HEADING
     if not leads:
         return Kind.ITEM
-    if above and not line.gap and above.kind is Kind.ITEM and (not above.style or text[0].islower()):
-        return Kind.ITEM
+    if above and not line.gap and above.kind is Kind.ITEM:
+        # In the middle of a list, a line is a task that lacks its bullet, unless such lines are this list's headings.
+        return Kind.HEADING if above.style and text[0].isupper() and (words == 1 or place.labelled) else Kind.ITEM
     return Kind.HEADING
 
 

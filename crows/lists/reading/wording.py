@@ -24,6 +24,9 @@ def _words(pattern: str) -> re.Pattern[str]:
 
 _TASK = _words(rf"{_LEAD_IN}(?:{_ANY_VERB}|{_DUTY}) \S")
 _POINTS_AT_LIST = _words(r"\b(?:the following|below|as follows|these|this list|here(?: is| are|['’]s))\b")
+_ABOUT_THE_LIST = _words(
+    r"\b(?:do|done|finish|complete|take care|need to|have to|remember|forget|following|items|things|these:)"
+)
 _LIST_WORD = rf"to[- ]?do['’]?s?|tasks?|(?:check)?list|backlog|errands|chores|today|tomorrow|week(?:end)?|{_DAYS}"
 _LIST_NAME = _words(
     rf"(?:(?:my|our|the|this|next|open|things|stuff|shopping|grocery|for|{_LIST_WORD})(?:['’]s)? ){{0,4}}"
@@ -41,12 +44,13 @@ _DONE = _words(
     r"(?: (?:tasks|items|today|yesterday|so far|(?:this|last) (?:week|month|sprint)))?"
 )
 _GREETING = _words(
-    r"(?:hi|hello|hey|dear|hallo|hola|bonjour|good (?:morning|afternoon|evening))(?:,? [\w@.]+){0,3}[,!.:]?"
+    r"(?:hi|hello|hey|dear|hallo|hola|bonjour|good (?:morning|afternoon|evening))"
+    r"(?:(?:,? [\w@.]+){0,3}[,!.:]|,? [\w@.]+)?"
 )
 _SIGN_OFF = _words(
     r"(?:(?:many )?thanks|thank you|thx|cheers|(?:best|kind|warm) (?:regards|wishes)|regards|all the best|best"
     r"|sincerely|danke|merci|gracias)(?: all| everyone| team| again| a lot| so much| in advance)?(?:[,!.](?: \w+)?)?"
-    r"|sent from my .*"
+    r"|that['’]s (?:all|it)[.!]?|sent from my .*"
 )
 _FIELD = _words(r"(?:from|to|cc|sent|date|subject|attendees|present|apologies|participants|location): \S")
 _EDGES = re.compile(r"[\W\d_]*+(.*[^\W\d_])?")
@@ -54,6 +58,13 @@ _EDGES = re.compile(r"[\W\d_]*+(.*[^\W\d_])?")
 
 def sounds_like_task(text: str) -> bool:
     return bool(_TASK.match(text)) and not points_at_list(text)
+
+
+def asks_one_thing(label: str) -> bool:
+    """A label such as "Compare these vendors:" is the task, and what follows it is only its material."""
+    if len(label[:200].split()) < 3 or mentions_list(label) or _ABOUT_THE_LIST.search(label[:200]):
+        return False
+    return bool(_TASK.match(label))
 
 
 def points_at_list(text: str) -> bool:

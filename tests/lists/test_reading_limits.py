@@ -1,0 +1,54 @@
+import time
+from contextlib import suppress
+
+import pytest
+
+from crows.errors import CrowsError
+from crows.lists.reading import decode, read_list
+from crows.settings import Limits
+
+
+@pytest.mark.parametrize(
+    ("setting", "list_of"),
+    [
+        ("items", lambda size: "- [x] done\n" + "- milk\n" * size),
+        ("items", lambda size: "milk;" * size),
+        ("item_chars", lambda size: "- milk\n  " + "a" * (size - 4)),
+        ("nesting", lambda size: "".join("  " * depth + "- milk\n" for depth in range(size))),
+        ("file_bytes", lambda size: "é" + "a" * (size - 2)),
+    ],
+)
+def test_a_list_is_read_up_to_a_limit_and_refused_past_it(setting, list_of):
+    limits = Limits(**{setting: 12})
+    assert read_list(list_of(12), limits).items
+
+    with pytest.raises(CrowsError, match=rf"12 .*limits\.{setting}") as refusal:
+        read_list(list_of(13), limits)
+    assert "\n" not in str(refusal.value)
+
+
+def test_a_large_file_is_refused_before_it_is_decoded():
+    assert decode(b"a" * 12, Limits(file_bytes=12))
+
+    with pytest.raises(CrowsError, match=r"12 bytes \(limits\.file_bytes\)"):
+        decode(b"a" * 13, Limits(file_bytes=12))
+
+
+def test_a_flood_of_lines_is_refused_without_being_read():
+    with pytest.raises(CrowsError, match=r"50,000 lines.*limits\.items"):
+        read_list("x a\n" * 1_000_000, Limits())
+
+
+@pytest.mark.parametrize(
+    "unit", [" ", "*", "~a", "(", "[", "<http://a|", "|-", "- ", '"', "“", "<!--" + " " * 16 + "\n"]
+)
+def test_repetition_does_not_make_reading_slow(unit):
+    """At this size a linear reader takes a tenth of a second, and a quadratic one many seconds."""
+    flood = unit * (200_000 // len(unit))
+    started = time.process_time()
+
+    for text in (flood + "a", f"- a|b\n{flood}--> a"):
+        with suppress(CrowsError):
+            read_list(text, Limits())
+
+    assert time.process_time() - started < 2
