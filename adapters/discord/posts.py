@@ -44,11 +44,12 @@ def _pings(post: Post) -> discord.AllowedMentions:
 
 
 def _gist(content: str, embeds: Iterable[discord.Embed]) -> str:
-    """A message's words, less the characters that Discord may strip."""
-    parts: list[str | None] = [content]
-    for embed in embeds:
-        parts += [embed.title, embed.description, *(field.value for field in embed.fields)]
-    return _STRIPPABLE.sub("", "".join(part or "" for part in parts))
+    """A message's lasting words, less the characters that Discord may strip.
+
+    A board or a card may have changed since the attempt that is looked for, in everything but its title.
+    """
+    titles = [embed.title or (embed.description or "").partition("\n")[0] for embed in embeds]
+    return _STRIPPABLE.sub("", content + "".join(titles[:1]))
 
 
 class Posts:

@@ -32,7 +32,7 @@ class Card(Value):
 
     kind: Literal["card"] = "card"
     title: Text
-    """Plain text. It names the crow, because an edit may cost a message its persona."""
+    """Plain text. It never changes. It names the crow, because an edit may cost a message its persona."""
     text: Text
     details: Text
     """Exactly what will happen, to be shown verbatim, as in a code block. Empty when it was sent ahead."""
@@ -63,6 +63,7 @@ class Board(Value):
 
     kind: Literal["board"] = "board"
     title: Text
+    """It never changes, so a board can be recognised by it."""
     summary: Text
     rows: tuple[Row, ...]
     hidden: int = 0
