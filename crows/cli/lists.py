@@ -39,3 +39,5 @@ def show_reading(file: str, as_json: bool) -> None:
         print(f"#{number} {entry.title}" + (f"\n{indent(entry.notes, '    ')}" if entry.notes else ""))
     if reading.skipped:
         print(f"({reading.skipped} already done)")
+    for line in reading.context:
+        print(f"(background) {line}")

@@ -44,6 +44,8 @@ class TodoList(Stored):
     nest: int
     requester: Person
     title: Text
+    context: Text
+    """The lines around its items: headings, greetings and prose."""
     digest: str
     skipped: int
     at: float

@@ -6,6 +6,7 @@ from crows.engine.tx import Tx
 from crows.events.views import Button, Note
 from crows.items.item import Item, TodoList
 from crows.nests.speech import say
+from crows.nests.threads import shorten
 
 
 def post_about(
@@ -29,7 +30,7 @@ def post_about(
 
 
 def heading(item: Item) -> str:
-    return f"**{item.label.replace('*', '∗')}**"
+    return f"**#{item.number} {shorten(item.title, 200).replace('*', '∗')}**"
 
 
 def retry_button(item: Item, label: str = "Retry") -> Button:

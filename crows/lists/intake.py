@@ -11,7 +11,8 @@ from crows.flock import roster
 from crows.items.item import Item, TodoList, enter, items_of
 from crows.lists.reading import Reading, read_list
 from crows.nests.nest import ensure_nest, is_stopped
-from crows.nests.speech import answer, count
+from crows.nests.speech import answer, count, join
+from crows.nests.threads import shorten
 from crows.spend.ledger import money
 
 _TOKENS_AN_ITEM = 2500  # a share of triage, a turn and a review, with room for the odd revision
@@ -28,7 +29,13 @@ def take_list(tx: Tx, gesture: Gesture, text: str, confirmed: bool = False) -> N
     digest = hashlib.blake2b("\n".join(words).encode(), digest_size=16).hexdigest()
     question = "" if confirmed else _find_question(tx, nest.id, digest, reading)
     todo = TodoList(
-        nest=nest.id, requester=gesture.person, title=reading.title, digest=digest, skipped=reading.skipped, at=tx.now
+        nest=nest.id,
+        requester=gesture.person,
+        title=reading.title,
+        context="\n".join(reading.context),
+        digest=digest,
+        skipped=reading.skipped,
+        at=tx.now,
     )
     tx.add(todo)
     for number, entry in enumerate(reading.items, 1):
@@ -42,7 +49,16 @@ def take_list(tx: Tx, gesture: Gesture, text: str, confirmed: bool = False) -> N
     if not isinstance(gesture, Said) or is_stopped(tx, nest.id):  # under a message, the board says enough
         stopped = ' This nest is stopped, so it waits for "resume".' if is_stopped(tx, nest.id) else ""
         waits = " It waits for your go-ahead on the board." if question else ""
-        answer(tx, gesture, f"Got it: {summarise(len(reading.items), reading.skipped)}.{waits}{stopped}")
+        answer(
+            tx, gesture, f"Got it: {summarise(len(reading.items), reading.skipped)}.{_aside(reading)}{waits}{stopped}"
+        )
+
+
+def _aside(reading: Reading) -> str:
+    """A task that was taken for prose must not vanish unnoticed."""
+    quoted = [f'"{shorten(line, 50)}"' for line in reading.context[:3]]
+    more = [f"{len(reading.context) - 3} more"] if len(reading.context) > 3 else []
+    return f" Read as background, not as tasks: {join(quoted + more)}." if quoted else ""
 
 
 def summarise(open_items: int, skipped: int) -> str:

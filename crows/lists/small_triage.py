@@ -19,6 +19,7 @@ from crows.turns.moves import required
 _BEYOND_US = {
     "phone": "We can't make phone calls.",
     "payment": "We can't pay, buy or book.",
+    "paperwork": "We can't get into your accounts or hand in forms.",
     "live_data": "We can't see live information, and would only be guessing.",
     "in_person": "That takes hands, and we only have wings.",
 }
@@ -31,6 +32,8 @@ _EXAMPLES = (
     ("Settle the plumber's invoice", "payment", "Chough"),
     ("Tell the board that the audit is late", "message", "Quill"),
     ("Pros and cons of gas and induction hobs", "text", "Rook"),
+    ("Sign up for the pension scheme", "paperwork", "Chough"),
+    ("Make a reading list about bees", "text", "Rook"),
     ("Water the plants", "in_person", "Chough"),
 )
 _URGENT = re.compile(r"\b(urgent(ly)?|asap|right away)\b|!!", re.IGNORECASE)

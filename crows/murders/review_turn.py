@@ -4,7 +4,7 @@ from typing import Any
 
 from crows.events.work import Reviewed
 from crows.flock import roster
-from crows.items.item import Item
+from crows.items.item import Item, TodoList
 from crows.items.needs import needed_by
 from crows.items.trail import trail
 from crows.models.forms import Form, field, one_of
@@ -37,6 +37,7 @@ async def review(desk: Desk, brief: ReviewTurn) -> Reviewed:
     item, crow = db.get(Item, desk.job.item), roster.named(db, brief.crow, "reviewer")
     values: dict[str, object] = {
         "item": item,
+        "todo": db.get(TodoList, item.list),
         "action": db.first(Action, "where id = ?", brief.action),
         "record": tool_record(db, item),
         "needed": needed_by(db, item),

@@ -27,7 +27,7 @@ async def take_turn(desk: Desk, brief: WorkTurn) -> Moved:
     recent = steps[-crow.context.thread_messages :]
     values: dict[str, object] = {
         "item": item,
-        "requester": db.get(TodoList, item.list).requester,
+        "todo": db.get(TodoList, item.list),
         "needed": needed_by(db, item),
         # What the person said always holds, however long ago they said it.
         "steps": [step for step in steps if step.kind == "person" or step in recent],

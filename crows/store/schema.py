@@ -53,7 +53,8 @@ create index deadlines_by_time on deadlines (at);
 
 create table lists (
     id integer primary key, nest integer not null references nests, requester text not null,
-    title integer not null /* text */, digest text not null, skipped integer not null, at real not null,
+    title integer not null /* text */, context integer not null /* text */, digest text not null,
+    skipped integer not null, at real not null,
     state text not null, question integer not null /* text */, board integer references posts,
     thread integer references threads, linked integer not null, reported integer not null
 );
