@@ -74,8 +74,9 @@ def resume(json_out: bool) -> int:
             return 0
         await start(app)
         await _press(app, terminal, "resume")
+        await _press(app, terminal, "retry")
         for item in (item for todo in lists for item in items_of(app.db, todo)):
-            if item.state == "failed" or (item.block == "undelivered" and terminal.interactive):
+            if item.block == "undelivered" and terminal.interactive:
                 await _press(app, terminal, f"retry {item.address}")
         return await _work(app, terminal, lists, json_out)
 

@@ -40,7 +40,11 @@ def parse_command(text: str) -> Command | None:
     found = re.fullmatch(r"(?:/crows +)?(?:please,? +)?([a-z]+)\b[ \t]*(.*)", text.strip(' \t\r\n`"“”'), re.I | re.S)
     if found is None or (word := found[1].lower()) not in _RESTS:
         return None
-    rest = found[2] if word == "reject" else re.sub(r"(?i),? ?please$", "", found[2].rstrip(".!? "))
+    rest = (
+        found[2]
+        if word == "reject"
+        else re.sub(r"(?i),? ?please$", "", found[2].rstrip(".! " if word == "approve" else ".!? "))
+    )
     rest = re.sub(r"[ \t]+", " ", rest)
     return Command(word, rest) if re.fullmatch(_RESTS[word], rest, re.I | re.S) else None
 

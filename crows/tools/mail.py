@@ -5,8 +5,9 @@ import re
 import smtplib
 import ssl
 from contextlib import closing, suppress
+from email import policy
 from email.message import EmailMessage
-from email.utils import formatdate, getaddresses, make_msgid
+from email.utils import formatdate, getaddresses, make_msgid, parseaddr
 
 from pydantic import BaseModel, Field, field_validator
 
@@ -27,7 +28,7 @@ class Mail(BaseModel):
     def _check_to(cls, to: str) -> str:
         """Display names are dropped, so that the card shows only where the mail really goes."""
         addresses = [address for _, address in getaddresses([to.replace(";", ",").strip(", ")])]
-        if not addresses or not all(_ADDRESS.fullmatch(address) for address in addresses):
+        if ":" in to or not addresses or not all(_ADDRESS.fullmatch(address) for address in addresses):
             raise ValueError("must be mail addresses; if you were given none, ask or deliver a draft")
         return ", ".join(addresses)
 
@@ -53,14 +54,16 @@ class SendMail(Tool[Mail]):
         return await asyncio.to_thread(self._send, arguments)
 
     def _send(self, mail: Mail) -> str:
-        message = EmailMessage()
+        _, sender = parseaddr(self._smtp.sender or "")
+        message = EmailMessage(policy.SMTP)
         message["From"], message["To"], message["Subject"] = self._smtp.sender, mail.to, mail.subject
         message["Date"] = formatdate(localtime=True)
-        message["Message-ID"] = make_msgid(domain=str(self._smtp.sender).rpartition("@")[2].rstrip("> "))
+        message["Message-ID"] = make_msgid(domain=sender.rpartition("@")[2])
         message.set_content(mail.body, cte="quoted-printable")
         with closing(self._connect()) as server:
             try:
-                refused = server.send_message(message)
+                # `send_message` would turn a line's leading "From " into ">From ", which nobody approved.
+                refused = server.sendmail(sender, mail.to.split(", "), message.as_bytes())
             except smtplib.SMTPRecipientsRefused:
                 raise ToolError(f"The mail server refused the address {mail.to}.") from None
             except (smtplib.SMTPResponseException, smtplib.SMTPNotSupportedError) as error:

@@ -38,7 +38,7 @@ _DEEDS = (
 
 _ADVERBS = r"(?:(?:just|now|already|also|successfully|duly|(?:gone|went) ahead and) )*"
 _UNREAL = re.compile(
-    r"\b(?:if|once|when|after|before|until|unless|whether|that|ensure|make sure|not|no)\b[^,;:]*$", re.I
+    r"\b(?:if|once|when|after|before|until|unless|whether|that|ensure|make sure|not|no|cannot|\w+n't)\b[^,;:]*$", re.I
 )
 _GREETING = re.compile(r"^\W*(?:(?:dear|hi|hello|hey)\b[^\n.!?]{0,40}[,:!]\W*$|subject\W*:)", re.I | re.M)
 _QUOTED = re.compile(r"^```.*?(?:^```|\Z)|^>[^\n]*", re.S | re.M)
