@@ -1,0 +1,184 @@
+import asyncio
+import json
+import os
+import pty
+import signal
+import socket
+import subprocess
+import sys
+
+import pytest
+
+from tests.stages.slack import SlackStage
+from tests.standins.core import toml
+from tests.standins.model import Held, deliver, send_mail
+from tests.standins.smtp import MailServer
+
+LIST = "- write the invite\n- plan the week\n"
+
+
+async def test_give_prints_the_documented_json_and_its_progress_elsewhere(crows):
+    crows.model.sortings = {1: {"owner": "Quill"}, 2: {"kind": "yours", "note": "No calendar."}}
+    crows.model.queue("Quill", deliver("Do come."))
+
+    run = await crows("give", "-", "--json", stdin=LIST)
+
+    [todo] = run.lists
+    assert (run.code, todo["list"], set(todo["usage"]), todo["usage"]["calls"]) == (
+        0,
+        1,
+        {"calls", "input_tokens", "output_tokens"},
+        3,
+    )
+    assert todo["items"][0] == {
+        "number": 1,
+        "title": "write the invite",
+        "state": "done",
+        "owner": "Quill",
+        "reviewer": "Sable",
+        "result": "Do come.",
+        "reason": None,
+    }
+    assert (todo["items"][1]["state"], todo["items"][1]["reason"]) == ("yours", "No calendar.")
+    assert "Report on L1" in run.err
+
+
+async def test_a_repeat_needs_yes_where_nobody_can_be_asked(crows):
+    first = await crows("give", "-", stdin=LIST)
+    assert "## #1 write the invite (done)" in first.out
+
+    again = await crows("give", "-", stdin=LIST)
+    assert (again.code, len(again.err.splitlines())) == (2, 1) and "--yes" in again.err
+
+    assert (await crows("give", "-", "--yes", "--json", stdin=LIST)).states == ["done", "done"]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "settings", "environ", "cause"),
+    [
+        (["give", "-"], "", {}, "empty"),
+        (["give", "no-such-file.md"], "", {}, "no-such-file.md"),
+        (["resume"], "", {"CROWS_CONCURRENCY": "lots"}, "CROWS_CONCURRENCY"),
+        (["chat"], "[spend]\ndaily_token = 5", {}, "daily_tokens?"),
+        (["run"], "", {}, "SLACK_BOT_TOKEN"),
+    ],
+)
+async def test_bad_input_gets_one_clear_line(crows, arguments, settings, environ, cause):
+    (crows.home / "crows.toml").write_text(settings)
+
+    run = await crows(*arguments, **environ)
+
+    assert (run.code, run.out, len(run.err.splitlines())) == (2, "", 1)
+    assert cause in run.err
+
+
+@pytest.mark.parametrize("fault", ["OPENAI_API_KEY", "OPENAI_BASE_URL"])
+async def test_a_wrong_key_or_an_unreachable_endpoint_is_one_line_and_the_list_is_kept(crows, fault):
+    (crows.home / "crows.toml").write_text("[model]\nretries = 0")
+    crows.model.key = crows.environ["OPENAI_API_KEY"] = "sk-right"
+    crows.model.sortings = {1: {"needs": [2]}}
+    with socket.socket() as nobody_listens:
+        nobody_listens.bind(("127.0.0.1", 0))
+        wrong = {"OPENAI_API_KEY": "sk-wrong", "OPENAI_BASE_URL": f"http://127.0.0.1:{nobody_listens.getsockname()[1]}"}
+
+        run = await crows("give", "-", stdin=LIST, **{fault: wrong[fault]})
+
+    assert (run.code, run.err.count(fault), "sk-wrong" in run.err) == (2, 1, False)
+    assert (await crows("resume", "--json")).states == ["done", "done"]
+
+
+@pytest.mark.parametrize("ending", [signal.SIGKILL, signal.SIGINT])
+async def test_a_second_process_is_refused_and_a_killed_list_is_resumed(crows, ending):  # fault 27
+    crows.model.queue("Quill", slow := Held(None))
+    first = await crows.start("give", "-")
+    first.stdin.write(LIST.encode())
+    first.stdin.close()
+    await slow.reached.wait()
+
+    second = await crows("chat")
+    assert (second.code, len(second.err.splitlines())) == (2, 1) and "Another crows process" in second.err
+
+    first.send_signal(ending)
+    assert b"Traceback" not in (await first.communicate())[1]
+    assert (await crows("give", "-", "--json", stdin="something else")).states == ["done"]
+    resumed = await crows("resume", "--json")
+    assert (resumed.code, resumed.lists[0]["list"], resumed.states) == (0, 1, ["done", "done"])
+
+
+@pytest.fixture
+async def smtp(crows):
+    server = await MailServer().start()
+    (crows.home / "crows.toml").write_text(toml({"smtp": server.settings}))
+    crows.model.sortings = {1: {"owner": "Quill", "tool": "send_mail"}}
+    crows.model.queue("Quill", send_mail("sam@example.com"))
+    yield server
+    await server.close()
+
+
+async def test_with_no_terminal_an_approval_blocks_even_with_yes_and_chat_can_finish_it(crows, smtp):
+    run = await crows("give", "-", "--yes", "--json", stdin="email Sam")
+    assert (run.code, run.states, smtp.mails) == (0, ["blocked"], [])
+    assert "sam@example.com" in run.lists[0]["items"][0]["result"]
+
+    chat = await crows("chat", stdin="retry 1\napprove A2\n")
+
+    assert smtp.recipients == ["sam@example.com"] and "Sent to sam@example.com" in chat.out
+
+
+async def test_on_a_terminal_there_is_a_live_board_in_colour_and_an_approval_is_a_prompt(crows, smtp):
+    (crows.home / "list.txt").write_text("email Sam")
+    ours, theirs = pty.openpty()
+    screen, changed = bytearray(), asyncio.Event()
+    asyncio.get_running_loop().add_reader(ours, lambda: (screen.extend(os.read(ours, 65536)), changed.set()))
+
+    async def shows(words):
+        while words not in screen:
+            changed.clear()
+            await asyncio.wait_for(changed.wait(), 30)
+
+    process = await crows.start("give", str(crows.home / "list.txt"), stdio=theirs, TERM="xterm", COLORTERM="truecolor")
+    await shows(b"Approve?")
+    await shows(b"asking")
+    os.write(ours, b"y\r")
+    await shows(b"Report on")
+    code = await asyncio.wait_for(process.wait(), 30)
+    asyncio.get_running_loop().remove_reader(ours)
+    os.close(ours)
+    os.close(theirs)
+
+    assert (code, smtp.recipients) == (0, ["sam@example.com"])
+    assert b"38;2;224;86;155" in screen  # Quill's colour
+
+
+async def test_run_serves_slack_until_it_is_told_to_end(crows):
+    stage = SlackStage()
+    await stage.open()
+    (crows.home / "crows.toml").write_text(toml({"slack": stage.settings}))
+    crows.model.queue("Quill", working := Held(None))
+    process = await crows.start("run")
+    await asyncio.wait_for(stage.slack.sockets.greeted.wait(), 30)
+
+    await stage.give("ada", "write the invite")
+    await asyncio.wait_for(working.reached.wait(), 30)
+    process.terminate()
+    _, log = await process.communicate()
+    await stage.close()
+
+    assert (process.returncode, b"Traceback" in log) == (0, False)
+    assert "write the invite" in stage.transcript()[0].text
+
+
+async def test_parse_shows_how_a_list_is_read_without_a_model(crows):
+    run = await crows("parse", "-", "--json", stdin="- [ ] pack\n  - socks\n- [x] book")
+
+    assert json.loads(run.out) == {"items": [{"title": "pack", "notes": "- socks"}], "skipped": 1}
+    assert crows.model.calls == []
+
+
+def test_help_loads_no_chat_sdk_and_no_model_runtime():
+    imports = subprocess.run(
+        [sys.executable, "-X", "importtime", "-m", "crows", "--help"], capture_output=True, text=True
+    )
+
+    assert "give" in imports.stdout
+    assert not any(heavy in imports.stderr for heavy in ("slack", "discord", "xllamacpp", "pydantic", "httpx"))

@@ -1,0 +1,110 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from crows.commands.grammar import COMMANDS, Command, Target, parse_command, parse_item_reply, parse_targets
+from tests.standins.model import ask
+
+
+@pytest.mark.parametrize(
+    ("text", "command"),
+    [
+        ("STOP.", Command("stop")),
+        ("stop all", Command("stop", "all")),
+        ("`approve A7`", Command("approve", "A7")),
+        ("reject a7 too formal", Command("reject", "a7 too formal")),
+        ("cancel #3, 4 and L2#5", Command("cancel", "#3, 4 and L2#5")),
+        ("stop the newsletter; call Sam", None),
+        ("cancel 3 subscriptions", None),
+        ("resume writing", None),
+        ("help Sam move", None),
+        ("nest boxes for the garden", None),
+        ("status\nreport", None),
+        ("approve A7?", None),
+        ("reject A7x", None),
+    ],
+)
+def test_a_command_word_counts_only_where_the_rest_fits(text, command):
+    assert parse_command(text) == command
+
+
+def test_targets_name_items_lists_or_both():
+    assert parse_targets("#3, 4 and L2#5 l6") == [Target(None, 3), Target(None, 4), Target(2, 5), Target(6, None)]
+
+
+@given(
+    st.lists(st.sampled_from([*COMMANDS, " ", "\n", "#", "L", "A", "7", "٣", "9" * 30, ",", "all", "@", "ſ"])).map(
+        "".join
+    )
+)
+def test_no_text_breaks_the_grammar(text):
+    command, reply = parse_command(text), parse_item_reply(text)
+
+    assert command is None or command.word in COMMANDS
+    assert reply is None or reply[1]
+    assert all((target.number or 0) < 2**31 for target in parse_targets(text))
+
+
+async def test_a_list_that_starts_with_a_command_word_is_a_list(nest):
+    await nest.command("stop the newsletter; call Sam")
+
+    assert nest.states == ["done", "done"]
+
+
+async def test_a_mistyped_command_is_not_worked_as_a_list(nest):
+    await nest.command("stauts")
+
+    assert "Did you mean" in nest.told() and nest.transcript == []
+
+
+@pytest.mark.parametrize(
+    ("command", "words"),
+    [
+        ("help", "approve A7"),
+        ("flock", "Sable"),
+        ("status", "No lists"),
+        ("nest", "Who can approve"),
+        ("budget", "2,000,000"),
+    ],
+)
+async def test_commands_that_only_tell_are_private_and_free(any_nest, command, words):
+    await any_nest.command(command)
+
+    assert words in any_nest.told()
+    assert any_nest.transcript == any_nest.model.calls == []
+
+
+async def test_status_after_a_mention_shows_what_needs_the_person(chat_nest):
+    chat_nest.model.sortings = {2: {"owner": "Quill"}}
+    chat_nest.model.queue("Quill", ask("For which day?"), task="invite")
+    await chat_nest.give("plan the week; write the invite")
+
+    await chat_nest.reply("@crows status")
+
+    status = chat_nest.transcript[-1]
+    assert status.thread == chat_nest.board.id
+    assert "1 done, 1 blocked" in status.text and "For which day?" in status.text
+
+
+@pytest.mark.parametrize(
+    ("command", "words"),
+    [("cancel 9", "no item #9"), ("retry L7#1", "no list L7"), ("retry 1", "is done"), ("approve A3", "no card A3")],
+)
+async def test_a_command_about_nothing_says_so(nest, command, words):
+    await nest.give("write the invite")
+
+    await nest.command(command)
+
+    assert words in nest.told()
+
+
+async def test_a_number_that_two_running_lists_share_is_asked_about(nest):
+    await nest.command("stop")
+    await nest.give("write the invite")
+    await nest.give("plan the week")
+
+    await nest.command("cancel 1")
+    assert nest.told() == "Which one: L1#1 or L2#1?"
+
+    await nest.command("cancel L1#1")
+    assert (nest.item(1, todo=1).state, nest.item(1, todo=2).state) == ("cancelled", "queued")

@@ -1,0 +1,114 @@
+import sqlite3
+
+import pytest
+
+from crows.app import App
+from crows.errors import CrowsError
+from crows.events.people import Commanded
+from crows.events.work import ListSorted, Reviewed
+from crows.port import Note, TryLater
+from crows.rules import RULES
+from tests.standins.model import deliver
+
+
+def break_rule(monkeypatch, nest, event):
+    def broken(tx, event):
+        raise RuntimeError("a bug")
+
+    nest.expects_errors = True
+    monkeypatch.setitem(RULES, event, [*RULES[event], broken])
+
+
+async def test_a_second_loop_on_the_same_database_is_refused(nest):  # fault 27
+    with pytest.raises(CrowsError, match="Another crows process"):
+        App(nest.home, nest.environ, nest.clock)
+
+
+@pytest.mark.parametrize("event", [Reviewed, ListSorted])
+async def test_a_rule_that_raises_is_rolled_back_and_its_item_fails_with_retry(nest, monkeypatch, event):
+    break_rule(monkeypatch, nest, event)
+
+    await nest.give("write the invite")
+
+    assert nest.states == ["failed"] and nest.posts("checked by") == []
+    assert nest.app.db.value("select count(*) from events where type = 'input_set_aside'") == 1
+    monkeypatch.undo()
+    await nest.press(nest.board, "Retry failed")
+    assert nest.states == ["done"]
+
+
+async def test_a_person_is_told_when_their_input_broke_a_rule(nest, monkeypatch):
+    break_rule(monkeypatch, nest, Commanded)
+
+    await nest.give("write the invite")
+
+    assert "not done" in nest.told() and nest.transcript == []
+    assert nest.app.db.rows("select 1 from texts where body like '%write the invite%'")
+
+
+async def test_text_is_stored_once_and_the_log_only_refers_to_it(nest):
+    nest.model.queue("Quill", deliver("MARKER RESULT"))
+    await nest.give("MARKER TITLE")
+
+    dump = list(sqlite3.connect(nest.home / "crows.db").iterdump())
+
+    assert [line for line in dump if "MARKER" in line and not line.startswith('INSERT INTO "texts"')] == []
+    assert sum(line.endswith(",'MARKER RESULT');") for line in dump) == 1
+
+
+async def test_a_database_from_a_newer_release_is_refused_untouched(nest):
+    await nest.kill()
+    with sqlite3.connect(nest.home / "crows.db") as db:
+        db.execute("insert into _sqlite_migrations (migration_set, name, applied_at) values ('crows', 'm999', '')")
+
+    with pytest.raises(CrowsError, match="newer crows"):
+        await nest.start()
+
+
+@pytest.mark.parametrize("accepted", [True, False])
+async def test_each_piece_of_a_post_arrives_once_whichever_way_a_send_failed(chat_nest, accepted):
+    lines = [f"Line {n} of a long result." for n in range(1200)]
+    chat_nest.model.queue("Quill", deliver("\n".join(lines)))
+    send, failed = chat_nest.adapter.send, set()
+
+    async def fail_each_once(post):
+        if post.key in failed or not isinstance(post.view, Note):
+            return await send(post)
+        failed.add(post.key)
+        if accepted:
+            await send(post)
+        raise TryLater("the connection dropped")
+
+    chat_nest.adapter.send = fail_each_once
+
+    await chat_nest.give("write the invite")
+
+    shown = "\n".join(seen.text for seen in chat_nest.transcript)
+    assert len(failed) > 4 and all(shown.count(line) == 1 for line in lines) and shown.count("Report on") == 1
+
+
+async def test_a_post_that_was_sent_as_the_process_died_is_not_sent_again(chat_nest):
+    send = chat_nest.adapter.send
+
+    async def never_return(post):
+        await send(post)
+        chat_nest.app.loop.wake()
+        await chat_nest.app.loop.until(lambda: False)
+
+    chat_nest.adapter.send = never_return
+    await chat_nest.give("write the invite", wait=False)
+    await chat_nest.until(lambda: chat_nest.transcript)
+
+    await chat_nest.restart()
+
+    assert "1 done" in chat_nest.post("List L1").text
+
+
+async def test_a_board_of_hundreds_is_one_message_that_shows_what_needs_the_person(chat_nest):
+    await chat_nest.restart(work={"confirm_above": 500})
+    chat_nest.model.sortings = {n: {"kind": "yours", "note": "No hands."} for n in range(1, 300)}
+    chat_nest.model.sortings[300] = {"kind": "ask", "note": "Which one?"}
+
+    await chat_nest.give("\n".join(f"- box {n}" for n in range(1, 301)))
+
+    assert "box 300" in chat_nest.post("List L1").text and "more" in chat_nest.board.text

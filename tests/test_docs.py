@@ -1,0 +1,54 @@
+import io
+import re
+import tomllib
+
+import pytest
+from PIL import Image, ImageChops, ImageStat
+
+from crows.flock.harness import Harness, load_flock
+from crows.settings import ENVIRONMENT, Section, Settings, SettingsFile
+from crows.tools.toolbox import TOOL_NAMES
+from tests.reference import ROOT, avatars, pages
+
+PAGES = [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")]
+
+
+def blocks(language):
+    return [block for page in PAGES for block in re.findall(rf"```{language}\n(.*?)```", page.read_text("utf-8"), re.S)]
+
+
+def keys(section):
+    for name, field in section.model_fields.items():
+        yield from keys(type(field.default)) if isinstance(field.default, Section) else [name]
+
+
+def test_the_generated_tables_and_avatars_are_fresh():
+    for page, text in pages():
+        assert page.read_text("utf-8") == text, "run `make docs`"
+    for file, picture in avatars():  # Pillow's releases round edges differently
+        difference = ImageChops.difference(Image.open(file), Image.open(io.BytesIO(picture)))
+        assert max(ImageStat.Stat(difference).mean) < 1, "run `make docs`"
+
+
+@pytest.mark.parametrize(
+    ("page", "names"), [("docs/settings.md", [*keys(Settings), *ENVIRONMENT]), ("PERSONAS.md", [*keys(Harness)])]
+)
+def test_every_setting_is_documented(page, names):
+    text = (ROOT / page).read_text("utf-8")
+
+    assert [name for name in names if not re.search(rf"`(\w+\.)?{name}`", text)] == []
+
+
+def test_the_examples_in_the_docs_load(tmp_path):
+    for block in blocks("toml"):
+        (tmp_path / "crows.toml").write_text(block, "utf-8")
+        assert tomllib.loads(block) and SettingsFile(tmp_path, {"CROWS_SMTP_PASSWORD": "x"}, ["slack", "discord"])
+    for block in blocks("yaml"):
+        (tmp_path / "crow.yaml").write_text(block, "utf-8")
+        assert load_flock(tmp_path, TOOL_NAMES, 30) != load_flock(None, TOOL_NAMES, 30)
+
+
+def test_links_between_pages_lead_somewhere():
+    links = [(page, link) for page in PAGES for link in re.findall(r"\]\((?!http)([^)#]+)", page.read_text("utf-8"))]
+
+    assert links and [(page.name, link) for page, link in links if not (page.parent / link).exists()] == []
