@@ -1,0 +1,44 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: try test lint docs test-model test-install bench
+
+## Work a three-item list on the embedded model. Its records go in a throwaway folder.
+try: .venv/installed
+	@home=$$(mktemp -d); CROWS_HOME=$$home $(BIN)/crows give examples/three.md; code=$$?; rm -rf "$$home"; exit $$code
+
+test: .venv/installed-dev
+	$(BIN)/python -m pytest -q
+
+lint: .venv/installed-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+## Rewrite the generated parts of PERSONAS.md and EVENTS.md, and the avatars.
+docs: .venv/installed-dev
+	$(BIN)/python -m tests.reference
+
+## Downloads the embedded model, and takes several minutes.
+test-model: .venv/installed-dev
+	$(BIN)/python -m pytest -q -s -m real_model
+
+## Installs crows from a wheel and from git into new environments, so it needs the package index.
+test-install: .venv/installed-dev
+	$(BIN)/python -m pytest -q -m install
+
+bench: .venv/installed-dev
+	$(BIN)/python -m benchmarks.lists
+
+$(BIN)/python:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "crows needs Python 3.11 or later: make PYTHON=python3.11")'
+	$(PYTHON) -m venv .venv
+
+.venv/installed: pyproject.toml | $(BIN)/python
+	$(BIN)/python -m pip install --disable-pip-version-check -e .
+	@touch $@
+
+.venv/installed-dev: pyproject.toml | $(BIN)/python
+	$(BIN)/python -m pip install --disable-pip-version-check -e '.[dev]'
+	@touch $@ .venv/installed

@@ -1,0 +1,1 @@
+"""Measurements. Each module runs with `python -m`."""
