@@ -25,3 +25,8 @@ def add_step(tx: Tx, item: Item, kind: StepKind, who: str, text: str) -> Step:
 
 def trail(db: Db, item: Item) -> list[Step]:
     return db.all(Step, "where item = ? order by id", item.id)
+
+
+def task_text(db: Db, item: Item) -> str:
+    """Everything that people wrote about an item."""
+    return "\n".join([item.title, item.notes, *(step.text for step in trail(db, item) if step.kind == "person")])

@@ -26,6 +26,10 @@ class Question:
     model: str | None = None
     by_example: bool = False
     """The turns already show the answer's shape."""
+    prose: str | None = None
+    """The field of the first form that an answer in plain text fills."""
+    prose_only: bool = False
+    """Ask for plain text. Inside a JSON string, a small model loses its line breaks and code fences."""
 
 
 class Malformed(ModelError):
@@ -35,13 +39,11 @@ class Malformed(ModelError):
 Complete = Callable[[dict[str, Any], str | None], Awaitable[Completion]]
 
 
-async def ask(
-    chat: Chat, complete: Complete, question: Question, forms: Sequence[Form[T]], prose: str | None = None
-) -> T:
-    """`complete` is `chat.complete`, metered. Where `prose` names a field, plain text fills it in the first form."""
+async def ask(chat: Chat, complete: Complete, question: Question, forms: Sequence[Form[T]]) -> T:
+    """`complete` is `chat.complete`, metered."""
     completion = await _put(chat, complete, question, forms)
     try:
-        return _read(completion, forms, prose)
+        return _read(completion, question, forms)
     except ValueError as error:
         repair: tuple[Turn, ...] = (
             ("assistant", completion.answer[:600] or "(nothing)"),
@@ -49,7 +51,7 @@ async def ask(
         )
     completion = await _put(chat, complete, replace(question, turns=question.turns + repair), forms)
     try:
-        return _read(completion, forms, prose)
+        return _read(completion, question, forms)
     except ValueError as error:
         raise Malformed(f"The model twice gave an answer that cannot be used: {_fault(error)}.") from None
 
@@ -75,7 +77,9 @@ def _encode(dialect: Dialect, question: Question, forms: Sequence[Form[T]]) -> d
     if dialect.temperature:
         body["temperature"] = question.temperature
     system = question.system
-    if dialect.tools and not question.by_example:
+    if question.prose_only:
+        pass
+    elif dialect.tools and not question.by_example:
         functions = [{"name": f.name, "description": f.description, "parameters": f.schema} for f in forms]
         body["tools"] = [{"type": "function", "function": function} for function in functions]
         body["tool_choice"] = dialect.tool_choice
@@ -107,7 +111,7 @@ def _describe(forms: Sequence[Form[T]]) -> str:
     return ", with one of:" + "".join(f'\n{f.description} {{"move": {sketch(_variant(f))}}}' for f in forms)
 
 
-def _read(completion: Completion, forms: Sequence[Form[T]], prose: str | None) -> T:
+def _read(completion: Completion, question: Question, forms: Sequence[Form[T]]) -> T:
     if completion.cut_off:
         raise ValueError("it ran past the length limit (max_tokens), so it has to be much shorter")
     if not completion.answer:
@@ -115,8 +119,8 @@ def _read(completion: Completion, forms: Sequence[Form[T]], prose: str | None) -
     if completion.calls:
         name, arguments = completion.calls[0]
         fields = _find_object(arguments)
-    elif prose and not re.match(r"[\s`]*(json\s*)?\{", completion.text):
-        name, fields = forms[0].name, {prose: completion.text}
+    elif question.prose and (question.prose_only or not re.match(r"[\s`]*(json\s*)?\{", completion.text)):
+        name, fields = forms[0].name, {question.prose: completion.text}
     else:
         fields = _find_object(completion.text)
         fields = fields["move"] if isinstance(fields.get("move"), dict) else fields

@@ -8,12 +8,14 @@ from crows.events.moves import UseTool
 from crows.events.work import ApprovalClosed, ToolRan
 from crows.flock import roster
 from crows.items.item import Item, enter
-from crows.items.trail import add_step
+from crows.items.trail import add_step, task_text
 from crows.murders.briefs import rank
 from crows.murders.claim import proceed
 from crows.murders.resting import block, finish
+from crows.murders.review import send_back
 from crows.tools.actions import Action, UseOfTool, open_action, tool_record
 from crows.tools.toolbox import usable
+from crows.turns.claims import find_blank
 
 
 def propose(tx: Tx, item: Item, move: UseTool) -> None:
@@ -27,7 +29,11 @@ def propose(tx: Tx, item: Item, move: UseTool) -> None:
     action = tx.add(Action(item=item.id, crow=crow.name, effect=effect, state="proposed", **fields))
     if effect == "outward":
         tx.update(item, result=fence(action.shown), left_for_person="", remark="", reviewer="")
-        proceed(tx, item)
+        if blank := find_blank(action.shown, task_text(tx, item)):
+            fault = f"It would go out with {blank} still in it. Fill that in, or leave it out."
+            send_back(tx, item, roster.first(tx, "reviewer").name, fault)
+        else:
+            proceed(tx, item)
     elif crow.trust == "nestling":
         tx.update(action, state="cleared")
         proceed(tx, item)

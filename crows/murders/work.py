@@ -10,7 +10,7 @@ from crows.events.work import Moved
 from crows.flock import roster
 from crows.items.item import Item
 from crows.items.posts import heading, post_about
-from crows.items.trail import add_step, trail
+from crows.items.trail import add_step, task_text
 from crows.murders.acting import propose
 from crows.murders.claim import proceed
 from crows.murders.resting import block, give_back, keep_if_long
@@ -44,7 +44,7 @@ def apply_move(tx: Tx, event: Moved) -> None:
 
 def _deliver(tx: Tx, item: Item, move: Deliver) -> None:
     record = tool_record(tx, item)
-    task = "\n".join([item.title, item.notes, *(step.text for step in trail(tx, item) if step.kind == "person")])
+    task = task_text(tx, item)
     ran = {action.tool for action in record}
     claim = find_false_claim(move.result, task, ran) or find_false_claim(move.remark, task, ran)
     if claim is not None:

@@ -8,7 +8,7 @@ from crows.flock import roster
 from crows.flock.harness import Harness
 from crows.items.item import Item, TodoList
 from crows.items.needs import needed_by
-from crows.items.trail import Step, trail
+from crows.items.trail import Step, task_text, trail
 from crows.models.forms import Form
 from crows.murders.briefs import WorkTurn
 from crows.tools.actions import tool_record
@@ -34,7 +34,10 @@ async def take_turn(desk: Desk, brief: WorkTurn) -> Moved:
         "request": next((step.text for step in reversed(steps) if step.kind == "request"), ""),
     }
     forms = _few_moves(desk, item, crow, steps) if desk.is_small("worker") else _all_moves(desk, item, crow)
-    return Moved(job=desk.job.id, move=await desk.ask("worker", crow, "murders/work.j2", values, forms))
+    offered = [form.name for form in forms]
+    values["must_act"] = "deliver" not in offered
+    prose = "result" if offered == ["deliver"] else None
+    return Moved(job=desk.job.id, move=await desk.ask("worker", crow, "murders/work.j2", values, forms, prose=prose))
 
 
 def _all_moves(desk: Desk, item: Item, crow: Harness) -> list[Form[Move]]:
@@ -49,7 +52,7 @@ def _all_moves(desk: Desk, item: Item, crow: Harness) -> list[Form[Move]]:
 
 def _few_moves(desk: Desk, item: Item, crow: Harness, steps: list[Step]) -> list[Form[Move]]:
     """A small model picks badly among many moves and reads each slowly, so it gets those that the item calls for."""
-    asked = " ".join([item.title, item.notes, *(step.text for step in steps if step.kind == "person")])
+    asked = task_text(desk.db, item)
     tools = usable(desk.db, item.nest, crow)
     ran = {action.tool for action in tool_record(desk.db, item)}
     refused = bool(steps) and steps[-1].kind == "notice"

@@ -1,4 +1,4 @@
-"""Find where a crow says that it did something which the tool record does not show.
+"""Checks in code on what a crow wrote: deeds that the tool record does not show, and blanks left unfilled.
 
 The patterns are English. They are the first net, not the only one: triage and the reviewer read any language.
 """
@@ -42,6 +42,15 @@ _UNREAL = re.compile(
 )
 _GREETING = re.compile(r"^\W*(?:(?:dear|hi|hello|hey)\b[^\n.!?]{0,40}[,:!]\W*$|subject\W*:)", re.I | re.M)
 _QUOTED = re.compile(r"^```.*?(?:^```|\Z)|^>[^\n]*", re.S | re.M)
+_BLANK = re.compile(
+    r"\[[^\]\n]{0,30}\b(?:name|date|time|day|address|number|amount|place|location|company|details?|insert|your)\b"
+    r"[^\]\n]{0,30}\](?!\()",
+    re.I,
+)
+
+
+def find_blank(text: str, task: str) -> str | None:
+    return next((blank for blank in _BLANK.findall(text) if blank not in task), None)
 
 
 def asks_for_a_deed(task: str) -> bool:

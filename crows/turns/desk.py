@@ -68,6 +68,8 @@ class Desk:
             max_tokens=crow.sampling.max_tokens or chat.profile.max_tokens,
             model=crow.model,
             by_example=bool(examples),
+            prose=prose,
+            prose_only=bool(prose) and chat.profile.small,
         )
 
         async def complete(body: dict[str, Any], model: str | None) -> Completion:
@@ -88,7 +90,7 @@ class Desk:
             return done
 
         try:
-            return await ask(chat, complete, question, forms, prose)
+            return await ask(chat, complete, question, forms)
         except Malformed as error:
             raise Unusable("fault", str(error)) from None
         except ModelError as error:

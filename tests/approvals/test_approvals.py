@@ -290,3 +290,11 @@ async def test_one_item_can_send_two_mails_but_not_the_same_one_twice(nest):
 
     assert nest.smtp.recipients == ["a@example.com", "b@example.com"]
     assert "a@example.com" in nest.item(1).result and "b@example.com" in nest.item(1).result
+
+
+async def test_a_mail_with_a_blank_in_it_never_reaches_a_card(nest):
+    nest.model.queue("Quill", send_mail("landlord@example.com", "[Flat 2] The tap", "It leaks.\n[Your Name]"))
+
+    card = await ask_to_mail(nest)
+
+    assert "It drips." in card.text and nest.post("[Your Name] still in it", by="Sable")

@@ -226,6 +226,8 @@ class ModelServer:
             return Move("finding", {"finding": "good", "fix": ""})
         if "verdict" in forms:
             return verdict("ready")
+        if not forms:
+            return text(f"Here is a first version, kept to one paragraph. {FILLER}")
         if "deliver" in forms:
             return deliver(f"Here is a first version, kept to one paragraph. {FILLER}")
         return say("Start small, and see how it goes.")
