@@ -31,7 +31,7 @@ from crows.port import (
 )
 
 _REACTIONS = {"👍": True, "✅": True, "👎": False, "❌": False}
-_ANSWER = re.compile(r"(?P<yes>y|yes)|no?|n +(?P<reason>.+)", re.IGNORECASE | re.DOTALL)
+_ANSWER = re.compile(r"(?P<yes>y|yes)|no?|(?:n[,:]?|no[,:]) +(?P<reason>.+)", re.IGNORECASE | re.DOTALL)
 _PROGRESS_SECONDS = 10
 
 

@@ -21,9 +21,10 @@ def draw_card(db: Db, number: int) -> Card:
     elif newest and approval.verdict != "approved" and item.block == "approval":
         buttons = (retry_button(item, "Ask again"),)
     checked = f"{item.reviewer} has checked it." if action.effect == "outward" else ""
+    tried = f"\n**It was tried before.** {action.output}" if pending and action.output else ""
     return Card(
         title=f"{code} · {action.crow} asks to use {action.tool}",
-        text=f"{heading(item)}\n{shorten(action.why, 300)} {checked}".strip(),
+        text=f"{heading(item)}\n{shorten(action.why, 300)} {checked}".strip() + tried,
         details=action.shown,
         status=shorten(_status(db, approval), MAX_STATUS),
         open=pending,

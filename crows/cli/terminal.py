@@ -11,7 +11,7 @@ from crows.app import App
 from crows.cli.lists import read_file
 from crows.cli.process import INTERRUPTED, console, first_to_end, run_app, start
 from crows.errors import CrowsError
-from crows.items.item import ACTIVE, PARKED, TodoList, is_active, items_of
+from crows.items.item import ACTIVE, TodoList, is_active, items_of
 from crows.lists.report import as_json, as_markdown
 from crows.nests.nest import TERMINAL, all_stopped, find_nest, is_stopped
 from crows.platforms import installed_adapters
@@ -86,10 +86,12 @@ def resume(json_out: bool) -> int:
 def _unfinished(app: App, terminal: Terminal) -> list[int]:
     blocks = ("cap", "undelivered" if terminal.interactive else "cap")
     return app.db.column(
-        f"""select id from lists where state = 'accepted' and nest in (select id from nests where platform = ?) and (
+        f"""select id from lists
+        where state in ('accepted', ?) and nest in (select id from nests where platform = ?) and (
             exists (select 1 from items where list = lists.id and (state in {(*ACTIVE, "failed")} or block in {blocks}))
             or exists (select 1 from posts where list = lists.id and state = 'waiting' and message is null)
         ) order by id""",
+        "waiting" if terminal.interactive else "accepted",  # only a person can give the go-ahead
         TERMINAL,
     )
 
@@ -117,7 +119,12 @@ async def _work(app: App, terminal: Terminal, lists: list[int], json_out: bool) 
 
 def _conclude(app: App, lists: list[int]) -> int:
     items = [item for todo in lists for item in items_of(app.db, todo)]
-    if any(item.block in PARKED or item.state == "failed" for item in items):
+    if any(item.block == "cap" for item in items):
+        console.print(
+            "The daily cap parked some items. Raise CROWS_DAILY_TOKENS, wait until midnight UTC, "
+            'or say "extend" in `crows chat`. Then run `crows resume`.'
+        )
+    elif any(item.state == "failed" for item in items):
         console.print("The list is kept: `crows resume` tries what is left of it again.")
     elif any(item.state == "blocked" for item in items):
         console.print("To answer what needs you, run `crows chat`.")

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from rapidfuzz.distance import OSA
 
-from crows.approvals.approval import decide, find_by_card
+from crows.approvals.approval import Approval, decide, find_by_card
 from crows.commands.grammar import COMMANDS, Command, parse_command, parse_item_reply, strip_add
 from crows.commands.overview import describe_flock
 from crows.commands.table import run_command
@@ -19,7 +19,7 @@ from crows.items.item import Item, TodoList
 from crows.lists.intake import take_list
 from crows.lists.reading import is_marked_list
 from crows.murders.waking import wake
-from crows.nests.nest import Nest, find_nest
+from crows.nests.nest import Nest, find_nest, may_approve
 from crows.nests.speech import answer
 from crows.nests.threads import Line, find_post, find_thread, tail
 from crows.talk.address import Address, find_address
@@ -124,7 +124,7 @@ def _hear_addressed(tx: Tx, said: Said, setting: _Setting, address: Address | No
     pica = roster.first(tx, "assistant")
     crow = address.crow if address and address.crow else pica
     newest = newest_list(tx, setting.nest)
-    if _wake_by_number(tx, said, setting, words, setting.list or newest, None if crow is pica else crow):
+    if newest and _wake_by_number(tx, said, setting, words, None if crow is pica else crow):
         return
     if crow is pica and (strip_add(words) or is_marked_list(words)):
         take_list(tx, said, strip_add(words) or words)
@@ -134,12 +134,12 @@ def _hear_addressed(tx: Tx, said: Said, setting: _Setting, address: Address | No
         ask_crow(tx, said, crow, setting.quoted, setting.list or (newest if crow.role != "worker" else None))
 
 
-def _wake_by_number(tx: Tx, said: Said, setting: _Setting, words: str, todo: int | None, crow: Harness | None) -> bool:
+def _wake_by_number(tx: Tx, said: Said, setting: _Setting, words: str, crow: Harness | None) -> bool:
     reply = parse_item_reply(words)
-    if reply is None or setting.nest is None or not (todo or reply[0].list):
+    if reply is None or setting.nest is None:
         return False
     try:
-        item = find_item(tx, setting.nest, reply[0], todo)
+        item = find_item(tx, setting.nest, reply[0], setting.list, even_finished=True)
     except Miss as miss:
         answer(tx, said, str(miss))
         return True
@@ -158,11 +158,16 @@ def _wake(tx: Tx, said: Said, item: Item, words: str) -> None:
 
 def _overhear(tx: Tx, said: Said, setting: _Setting) -> None:
     """A message that names no crow, in one of the flock's threads or in reply to one of its posts."""
-    if _wake_by_number(tx, said, setting, said.text, setting.list, None):
+    if setting.list and _wake_by_number(tx, said, setting, said.text, None):
         return
     if not said.mentions and (said.reply_to is None or setting.quoted is not None):
-        if item := _find_item_meant(tx, said, setting):
-            _wake(tx, said, item, said.text)
+        item = _find_item_meant(tx, said, setting)
+        if (
+            item is not None
+            and setting.nest
+            and may_approve(tx, setting.nest, tx.get(TodoList, item.list).requester, said.person)
+        ):
+            _wake_unless_asking(tx, said, item)
             return
         crow = _find_crow_meant(tx, said, setting)
         if crow is not None and not _PLEASANTRY.fullmatch(said.text):
@@ -170,6 +175,15 @@ def _overhear(tx: Tx, said: Said, setting: _Setting) -> None:
             return
     if setting.thread is not None:
         tx.add(Line(thread=setting.thread.id, speaker=said.person.name, person=said.person.id, text=said.text))
+
+
+def _wake_unless_asking(tx: Tx, said: Said, item: Item) -> None:
+    """A loose "yes" beside an open card is neither an approval nor a reason to withdraw it."""
+    approval = tx.first(Approval, "where item = ? and verdict = 'pending'", item.id)
+    if approval is None:
+        _wake(tx, said, item, said.text)
+    else:
+        tx.reply(f"To answer the card, say `approve {approval.code}`, or `reject {approval.code}` and what to change.")
 
 
 def _find_item_meant(tx: Tx, said: Said, setting: _Setting) -> Item | None:

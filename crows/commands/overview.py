@@ -3,8 +3,7 @@
 from crows.engine.outbox import link_to, resolve_links
 from crows.engine.tx import Db, Tx
 from crows.flock import roster
-from crows.items.item import ACTIVE, ICONS, TodoList, items_of
-from crows.lists.board import tally
+from crows.items.item import ACTIVE, ICONS, TodoList, items_of, tally
 from crows.lists.report import line
 from crows.nests.nest import Nest, is_stopped
 from crows.nests.speech import join

@@ -25,14 +25,18 @@ def find_list(db: Db, nest: Nest, number: int | None) -> TodoList:
     return todo
 
 
-def find_item(db: Db, nest: Nest, target: Target, nearby: int | None) -> Item:
-    """A bare number is in the list whose thread this is, and otherwise in the newest, unless several are running."""
+def find_item(db: Db, nest: Nest, target: Target, nearby: int | None, *, even_finished: bool = False) -> Item:
+    """A bare number is in the list whose thread this is. Elsewhere it must fit only one item that is still open.
+
+    `even_finished` lets the newest list's item compete whatever its state, since a reply may ask for a revision.
+    """
     if target.list is None and nearby is None:
-        running = f"select distinct list from items where nest = ? and state in {ACTIVE}"
-        lists = db.column(f"select list from items where number = ? and list in ({running})", target.number, nest.id)
+        newest, still_open = newest_list(db, nest), (*ACTIVE, "blocked", "failed")
+        sql = f"select list from items where nest = ? and number = ? and (state in {still_open} or list = ?)"
+        lists = sorted(db.column(sql, nest.id, target.number, newest if even_finished else None))
         if len(lists) > 1:
-            raise Miss(f"Which one: {join([f'L{todo}#{target.number}' for todo in sorted(lists)], 'or')}?")
-        nearby = lists[0] if lists else newest_list(db, nest)
+            raise Miss(f"Which one: {join([f'L{todo}#{target.number}' for todo in lists[-5:]], 'or')}?")
+        nearby = lists[0] if lists else newest
     todo = find_list(db, nest, target.list or nearby)
     item = db.first(Item, "where list = ? and number = ?", todo.id, target.number)
     if item is None:

@@ -47,6 +47,7 @@ class ToolRan(Outcome):
 
     ok: bool
     output: Text
+    shortfall: Text = ""
 
 
 class NestFormed(Fact):

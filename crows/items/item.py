@@ -1,5 +1,6 @@
 """A list and its items as rows, and the one way in which an item changes state."""
 
+from collections import Counter
 from typing import Literal
 
 from crows.engine.tx import Db, Tx
@@ -117,6 +118,11 @@ class Item(Stored):
 
 def items_of(db: Db, todo: int) -> list[Item]:
     return db.all(Item, "where list = ? order by number", todo)
+
+
+def tally(items: list[Item]) -> str:
+    counts = Counter(item.state for item in items)
+    return ", ".join(f"{counts[state]} {state}" for state in reversed(ICONS) if counts[state])
 
 
 def is_active(db: Db, todo: int) -> bool:

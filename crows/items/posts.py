@@ -33,6 +33,12 @@ def heading(item: Item) -> str:
     return f"**#{item.number} {shorten(item.title, 200).replace('*', '∗')}**"
 
 
+def reply_name(tx: Tx, item: Item) -> str:
+    """What to start a reply with. The terminal has no threads to say which list is meant."""
+    direct = tx.value("select direct from nests where id = ?", item.nest)
+    return item.address if direct else f"#{item.number}"
+
+
 def retry_button(item: Item, label: str = "Retry") -> Button:
     return Button(label=label, action=f"retry {item.address}", style="primary")
 

@@ -20,6 +20,8 @@ class Step(Stored):
 
 
 def add_step(tx: Tx, item: Item, kind: StepKind, who: str, text: str) -> Step:
+    if kind == "person":
+        tx.execute("update actions set recent = 0 where item = ? and state = 'ran'", item.id)
     return tx.add(Step(item=item.id, kind=kind, who=who, text=text))
 
 

@@ -1,12 +1,10 @@
 """The board: a list's one top-level message."""
 
-from collections import Counter
-
 from crows.engine.tx import Db, Tx
 from crows.events.loop import Started
 from crows.events.views import Board, Button, Row
 from crows.events.work import ItemChanged, NestResumed, NestStopped
-from crows.items.item import ACTIVE, ICONS, PARKED, Item, TodoList, items_of
+from crows.items.item import ACTIVE, ICONS, PARKED, Item, TodoList, items_of, tally
 from crows.lists.intake import summarise
 from crows.nests.nest import TERMINAL, is_stopped
 from crows.nests.threads import shorten
@@ -30,11 +28,6 @@ def redraw_terminal(tx: Tx, event: Started) -> None:
         tx.redraw(post)
     for post in tx.column(f"select post {active} and state = 'asking' order by id"):
         tx.redraw(post)
-
-
-def tally(items: list[Item]) -> str:
-    counts = Counter(item.state for item in items)
-    return ", ".join(f"{counts[state]} {state}" for state in reversed(ICONS) if counts[state])
 
 
 def draw_board(db: Db, number: int) -> Board:

@@ -13,7 +13,7 @@ from crows.lists.reading import Reading, read_list
 from crows.nests.nest import ensure_nest, is_stopped
 from crows.nests.speech import answer, count, join
 from crows.nests.threads import shorten
-from crows.spend.ledger import money
+from crows.spend.ledger import find_cap_reached, money
 
 _TOKENS_AN_ITEM = 2500  # a share of triage, a turn and a review, with room for the odd revision
 
@@ -48,6 +48,7 @@ def take_list(tx: Tx, gesture: Gesture, text: str, confirmed: bool = False) -> N
         accept(tx, todo)
     if not isinstance(gesture, Said) or is_stopped(tx, nest.id):  # under a message, the board says enough
         stopped = ' This nest is stopped, so it waits for "resume".' if is_stopped(tx, nest.id) else ""
+        stopped += f" {cap} It waits for an extension or for tomorrow." if (cap := find_cap_reached(tx, tx.now)) else ""
         waits = " It waits for your go-ahead on the board." if question else ""
         answer(
             tx, gesture, f"Got it: {summarise(len(reading.items), reading.skipped)}.{_aside(reading)}{waits}{stopped}"

@@ -7,8 +7,8 @@ from crows.engine.tx import Db, Tx
 from crows.events.views import Button, Note
 from crows.events.work import ItemChanged, ListReported
 from crows.flock import roster
-from crows.items.item import ACTIVE, ICONS, PARKED, Item, State, TodoList, is_active, items_of
-from crows.lists.board import tally
+from crows.items.item import ACTIVE, FINISHED, ICONS, PARKED, Item, State, TodoList, is_active, items_of, tally
+from crows.items.posts import reply_name
 from crows.nests.speech import say
 from crows.nests.threads import shorten
 from crows.spend.ledger import usage_of_list
@@ -35,15 +35,16 @@ def report_when_resting(tx: Tx, event: ItemChanged) -> None:
     tx.execute("update items set woken = 0 where list = ?", todo.id)
     if todo.reported and not again:
         return
+    states = {item.state for item in items}
     pica = roster.first(tx, "assistant")
-    cheer = pica.catchphrase(todo.id) if any(item.state in ("done", "drafted") for item in items) else ""
+    cheer = pica.catchphrase(todo.id) if states & set(FINISHED) and not states & {"blocked", "failed"} else ""
     parts = [f"**Report on {todo.label}:** {tally(items)}. {cheer}".strip()]
-    for name, states in _SECTIONS.items():
-        if lines := [line(item) for item in items if item.state in states]:
+    for name, wanted in _SECTIONS.items():
+        if lines := [line(item) for item in items if item.state in wanted]:
             parts.append("\n".join([f"**{name}**", *lines]))
-    failed = any(item.state == "failed" for item in items)
-    buttons = (Button(label="Retry failed", action=f"retry L{todo.id}"),) if failed else ()
-    footer = f'{usage_of_list(tx, todo.id)} · To change a result, reply with its number: "#1 shorter"'
+    buttons = (Button(label="Retry failed", action=f"retry L{todo.id}"),) if "failed" in states else ()
+    example = reply_name(tx, next((item for item in items if item.result), items[0]))
+    footer = f'{usage_of_list(tx, todo.id)} · To change a result, reply "{example} shorter"'
     note = Note(text="\n\n".join(parts), footer=footer, buttons=buttons)
     say(tx, todo.nest, pica.name, note, list=todo.id, ping=todo.requester)
     tx.update(todo, reported=True)

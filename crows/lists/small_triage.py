@@ -65,6 +65,8 @@ async def sort(desk: Desk, item: Item) -> Sorting:
 def _judge(takes: str, item: Item) -> dict[str, str]:
     if takes in _BEYOND_US:
         return {"kind": "yours", "note": _BEYOND_US[takes]}
+    if takes == "message" and asks_for_a_deed(item.title, "send_mail"):
+        return {"kind": "prepare", "tool": "send_mail", "note": "The task asks for more than a message."}
     if takes == "message":
         return {"kind": "do", "tool": "send_mail", "note": "Send it."}
     return {"kind": "prepare" if asks_for_a_deed(item.title) else "do"}

@@ -56,10 +56,14 @@ def _advance(tx: Tx, number: int) -> None:
     if unsorted:
         for start in range(0, len(unsorted), size):
             tx.queue(TriageBatch(numbers=unsorted[start : start + size]), todo.nest, list=todo.id, rank=1)
-    elif unplaced > 1 and not todo.linked:
+    elif unplaced and not todo.linked and _count_distinct(tx, todo) > 1:
         tx.queue(LinkPass(), todo.nest, list=todo.id, rank=1)
     elif unplaced:
         tx.record(ListSorted(list=todo.id))
+
+
+def _count_distinct(tx: Tx, todo: TodoList) -> int:
+    return int(tx.value("select count(*) from items where list = ? and state not in ('merged', 'cancelled')", todo.id))
 
 
 def _batch(tx: Tx, job: Job) -> list[Item]:
@@ -74,7 +78,7 @@ def apply_sortings(tx: Tx, event: Triaged) -> None:
     job = tx.get(Job, event.job)
     todo, items = tx.get(TodoList, job.list), _batch(tx, job)
     alone = len(tx.brief(job, TriageBatch).numbers) == 1
-    whole = len(items) == tx.value(f"select count(*) from items where {_UNPLACED}", todo.id)
+    whole = len(items) == _count_distinct(tx, todo)
     for item in items:
         given = [sorting for sorting in event.sortings if sorting.number == item.number]
         if len(given) == 1:
@@ -85,8 +89,7 @@ def apply_sortings(tx: Tx, event: Triaged) -> None:
             tx.queue(TriageBatch(numbers=(item.number,)), todo.nest, list=todo.id, rank=1)
             whole = False
     _link(tx, todo, event.links)
-    if whole:
-        tx.update(todo, linked=True)  # one call saw every item, so it saw every link
+    tx.update(todo, linked=whole)  # a call that saw every item saw every link
     tx.redraw(todo.board)
     _advance(tx, todo.id)
 

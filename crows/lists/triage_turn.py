@@ -54,7 +54,7 @@ async def _ask_for_sortings(desk: Desk, items: list[Item]) -> list[dict[str, Any
 
 
 async def find_links(desk: Desk, brief: LinkPass) -> Linked:
-    items = desk.db.all(Item, "where list = ? and state = 'queued' order by number", desk.job.list)
+    items = desk.db.all(Item, "where list = ? and state not in ('merged', 'cancelled') order by number", desk.job.list)
     links: list[Link] = []
     with suppress(Unusable):  # work goes on without links, each item by itself
         if desk.is_small("triage"):

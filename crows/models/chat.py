@@ -76,6 +76,7 @@ class Chat:
         self._clock = clock
         self._embedded = embedded
         self._name = profile.name
+        self._has_answered = False
         self._where = f"The model endpoint {profile.base_url}" if embedded is None else "The embedded model"
 
     async def complete(self, body: dict[str, Any], model: str | None = None) -> Completion:
@@ -135,6 +136,7 @@ class Chat:
         except ValueError:
             body = None
         if response.is_success and read_error(body) is None:
+            self._has_answered |= method == "POST"
             return body
         raise self._explain(response, *(read_error(body) or ("", "")), model)
 
@@ -148,8 +150,10 @@ class Chat:
             return ModelError(f"{self._where} {problem} (HTTP {status}). Check OPENAI_API_KEY.", outage=True)
         if status == 402 or _NO_CREDIT.search(heard):
             return ModelError(f"{self._where} says that the account has no credit left ({detail}).", outage=True)
-        if status == 403:
+        if status == 403 and not self._has_answered:  # later, it is more likely about this one prompt
             return ModelError(f"{self._where} denied access ({detail}). Check OPENAI_API_KEY.", outage=True)
+        if status < 500 and _NO_MODEL.search(heard) and model != self._name:
+            return ModelError(f'{self._where} has no model "{model}". Check `model` in this crow\'s file.')
         if status < 500 and _NO_MODEL.search(heard):
             return ModelError(f'{self._where} has no model "{model}". Check CROWS_MODEL.', outage=True)
         if status in (404, 405) or response.is_redirect:

@@ -26,13 +26,14 @@ class Models:
         timeout, limits = httpx.Timeout(None, connect=10), httpx.Limits(max_connections=None)
         self._remote = httpx.AsyncClient(timeout=timeout, limits=limits)
         self._local = httpx.AsyncClient(timeout=timeout, trust_env=False, verify=False)  # plain HTTP, never by proxy
-        self._chats: dict[Role, Chat] = {}
-        for role in ROLES:
-            profile = build_profile(settings.model.of(role))
-            local = profile.base_url is None
-            self._chats[role] = Chat(
-                profile, self._local if local else self._remote, clock, self._embedded if local else None
-            )
+        profiles = {role: build_profile(settings.model.of(role)) for role in ROLES}
+        shared = {  # roles on one model share what is learned about it
+            profile: Chat(profile, self._remote, clock, None)
+            if profile.base_url
+            else Chat(profile, self._local, clock, self._embedded)
+            for profile in profiles.values()
+        }
+        self._chats = {role: shared[profile] for role, profile in profiles.items()}
         worker = self._chats["worker"].profile
         dollars = price(worker, worker.name, input_tokens=800, output_tokens=200)
         self.facts = ModelFacts(

@@ -96,7 +96,7 @@ def note_outcome(tx: Tx, event: ToolRan) -> None:
         tx.update(action, state="cleared", output=event.output)  # Retry brings a new card: a yes is good for one try
         block(tx, item, "fault", event.output, crow=action.crow)
         return
-    tx.update(action, state="ran" if event.ok else "failed", output=event.output)
+    tx.update(action, state="ran" if event.ok else "failed", output=event.output, shortfall=event.shortfall)
     add_step(tx, item, "tool", action.tool, f"{action.shown}\n→ {'' if event.ok else 'Failed: '}{event.output}")
     if action.effect == "outward" and not action.more_to_do and not item.helper:
         acts = [f"{done.output}\n\n{fence(done.shown)}" for done in tool_record(tx, item) if done.effect == "outward"]

@@ -10,6 +10,7 @@ from crows.murders.claim import release
 from crows.murders.resting import block
 from crows.nests.speech import announce
 from crows.spend.cap import tell_of_cap
+from crows.tools.actions import open_action
 
 BROKEN = "Something went wrong inside crows. The details are in crows.log."
 
@@ -26,6 +27,8 @@ def fail_items(tx: Tx, job: Job, items: list[Item], event: JobFailed) -> None:
             enter(tx, item, "blocked", block="cap", reason=event.reason, turns=max(0, item.turns - 1))
         elif event.cause == "unknown":
             reason = f"Outcome unknown: {event.reason.rstrip('.')}. Check whether it happened before you retry."
+            if action := open_action(tx, item):
+                tx.update(action, output="Its outcome is unknown, so this may already have happened.")
             block(tx, item, "stall", reason, crow=item.holder)
         elif len(items) == 1:
             block(tx, item, "fault", event.reason, crow=item.holder or roster.first(tx, "triager").name)

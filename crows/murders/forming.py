@@ -18,6 +18,8 @@ _UNPLACED = "where list = ? and thread is null and state in ('queued', 'merged')
 def form_murders(tx: Tx, event: ListSorted) -> None:
     todo = tx.get(TodoList, event.list)
     items = tx.all(Item, _UNPLACED, todo.id)
+    if not items:  # two changes in one step both found the list sorted
+        return
     work = [item for item in items if item.state == "queued" and item.kind != "yours"]
     first_time = not tx.rows("select 1 from items where list = ? and thread is not null", todo.id)
     groups = _group(tx, todo, work) if first_time and len(work) > tx.settings.work.one_murder_up_to else []

@@ -4,20 +4,17 @@ import json
 
 from crows.engine.tx import Tx
 from crows.items.item import Block, Item, enter
-from crows.items.posts import cancel_button, heading, post_about, retry_button
+from crows.items.posts import cancel_button, heading, post_about, reply_name, retry_button
 from crows.items.trail import add_step
 from crows.nests.threads import shorten
-from crows.tools.actions import UseOfTool, tool_record
+from crows.tools.actions import UseOfTool, last_outward, recent_record
 
 _GO_ON: dict[Block, str] = {"question": "Use your judgement", "dependency": "Go ahead anyway"}
 
 
 def finish(tx: Tx, item: Item) -> None:
     """Post a reviewed result. It is `done` only if nothing of the task is left to the person."""
-    acted = {action.tool for action in tool_record(tx, item) if action.effect == "outward"}
-    left = item.left_for_person
-    if not left and not acted and (item.kind != "do" or item.tool):
-        left = (item.advice if item.kind == "prepare" else "") or "The last step is yours."
+    left = _find_what_is_left(tx, item)
     file = keep_if_long(tx, item, item.result, f"results/L{item.list}-{item.number}.md")
     enter(tx, item, "drafted" if left else "done", reason=left, file=file)
     remark = f"\n\n_{shorten(item.remark, 200).strip('_*')}_" if item.remark else ""
@@ -26,6 +23,17 @@ def finish(tx: Tx, item: Item) -> None:
         f" · saved as {file}" if file else ""
     )
     post_about(tx, item, item.owner, f"{heading(item)}\n\n{item.result}{still}{remark}", footer=footer, main=True)
+
+
+def _find_what_is_left(tx: Tx, item: Item) -> str:
+    if said := " ".join(filter(None, [*(done.shortfall for done in recent_record(tx, item)), item.left_for_person])):
+        return said
+    last = last_outward(tx, item)
+    if last is not None and last.state == "ran" and last.recent:
+        complete = item.kind == "do" or not item.tool  # unless triage, knowing of the tool, still saw a step left
+    else:
+        complete = item.kind == "do" and not item.tool and last is None
+    return "" if complete else (item.advice if item.kind == "prepare" else "") or "The last step is yours."
 
 
 def keep_if_long(tx: Tx, item: Item, text: str, path: str) -> str:
@@ -43,7 +51,7 @@ def block(tx: Tx, item: Item, why: Block, reason: str, *, crow: str, draft: str 
     if why == "question":
         add_step(tx, item, "question", crow, reason)
     text = f"{heading(item)}\n{reason}" + (f"\n\n**The draft so far:**\n\n{draft}" if draft else "")
-    footer = f'Reply "#{item.number} …" to {"answer" if why == "question" else "say what to do"}'
+    footer = f'Reply "{reply_name(tx, item)} …" to {"answer" if why == "question" else "say what to do"}'
     buttons = [retry_button(item, _GO_ON.get(why, "Retry")), cancel_button(item)]
     post_about(tx, item, crow, text, footer=footer, buttons=buttons, ping=why == "question", main=True)
 

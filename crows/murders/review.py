@@ -9,7 +9,7 @@ from crows.items.posts import heading, post_about
 from crows.items.trail import add_step
 from crows.murders.claim import drop_action, proceed
 from crows.murders.resting import block, finish
-from crows.tools.actions import open_action, tool_record
+from crows.tools.actions import open_action, recent_record
 
 
 def apply_verdict(tx: Tx, event: Reviewed) -> None:
@@ -23,7 +23,7 @@ def apply_verdict(tx: Tx, event: Reviewed) -> None:
         block(tx, item, "question", event.feedback, crow=event.crow, draft=item.result)
     elif action is not None:
         tx.update(action, state="cleared")
-        tx.update(item, reviewer=event.crow)
+        tx.update(item, reviewer=event.crow, left_for_person=event.left_for_person)
         proceed(tx, item)
     else:
         tx.update(item, reviewer=event.crow, left_for_person=item.left_for_person or event.left_for_person)
@@ -33,7 +33,7 @@ def apply_verdict(tx: Tx, event: Reviewed) -> None:
 def send_back(tx: Tx, item: Item, reviewer: str, feedback: str) -> None:
     """To the same author, or to the person once the reviews are used up."""
     # Sending back the account of something that has already happened would invite doing it again.
-    acted = open_action(tx, item) is None and any(action.effect == "outward" for action in tool_record(tx, item))
+    acted = open_action(tx, item) is None and any(action.effect == "outward" for action in recent_record(tx, item))
     drop_action(tx, item)
     add_step(tx, item, "feedback", reviewer, feedback)
     tx.update(item, failed_reviews=item.failed_reviews + 1)

@@ -13,6 +13,8 @@ from crows.tools.actions import Action, tool_record
 from crows.turns.desk import Desk, Example
 from crows.turns.moves import LEFT_FOR_PERSON, optional, required
 
+_LEFT_AFTER_ACTION = field("string", 'what the task asks for that is still undone once this has gone out, or ""')
+
 # Asked for a verdict, a small model finds something to add to everything. Asked which fault it sees, it does not.
 _FAULTS = {
     "off_topic": "It is about something other than the task.",
@@ -63,7 +65,7 @@ async def review(desk: Desk, brief: ReviewTurn) -> Reviewed:
     fields = {
         "verdict": one_of(["ready", "needs_changes", "needs_decision"]),
         "feedback": field("string", 'what to change, or the question for the person; "" if ready'),
-        "left_for_person": LEFT_FOR_PERSON,
+        "left_for_person": _LEFT_AFTER_ACTION if brief.action else LEFT_FOR_PERSON,
     }
     form = Form("verdict", "Give your verdict.", fields, read_verdict)
     return await desk.ask("reviewer", crow, "murders/review.j2", values, [form])

@@ -29,7 +29,7 @@ def follow_needs(tx: Tx, event: ItemChanged) -> None:
             continue
         unmet = unmet_needs(tx, item)
         if not unmet and item.block == "dependency":
-            enter(tx, item, "queued")
+            enter(tx, item, "queued", woken=True)
         elif unmet and item.state == "queued":
             _hold_back(tx, item, unmet)
 
@@ -40,7 +40,11 @@ def _hold_back(tx: Tx, item: Item, unmet: list[Item]) -> None:
         return
     needs = join([f"#{needed.number} ({needed.state})" for needed in unmet])
     reason = f"Not started: it needs {needs}, which did not finish."
-    block(tx, item, "dependency", reason, crow=roster.first(tx, "triager").name)
+    # One post for each cause. The board and the report name every item that waits.
+    if told := next((near for near in (unmet[0], *waiting_on(tx, unmet[0])) if near.block == "dependency"), None):
+        enter(tx, item, "blocked", block="dependency", reason=reason, post=told.post)
+    else:
+        block(tx, item, "dependency", reason, crow=roster.first(tx, "triager").name)
 
 
 def start_ready(tx: Tx, event: ItemChanged) -> None:

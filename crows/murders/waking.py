@@ -23,7 +23,7 @@ def wake(tx: Tx, item: Item, person: Person, words: str) -> str | None:
     drop_action(tx, item)
     add_step(tx, item, "person", person.name, words)
     tx.update(item, unreviewed=False, helper=item.helper if item.block == "question" else "")
-    _requeue(tx, item)
+    _requeue(tx, item, person)
     return None
 
 
@@ -34,18 +34,18 @@ def retry(tx: Tx, item: Item, person: Person) -> str:
         return f'{item.label} is {item.state}. For a revision, reply "#{item.number}" and what to change.'
     if item.block == "question":
         add_step(tx, item, "person", person.name, "Use your own judgement, and say what you assumed.")
+    tx.update(item, merged_into=None)
+    _requeue(tx, item, person)
+    return f"{item.label} is back in the queue."
+
+
+def _requeue(tx: Tx, item: Item, person: Person) -> None:
     if item.block == "dependency":
         for needed in unmet_needs(tx, item):
             drop_need(tx, item.id, needed.id)
             add_step(
                 tx, item, "notice", "", f'"{needed.title}" was not finished. {person.name} says to go ahead anyway.'
             )
-    tx.update(item, merged_into=None)
-    _requeue(tx, item)
-    return f"{item.label} is back in the queue."
-
-
-def _requeue(tx: Tx, item: Item) -> None:
     tx.execute("update actions set refused_at = null where item = ?", item.id)  # a person asked, so no cooling off
     retire_card(tx, item)
     if item.kind is None:  # triage never saw it

@@ -45,7 +45,7 @@ def apply_move(tx: Tx, event: Moved) -> None:
 def _deliver(tx: Tx, item: Item, move: Deliver) -> None:
     record = tool_record(tx, item)
     task = task_text(tx, item)
-    ran = {action.tool for action in record}
+    ran = {action.tool for action in record if action.recent}
     claim = find_false_claim(move.result, task, ran) or find_false_claim(move.remark, task, ran)
     if claim is not None:
         fault = f'It says "{excerpt(claim, 200)}", but the tool record shows no such thing. Claim only what was done.'

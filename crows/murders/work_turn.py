@@ -11,7 +11,7 @@ from crows.items.needs import needed_by
 from crows.items.trail import Step, task_text, trail
 from crows.models.forms import Form
 from crows.murders.briefs import WorkTurn
-from crows.tools.actions import tool_record
+from crows.tools.actions import recent_record
 from crows.tools.toolbox import usable
 from crows.turns import moves
 from crows.turns.desk import Desk
@@ -54,7 +54,7 @@ def _few_moves(desk: Desk, item: Item, crow: Harness, steps: list[Step]) -> list
     """A small model picks badly among many moves and reads each slowly, so it gets those that the item calls for."""
     asked = task_text(desk.db, item)
     tools = usable(desk.db, item.nest, crow)
-    ran = {action.tool for action in tool_record(desk.db, item)}
+    ran = {action.tool for action in recent_record(desk.db, item)}
     refused = bool(steps) and steps[-1].kind == "notice"
     if item.tool in tools and item.tool not in ran and _ADDRESS.search(asked) and not refused:
         return [moves.use_tool(desk.toolbox[item.tool], small=True)]

@@ -37,6 +37,7 @@ create table posts (
     version integer not null, shown integer not null, held integer not null, message text, link text not null
 );
 create index posts_waiting on posts (nest, rank, turn) where state = 'waiting';
+create index posts_failed on posts (nest) where state = 'failed';
 create index posts_by_turn on posts (turn);
 create table messages (
     nest integer, message text, post integer not null references posts, primary key (nest, message)
@@ -84,7 +85,8 @@ create table actions (
     id integer primary key, item integer not null references items, crow text not null, tool text not null,
     effect text not null, arguments integer not null /* text */, shown integer not null /* text */,
     why integer not null /* text */,
-    more_to_do integer not null, state text not null, output integer not null /* text */, refused_at real
+    more_to_do integer not null, state text not null, output integer not null /* text */,
+    shortfall integer not null /* text */, recent integer not null, refused_at real
 );
 create index actions_by_item on actions (item);
 create index actions_by_arguments on actions (arguments);

@@ -11,7 +11,7 @@ from crows.events.views import Note
 from crows.events.work import Answered
 from crows.flock import roster
 from crows.flock.harness import Harness
-from crows.items.item import ICONS, Item, TodoList, items_of
+from crows.items.item import ICONS, Item, TodoList, items_of, tally
 from crows.models.forms import Form, field
 from crows.murders.failures import BROKEN
 from crows.nests.nest import ensure_nest, is_stopped
@@ -60,6 +60,7 @@ async def write_answer(desk: Desk, brief: AnswerTurn) -> Answered:
         "todo": db.first(TodoList, "where id = ?", brief.about),
         "items": sorted(items, key=lambda item: list(ICONS).index(item.state))[:_ITEMS_IN_A_PROMPT],
         "total": len(items),
+        "tally": tally(items),
         "flock": roster.flock(db),
     }
 

@@ -9,7 +9,7 @@ from crows.events.text import Text
 from crows.events.work import ToolRan
 from crows.items.item import Item
 from crows.store.db import Stored
-from crows.tools.tool import Effect, OutcomeUnknown, ToolError
+from crows.tools.tool import Effect, OutcomeUnknown, PartlyDone, ToolError
 from crows.tools.toolbox import Toolbox
 
 
@@ -29,6 +29,10 @@ class Action(Stored):
     state: Literal["proposed", "cleared", "approved", "running", "ran", "failed", "dropped"]
     """Proposed awaits review, and cleared awaits a yes. Running is a use that needed neither."""
     output: Text = ""
+    shortfall: Text = ""
+    """What it left undone although it ran."""
+    recent: bool = True
+    """False once a person has asked for more: what was done before says nothing about that."""
     refused_at: float | None = None
 
 
@@ -38,6 +42,15 @@ def open_action(db: Db, item: Item) -> Action | None:
 
 def tool_record(db: Db, item: Item) -> list[Action]:
     return db.all(Action, "where item = ? and state = 'ran' order by id", item.id)
+
+
+def recent_record(db: Db, item: Item) -> list[Action]:
+    return [action for action in tool_record(db, item) if action.recent]
+
+
+def last_outward(db: Db, item: Item) -> Action | None:
+    """Whether or not it ran."""
+    return db.first(Action, "where item = ? and effect = 'outward' order by id desc", item.id)
 
 
 class UseOfTool(Brief):
@@ -55,6 +68,8 @@ async def run_tool(toolbox: Toolbox, job: Job, brief: UseOfTool) -> ToolRan:
         output = await tool.run(job.nest, tool.arguments.model_validate_json(brief.arguments))
     except ToolError as error:
         return ToolRan(job=job.id, ok=False, output=str(error))
+    except PartlyDone as partly:
+        return ToolRan(job=job.id, ok=True, output=str(partly), shortfall=partly.shortfall)
     except OutcomeUnknown as error:
         raise JobError("unknown", str(error)) from None
     return ToolRan(job=job.id, ok=True, output=output)

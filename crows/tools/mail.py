@@ -12,7 +12,7 @@ from email.utils import formatdate, getaddresses, make_msgid, parseaddr
 from pydantic import BaseModel, Field, field_validator
 
 from crows.settings import Smtp
-from crows.tools.tool import OutcomeUnknown, Tool, ToolError
+from crows.tools.tool import OutcomeUnknown, PartlyDone, Tool, ToolError
 
 _PORTS = {"starttls": 587, "tls": 465, "none": 25}
 _ADDRESS = re.compile(r"[A-Za-z0-9.!#$%&'*+/=?^_{|}~-]+@[A-Za-z0-9-]+(\.[A-Za-z0-9-]+)+")
@@ -36,6 +36,11 @@ class Mail(BaseModel):
     @classmethod
     def _one_line(cls, subject: str) -> str:
         return " ".join(subject.split())
+
+    @field_validator("body")
+    @classmethod
+    def _without_subject(cls, body: str) -> str:
+        return re.sub(r"\ASubject:.*\n\s*(?=\S)", "", body)
 
 
 class SendMail(Tool[Mail]):
@@ -73,7 +78,9 @@ class SendMail(Tool[Mail]):
             with suppress(OSError):  # the mail is accepted, however the goodbye goes
                 server.quit()
         reached = ", ".join(address for address in mail.to.split(", ") if address not in refused)
-        return f"Sent to {reached}." + (f" The server refused {', '.join(refused)}." if refused else "")
+        if refused:
+            raise PartlyDone(f"Sent to {reached}.", f"Reach {', '.join(refused)}, which the mail server refused.")
+        return f"Sent to {reached}."
 
     def _connect(self) -> smtplib.SMTP:
         smtp = self._smtp

@@ -17,6 +17,14 @@ class ToolError(Exception):
     """It did not happen, and the message says why."""
 
 
+class PartlyDone(Exception):
+    """The message says what happened, and `shortfall` what is left to the person."""
+
+    def __init__(self, message: str, shortfall: str) -> None:
+        super().__init__(message)
+        self.shortfall = shortfall
+
+
 class OutcomeUnknown(Exception):
     """It may have happened, so it must not simply be tried again."""
 

@@ -53,9 +53,9 @@ def find_blank(text: str, task: str) -> str | None:
     return next((blank for blank in _BLANK.findall(text) if blank not in task), None)
 
 
-def asks_for_a_deed(task: str) -> bool:
-    """Whether a task, on its face, asks for something that writing cannot do."""
-    return any(_is_asked(deed, task) for deed in _DEEDS if deed.tool != "write_file")
+def asks_for_a_deed(task: str, tool: str = "write_file") -> bool:
+    """Whether a task, on its face, asks for something that neither writing nor this tool can do."""
+    return any(_is_asked(deed, task) for deed in _DEEDS if deed.tool not in ("write_file", tool))
 
 
 def _is_asked(deed: Deed, task: str) -> bool:

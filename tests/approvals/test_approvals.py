@@ -252,6 +252,8 @@ async def test_a_connection_that_breaks_while_sending_is_unknown_too(nest):
     await nest.press(card, "Approve")
 
     assert (len(nest.smtp.mails), nest.item(1).reason[:15]) == (1, "Outcome unknown")
+    await nest.command("retry 1", by="bo")
+    assert "may already have happened" in nest.card("A2").text
 
 
 async def test_a_refused_mail_fails_and_a_retry_needs_a_new_yes(nest):
@@ -298,3 +300,56 @@ async def test_a_mail_with_a_blank_in_it_never_reaches_a_card(nest):
     card = await ask_to_mail(nest)
 
     assert "It drips." in card.text and nest.post("[Your Name] still in it", by="Sable")
+
+
+@pytest.mark.parametrize("who", ["triage", "reviewer"])
+async def test_a_sent_mail_does_not_finish_the_rest_of_its_task(nest, who):
+    nest.model.queue("Quill", MAIL)
+    nest.model.sortings = {1: {"owner": "Quill", "tool": "send_mail"}}
+    if who == "triage":
+        nest.model.sortings[1] |= {"kind": "prepare", "note": "Pay the rent."}
+    else:
+        nest.model.queue("Sable", verdict("ready", left_for_person="Pay the rent."))
+    await nest.grant_mail()
+    await nest.give("pay the rent and tell the landlord")
+
+    await nest.press(nest.card("A1"), "Approve")
+
+    assert (nest.item(1).state, nest.item(1).reason, len(nest.smtp.mails)) == ("drafted", "Pay the rent.", 1)
+
+
+async def test_an_earlier_mail_does_not_vouch_for_a_later_one(nest):  # fault 8
+    await nest.press(await ask_to_mail(nest), "Approve")
+    nest.model.queue("Quill", deliver("I have sent it to the agent too."), deliver("Dear agent, it drips."))
+
+    await nest.reply("send it to the agent too")
+
+    assert (nest.item(1).state, nest.item(1).result) == ("drafted", "Dear agent, it drips.")
+
+
+async def test_an_item_whose_mail_was_rejected_is_at_most_drafted(nest):
+    nest.model.queue("Quill", MAIL, deliver("Hi, it drips."))
+    await nest.grant_mail()
+    await nest.give("sort out the tap")
+
+    await nest.reply("reject A1 too formal")
+
+    assert nest.states == ["drafted"]
+
+
+async def test_a_mail_that_reached_only_some_is_not_done(nest):
+    nest.smtp.unknown = {"b@example.com"}
+    nest.model.queue("Quill", send_mail("a@example.com, b@example.com"))
+
+    await nest.press(await ask_to_mail(nest), "Approve")
+
+    assert nest.states == ["drafted"] and "b@example.com" in nest.item(1).reason
+
+
+@pytest.mark.parametrize(("words", "by"), [("lunch at one?", "bo"), ("yes", "ada")])
+async def test_loose_talk_beside_a_card_neither_answers_nor_withdraws_it(nest, words, by):
+    await ask_to_mail(nest)
+
+    await nest.reply(words, by=by)
+
+    assert (nest.card("A1").buttons, nest.smtp.mails) == (["Approve", "Reject"], [])

@@ -6,7 +6,7 @@ from crows.app import App
 from crows.errors import CrowsError
 from crows.events.people import Commanded
 from crows.events.work import ListSorted, Reviewed
-from crows.port import Note, TryLater
+from crows.port import Note, TryLater, Undeliverable
 from crows.rules import RULES
 from tests.standins.model import deliver
 
@@ -112,3 +112,22 @@ async def test_a_board_of_hundreds_is_one_message_that_shows_what_needs_the_pers
     await chat_nest.give("\n".join(f"- box {n}" for n in range(1, 301)))
 
     assert "box 300" in chat_nest.post("List L1").text and "more" in chat_nest.board.text
+
+
+@pytest.mark.parametrize("refusals", [1, 2])
+async def test_a_result_that_was_refused_goes_to_the_channel_now_or_when_somebody_next_speaks(nest, refusals):
+    send, refused = nest.adapter.send, []
+
+    async def refuse_the_result(post):
+        if post.speaker.name == "Quill" and len(refused) < refusals:
+            refused.append(post)
+            raise Undeliverable("the thread is locked")
+        return await send(post)
+
+    nest.adapter.send = refuse_the_result
+    await nest.give("write the invite")
+    assert len(nest.posts(by="Quill")) == 2 - refusals
+
+    await nest.command("status")
+
+    assert nest.post("checked by Sable").thread is None

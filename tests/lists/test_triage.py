@@ -150,3 +150,16 @@ async def test_prose_around_a_list_is_named_as_background_and_reaches_the_crows(
 
     assert 'not as tasks: "Our budget is £200 this year."' in nest.told()
     assert all("Fete" in call.prompt and "£200" in call.prompt for call in nest.model.calls if call.task)
+
+
+async def test_links_are_still_found_when_part_of_triage_failed_at_first(nest):
+    await nest.restart(concurrency=1)
+    nest.model.sortings = {1: {"kind": "yours", "note": "No."}}
+    nest.model.queue("Corvin", None, *[Fault(500)] * 5)
+    await nest.give(numbered(25))
+    nest.model.queue("Corvin", Move("triage", {"items": [row(n) for n in range(21, 26)]}))
+    nest.model.sortings[25] = {"needs": [1]}
+
+    await nest.press(nest.board, "Retry failed")
+
+    assert nest.states == ["yours", *["done"] * 23, "blocked"]

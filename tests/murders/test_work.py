@@ -300,3 +300,50 @@ async def test_nobody_is_pinged_by_a_list_a_result_or_an_edit(chat_nest):  # fau
 
     assert "everyone" in chat_nest.board.text and chat_nest.post("Listen, ")
     assert [(seen.speaker, seen.pinged) for seen in chat_nest.transcript if seen.pinged] == [("Pica", ["ada"])]
+
+
+async def test_one_question_holds_up_many_with_one_post_and_its_answer_brings_a_new_report(nest):
+    nest.model.sortings = {
+        1: {"kind": "ask", "note": "Where?"},
+        2: {"needs": [1]},
+        3: {"needs": [1]},
+        4: {"needs": [3]},
+    }
+    await nest.give("pick the venue; write the invite; plan the menu; list the shopping")
+    assert (nest.states, len(nest.posts("Not started", by="Corvin"))) == (["blocked"] * 4, 1)
+
+    await nest.reply("#1 the Old Mill")
+
+    assert "4 done" in nest.posts("Report on")[1].text
+
+
+async def test_a_reply_lets_an_item_go_ahead_without_what_it_needs(nest):
+    nest.model.sortings = {1: {"kind": "yours", "note": "No phone."}, 2: {"needs": [1]}}
+    await nest.give("call the hall; write the invite")
+
+    await nest.reply("#2 I rang them: it is the Old Mill")
+
+    assert nest.states == ["yours", "done"]
+
+
+@pytest.mark.parametrize("any_nest", ["terminal"], indirect=True)
+async def test_without_threads_a_number_that_fits_two_lists_changes_neither(any_nest):
+    any_nest.model.queue("Quill", ask("Which day?"))
+    await any_nest.give("write the invite")
+    await any_nest.give("plan the week")
+    calls = len(any_nest.model.calls)
+
+    await any_nest.say("#1 Tuesday")
+    assert len(any_nest.model.calls) == calls and any_nest.post("L1#1 or L2#1")
+
+    assert 'Reply "L1#1' in any_nest.post("Which day?", by="Quill").text
+    await any_nest.say("L1#1 Tuesday")
+    assert any_nest.item(1, todo=1).state == "done"
+
+
+async def test_a_prompt_that_is_forbidden_fails_only_its_own_item(nest, quill):
+    quill(Fault(403, "Flagged by moderation"))
+
+    await nest.give("write the invite; plan the week")
+
+    assert nest.states == ["failed", "done"] and "moderation" in nest.item(1).reason
