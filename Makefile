@@ -3,9 +3,9 @@ BIN := .venv/bin
 
 .PHONY: try test lint docs test-model test-install bench
 
-## Work a three-item list on the embedded model. Its records go in a throwaway folder.
+## Work a three-item list on the embedded model.
 try: .venv/installed
-	@home=$$(mktemp -d); CROWS_HOME=$$home $(BIN)/crows give examples/three.md; code=$$?; rm -rf "$$home"; exit $$code
+	$(BIN)/crows give --yes examples/three.md
 
 test: .venv/installed-dev
 	$(BIN)/python -m pytest -q
