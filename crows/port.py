@@ -5,15 +5,18 @@ An adapter is a class registered under the `crows.adapters` entry points. The co
 """
 
 from collections.abc import Mapping, Sequence
+from contextlib import AbstractAsyncContextManager
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Protocol, TypeVar
 
 from crows.errors import CrowsError
-from crows.events.people import Commanded, Gesture, Handed, Person, Place, Pressed, Reacted, Said
+from crows.events.people import Commanded, Gesture, Handed, Invited, Person, Place, Pressed, Reacted, Said
 from crows.events.views import Board, Button, Card, Note, Row, View
 from crows.settings import Section
 
 __all__ = [
+    "Activity",
     "Adapter",
     "Board",
     "Button",
@@ -21,13 +24,22 @@ __all__ = [
     "Commanded",
     "Core",
     "CrowsError",
+    "Enrolment",
+    "Entry",
+    "Finding",
     "Gesture",
+    "Gone",
     "Handed",
+    "Installation",
+    "Invited",
     "NotConfigured",
     "Note",
+    "OpenCard",
+    "Overview",
     "Person",
     "Persona",
     "Place",
+    "Platform",
     "Post",
     "Pressed",
     "Reacted",
@@ -38,7 +50,10 @@ __all__ = [
     "Terminal",
     "TryLater",
     "Undeliverable",
+    "Unreachable",
     "View",
+    "Watch",
+    "Wizard",
 ]
 
 S = TypeVar("S", bound=Section)
@@ -52,6 +67,7 @@ class Persona:
     shape: str
     emoji: str
     """The short name of a built-in emoji, without colons, for places that cannot show the drawn avatar."""
+    job: str = ""
 
 
 @dataclass(frozen=True)
@@ -79,12 +95,91 @@ class Receipt:
     link: str = ""
 
 
+@dataclass(frozen=True)
+class Activity:
+    """A crow is at work."""
+
+    crow: Persona
+    channel: str
+    thread: str | None
+    message: str | None
+    """The message that it is answering. None for work on an item, which the board shows too."""
+
+
+@dataclass(frozen=True)
+class OpenCard:
+    message: str
+    thread: str | None
+    deadline: float
+
+
+@dataclass(frozen=True)
+class Watch:
+    """A nest, and where in it something may have been missed."""
+
+    channel: str
+    name: str
+    direct: bool
+    since: float
+    """When it became a nest. Nothing older is ever read."""
+    threads: tuple[str, ...]
+    """Those with something unfinished or recent, newest first."""
+    cards: tuple[OpenCard, ...]
+
+
+@dataclass(frozen=True)
+class Entry:
+    text: str
+    """Plain text."""
+    link: str
+
+
+@dataclass(frozen=True)
+class Overview:
+    """What concerns one person, over all of a platform's nests."""
+
+    needs: tuple[Entry, ...]
+    running: tuple[Entry, ...]
+
+
+@dataclass(frozen=True)
+class Finding:
+    """One line of `crows doctor`."""
+
+    text: str
+    fix: str = ""
+    """Empty where all is well."""
+    optional: bool = False
+    """crows works without it, only less well."""
+
+
+@dataclass(frozen=True)
+class Enrolment:
+    """What a platform's set-up found out, for the core to store."""
+
+    settings: Mapping[str, str | list[str]]
+    """Keys of the platform's table."""
+    owner: str
+    """A user id."""
+
+
 class NotConfigured(CrowsError):
     """The owner has not set this platform up. The message says what to set."""
 
 
 class Undeliverable(Exception):
     """The platform will never take this post. The message says why, and holds no secret."""
+
+
+class Unreachable(Undeliverable):
+    """No post can reach this channel: it is archived or deleted, the app was removed, or the token was revoked.
+
+    The nest's work is parked until somebody acts there again, or crows restarts.
+    """
+
+
+class Gone(Undeliverable):
+    """From `send` or `find`: the thread was deleted. From `edit`: the message was, or can never be edited again."""
 
 
 class TryLater(Exception):
@@ -95,23 +190,53 @@ class TryLater(Exception):
         self.after = after
 
 
-class Core(Protocol):
+class Installation(Protocol):
+    """What can be read without running the loop."""
+
+    home: Path
+
     def settings(self, section: type[S], environment: Mapping[str, str]) -> S:
         """Read the platform's table of `crows.toml`. `environment` maps variables to the fields they override."""
-
-    async def submit(self, gesture: Gesture) -> str | None:
-        """Return once the gesture is stored, with any Markdown reply that only that person should see."""
 
     def flock(self) -> Sequence[Persona]: ...
 
     def avatar(self, crow: Persona) -> bytes:
         """A square PNG."""
 
+    def watched(self) -> Sequence[Watch]:
+        """The platform's nests."""
+
     def is_delivered(self, channel: str, message: str) -> bool:
         """Whether a message is already on record as the delivery of some post."""
 
     def recall(self, key: str) -> str | None:
         """Read the adapter's private store, which is outside the log and may hold secrets."""
+
+
+class Wizard(Installation, Protocol):
+    def say(self, text: str) -> None: ...
+
+    def ask(self, question: str, *, secret: bool = False, default: str = "") -> str:
+        """Never empty, unless the default is taken. It blocks, so no connection should need serving meanwhile."""
+
+
+class Core(Installation, Protocol):
+    file_bytes: int
+    """The largest file that can be a list. Download no more than one byte past it."""
+
+    async def submit(self, gesture: Gesture) -> str | None:
+        """Return once the gesture is stored, with any Markdown reply that only that person should see."""
+
+    def is_for_flock(self, said: Said) -> bool:
+        """Whether a message calls on the flock. The files of any other are not to be downloaded."""
+
+    def decode(self, data: bytes) -> str:
+        """A file's text. Raises `CrowsError`, with a line for the person, where it is not text or is too large."""
+
+    def overview(self, person: Person) -> Overview: ...
+
+    def suggest(self, channel: str, command: str, typed: str) -> Sequence[tuple[str, str]]:
+        """At most 25 ways to finish a command's argument, each a label and a value of at most 100 characters."""
 
     def remember(self, key: str, value: str | None) -> None:
         """Write the adapter's private store. None deletes."""
@@ -128,7 +253,7 @@ class Adapter(Protocol):
         """Return when posts can be sent. Raise `CrowsError` where the platform refuses or cannot be reached."""
 
     async def serve(self) -> None:
-        """Run until cancelled. Returning ends the process, and so does a `CrowsError`."""
+        """Run until cancelled. A `CrowsError` gives this platform up, and any other goes on."""
 
     async def close(self) -> None: ...
 
@@ -142,6 +267,24 @@ class Adapter(Protocol):
 
     async def find(self, post: Post) -> Receipt | None:
         """Look for the message that an earlier `send` of this post may have left."""
+
+    def working(self, activity: Activity) -> AbstractAsyncContextManager[None]:
+        """Show a sign for as long as the context lasts. It neither waits for the platform nor raises."""
+
+
+class Platform(Adapter, Protocol):
+    """An adapter for a chat service, which has to be set up and can make channels."""
+
+    @classmethod
+    async def set_up(cls, wizard: Wizard) -> Enrolment:
+        """Lead a person from nothing to checked tokens. A refused answer is asked for again."""
+
+    @classmethod
+    async def examine(cls, installation: Installation) -> Sequence[Finding]:
+        """Check everything, beside a running process too, and post nothing. Raises only `NotConfigured`."""
+
+    async def create_channel(self, name: str, beside: Place, member: Person) -> Place:
+        """Make a channel with the app and this person in it. `Undeliverable` says why not, and what to do."""
 
 
 class Terminal(Adapter, Protocol):

@@ -41,6 +41,8 @@ class Said(Gesture):
     reply_to: str | None = None
     mentions: tuple[Person, ...] = ()
     """People who were mentioned with the platform's own syntax."""
+    attached: Text = ""
+    """The text of its files, pasted cells and forwarded messages. Cells are tab-separated values."""
 
 
 class Commanded(Gesture):
@@ -69,3 +71,7 @@ class Reacted(Gesture):
 
     message: str
     yes: bool
+
+
+class Invited(Gesture):
+    """A person added the app to a channel, or opened an archived one again."""

@@ -74,3 +74,66 @@ class Stage(ABC):
     @abstractmethod
     def told(self, person):
         """The texts that only this person was shown, oldest first."""
+
+
+class PlatformStage(Stage):
+    """A chat service, with the further ways in and the faults that `tests/stories/test_platforms.py` needs.
+
+    `say` and `react` also work while no adapter is attached, and the event is then never delivered. `attach` returns
+    once the adapter has caught up on what it missed.
+    """
+
+    @abstractmethod
+    async def give_by_form(self, person, text):
+        """Open the multi-line form, and submit it."""
+
+    @abstractmethod
+    async def give_by_shortcut(self, person, text):
+        """Write an ordinary message, and then use the message shortcut or context menu on it."""
+
+    @abstractmethod
+    async def give_file(self, person, name, data):
+        """Mention the app in a message with this file attached."""
+
+    @abstractmethod
+    async def give_cells(self, person, rows):
+        """Mention the app in a message into which these rows of spreadsheet cells were pasted."""
+
+    @abstractmethod
+    async def say_directly(self, person, text):
+        """Write in the person's DM with the app."""
+
+    @abstractmethod
+    def direct_transcript(self, person):
+        """The flock's messages in that DM, as `Seen`."""
+
+    @abstractmethod
+    def channel_transcript(self, name):
+        """The flock's messages in another channel, or None if there is no channel of that name."""
+
+    @abstractmethod
+    async def signs(self):
+        """Once the adapter's calls for them are over: whether a sign that a crow is working shows, or just did."""
+
+    @abstractmethod
+    def fail_next_post(self, status, accepted=False, retry_after=None):
+        """Answer the next new message's HTTP request with this status, perhaps after posting it all the same."""
+
+    @abstractmethod
+    async def drop_socket(self, meanwhile):
+        """Cut the socket, await `meanwhile()`, whose events are lost, and return when the adapter has caught up."""
+
+    @abstractmethod
+    async def close_channel(self):
+        """Archive the channel, or where there is no such thing, take the app's access to it away."""
+
+    @abstractmethod
+    async def reopen_channel(self): ...
+
+    @abstractmethod
+    async def delete_thread(self, seen):
+        """Delete a message together with its thread."""
+
+    @abstractmethod
+    def secrets(self):
+        """Every token that the platform has given the app so far, webhooks' too."""

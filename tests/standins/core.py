@@ -2,8 +2,9 @@
 
 import json
 
-from crows.port import Persona
-from crows.settings import SettingsFile
+from crows.lists.reading import decode
+from crows.port import Overview, Persona
+from crows.settings import Limits, SettingsFile
 
 FLOCK = [
     Persona("Pica", "#4f8ef7", "circle", "large_blue_circle"),
@@ -32,6 +33,13 @@ class RecordingCore:
         self.reply = None  # the private reply to every gesture
         self.delivered = set()  # (channel, message)
         self.store = {}
+        self.home = home
+        self.file_bytes = Limits().file_bytes
+        self.watches = []
+        self.concerns = Overview((), ())
+        self.suggestions = []
+        self.said = []  # as a wizard: what it printed and asked
+        self.answers = []  # as a wizard: what the person types next
 
     def settings(self, section, environment):
         return self._file.platform(self._platform, section, environment)
@@ -59,3 +67,25 @@ class RecordingCore:
             self.store.pop(key, None)
         else:
             self.store[key] = value
+
+    def watched(self):
+        return self.watches
+
+    def is_for_flock(self, said):
+        return said.to_app or said.place.direct
+
+    def decode(self, data):
+        return decode(data, Limits(file_bytes=self.file_bytes))
+
+    def overview(self, person):
+        return self.concerns
+
+    def suggest(self, channel, command, typed):
+        return self.suggestions
+
+    def say(self, text):
+        self.said.append(text)
+
+    def ask(self, question, *, secret=False, default=""):
+        self.said.append(question)
+        return self.answers.pop(0) or default
