@@ -1,8 +1,10 @@
 """The port, as Discord implements it."""
 
+from contextlib import AbstractAsyncContextManager
+
 from adapters.discord import render
 from adapters.discord.settings import ENVIRONMENT, DiscordSettings
-from crows.port import Core, NotConfigured, Post, Receipt
+from crows.port import Activity, Core, NotConfigured, Post, Receipt
 
 
 class DiscordAdapter:
@@ -15,11 +17,13 @@ class DiscordAdapter:
         from adapters.discord.bot import Bot
         from adapters.discord.gateway import Gateway
         from adapters.discord.posts import Posts
+        from adapters.discord.signs import Signs
 
         self.pace = settings.pace_seconds
         self.bot = Bot(core, settings.servers)
         self._gateway = Gateway(self.bot, settings.token)
         self._posts = Posts(self.bot, core, self.bot.servers)
+        self._signs = Signs(self.bot)
 
     async def connect(self) -> None:
         await self._gateway.open()
@@ -29,6 +33,7 @@ class DiscordAdapter:
         await self._gateway.watch()
 
     async def close(self) -> None:
+        await self._signs.close()
         await self._gateway.close()
 
     def fits(self, post: Post) -> bool:
@@ -42,3 +47,6 @@ class DiscordAdapter:
 
     async def find(self, post: Post) -> Receipt | None:
         return await self._posts.find(post)
+
+    def working(self, activity: Activity) -> AbstractAsyncContextManager[None]:
+        return self._signs.working(activity)
