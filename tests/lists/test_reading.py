@@ -177,10 +177,7 @@ def test_a_list_with_nothing_to_do_says_why(text, cause):
     [
         "Task,Owner\nmilk,Al",
         "Export of 4 May\n\nTitle;Status;Due\nmilk;open;",
-        "Name\tDue\nmilk\tMonday",
         "Aufgabe,Wer,Wann\nMilch,Al,Montag",
-        "58\tOPEN\tFix login\n57\tCLOSED\tFix footer",
-        'Task\n"milk, eggs"\ntea',
         '{"items": [{"title": "milk"}]}',
         '[\n "milk",\n "eggs"\n]',
     ],

@@ -2,6 +2,6 @@
 
 from crows.lists.reading.encoding import decode
 from crows.lists.reading.entries import Entry, Reading
-from crows.lists.reading.reader import is_marked_list, read_list
+from crows.lists.reading.reader import is_marked_list, looks_like_a_list, read_list
 
-__all__ = ["Entry", "Reading", "decode", "is_marked_list", "read_list"]
+__all__ = ["Entry", "Reading", "decode", "is_marked_list", "looks_like_a_list", "read_list"]

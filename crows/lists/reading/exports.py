@@ -32,12 +32,10 @@ def refuse_export(text: str) -> None:
     lines = [line for line in text[:_SAMPLE].split("\n") if line.strip()]
     # An export has nothing but title rows above its header: one further down is quoted inside a list.
     above = next((at for at, line in enumerate(lines) if _starts_list(line)), len(lines))
-    for separator in "\t,;":
+    for separator in ",;":
         rows = [row for row in islice(csv.reader(lines, delimiter=separator), _ROWS) if any(row)]
-        if _has_header(rows, above) or (above == len(lines) and _is_grid(rows, separator)):
-            raise _refusal("spreadsheet cells or a TSV export" if separator == "\t" else "a CSV export")
-    if above > 1 and is_title_name(lines[0]) and any(line.startswith('"') for line in lines):
-        raise _refusal("a CSV export")
+        if _has_header(rows, above) or (above == len(lines) and _is_grid(rows)):
+            raise _refusal("a CSV export")
 
 
 def _starts_list(line: str) -> bool:
@@ -55,10 +53,8 @@ def _has_header(rows: list[list[str]], above: int) -> bool:
     return False
 
 
-def _is_grid(rows: list[list[str]], separator: str) -> bool:
+def _is_grid(rows: list[list[str]]) -> bool:
     """Even rows of three or more cells. People put a space after a comma; programs do not."""
-    if separator == "\t":
-        rows = [row for row in rows if row[0]]  # a leading tab is an indent
     widths = {len(row) for row in rows}
     if len(rows) < 2 or len(widths) > 1 or min(widths) < 3:
         return False
@@ -66,4 +62,4 @@ def _is_grid(rows: list[list[str]], separator: str) -> bool:
 
 
 def _refusal(kind: str) -> CrowsError:
-    return CrowsError(f"This looks like {kind}, which crows cannot read yet. Paste the tasks as lines, one per line.")
+    return CrowsError(f"This looks like {kind}, which crows cannot read yet. Paste the tasks as lines or as cells.")

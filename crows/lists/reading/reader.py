@@ -5,6 +5,7 @@ from itertools import islice
 
 from crows.errors import CrowsError
 from crows.lists.reading import bounds, wording
+from crows.lists.reading.cells import Cells, read_cells
 from crows.lists.reading.entries import Entry, Reading
 from crows.lists.reading.exports import refuse_export
 from crows.lists.reading.flattened import unflatten
@@ -21,7 +22,31 @@ def read_list(text: str, limits: Limits) -> Reading:
     data = text.encode(errors="replace")  # half a surrogate pair could not be stored
     bounds.check_bytes(len(data), limits)
     text = clean(data.decode())
-    refuse_export(text)
+    if cells := read_cells(text, bounds.most_lines(limits)):
+        reading = _from_cells(cells, limits)
+    else:
+        refuse_export(text)
+        reading = _from_lines(text, limits)
+    if not reading.items and reading.skipped:
+        count = "its one item is" if reading.skipped == 1 else f"all {reading.skipped:,} items are"
+        raise CrowsError(f"Nothing to do on this list: {count} already done.")
+    if not reading.items:
+        raise CrowsError("The list is empty: it has no tasks. Write one task per line.")
+    bounds.check_items(list(reading.items), limits)
+    return reading
+
+
+def _from_cells(cells: Cells, limits: Limits) -> Reading:
+    bounds.check_lines(len(cells.rows) + len(cells.above) + 1, limits)
+    items = []
+    for row in cells.rows:
+        title, *more = row.title.split("\n")
+        if title and not row.done:
+            items.append(Entry(title, "\n".join([*more, *row.notes])))
+    return Reading(tuple(items), sum(bool(row.done) for row in cells.rows), context=cells.above)
+
+
+def _from_lines(text: str, limits: Limits) -> Reading:
     outline = arrange(scan(_split(text, limits)), limits)
 
     background = _background(outline.tasks)
@@ -39,13 +64,6 @@ def read_list(text: str, limits: Limits) -> Reading:
             context += [line.raw.strip() for line in (task.line, *rest)]
         else:
             items.append(_entry(task.line, [line for _, line in task.body]))
-
-    if not items and skipped:
-        count = "its one item is" if skipped == 1 else f"all {skipped:,} items are"
-        raise CrowsError(f"Nothing to do on this list: {count} already done.")
-    if not items:
-        raise CrowsError("The list is empty: it has no tasks. Write one task per line.")
-    bounds.check_items(items, limits)
     return Reading(tuple(items), skipped, outline.title, tuple(context))
 
 
@@ -53,6 +71,11 @@ def is_marked_list(text: str) -> bool:
     """Whether a chat message is plainly a list: two or more lines with a bullet, a number or a checkbox."""
     rows = clean(text[:_MESSAGE_CHARS]).split("\n")
     return sum(line.style is not None for line in scan(rows)) > 1
+
+
+def looks_like_a_list(text: str, limits: Limits) -> bool:
+    """Whether a message to the flock is a list rather than a question: it is marked as one, or is pasted cells."""
+    return is_marked_list(text) or read_cells(clean(text[:_MESSAGE_CHARS]), bounds.most_lines(limits)) is not None
 
 
 def _split(text: str, limits: Limits) -> list[str]:
