@@ -1,11 +1,11 @@
 """The one place where the parts are wired together."""
 
 import asyncio
-from collections.abc import AsyncIterator, Awaitable, Callable, Mapping, Sequence
-from contextlib import asynccontextmanager
+from collections.abc import AsyncIterator, Awaitable, Callable, Collection, Mapping
+from contextlib import AbstractAsyncContextManager, asynccontextmanager, nullcontext
 from datetime import UTC
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 from apscheduler.schedulers.asyncio import AsyncIOScheduler
 
@@ -13,13 +13,13 @@ from crows.approvals.card import draw_card
 from crows.clock import Clock
 from crows.engine.loop import Loop
 from crows.engine.outbox import Outbox, Painter
-from crows.engine.rows import Brief, Job
+from crows.engine.rows import Brief, Job, Thread
 from crows.engine.runner import Runner
 from crows.engine.scope import Scope
 from crows.events.loop import Outcome, Started
 from crows.flock import roster
-from crows.flock.avatar import draw_avatar
-from crows.flock.harness import load_flock
+from crows.installation import Home, PlatformCore
+from crows.items.item import Item
 from crows.lists.board import draw_board
 from crows.lists.triage import LinkPass, TriageBatch
 from crows.lists.triage_turn import find_links, sort_batch
@@ -27,16 +27,15 @@ from crows.models.roles import Models
 from crows.murders.briefs import ReviewTurn, WorkTurn
 from crows.murders.review_turn import review
 from crows.murders.work_turn import take_turn
-from crows.platforms import installed_adapters
-from crows.port import Adapter, Gesture, Persona, Section
+from crows.nests.founding import NewChannel, make_channel
+from crows.nests.nest import Nest
+from crows.nests.threads import Line
+from crows.port import Activity, Adapter
 from crows.rules import RULES
-from crows.settings import SettingsFile
 from crows.talk.mentions import AnswerTurn, write_answer
 from crows.tools.actions import UseOfTool, run_tool
-from crows.tools.toolbox import TOOL_NAMES, build_toolbox
+from crows.tools.toolbox import build_toolbox
 from crows.turns.desk import Desk
-
-S = TypeVar("S", bound=Section)
 
 _HANDLERS: Mapping[type[Brief], Callable[[Desk, Any], Awaitable[Outcome]]] = {
     TriageBatch: sort_batch,
@@ -56,26 +55,25 @@ class App:
     """One installation, holding its database's lock from construction until `close`."""
 
     def __init__(self, home: Path, environ: Mapping[str, str], clock: Clock) -> None:
-        self.home = home
-        self.file = SettingsFile(home, environ, installed_adapters())
-        self.settings = self.file.core
-        self.flock = load_flock(home / "flock", TOOL_NAMES, self.settings.limits.crows)
+        self.home = Home(home, environ)
+        self.settings = self.home.settings
         self.toolbox = build_toolbox(self.settings, home)
-        self.loop = Loop(home / "crows.db", RULES, clock)
+        self.loop = Loop(self.home.database, RULES, clock)
         self.db = self.loop.db
         self.scope = Scope()
+        self._adapters: Mapping[str, Adapter] = {}
         self._models: Models | None = None
         self._parts: tuple[Runner, Outbox] | None = None
 
-    def core(self, platform: str) -> "PlatformCore":
-        return PlatformCore(self, platform)
+    def core(self, platform: str) -> PlatformCore:
+        return PlatformCore(self.home, platform, self.loop)
 
     async def start(self, weights: Path | None) -> None:
         """Put the settings on record. After this, gestures can be submitted."""
-        self._models = Models(self.settings, self.loop.clock, weights, self.home / "embedded.log")
+        self._models = Models(self.settings, self.loop.clock, weights, self.home.path / "embedded.log")
         started = Started(
             settings=self.settings.model_dump(mode="json"),  # secrets dump as asterisks
-            harnesses=tuple(crow.model_dump(mode="json") for crow in self.flock),
+            harnesses=tuple(crow.model_dump(mode="json") for crow in self.home.flock),
             tools={name: tool.effect for name, tool in self.toolbox.items()},
             models=self._models.facts,
         )
@@ -84,9 +82,9 @@ class App:
 
     @asynccontextmanager
     async def working(self, adapters: Mapping[str, Adapter]) -> AsyncIterator[list[asyncio.Task[None]]]:
-        """Run jobs, posts and deadlines for these connected adapters. The tasks end only by raising."""
+        """Run jobs, posts and deadlines for these adapters. The tasks end only by raising."""
         assert self._models is not None
-        self.scope.platforms = tuple(adapters)
+        self._adapters, self.scope.platforms = adapters, tuple(adapters)
         slots = self._models.facts.concurrency
         runner = Runner(self.loop, self.scope, {"model": slots, "tool": _TOOL_SLOTS}, self._perform)
         outbox = Outbox(
@@ -106,6 +104,11 @@ class App:
                 task.cancel()
             await asyncio.gather(*tasks, return_exceptions=True)
 
+    def serve_only(self, platforms: Collection[str]) -> None:
+        """Jobs and posts for the other adapters wait."""
+        self.scope.platforms = tuple(platforms)
+        self.loop.wake()
+
     @property
     def busy(self) -> bool:
         """False when nothing more will happen until a person acts or a deadline passes."""
@@ -114,47 +117,25 @@ class App:
     async def _perform(self, job: Job) -> Outcome:
         assert self._models is not None
         desk = Desk(self.db, job, self._models, self.toolbox, self.loop.clock, self.loop.submit)
-        return await _HANDLERS[_BRIEFS[job.kind]](desk, self.db.brief(job, _BRIEFS[job.kind]))
+        if job.kind == NewChannel.__name__:
+            return await make_channel(self._adapters, job, self.db.brief(job, NewChannel))
+        brief = self.db.brief(job, _BRIEFS[job.kind])
+        async with self._sign(job, brief):
+            return await _HANDLERS[type(brief)](desk, brief)
+
+    def _sign(self, job: Job, brief: Brief) -> AbstractAsyncContextManager[None]:
+        """Signs of work are not worth a step or a retry, so they go round the log and the outbox."""
+        if isinstance(brief, AnswerTurn):
+            thread, message = self.db.get(Line, brief.line).thread, brief.message
+        elif isinstance(brief, WorkTurn | ReviewTurn):
+            thread, message = self.db.get(Item, job.item).thread or 0, None
+        else:
+            return nullcontext()
+        nest, crow = self.db.get(Nest, job.nest), roster.named(self.db, brief.crow).persona
+        activity = Activity(crow, nest.channel, self.db.get(Thread, thread).message, message)
+        return self._adapters[nest.platform].working(activity)
 
     async def close(self) -> None:
         self.loop.close()
         if self._models is not None:
             await self._models.close()
-
-
-class PlatformCore:
-    """The core as one adapter sees it."""
-
-    def __init__(self, app: App, platform: str) -> None:
-        self._app = app
-        self._platform = platform
-
-    def settings(self, section: type[S], environment: Mapping[str, str]) -> S:
-        return self._app.file.platform(self._platform, section, environment)
-
-    async def submit(self, gesture: Gesture) -> str | None:
-        return await self._app.loop.submit(gesture)
-
-    def flock(self) -> Sequence[Persona]:
-        return [crow.persona for crow in self._app.flock]
-
-    def avatar(self, crow: Persona) -> bytes:
-        return draw_avatar(crow.shape, crow.colour)
-
-    def is_delivered(self, channel: str, message: str) -> bool:
-        nest = "select id from nests where platform = ? and channel = ?"
-        sql = f"select 1 from messages where nest = ({nest}) and message = ?"
-        return bool(self._app.db.rows(sql, self._platform, channel, message))
-
-    def recall(self, key: str) -> str | None:
-        value: str | None = self._app.db.value(
-            "select value from private where platform = ? and key = ?", self._platform, key
-        )
-        return value
-
-    def remember(self, key: str, value: str | None) -> None:
-        writer = self._app.loop.tx  # steps never await, so no transaction is open while an adapter runs
-        if value is None:
-            writer.execute("delete from private where platform = ? and key = ?", self._platform, key)
-        else:
-            writer.execute("insert or replace into private values (?, ?, ?)", self._platform, key, value)

@@ -7,22 +7,23 @@ from crows.events import loop, people, work
 from crows.lists import board, report, triage
 from crows.murders import acting, failures, forming, review, schedule
 from crows.murders import work as turns
-from crows.nests import reach
-from crows.spend import cap, ledger
+from crows.nests import founding
+from crows.spend import cap, ledger, reach
 from crows.talk import mentions
 
 RULES: Rules = {
-    people.Said: [hearing.hear_message, reach.resend_on_gesture],
-    people.Commanded: [hearing.hear_command, reach.resend_on_gesture],
-    people.Handed: [hearing.hear_list, reach.resend_on_gesture],
-    people.Pressed: [hearing.hear_press, reach.resend_on_gesture],
+    people.Said: [reach.revive_on_gesture, hearing.hear_message],
+    people.Commanded: [reach.revive_on_gesture, founding.welcome_person, hearing.hear_command],
+    people.Handed: [reach.revive_on_gesture, founding.welcome_person, hearing.hear_list],
+    people.Pressed: [reach.revive_on_gesture, hearing.hear_press],
     people.Reacted: [hearing.hear_reaction],
-    loop.Started: [cap.lift_if_raised, board.redraw_terminal, reach.resend_on_start],
+    people.Invited: [reach.revive_on_gesture, founding.welcome_channel],
+    loop.Started: [cap.lift_if_raised, board.redraw_terminal, reach.revive_on_start],
     loop.ModelCalled: [ledger.count_call],
-    loop.JobFailed: [failures.fail_item, triage.fail_batch, mentions.apologise],
+    loop.JobFailed: [failures.fail_item, triage.fail_batch, mentions.apologise, founding.explain_no_channel],
     loop.InputSetAside: [failures.fail_item_of_input, triage.fail_batch_of_input, mentions.apologise_for_input],
     loop.PostDelivered: [approval.start_clock],
-    loop.PostFailed: [approval.give_up, reach.try_the_channel],
+    loop.PostFailed: [approval.give_up, reach.follow_refusal],
     loop.DeadlinePassed: [approval.expire, cap.lift_at_midnight],
     work.Triaged: [triage.apply_sortings],
     work.Linked: [triage.apply_links],
@@ -30,6 +31,7 @@ RULES: Rules = {
     work.Reviewed: [review.apply_verdict],
     work.ToolRan: [acting.note_outcome],
     work.Answered: [mentions.post_answer],
+    work.ChannelMade: [founding.move_in],
     work.ListAccepted: [triage.begin],
     work.ListSorted: [forming.form_murders],
     work.ItemChanged: [

@@ -6,7 +6,8 @@ import re
 import sys
 import time
 import uuid
-from contextlib import suppress
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
 
 from rich.console import Group, RenderableType
 from rich.padding import Padding
@@ -14,6 +15,7 @@ from rich.padding import Padding
 from adapters.terminal import render
 from adapters.terminal.screen import Screen
 from crows.port import (
+    Activity,
     Board,
     Card,
     Commanded,
@@ -52,6 +54,7 @@ class TerminalAdapter:
         self.interactive = self._screen.interactive
         self._can_answer = chat or self.interactive
         self._boards: dict[str, tuple[Board, float]] = {}
+        self._activities: list[Activity] = []
         self._cards: dict[str, Card] = {}
         """Those that are open, oldest first."""
 
@@ -70,6 +73,14 @@ class TerminalAdapter:
             for board, since in list(self._boards.values()):
                 if board.busy:
                     await self._screen.show(render.progress_line(board, time.monotonic() - since))
+
+    @asynccontextmanager
+    async def working(self, activity: Activity) -> AsyncIterator[None]:
+        self._activities.append(activity)
+        try:
+            yield
+        finally:
+            self._activities.remove(activity)
 
     def fits(self, post: Post) -> bool:
         return True
@@ -117,6 +128,7 @@ class TerminalAdapter:
         boards = list(self._boards.values())[-3:]
         height = max(1, self._screen.console.height // 3 // max(1, len(boards)))
         drawn = [render.live_board(board, crows, time.monotonic() - since, height) for board, since in boards]
+        drawn += [render.thinking(busy.crow, time.monotonic()) for busy in self._activities if busy.message]
         return Group(*drawn) if drawn else None
 
     def _first_question(self) -> tuple[str, Card | Board] | None:

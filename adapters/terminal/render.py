@@ -79,7 +79,7 @@ def progress_line(board: Board, seconds: float) -> str:
 
 
 def live_board(board: Board, crows: Mapping[str, Persona], seconds: float, height: int) -> RenderableType:
-    spinner = _SPINNER[int(seconds * 4) % len(_SPINNER)] if board.busy else "·"
+    spinner = _spin(seconds) if board.busy else "·"
     head = Text.assemble(
         (f"{spinner} {clean(board.title)}", "bold"), (f"  {board.summary}  {_elapsed(seconds)}", "dim")
     )
@@ -93,6 +93,14 @@ def live_board(board: Board, crows: Mapping[str, Persona], seconds: float, heigh
         table.add_row(f" {row.icon}", f"#{row.number}", Text(row.state, "dim"), Text(row.crow, colour), title)
     more = [Text(f"    and {len(board.rows) - len(rows)} more", "dim")] if len(rows) < len(board.rows) else []
     return Group(head, table, *more)
+
+
+def thinking(crow: Persona, seconds: float) -> RenderableType:
+    return Text(f"{_spin(seconds)} {crow.name} is thinking", crow.colour)
+
+
+def _spin(seconds: float) -> str:
+    return _SPINNER[int(seconds * 4) % len(_SPINNER)]
 
 
 def _most_alive(rows: Sequence[Row], height: int) -> list[Row]:

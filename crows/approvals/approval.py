@@ -96,7 +96,7 @@ def start_clock(tx: Tx, event: PostDelivered) -> None:
 
 def give_up(tx: Tx, event: PostFailed) -> None:
     approval = find_by_card(tx, tx.get(PostRow, event.post))
-    if approval is None or approval.verdict != "pending":
+    if approval is None or approval.verdict != "pending" or event.lost:  # then it is asked afresh
         return
     # In a chat, a card whose edit failed is still there to be answered. A terminal's is gone with its screen.
     if approval.deadline is None or tx.get(Nest, approval.nest).platform == TERMINAL:

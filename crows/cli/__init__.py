@@ -58,6 +58,22 @@ def run() -> None:
 
 
 @cli.command()
+def setup(what: Annotated[str | None, typer.Argument(metavar="[slack|discord|model]")] = None) -> None:
+    """Set up a chat platform or a model, step by step."""
+    from crows.cli.setup import set_up
+
+    set_up(what)
+
+
+@cli.command()
+def doctor() -> None:
+    """Check the settings, the model and each platform, and say how to fix what is missing."""
+    from crows.cli.doctor import doctor
+
+    raise typer.Exit(doctor())
+
+
+@cli.command()
 def parse(file: File, json: Json = False) -> None:
     """Show how a list is read. No model."""
     from crows.cli import lists

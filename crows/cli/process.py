@@ -42,7 +42,9 @@ def run_app(main: Callable[[App], Awaitable[int]], *, log_to_screen: bool = Fals
 
 
 def _start_log(app: App, to_screen: bool) -> None:
-    file = RotatingFileHandler(app.home / "crows.log", maxBytes=5_000_000, backupCount=1, encoding="utf-8", delay=True)
+    file = RotatingFileHandler(
+        app.home.path / "crows.log", maxBytes=5_000_000, backupCount=1, encoding="utf-8", delay=True
+    )
     handlers: list[logging.Handler] = [file, logging.StreamHandler()] if to_screen else [file]
     logging.basicConfig(level=logging.WARNING, format="%(asctime)s %(levelname)s %(message)s", handlers=handlers)
     for ours in ("crows", "adapters"):

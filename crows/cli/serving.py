@@ -1,5 +1,6 @@
-"""`crows run`: serve every chat platform that is set up."""
+"""`crows run`: serve every chat platform that is set up. One that fails holds up no other."""
 
+import asyncio
 import logging
 from contextlib import AsyncExitStack
 
@@ -21,15 +22,30 @@ def run() -> int:
 async def _serve(app: App) -> int:
     adapters = _build_adapters(app)
     await start(app)
+    if not app.settings.owners:
+        log.warning("%s names no owners, so nobody can grant a tool or extend the cap.", app.home.file.path)
+    left = set(adapters)
+
+    async def serve(name: str, adapter: Adapter) -> None:
+        try:
+            await adapter.connect()
+            log.info("Serving %s.", name)
+            app.serve_only({*app.scope.platforms, name})
+            await adapter.serve()
+        except CrowsError as error:
+            left.discard(name)
+            if not left:
+                raise
+            log.error("Work on %s is parked until crows restarts: %s", name, error)
+            app.serve_only(set(app.scope.platforms) - {name})
+            await asyncio.Event().wait()
+
     async with AsyncExitStack() as stack:
         for adapter in adapters.values():
             stack.push_async_callback(adapter.close)
-            await adapter.connect()
-        log.info("Serving %s.", " and ".join(adapters))
-        if not app.settings.owners:
-            log.warning("%s names no owners, so nobody can grant a tool or extend the cap.", app.file.path)
-        async with app.working(adapters) as tasks:
-            await first_to_end(tasks, *(adapter.serve() for adapter in adapters.values()))
+        tasks = await stack.enter_async_context(app.working(adapters))
+        app.serve_only(())  # until each has connected
+        await first_to_end(tasks, *(serve(name, adapter) for name, adapter in adapters.items()))
     return 0
 
 
@@ -42,5 +58,5 @@ def _build_adapters(app: App) -> dict[str, Adapter]:
             except NotConfigured as error:
                 missing.append(str(error))
     if not adapters:
-        raise CrowsError(" ".join(["There is nothing to serve.", *missing]))
+        raise CrowsError(" ".join(["There is nothing to serve: run `crows setup`.", *missing]))
     return adapters

@@ -19,7 +19,10 @@ _RESTS = {
     "retry": rf"(?:{_TARGETS})?",
     "approve": rf"A{_N}",
     "reject": rf"A{_N}\b.*",
-    "nest": r"(?:approvers(?: none|(?: @.*)?)|(?:grant|revoke) \w+)?",
+    "nest": (
+        r"(?:approvers(?: none|(?: @.*)?)|(?:grant|revoke) \w+|banter(?: off| light| lively)?|new \S+"
+        r"|members|(?:members|add|remove) [@\w, -]+)?"
+    ),
 }
 COMMANDS = tuple(_RESTS)
 

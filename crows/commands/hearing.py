@@ -6,19 +6,21 @@ from dataclasses import dataclass
 from rapidfuzz.distance import OSA
 
 from crows.approvals.approval import Approval, decide, find_by_card
+from crows.commands.call import Miss
 from crows.commands.grammar import COMMANDS, Command, parse_command, parse_item_reply, strip_add
 from crows.commands.overview import describe_flock
 from crows.commands.table import run_command
-from crows.commands.targets import Miss, find_item, newest_list
+from crows.commands.targets import find_item, newest_list
 from crows.engine.rows import PostRow, Thread
-from crows.engine.tx import Tx
+from crows.engine.tx import Db, Tx
 from crows.events.people import Commanded, Gesture, Handed, Pressed, Reacted, Said
 from crows.flock import roster
 from crows.flock.harness import Harness
 from crows.items.item import Item, TodoList
 from crows.lists.intake import take_list
-from crows.lists.reading import is_marked_list
+from crows.lists.reading import is_marked_list, looks_like_a_list
 from crows.murders.waking import wake
+from crows.nests.members import members
 from crows.nests.nest import Nest, find_nest, may_approve
 from crows.nests.speech import answer
 from crows.nests.threads import Line, find_post, find_thread, tail
@@ -83,7 +85,7 @@ class _Setting:
     list: int | None = None
 
     @classmethod
-    def of(cls, tx: Tx, gesture: Gesture) -> "_Setting":
+    def of(cls, tx: Db, gesture: Gesture) -> "_Setting":
         nest = find_nest(tx, gesture.place)
         if nest is None:
             return cls()
@@ -100,17 +102,24 @@ class _Setting:
         return self.thread is not None or self.quoted is not None
 
 
+def calls_on_flock(db: Db, said: Said) -> bool:
+    setting = _Setting.of(db, said)
+    named = find_address(said, roster.flock(db), setting.among_crows) is not None
+    about_an_item = setting.list is not None and parse_item_reply(f"{said.text} …") is not None
+    return not said.person.guest and (said.to_app or said.place.direct or named or about_an_item)
+
+
 def hear_message(tx: Tx, said: Said) -> None:
     setting = _Setting.of(tx, said)
     address = find_address(said, roster.flock(tx), setting.among_crows)
     to_flock = address is not None or said.to_app or said.place.direct
     words = address.words if address else said.text
-    command = parse_command(words)
+    command = None if said.attached else parse_command(words)
 
     if command and (to_flock or setting.among_crows or (setting.nest and command.word in ("approve", "reject"))):
         if not _is_turned_away(tx, said, command):
             run_command(tx, said, command, setting.list)
-    elif to_flock and (said.text.strip() or said.to_app):
+    elif to_flock and (said.text.strip() or said.attached or said.to_app):
         if not _is_turned_away(tx, said):
             _hear_addressed(tx, said, setting, address, words)
     elif setting.among_crows and said.text.strip() and not said.person.guest:
@@ -126,7 +135,11 @@ def _hear_addressed(tx: Tx, said: Said, setting: _Setting, address: Address | No
     newest = newest_list(tx, setting.nest)
     if newest and _wake_by_number(tx, said, setting, words, None if crow is pica else crow):
         return
-    if crow is pica and (strip_add(words) or is_marked_list(words)):
+    if setting.nest is not None and crow not in members(tx, setting.nest.id):
+        answer(tx, said, f"{crow.name} is not in this nest. `nest add {crow.name}` changes that.")
+    elif crow is pica and said.attached:
+        take_list(tx, said, f"{words}\n\n{said.attached}" if is_marked_list(words) else said.attached)
+    elif crow is pica and (strip_add(words) or looks_like_a_list(words, tx.settings.limits)):
         take_list(tx, said, strip_add(words) or words)
     elif address is None and not said.to_app and setting.quoted is not None:
         _overhear(tx, said, setting)  # in a DM, a reply is for the post that it quotes
@@ -135,7 +148,7 @@ def _hear_addressed(tx: Tx, said: Said, setting: _Setting, address: Address | No
 
 
 def _wake_by_number(tx: Tx, said: Said, setting: _Setting, words: str, crow: Harness | None) -> bool:
-    reply = parse_item_reply(words)
+    reply = parse_item_reply(f"{words}\n\n{said.attached}")
     if reply is None or setting.nest is None:
         return False
     try:

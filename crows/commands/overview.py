@@ -8,7 +8,6 @@ from crows.lists.report import line
 from crows.nests.nest import Nest, is_stopped
 from crows.nests.speech import join
 from crows.spend.ledger import allowances, usage_today
-from crows.tools.toolbox import granted
 
 _LISTS_SHOWN = 5
 _NEEDS_SHOWN = 10
@@ -22,7 +21,7 @@ HELP = """\
 - `status` shows what is running and what needs you, and `budget` what today has cost
 - `stop` halts the flock here at once, and `resume` goes on
 - `cancel 3` drops an item, and `retry 3` tries it again
-- `nest` shows this nest's (channel's) approvers and tools
+- `nest` shows and sets this nest's (channel's) crows, approvers and tools
 
 Commands work after `/crows`, or as words after a mention."""
 
@@ -57,14 +56,4 @@ def describe_spend(tx: Tx, nest: Nest) -> str:
     return (
         f"Today in this nest: {usage_today(tx, tx.now, nest.id)}. All nests have used {used:,} of the day's "
         f"{cap.daily_tokens * times:,} tokens (or ${cap.daily_dollars * times:,.2f}, if that comes first)."
-    )
-
-
-def describe_nest(db: Db, nest: Nest) -> str:
-    approvers = join(["whoever handed over the list", *(person.name for person in nest.approvers), "owners"])
-    tools = join([f"`{tool}`" for tool in granted(db, nest.id)]) or "none"
-    return (
-        f"**This nest**\n- Crows: {', '.join(crow.name for crow in roster.flock(db))}\n"
-        f"- Who can approve: {approvers}\n- Tools that act outside it: {tools}\n\n"
-        "An owner changes these with `nest approvers @name`, `nest grant send_mail` and `nest revoke send_mail`."
     )

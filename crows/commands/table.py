@@ -2,54 +2,31 @@
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
 
 from crows.approvals.approval import Approval, decide
 from crows.commands import overview
+from crows.commands.call import Call, Miss
 from crows.commands.grammar import Command, parse_targets
-from crows.commands.targets import Miss, find_item, find_list
+from crows.commands.nest import run_nest
+from crows.commands.targets import find_item, find_list
 from crows.engine.tx import Tx
-from crows.events.people import Commanded, Gesture, Person, Said
+from crows.events.people import Gesture
 from crows.events.views import Button
-from crows.events.work import NestChanged
 from crows.items.item import ACTIVE, Item, items_of
 from crows.lists.intake import accept, decline
 from crows.murders import waking
-from crows.nests.nest import Nest, all_stopped, ensure_nest, is_owner, is_stopped
-from crows.nests.speech import announce, answer, count, join
-from crows.nests.threads import thread_for_answer
+from crows.nests.nest import all_stopped, ensure_nest, is_stopped
+from crows.nests.speech import answer, count
 from crows.spend.cap import extend_cap
 from crows.spend.ledger import find_cap_reached
 from crows.spend.stop import set_all_stopped, set_stopped
-from crows.tools.toolbox import granted, outward_tools
-
-
-@dataclass(frozen=True)
-class Call:
-    tx: Tx
-    gesture: Gesture
-    nest: Nest
-    rest: str
-    nearby: int | None
-    """The list in whose thread it was said."""
-
-    @property
-    def person(self) -> Person:
-        return self.gesture.person
-
-    def check_owner(self, deed: str) -> None:
-        if not is_owner(self.tx, self.nest.platform, self.person):
-            entry = f"{self.nest.platform}:{self.person.id}"
-            raise Miss(f'Only an owner can {deed}. To become one, have `"{entry}"` added to `owners` in crows.toml.')
-
-    def announce(self, text: str, *buttons: Button) -> None:
-        thread = thread_for_answer(self.tx, self.nest, self.gesture).id if isinstance(self.gesture, Said) else None
-        announce(self.tx, self.nest.id, text, buttons, thread)
 
 
 def run_command(tx: Tx, gesture: Gesture, command: Command, nearby: int | None) -> None:
     try:
-        text = _TABLE[command.word](Call(tx, gesture, ensure_nest(tx, gesture), command.rest, nearby))
+        text = _TABLE[command.word](
+            Call(tx, gesture, ensure_nest(tx, gesture.place, gesture.person), command.rest, nearby)
+        )
     except Miss as miss:
         text = str(miss)
     if text:
@@ -138,35 +115,12 @@ def _extend(call: Call) -> str | None:
     return None
 
 
-def _nest(call: Call) -> str:
-    tx, nest = call.tx, call.nest
-    what, _, value = call.rest.lower().partition(" ")
-    if what == "approvers" and value:
-        call.check_owner("set approvers")
-        people = call.gesture.mentions if isinstance(call.gesture, Said | Commanded) else ()
-        if guests := [person.name for person in people if person.guest]:
-            raise Miss(f"A guest cannot be an approver: {join(guests)}.")
-        if not people and value != "none":
-            raise Miss("Pick each approver from the @ list, or say `nest approvers none`.")
-        tx.update(nest, approvers=people)
-    elif what in ("grant", "revoke"):
-        call.check_owner(f"{what} a tool")
-        if value not in outward_tools(tx):
-            known = join(outward_tools(tx)) or "none; `send_mail` needs `[smtp]` in crows.toml"
-            raise Miss(f"No tool called `{value}` is set up. The tools to grant: {known}.")
-        others = [tool for tool in granted(tx, nest.id) if tool != value]
-        tx.update(nest, tools=[*others, value] if what == "grant" else others)
-    if value:
-        tx.record(NestChanged(nest=nest.id, by=call.person.name))
-    return overview.describe_nest(tx, nest)
-
-
 _TABLE: dict[str, Callable[[Call], str | None]] = {
     "help": lambda call: overview.HELP,
     "status": lambda call: overview.describe_status(call.tx, call.nest),
     "flock": lambda call: overview.describe_flock(call.tx),
     "budget": lambda call: overview.describe_spend(call.tx, call.nest),
-    "nest": _nest,
+    "nest": run_nest,
     "stop": _stop,
     "resume": _resume,
     "extend": _extend,

@@ -1,14 +1,11 @@
 """Find the list or item that a person means. Nothing outside their nest can be named."""
 
+from crows.commands.call import Miss
 from crows.commands.grammar import Target
 from crows.engine.tx import Db
 from crows.items.item import ACTIVE, Item, TodoList
 from crows.nests.nest import Nest
 from crows.nests.speech import join
-
-
-class Miss(Exception):
-    """What to tell the person."""
 
 
 def newest_list(db: Db, nest: Nest | None) -> int | None:

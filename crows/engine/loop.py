@@ -16,6 +16,10 @@ from crows.events.loop import DeadlinePassed
 from crows.store.db import open_database
 
 
+def open_reader(path: Path) -> Db:
+    return Db(sqlite3.connect(f"{path.resolve().as_uri()}?mode=ro", uri=True, isolation_level=None))
+
+
 class Loop:
     def __init__(self, path: Path, rules: Rules, clock: Clock) -> None:
         self._lock = FileLock(path.with_suffix(".lock"))
@@ -35,7 +39,7 @@ class Loop:
             raise
         self.clock = clock
         self.tx = Tx(self._database.conn)
-        self.db = Db(sqlite3.connect(f"{path.resolve().as_uri()}?mode=ro", uri=True, isolation_level=None))
+        self.db = open_reader(path)
         self.broken: CrowsError | None = None
         self._path = path
         self._rules = rules

@@ -5,6 +5,8 @@ import logging
 import re
 from collections.abc import Callable, Mapping
 from contextlib import suppress
+from dataclasses import replace
+from functools import partial
 from itertools import count
 
 from crows.engine.loop import Loop
@@ -14,7 +16,7 @@ from crows.engine.scope import Scope
 from crows.engine.tx import Db
 from crows.errors import CrowsError
 from crows.events.loop import PostDelivered, PostFailed
-from crows.port import Adapter, Persona, Post, Receipt, TryLater, Undeliverable, View
+from crows.port import Adapter, Gone, Persona, Post, Receipt, TryLater, Undeliverable, Unreachable, View
 
 Painter = Callable[[Db, int], View]
 
@@ -44,6 +46,24 @@ def resolve_links(db: Db, nest: int, text: str) -> str:
     return _POST_LINK.sub(address, text)
 
 
+def _explain(error: Exception, where: str, row: PostRow) -> PostFailed:
+    failed = partial(PostFailed, post=row.id, version=row.version, reason=str(error))
+    match error:
+        case Unreachable():
+            log.warning("Work in %s is parked until somebody acts there, or crows restarts: %s", where, error)
+            return failed(lost="channel")
+        case Gone() if row.message is None:
+            log.warning("A thread in %s is gone, so any work in it is parked until a resume: %s", where, error)
+            return failed(lost="thread")
+        case Gone():
+            return failed(lost="message")
+        case Undeliverable():
+            log.warning("A post in %s was not delivered: %s", where, error)
+            return failed()
+    log.error("A post in %s was not delivered.", where, exc_info=error)
+    return failed(reason="something went wrong inside crows")
+
+
 class Outbox:
     def __init__(
         self,
@@ -61,7 +81,9 @@ class Outbox:
         self._persona = persona
         self._couriers: dict[int, asyncio.Task[None]] = {}
         # The last process may have died between sending one of these and recording it.
-        self._unsure = set(self._db.column("select id from posts where state = 'waiting' and message is null"))
+        self._unsure = set(
+            self._db.column("select id from posts where state in ('waiting', 'failed') and message is null")
+        )
 
     @property
     def busy(self) -> bool:
@@ -83,7 +105,7 @@ class Outbox:
             await asyncio.gather(*self._couriers.values(), return_exceptions=True)
 
     async def _carry(self, nest: int) -> None:
-        [(platform, channel)] = self._db.rows("select platform, channel from nests where id = ?", nest)
+        [(platform, channel, name)] = self._db.rows("select platform, channel, name from nests where id = ?", nest)
         adapter = self._adapters[platform]
         clause = f"where nest = ? and {_SENDABLE} order by rank, turn"
         failures = count()
@@ -97,12 +119,10 @@ class Outbox:
                     outcome, pause = None, error.after or min(2 ** min(next(failures), 10), _LONGEST_WAIT)
                     log.warning("Posting in %s failed (%s). Trying again in %.0f s.", channel, error, pause)
                 except Exception as error:
-                    expected = isinstance(error, Undeliverable)
-                    log.warning("A post in %s was not delivered: %s", channel, error, exc_info=not expected)
-                    reason = str(error) if expected else "something went wrong inside crows"
-                    outcome = PostFailed(post=row.id, version=row.version, reason=reason)
+                    outcome = _explain(error, f"{platform} channel {name or channel}", row)
                 if outcome is not None:
                     await self._loop.submit(outcome)
+                if isinstance(outcome, PostDelivered):  # a failed post may come back, with some pieces already out
                     self._unsure.discard(row.id)
                 await self._loop.clock.sleep(pause)
 
@@ -117,6 +137,8 @@ class Outbox:
         version = row.version
         for piece in pieces:
             if receipts:
+                if piece.thread is None and not row.live:  # a long post takes one place in the channel
+                    piece = replace(piece, thread=receipts[0].message, topic=piece.topic or "Continued")
                 await self._loop.clock.sleep(adapter.pace)
             found = await adapter.find(piece) if unsure else None
             unsure = found is not None  # pieces go in order, so none follows a missing one

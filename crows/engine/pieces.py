@@ -1,4 +1,4 @@
-"""Turn one post into the messages that a platform can take. Only the last is ever edited."""
+"""Turn one post into the messages that a platform can take. Of a card, only the last is ever edited."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -14,6 +14,13 @@ _FIRST_ON_A_FULL_BOARD = ("asking", "blocked", "failed", "working", "reviewing",
 
 def cut_to_fit(post: Post, fits: Fits) -> list[Post]:
     match post.view:
+        case Note() as note if post.thread is None and not fits(post):
+            # The rest goes in a thread under the first piece, which therefore has the ping and the buttons.
+            note = note.model_copy(
+                update={"footer": " · ".join(filter(None, ["Continued in the thread", note.footer]))}
+            )
+            first, *rest = split_markdown(note.text, lambda text: fits(_with(post, note, text=text)))
+            return [_with(post, note, text=first), *_notes(post, rest)]
         case Note() as note:
             *ahead, last = split_markdown(note.text, lambda text: fits(_with(post, note, text=text)))
             return [*_notes(post, ahead), _with(post, note, text=last)]

@@ -47,7 +47,7 @@ class PostRow(Stored):
     shown: int = 0
     held: bool = False
     message: str | None = None
-    """The last of its messages, which is the one with the buttons."""
+    """The last of its messages, which is the one that is edited."""
     link: str = ""
 
 

@@ -18,6 +18,6 @@ class Scope:
     @staticmethod
     def clause(table: str) -> str:
         return (
-            f"(select platform from nests where id = {table}.nest) in (select value from json_each(?)) "
+            f"(select platform from nests where id = {table}.nest and not parked) in (select value from json_each(?)) "
             f"and ({table}.list is null or {table}.list >= ?)"
         )

@@ -92,6 +92,6 @@ def _note_delivery(tx: Tx, event: PostDelivered) -> None:
     # A post that changes faster than it can be edited goes to the back each time, so it cannot starve the rest.
     turn = tx.next_turn()
     tx.update(post, state=state, turn=turn, shown=event.version, message=event.messages[-1], link=event.link)
-    tx.execute("update threads set message = ? where root = ?", post.message, post.id)
+    tx.execute("update threads set message = ? where root = ? and message is null", event.messages[0], post.id)
     for message in event.messages:
         tx.execute("insert or ignore into messages values (?, ?, ?)", post.nest, message, post.id)

@@ -74,6 +74,7 @@ class PostFailed(Input):
     post: int
     version: int
     reason: Text
+    lost: Literal["channel", "thread", "message"] | None = None
 
 
 class DeadlinePassed(Input):

@@ -5,6 +5,7 @@ from typing import Literal
 from crows.events.event import Fact
 from crows.events.loop import Outcome
 from crows.events.moves import Link, Move, Sorting
+from crows.events.people import Place
 from crows.events.text import Text
 
 
@@ -50,6 +51,12 @@ class ToolRan(Outcome):
     shortfall: Text = ""
 
 
+class ChannelMade(Outcome):
+    """A channel was made for a new nest."""
+
+    place: Place
+
+
 class NestFormed(Fact):
     """A channel became a nest."""
 
@@ -57,7 +64,7 @@ class NestFormed(Fact):
 
 
 class NestStopped(Fact):
-    """Somebody said stop."""
+    """Somebody said stop, or the nest can no longer be reached."""
 
     nest: int
     by: str
@@ -71,7 +78,7 @@ class NestResumed(Fact):
 
 
 class NestChanged(Fact):
-    """An owner changed a nest's approvers or tools."""
+    """A nest's members, banter, approvers or tools were changed."""
 
     nest: int
     by: str

@@ -70,7 +70,7 @@ class Harness(Section):
     @property
     def persona(self) -> Persona:
         emoji = self.emoji or _SPARE_EMOJI[zlib.crc32(self.name.encode()) % len(_SPARE_EMOJI)]
-        return Persona(self.name, self.colour, self.shape, emoji)
+        return Persona(self.name, self.colour, self.shape, emoji, self.job)
 
     def catchphrase(self, occasion: int) -> str:
         """Something in character for a post that code writes, varied without a model call or a random number."""

@@ -24,7 +24,7 @@ def take_list(tx: Tx, gesture: Gesture, text: str, confirmed: bool = False) -> N
     except CrowsError as error:
         answer(tx, gesture, str(error))
         return
-    nest = ensure_nest(tx, gesture)
+    nest = ensure_nest(tx, gesture.place, gesture.person)
     words = sorted(_plain(f"{entry.title} {entry.notes}") for entry in reading.items)
     digest = hashlib.blake2b("\n".join(words).encode(), digest_size=16).hexdigest()
     question = "" if confirmed else _find_question(tx, nest.id, digest, reading)

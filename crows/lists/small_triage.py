@@ -12,6 +12,7 @@ from crows.events.moves import Link, Sorting
 from crows.flock import roster
 from crows.items.item import Item
 from crows.models.forms import Form, one_of
+from crows.nests import members
 from crows.turns.claims import asks_for_a_deed
 from crows.turns.desk import Desk, Example
 from crows.turns.moves import required
@@ -42,7 +43,7 @@ _FOLLOWS = re.compile(r"^\W*(then|after that)\b|\b(the above|the previous (one|i
 
 
 async def sort(desk: Desk, item: Item) -> Sorting:
-    workers = roster.with_role(desk.db, "worker")
+    workers = members.workers(desk.db, item.nest)
     names = [crow.name for crow in workers]
     examples: list[Example] = [
         (task, {"takes": takes, "owner": owner if owner in names else names[0]}) for task, takes, owner in _EXAMPLES

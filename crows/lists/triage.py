@@ -5,10 +5,10 @@ from crows.engine.tx import Tx
 from crows.events.loop import InputSetAside, JobFailed
 from crows.events.moves import Link, Sorting
 from crows.events.work import ItemChanged, Linked, ListAccepted, ListSorted, NestResumed, Triaged
-from crows.flock import roster
 from crows.items.item import Item, TodoList, enter, items_of
 from crows.items.needs import add_need, needed_by, waiting_on
 from crows.murders.failures import BROKEN, fail_items
+from crows.nests import members
 from crows.nests.nest import is_stopped
 from crows.tools.toolbox import usable
 from crows.turns.moves import pick_crow
@@ -95,7 +95,7 @@ def apply_sortings(tx: Tx, event: Triaged) -> None:
 
 
 def _sort(tx: Tx, item: Item, sorting: Sorting) -> None:
-    workers = roster.with_role(tx, "worker")
+    workers = members.workers(tx, item.nest)
     kind, note = sorting.kind, sorting.note
     able = [crow for crow in workers if sorting.tool in usable(tx, item.nest, crow)]
     tool = sorting.tool if able and tx.setup.started.tools[sorting.tool] == "outward" else ""

@@ -10,6 +10,7 @@ from crows.items.item import Item
 from crows.lists import small_triage
 from crows.lists.triage import LinkPass, TriageBatch
 from crows.models.forms import Form, field, one_of, record
+from crows.nests import members
 from crows.tools.toolbox import granted
 from crows.turns.desk import Desk, Unusable
 from crows.turns.moves import optional
@@ -35,7 +36,7 @@ async def sort_batch(desk: Desk, brief: TriageBatch) -> Triaged:
 
 
 async def _ask_for_sortings(desk: Desk, items: list[Item]) -> list[dict[str, Any]]:
-    workers, tools = roster.with_role(desk.db, "worker"), granted(desk.db, desk.job.nest)
+    workers, tools = members.workers(desk.db, desk.job.nest), granted(desk.db, desk.job.nest)
     fields = {
         "number": field("integer"),
         "kind": one_of(["do", "prepare", "ask", "yours"]),

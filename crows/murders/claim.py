@@ -6,6 +6,7 @@ from crows.flock import roster
 from crows.items.item import Item, enter
 from crows.murders.briefs import ReviewTurn, WorkTurn, rank
 from crows.murders.resting import block
+from crows.nests import members
 from crows.nests.nest import is_stopped
 from crows.tools.actions import open_action
 
@@ -27,7 +28,7 @@ def proceed(tx: Tx, item: Item) -> None:
 
 
 def _take_turn(tx: Tx, item: Item) -> None:
-    owner, crow = roster.named(tx, item.owner), roster.named(tx, item.holder)
+    owner, crow = (members.worker_named(tx, item.nest, name) for name in (item.owner, item.holder))
     most = owner.limits.turns or tx.settings.work.turns
     if item.turns >= most:
         block(tx, item, "stall", f"It used all of its {most} turns (work.turns) without finishing.", crow=owner.name)

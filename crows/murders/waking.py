@@ -16,6 +16,8 @@ def _under_way(item: Item) -> str:
 
 def wake(tx: Tx, item: Item, person: Person, words: str) -> str | None:
     """The words answer its question, or ask its crow for a revision. The work itself is the acknowledgement."""
+    if len(words) > (most := tx.settings.limits.item_chars):
+        return f"That is {len(words):,} characters, and an item holds {most:,} (limits.item_chars)."
     if item.merged_into is not None:
         item = tx.get(Item, item.merged_into)
     if not release(tx, item, f"{person.name} asked for a change"):

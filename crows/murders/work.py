@@ -15,6 +15,7 @@ from crows.murders.acting import propose
 from crows.murders.claim import proceed
 from crows.murders.resting import block, give_back, keep_if_long
 from crows.murders.review import send_back
+from crows.nests import members
 from crows.tools.actions import tool_record
 from crows.turns.claims import find_false_claim
 from crows.turns.moves import pick_crow
@@ -67,7 +68,7 @@ def _deliver(tx: Tx, item: Item, move: Deliver) -> None:
 
 
 def _hand_off(tx: Tx, item: Item, move: HandOff) -> None:
-    helper = pick_crow(move.to, [crow for crow in roster.with_role(tx, "worker") if crow.name != item.owner])
+    helper = pick_crow(move.to, [crow for crow in members.workers(tx, item.nest) if crow.name != item.owner])
     if helper is None:
         add_step(
             tx, item, "notice", "", f'"{excerpt(move.to, 40)}" cannot take a hand-off, so the task is still yours.'

@@ -11,6 +11,7 @@ from crows.items.needs import needed_by
 from crows.items.trail import Step, task_text, trail
 from crows.models.forms import Form
 from crows.murders.briefs import WorkTurn
+from crows.nests import members
 from crows.tools.actions import recent_record
 from crows.tools.toolbox import usable
 from crows.turns import moves
@@ -44,7 +45,7 @@ def _all_moves(desk: Desk, item: Item, crow: Harness) -> list[Form[Move]]:
     tools = [desk.toolbox[name] for name in usable(desk.db, item.nest, crow)]
     forms = [moves.deliver(small=False)]
     forms += [moves.use_tool(tool, small=False) for tool in tools if not (item.helper and tool.effect == "outward")]
-    others = [other for other in roster.with_role(desk.db, "worker") if other.name != crow.name]
+    others = [other for other in members.workers(desk.db, item.nest) if other.name != crow.name]
     if others and not item.helper and crow.trust != "nestling":
         forms.append(moves.hand_off(others))
     return [*forms, moves.ASK, moves.GIVE_BACK]

@@ -1,7 +1,10 @@
 """A nest, and who may do what in it."""
 
+from typing import Literal
+
 from crows.engine.tx import Db, Tx
-from crows.events.people import Gesture, Person, Place
+from crows.events.people import Person, Place
+from crows.events.text import Text
 from crows.events.work import NestFormed
 from crows.store.db import Stored
 
@@ -11,13 +14,18 @@ EVERY_TOOL = "*"
 
 class Nest(Stored):
     table = "nests"
-    json_columns = ("approvers", "tools")
+    json_columns = ("absent", "approvers", "tools")
 
     platform: str
     channel: str
     name: str
     direct: bool
+    at: float
     stopped: bool = False
+    parked: Text = ""
+    """Why no post can reach it."""
+    absent: tuple[str, ...] = ()
+    banter: Literal["off", "light", "lively"] = "light"
     approvers: tuple[Person, ...] = ()
     tools: tuple[str, ...] = ()
     """The outward tools that an owner granted here."""
@@ -28,14 +36,15 @@ def find_nest(db: Db, place: Place) -> Nest | None:
     return db.first(Nest, "where platform = ? and channel = ?", place.platform, place.channel)
 
 
-def ensure_nest(tx: Tx, gesture: Gesture) -> Nest:
-    place = gesture.place
+def ensure_nest(tx: Tx, place: Place, person: Person) -> Nest:
     if nest := find_nest(tx, place):
         return nest
-    owners_own = place.direct and is_owner(tx, place.platform, gesture.person)
+    owners_own = place.direct and is_owner(tx, place.platform, person)
     tools = (EVERY_TOOL,) if owners_own else ()
     nest = tx.add(
-        Nest(platform=place.platform, channel=place.channel, name=place.name, direct=place.direct, tools=tools)
+        Nest(
+            platform=place.platform, channel=place.channel, name=place.name, direct=place.direct, tools=tools, at=tx.now
+        )
     )
     tx.record(NestFormed(nest=nest.id))
     return nest
@@ -56,4 +65,4 @@ def all_stopped(db: Db) -> bool:
 
 
 def is_stopped(db: Db, nest: int) -> bool:
-    return all_stopped(db) or bool(db.value("select stopped from nests where id = ?", nest))
+    return all_stopped(db) or bool(db.value("select stopped or parked from nests where id = ?", nest))

@@ -40,7 +40,7 @@ def announce(tx: Tx, nest: int, text: str, buttons: Sequence[Button] = (), threa
 def answer(tx: Tx, gesture: Gesture, text: str) -> None:
     """Answer a command as it was given: in the thread for a message, and privately otherwise."""
     if isinstance(gesture, Said):
-        nest = ensure_nest(tx, gesture)
+        nest = ensure_nest(tx, gesture.place, gesture.person)
         announce(tx, nest.id, text, thread=thread_for_answer(tx, nest, gesture).id)
     else:
         tx.reply(text)

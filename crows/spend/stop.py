@@ -11,6 +11,13 @@ def set_stopped(tx: Tx, nest: Nest, stopped: bool, by: str) -> None:
     _follow(tx, nest.id, was, by)
 
 
+def set_parked(tx: Tx, nest: Nest, reason: str) -> None:
+    """Like a stop, but nothing at all is sent, and it lifts by itself."""
+    was = is_stopped(tx, nest.id)
+    tx.update(nest, parked=reason)
+    _follow(tx, nest.id, was, "a lost channel")
+
+
 def set_all_stopped(tx: Tx, stopped: bool, by: str) -> None:
     """Lifting it leaves a nest's own stop in force."""
     before = {nest: is_stopped(tx, nest) for nest in tx.column("select id from nests order by id")}
@@ -29,5 +36,5 @@ def _follow(tx: Tx, nest: int, was: bool, by: str) -> None:
     unsent = "nest = ? and state = 'waiting' and message is null"
     tx.execute(f"update posts set held = ? where {unsent} and live is not 'board'", stopped, nest)
     if stopped:
-        tx.drop_jobs("nest = ? and not (lane = 'tool' and item is null)", nest)  # a result is still saved
+        tx.drop_jobs("nest = ? and (lane = 'model' or item is not null)", nest)  # a result is still saved
     tx.record(NestStopped(nest=nest, by=by) if stopped else NestResumed(nest=nest, by=by))

@@ -44,6 +44,12 @@ def open_database(path: Path) -> Database:
     return db
 
 
+def empty_database() -> Database:
+    db = Database(memory=True, execute_plugins=False)
+    migrations.apply(db)
+    return db
+
+
 def _known_migrations() -> set[str]:
     return {migration.name for migration in migrations.pending(Database(memory=True, execute_plugins=False))}
 

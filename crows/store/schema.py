@@ -15,6 +15,7 @@ create table private (platform text, key text, value text not null, primary key 
 create table nests (
     id integer primary key, platform text not null, channel text not null, name text not null,
     direct integer not null, stopped integer not null, approvers text not null, tools text not null,
+    at real not null, absent text not null, banter text not null, parked integer not null /* text */,
     told_of_cap text not null, unique (platform, channel)
 );
 create table halts (id integer primary key, at real not null);
@@ -38,6 +39,7 @@ create table posts (
 );
 create index posts_waiting on posts (nest, rank, turn) where state = 'waiting';
 create index posts_failed on posts (nest) where state = 'failed';
+create index posts_by_thread on posts (thread, at);
 create index posts_by_turn on posts (turn);
 create table messages (
     nest integer, message text, post integer not null references posts, primary key (nest, message)
@@ -95,6 +97,7 @@ create table approvals (
     nest integer not null references nests, card integer references posts, verdict text not null, deadline real,
     closed_at real, by text not null, reason integer not null /* text */
 );
+create index approvals_pending on approvals (nest) where verdict = 'pending';
 create index approvals_by_item on approvals (item);
 
 create table spend (

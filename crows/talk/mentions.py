@@ -14,8 +14,9 @@ from crows.flock.harness import Harness
 from crows.items.item import ICONS, Item, TodoList, items_of, tally
 from crows.models.forms import Form, field
 from crows.murders.failures import BROKEN
+from crows.nests.members import members
 from crows.nests.nest import ensure_nest, is_stopped
-from crows.nests.speech import announce, say
+from crows.nests.speech import announce, answer, say
 from crows.nests.threads import Line, tail, thread_for_answer
 from crows.spend.cap import tell_of_cap
 from crows.tools.actions import tool_record
@@ -29,6 +30,7 @@ _ITEMS_IN_A_PROMPT = 20
 class AnswerTurn(Brief):
     crow: str
     line: int
+    message: str
     quoted: int | None
     """The post that the person replied to."""
     about: int | None
@@ -36,14 +38,22 @@ class AnswerTurn(Brief):
 
 
 def ask_crow(tx: Tx, said: Said, crow: Harness, quoted: PostRow | None, about: int | None) -> None:
-    nest = ensure_nest(tx, said)
+    nest = ensure_nest(tx, said.place, said.person)
     if is_stopped(tx, nest.id):
         tx.reply('The flock is stopped here, so nobody will answer. Say "resume" to go on.')
         return
+    most = tx.settings.limits.item_chars
+    if len(words := f"{said.text}\n\n{said.attached}".strip()) > most:
+        answer(tx, said, f"That is {len(words):,} characters, and a crow reads {most:,} at once (limits.item_chars).")
+        return
     thread = thread_for_answer(tx, nest, said)
-    line = tx.add(Line(thread=thread.id, speaker=said.person.name, person=said.person.id, text=said.text or "Hello?"))
+    line = tx.add(Line(thread=thread.id, speaker=said.person.name, person=said.person.id, text=words or "Hello?"))
     tx.queue(
-        AnswerTurn(crow=crow.name, line=line.id, quoted=quoted.id if quoted else None, about=about), nest.id, rank=0
+        AnswerTurn(
+            crow=crow.name, line=line.id, message=said.message, quoted=quoted.id if quoted else None, about=about
+        ),
+        nest.id,
+        rank=0,
     )
 
 
@@ -61,7 +71,7 @@ async def write_answer(desk: Desk, brief: AnswerTurn) -> Answered:
         "items": sorted(items, key=lambda item: list(ICONS).index(item.state))[:_ITEMS_IN_A_PROMPT],
         "total": len(items),
         "tally": tally(items),
-        "flock": roster.flock(db),
+        "flock": members(db, desk.job.nest),
     }
 
     def read(given: dict[str, Any]) -> Move:

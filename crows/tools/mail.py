@@ -65,7 +65,7 @@ class SendMail(Tool[Mail]):
         message["Date"] = formatdate(localtime=True)
         message["Message-ID"] = make_msgid(domain=sender.rpartition("@")[2])
         message.set_content(mail.body, cte="quoted-printable")
-        with closing(self._connect()) as server:
+        with closing(self.connect()) as server:
             try:
                 # `send_message` would turn a line's leading "From " into ">From ", which nobody approved.
                 refused = server.sendmail(sender, mail.to.split(", "), message.as_bytes())
@@ -82,7 +82,7 @@ class SendMail(Tool[Mail]):
             raise PartlyDone(f"Sent to {reached}.", f"Reach {', '.join(refused)}, which the mail server refused.")
         return f"Sent to {reached}."
 
-    def _connect(self) -> smtplib.SMTP:
+    def connect(self) -> smtplib.SMTP:
         smtp = self._smtp
         host, port, timeout = smtp.host or "", smtp.port or _PORTS[smtp.security], smtp.timeout_seconds
         server: smtplib.SMTP | None = None

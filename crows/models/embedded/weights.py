@@ -16,18 +16,27 @@ MAKERS = "HuggingFaceTB/SmolLM3-3B"
 QUANTIZED = "SmolLM3-3B-Q4_0.gguf"
 
 
-def fetch_weights(settings: Embedded, console: Console) -> Path:
+def find_weights(settings: Embedded) -> Path | None:
     if settings.file is not None:
         file = settings.file.expanduser()
         if not file.is_file():
             raise CrowsError(f"embedded.file names {file}, which is not a file.")
         return file
-    folder = user_cache_path("crows", appauthor=False)
+    return next((file for name in (READY_MADE[1], QUANTIZED) if (file := _folder() / name).is_file()), None)
+
+
+def _folder() -> Path:
+    return user_cache_path("crows", appauthor=False)
+
+
+def fetch_weights(settings: Embedded, console: Console) -> Path:
+    if file := find_weights(settings):
+        return file
+    folder = _folder()
     try:
         folder.mkdir(parents=True, exist_ok=True)
         with FileLock(folder / "download.lock"):
-            held = [file for name in (READY_MADE[1], QUANTIZED) if (file := folder / name).is_file()]
-            return held[0] if held else _download(folder, console)
+            return find_weights(settings) or _download(folder, console)
     except Exception as error:  # the hub's client raises its HTTP library's errors, and which library varies
         cause = str(error).strip().partition("\n")[0] or type(error).__name__
         raise CrowsError(

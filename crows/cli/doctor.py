@@ -1,0 +1,105 @@
+"""`crows doctor`: everything that is missing, each with its fix. It takes no lock and posts nothing."""
+
+import asyncio
+import os
+import sqlite3
+from collections.abc import AsyncIterator, Iterator
+
+from crows.clock import Clock
+from crows.engine.tx import Db
+from crows.errors import CrowsError
+from crows.installation import Home, PlatformView
+from crows.models.check import find_model_fault
+from crows.models.embedded.weights import find_weights
+from crows.models.roles import ROLES
+from crows.nests.nest import TERMINAL, Nest
+from crows.platforms import installed_adapters
+from crows.port import Finding, NotConfigured, Platform
+from crows.settings import Endpoint, find_home
+from crows.tools.mail import SendMail
+from crows.tools.tool import ToolError
+
+
+def doctor() -> int:
+    return asyncio.run(_report(Home(find_home(), os.environ)))
+
+
+async def _report(home: Home) -> int:
+    faults = 0
+    async for finding in _examine(home):
+        faults += bool(finding.fix) and not finding.optional
+        mark = "ok  " if not finding.fix else "note" if finding.optional else "FIX "
+        print(f"{mark} {finding.text}" + (f"\n     {finding.fix}" if finding.fix else ""), flush=True)
+    print(f"\n{faults} to fix." if faults else "\nNothing needs fixing.")
+    return int(faults > 0)
+
+
+async def _examine(home: Home) -> AsyncIterator[Finding]:
+    for finding in _examine_files(home):
+        yield finding
+    roles: dict[Endpoint, list[str]] = {}
+    for role in ROLES:
+        roles.setdefault(home.settings.model.of(role), []).append(role)
+    for endpoint, names in roles.items():
+        yield await _examine_model(home, endpoint, "Model" if len(roles) == 1 else f"Model for {' and '.join(names)}")
+    yield await _examine_mail(home)
+    try:
+        db = home.read_database()
+        db.all(Nest, "limit 1")
+    except sqlite3.Error as error:
+        yield Finding(f"Cannot read {home.database}: {error}.", "Run `crows chat` once, or restore it from a backup.")
+        return
+    for name, load in installed_adapters().items():
+        if name != TERMINAL:
+            for finding in await _examine_platform(home, db, name, load()):
+                yield finding
+
+
+def _examine_files(home: Home) -> Iterator[Finding]:
+    path = home.file.path
+    yield Finding(f"Settings: {path if path.exists() else 'the defaults'}, and {len(home.flock)} crows.")
+    holds_secrets = path.exists() and any(word in path.read_text("utf-8") for word in ("token =", "key =", "password"))
+    if holds_secrets and os.name == "posix" and path.stat().st_mode & 0o077:
+        yield Finding(f"{path} holds secrets, and others can read it.", f"Run: chmod 600 {path}")
+
+
+async def _examine_model(home: Home, endpoint: Endpoint, label: str) -> Finding:
+    if endpoint.base_url is not None:
+        if fault := await find_model_fault(endpoint):
+            return Finding(f"{label}: {fault}", "Mend that, or choose another with `crows setup model`.")
+        return Finding(f"{label}: {endpoint.name or 'the only one'} at {endpoint.base_url} answers.")
+    try:
+        file = find_weights(home.settings.embedded)
+    except CrowsError as error:
+        return Finding(f"{label}: {error}", "Correct it, or remove it to have the model downloaded.")
+    if file is None:
+        fix = "crows downloads it (2 GB) when it starts. `crows setup model` chooses a better one."
+        return Finding(f"{label}: the embedded one, which is not downloaded yet.", fix, optional=True)
+    return Finding(f"{label}: the embedded one, which is small and slow ({file}).")
+
+
+async def _examine_mail(home: Home) -> Finding:
+    smtp = home.settings.smtp
+    if not smtp.host:
+        return Finding("Mail is not set up, so mail items end as drafts.", "Add [smtp] to crows.toml.", optional=True)
+    try:
+        await asyncio.to_thread(lambda: SendMail(smtp).connect().close())
+    except ToolError as error:
+        return Finding(f"Mail: {error}", "Correct the host, port, security or login.")
+    return Finding(f"Mail: {smtp.host} accepts a connection.")
+
+
+async def _examine_platform(home: Home, db: Db, name: str, platform: type[Platform]) -> list[Finding]:
+    again = f"Run `crows setup {name}`."
+    try:
+        findings = list(await platform.examine(PlatformView(home, name, db, Clock())))
+    except NotConfigured as error:
+        return [Finding(str(error), again, optional=True)]
+    except CrowsError as error:
+        return [Finding(str(error), again)]
+    if not any(owner.startswith(f"{name}:") for owner in home.settings.owners):
+        findings.append(Finding(f"No owner is named for {name}, so nobody there can grant a tool.", again))
+    for nest in db.all(Nest, "where platform = ? and parked", name):
+        text = f"Work in {name} channel {nest.name or nest.channel} is parked: {nest.parked}"
+        findings.append(Finding(text, "Once the app can post there again, use /crows in it.", optional=True))
+    return findings

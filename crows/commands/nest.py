@@ -1,0 +1,90 @@
+"""`/crows nest`: show a nest, change it, or make another."""
+
+import re
+
+from crows.commands.call import Call, Miss
+from crows.engine.tx import Db
+from crows.events.people import Commanded, Said
+from crows.events.work import NestChanged
+from crows.flock import roster
+from crows.nests.founding import NewChannel
+from crows.nests.members import is_fixture, members
+from crows.nests.nest import TERMINAL, Nest, is_stopped
+from crows.nests.speech import join
+from crows.tools.toolbox import granted, outward_tools
+
+
+def run_nest(call: Call) -> str:
+    what, _, value = call.rest.lower().partition(" ")
+    if what == "new":
+        return _make_channel(call, value.removeprefix("#"))
+    if value:
+        if what == "approvers":
+            _set_approvers(call, value)
+        elif what == "banter":
+            call.tx.update(call.nest, banter=value)
+        elif what in ("grant", "revoke"):
+            _set_tool(call, what, value)
+        else:
+            _set_members(call, what, value)
+        call.tx.record(NestChanged(nest=call.nest.id, by=call.person.name))
+    return describe_nest(call.tx, call.nest)
+
+
+def _make_channel(call: Call, name: str) -> str:
+    call.check_owner("make a channel")
+    if call.nest.platform == TERMINAL:
+        raise Miss("The terminal has only this one nest.")
+    if not re.fullmatch(r"[a-z0-9][a-z0-9_-]{0,79}", name):
+        raise Miss("A channel's name is up to 80 letters, digits, hyphens and underscores: `nest new spring-launch`.")
+    if is_stopped(call.tx, call.nest.id):
+        raise Miss('The flock is stopped here. Say "resume" first.')
+    brief = NewChannel(name=name, beside=call.gesture.place, person=call.person, thread=call.thread)
+    call.tx.queue(brief, call.nest.id, rank=0, once=True)
+    return f"Making #{name}."
+
+
+def _set_approvers(call: Call, value: str) -> None:
+    call.check_owner("set approvers")
+    people = call.gesture.mentions if isinstance(call.gesture, Said | Commanded) else ()
+    if guests := [person.name for person in people if person.guest]:
+        raise Miss(f"A guest cannot be an approver: {join(guests)}.")
+    if not people and value != "none":
+        raise Miss("Pick each approver from the @ list, or say `nest approvers none`.")
+    call.tx.update(call.nest, approvers=people)
+
+
+def _set_tool(call: Call, what: str, tool: str) -> None:
+    call.check_owner(f"{what} a tool")
+    if tool not in outward_tools(call.tx):
+        known = join(outward_tools(call.tx)) or "none; `send_mail` needs `[smtp]` in crows.toml"
+        raise Miss(f"No tool called `{tool}` is set up. The tools to grant: {known}.")
+    others = [name for name in granted(call.tx, call.nest.id) if name != tool]
+    call.tx.update(call.nest, tools=[*others, tool] if what == "grant" else others)
+
+
+def _set_members(call: Call, what: str, value: str) -> None:
+    tx, flock = call.tx, roster.flock(call.tx)
+    names = [crow.name for crow in flock] if value == "all" else re.findall(r"(?!and\b)\b[\w-]+", value)
+    if unknown := [name for name in names if roster.find(tx, name) is None]:
+        raise Miss(f"No crow is called {unknown[0]}. The flock: {join([crow.name for crow in flock])}.")
+    named, present = {roster.named(tx, name).name for name in names}, {crow.name for crow in members(tx, call.nest.id)}
+    if what == "remove" and (needed := [crow.name for crow in flock if crow.name in named and is_fixture(tx, crow)]):
+        raise Miss(f"Every nest needs {join(needed)}: one crow reports, one sorts and one reviews.")
+    wanted = {"members": named, "add": present | named, "remove": present - named}[what]
+    if not any(crow.role == "worker" and crow.name in wanted for crow in flock):
+        raise Miss("That would leave no crow here to do the work.")
+    tx.update(call.nest, absent=[crow.name for crow in flock if crow.name not in wanted and not is_fixture(tx, crow)])
+
+
+def describe_nest(db: Db, nest: Nest) -> str:
+    approvers = join(["whoever handed over the list", *(person.name for person in nest.approvers), "owners"])
+    tools = join([f"`{tool}`" for tool in granted(db, nest.id)]) or "none"
+    return (
+        "**This nest**\n"
+        f"- Crows: {', '.join(crow.name for crow in members(db, nest.id))} (`nest add Rook`, `nest remove Rook`)\n"
+        f"- Banter: {nest.banter} (`nest banter off`, `light` or `lively`)\n"
+        f"- Who can approve: {approvers} (owners: `nest approvers @name`)\n"
+        f"- Tools that act outside it: {tools} (owners: `nest grant send_mail`, `nest revoke send_mail`)\n\n"
+        "An owner can make another nest, in a new channel, with `nest new NAME`."
+    )

@@ -1,0 +1,101 @@
+"""The port, as the core implements it."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import TypeVar
+
+from crows.clock import Clock
+from crows.commands import queries
+from crows.commands.hearing import calls_on_flock
+from crows.engine.loop import Loop, open_reader
+from crows.engine.tx import Db
+from crows.flock.avatar import draw_avatar
+from crows.flock.harness import load_flock
+from crows.lists.reading import decode
+from crows.nests.nest import find_nest
+from crows.platforms import installed_adapters
+from crows.port import Gesture, Overview, Person, Persona, Place, Said, Section, Watch
+from crows.settings import SettingsFile
+from crows.store.db import empty_database
+from crows.tools.toolbox import TOOL_NAMES
+
+S = TypeVar("S", bound=Section)
+
+
+class Home:
+    """An installation's folder, read and checked. It takes no lock."""
+
+    def __init__(self, path: Path, environ: Mapping[str, str]) -> None:
+        self.path = path
+        self.database = path / "crows.db"
+        self.file = SettingsFile(path, environ, installed_adapters())
+        self.settings = self.file.core
+        self.flock = load_flock(path / "flock", TOOL_NAMES, self.settings.limits.crows)
+
+    def read_database(self) -> Db:
+        return open_reader(self.database) if self.database.exists() else Db(empty_database().conn)
+
+
+class PlatformView:
+    """What one platform's adapter can read."""
+
+    def __init__(self, home: Home, platform: str, db: Db, clock: Clock) -> None:
+        self.home = home.path
+        self._home = home
+        self._platform = platform
+        self._db = db
+        self._clock = clock
+
+    def settings(self, section: type[S], environment: Mapping[str, str]) -> S:
+        return self._home.file.platform(self._platform, section, environment)
+
+    def flock(self) -> Sequence[Persona]:
+        return [crow.persona for crow in self._home.flock]
+
+    def avatar(self, crow: Persona) -> bytes:
+        return draw_avatar(crow.shape, crow.colour)
+
+    def watched(self) -> Sequence[Watch]:
+        return queries.watched(self._db, self._platform, self._clock.now())
+
+    def is_delivered(self, channel: str, message: str) -> bool:
+        nest = "select id from nests where platform = ? and channel = ?"
+        sql = f"select 1 from messages where nest = ({nest}) and message = ?"
+        return bool(self._db.rows(sql, self._platform, channel, message))
+
+    def recall(self, key: str) -> str | None:
+        sql = "select value from private where platform = ? and key = ?"
+        value: str | None = self._db.value(sql, self._platform, key)
+        return value
+
+
+class PlatformCore(PlatformView):
+    """The running core, as one adapter sees it."""
+
+    def __init__(self, home: Home, platform: str, loop: Loop) -> None:
+        super().__init__(home, platform, loop.db, loop.clock)
+        self.file_bytes = home.settings.limits.file_bytes
+        self._loop = loop
+
+    async def submit(self, gesture: Gesture) -> str | None:
+        return await self._loop.submit(gesture)
+
+    def is_for_flock(self, said: Said) -> bool:
+        return calls_on_flock(self._db, said)
+
+    def decode(self, data: bytes) -> str:
+        return decode(data, self._home.settings.limits)
+
+    def overview(self, person: Person) -> Overview:
+        return queries.overview(self._db, self._platform, person)
+
+    def suggest(self, channel: str, command: str, typed: str) -> Sequence[tuple[str, str]]:
+        nest = find_nest(self._db, Place(platform=self._platform, channel=channel))
+        return queries.suggest(self._db, nest, command, typed)
+
+    def remember(self, key: str, value: str | None) -> None:
+        writer = self._loop.tx  # steps never await, so no transaction is open while an adapter runs
+        if value is None:
+            writer.execute("delete from private where platform = ? and key = ?", self._platform, key)
+        else:
+            writer.execute("insert or replace into private values (?, ?, ?)", self._platform, key, value)

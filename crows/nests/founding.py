@@ -1,0 +1,71 @@
+"""New nests: the welcome, and channels that the flock is asked to make."""
+
+from collections.abc import Mapping
+from typing import ClassVar, cast
+
+from crows.engine.rows import Brief, Job, Lane
+from crows.engine.runner import JobError
+from crows.engine.tx import Db, Tx
+from crows.events.loop import JobFailed
+from crows.events.people import Commanded, Handed, Invited, Person, Place
+from crows.events.work import ChannelMade
+from crows.flock import roster
+from crows.nests.nest import ensure_nest, find_nest
+from crows.nests.speech import announce, join
+from crows.port import Adapter, Platform, TryLater, Undeliverable
+
+
+def _welcome(db: Db) -> str:
+    host, *others = roster.first(db, "assistant").name, *(c.name for c in roster.flock(db) if c.role != "assistant")
+    return (
+        f"Hello! I'm {host}, and this channel is now a nest: a home for me and {join(others)}. "
+        "Hand us a to-do list with `/crows` (`/crows add` on Discord), and we bring back checked work. "
+        f"Ask one of us with `@{roster.first(db, 'worker').name} …`, or try `/crows help`. "
+        "We ask before anything leaves the room, and anyone can say `stop`."
+    )
+
+
+def welcome_channel(tx: Tx, event: Invited) -> None:
+    if find_nest(tx, event.place) is None and not event.person.guest:
+        announce(tx, ensure_nest(tx, event.place, event.person).id, _welcome(tx))
+
+
+def welcome_person(tx: Tx, event: Commanded | Handed) -> None:
+    """Privately: they came to use the flock, and the channel is about to see its board."""
+    if find_nest(tx, event.place) is None and not event.place.direct and not event.person.guest:
+        ensure_nest(tx, event.place, event.person)
+        tx.reply(_welcome(tx))
+
+
+class NewChannel(Brief):
+    lane: ClassVar[Lane] = "tool"
+
+    name: str
+    beside: Place
+    person: Person
+    thread: int | None
+
+
+async def make_channel(adapters: Mapping[str, Adapter], job: Job, brief: NewChannel) -> ChannelMade:
+    try:
+        platform = cast(Platform, adapters[brief.beside.platform])
+        return ChannelMade(job=job.id, place=await platform.create_channel(brief.name, brief.beside, brief.person))
+    except Undeliverable as error:
+        raise JobError("fault", str(error)) from None
+    except TryLater as error:
+        raise JobError("unknown", str(error)) from None
+
+
+def move_in(tx: Tx, event: ChannelMade) -> None:
+    job = tx.get(Job, event.job)
+    brief = tx.brief(job, NewChannel)
+    announce(tx, ensure_nest(tx, event.place, brief.person).id, _welcome(tx))
+    announce(tx, job.nest, f"The new nest #{event.place.name} is ready, {brief.person.name}.", thread=brief.thread)
+
+
+def explain_no_channel(tx: Tx, event: JobFailed) -> None:
+    job = tx.get(Job, event.job)
+    if job.kind == NewChannel.__name__:
+        brief = tx.brief(job, NewChannel)
+        how = "may or may not have been made" if event.cause == "unknown" else "was not made"
+        announce(tx, job.nest, f"#{brief.name} {how}: {event.reason}", thread=brief.thread)
