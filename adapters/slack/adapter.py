@@ -1,20 +1,22 @@
 """The port's side of the adapter: it wires the parts together and owns their lifetime."""
 
 import asyncio
-from contextlib import AsyncExitStack, suppress
+from contextlib import AbstractAsyncContextManager, AsyncExitStack, suppress
 
 import aiohttp
 
 from adapters.slack import blocks
 from adapters.slack.api import Api, Identity, Refused
+from adapters.slack.chores import Chores
 from adapters.slack.connection import OPEN_SECONDS, Connection
 from adapters.slack.directory import Directory
 from adapters.slack.inbound import Inbound
 from adapters.slack.outbound import Outbound
 from adapters.slack.routes import build_app
 from adapters.slack.settings import read_settings
+from adapters.slack.signs import Signs
 from adapters.slack.whispers import Whispers
-from crows.port import Core, CrowsError, Post, Receipt, TryLater
+from crows.port import Activity, Core, CrowsError, Post, Receipt, TryLater
 
 _FAREWELL_SECONDS = 3
 
@@ -56,6 +58,9 @@ class SlackAdapter:
     async def find(self, post: Post) -> Receipt | None:
         return await self._outbound.find(post)
 
+    def working(self, activity: Activity) -> AbstractAsyncContextManager[None]:
+        return self._signs.showing(activity)
+
     async def flush(self) -> None:
         """Wait a moment for the private replies that are on their way."""
         with suppress(TimeoutError):
@@ -68,6 +73,8 @@ class SlackAdapter:
         me = await self._identify(api)
         self._outbound = Outbound(api, me, settings.avatar_url)
         self._whispers = Whispers(api)
+        self._signs = Signs(api, chores := Chores())
+        opened.push_async_callback(chores.close)
         opened.push_async_callback(self.flush)
         inbound = Inbound(self._core, me, Directory(api, me), self._outbound, self._whispers)
         self._connection = Connection(Api(session, settings.api_url, settings.app_token), build_app(me, inbound))

@@ -103,6 +103,13 @@ class Methods:
         self.react(BOT_USER, message, args["name"])
         return {}
 
+    def reactions_remove(self, args):
+        message = self._workspace.message(self._joined(args).id, args["timestamp"])
+        if (BOT_USER, args["name"]) not in message.reactions:
+            raise Refusal("no_reaction")
+        message.reactions.remove((BOT_USER, args["name"]))
+        return {}
+
     def react(self, user, message, name):
         message.reactions.append((user, name))
         item = {"type": "message", "channel": message.channel, "ts": message.ts}
