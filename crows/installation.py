@@ -6,7 +6,7 @@ from typing import TypeVar
 
 from crows.clock import Clock
 from crows.commands import queries
-from crows.commands.hearing import calls_on_flock
+from crows.commands.messages import calls_on_flock
 from crows.engine.loop import Loop, open_reader
 from crows.engine.tx import Db
 from crows.flock.avatar import draw_avatar

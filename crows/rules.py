@@ -1,7 +1,7 @@
 """One table: which rules each event runs, in order."""
 
 from crows.approvals import approval
-from crows.commands import hearing
+from crows.commands import hearing, messages
 from crows.engine.step import Rules
 from crows.events import loop, people, work
 from crows.lists import board, report, triage
@@ -12,7 +12,7 @@ from crows.spend import cap, ledger, reach
 from crows.talk import mentions
 
 RULES: Rules = {
-    people.Said: [reach.revive_on_gesture, hearing.hear_message],
+    people.Said: [reach.revive_on_gesture, messages.hear_message],
     people.Commanded: [reach.revive_on_gesture, founding.welcome_person, hearing.hear_command],
     people.Handed: [reach.revive_on_gesture, founding.welcome_person, hearing.hear_list],
     people.Pressed: [reach.revive_on_gesture, hearing.hear_press],
@@ -22,7 +22,7 @@ RULES: Rules = {
     loop.ModelCalled: [ledger.count_call],
     loop.JobFailed: [failures.fail_item, triage.fail_batch, mentions.apologise, founding.explain_no_channel],
     loop.InputSetAside: [failures.fail_item_of_input, triage.fail_batch_of_input, mentions.apologise_for_input],
-    loop.PostDelivered: [approval.start_clock],
+    loop.PostDelivered: [approval.start_clock, board.add_link],
     loop.PostFailed: [approval.give_up, reach.follow_refusal],
     loop.DeadlinePassed: [approval.expire, cap.lift_at_midnight],
     work.Triaged: [triage.apply_sortings],

@@ -1,7 +1,7 @@
 """The board: a list's one top-level message."""
 
 from crows.engine.tx import Db, Tx
-from crows.events.loop import Started
+from crows.events.loop import PostDelivered, Started
 from crows.events.views import Board, Button, Row
 from crows.events.work import ItemChanged, NestResumed, NestStopped
 from crows.items.item import ACTIVE, ICONS, PARKED, Item, TodoList, items_of, tally
@@ -12,6 +12,13 @@ from crows.nests.threads import shorten
 
 def redraw_for_item(tx: Tx, event: ItemChanged) -> None:
     tx.redraw(tx.value("select board from lists where id = ?", event.list))
+
+
+def add_link(tx: Tx, event: PostDelivered) -> None:
+    """A post has no address until it is out, which is after its item last changed."""
+    todo = tx.value("select list from posts where id = ?", event.post)
+    if event.link and tx.rows("select 1 from items where list = ? and post = ?", todo, event.post):
+        tx.redraw(tx.value("select board from lists where id = ?", todo))
 
 
 def redraw_for_nest(tx: Tx, event: NestStopped | NestResumed) -> None:

@@ -48,7 +48,6 @@ def report_when_resting(tx: Tx, event: ItemChanged) -> None:
     note = Note(text="\n\n".join(parts), footer=footer, buttons=buttons)
     say(tx, todo.nest, pica.name, note, list=todo.id, ping=todo.requester)
     tx.update(todo, reported=True)
-    tx.redraw(todo.board)  # by now every result has its link
     tx.record(ListReported(list=todo.id))
 
 

@@ -54,7 +54,7 @@ def _assignments(tx: Tx, items: list[Item]) -> str:
         if item.state == "merged":
             others.append(f"- #{item.number}: {item.reason}")
         elif item.kind == "yours":
-            others.append(f"- **Yours:** {item.label}. {item.advice}")
+            others.append(f"- **Yours:** {item.label} — {item.advice}")
         else:
             owners.setdefault(item.owner, []).append(item)
     lines = [f"- **{owner}:** {_numbers(owned)}" for owner, owned in owners.items()]

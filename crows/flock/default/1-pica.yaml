@@ -13,5 +13,5 @@ trust: flier
 sampling: {temperature: 0.7}
 catchphrases:
   - Here's what we brought back to the nest.
-  - All landed. Here's the haul.
+  - Back on the perch. Here's the haul.
   - Welcome back! I've sorted the shiny from the sticky.

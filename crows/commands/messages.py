@@ -1,0 +1,152 @@
+"""Decide what a message is: a command, a list, a reply about an item, a word to a crow, or none of ours."""
+
+import re
+
+from crows.approvals.approval import Approval
+from crows.commands.call import Miss
+from crows.commands.grammar import parse_command, parse_item_reply, strip_add
+from crows.commands.hearing import is_turned_away
+from crows.commands.overview import describe_flock
+from crows.commands.surroundings import Surroundings
+from crows.commands.table import run_command
+from crows.commands.targets import find_item, newest_list
+from crows.engine.tx import Db, Tx
+from crows.events.people import Said
+from crows.flock import roster
+from crows.flock.harness import Harness
+from crows.items.item import Item, TodoList
+from crows.lists.intake import take_list
+from crows.lists.reading import is_marked_list, looks_like_a_list
+from crows.murders.waking import wake
+from crows.nests.members import members
+from crows.nests.nest import may_approve
+from crows.nests.speech import answer
+from crows.nests.threads import Line, tail
+from crows.talk.address import Address, find_address
+from crows.talk.mentions import ask_crow
+
+_PLEASANTRY = re.compile(
+    r"(?:\W|:\w+:|\b(?:thanks?|thank you|thx|ty|cheers|great|nice|good|perfect|lovely|awesome|ok|okay|lgtm|looks|"
+    r"work|job|well done|so much|a lot|love it|very|all|crows)\b)*+",
+    re.IGNORECASE,
+)
+
+
+def calls_on_flock(db: Db, said: Said) -> bool:
+    around = Surroundings.of(db, said)
+    named = find_address(said, roster.flock(db), around.among_crows) is not None
+    about_an_item = around.list is not None and parse_item_reply(f"{said.text} …") is not None
+    return not said.person.guest and (said.to_app or said.place.direct or named or about_an_item)
+
+
+def hear_message(tx: Tx, said: Said) -> None:
+    around = Surroundings.of(tx, said)
+    address = find_address(said, roster.flock(tx), around.among_crows)
+    to_flock = address is not None or said.to_app or said.place.direct
+    words = address.words if address else said.text
+    command = None if said.attached else parse_command(words)
+
+    if command and (to_flock or around.among_crows or (around.nest and command.word in ("approve", "reject"))):
+        if not is_turned_away(tx, said, command):
+            run_command(tx, said, command, around.list)
+    elif to_flock and (said.text.strip() or said.attached or said.to_app):
+        if not is_turned_away(tx, said):
+            _hear_addressed(tx, said, around, address, words)
+    elif around.among_crows and said.text.strip() and not said.person.guest:
+        _overhear(tx, said, around)
+
+
+def _hear_addressed(tx: Tx, said: Said, around: Surroundings, address: Address | None, words: str) -> None:
+    if address is not None and address.crow is None:
+        answer(tx, said, f"No crow is called {address.name}. {describe_flock(tx)}")
+        return
+    pica = roster.first(tx, "assistant")
+    crow = address.crow if address and address.crow else pica
+    newest = newest_list(tx, around.nest)
+    if newest and _wake_by_number(tx, said, around, words, None if crow is pica else crow):
+        return
+    if around.nest is not None and crow not in members(tx, around.nest.id):
+        answer(tx, said, f"{crow.name} is not in this nest. `nest add {crow.name}` changes that.")
+    elif crow is pica and said.attached:
+        take_list(tx, said, f"{words}\n\n{said.attached}" if is_marked_list(words) else said.attached)
+    elif crow is pica and (strip_add(words) or looks_like_a_list(words, tx.settings.limits)):
+        take_list(tx, said, strip_add(words) or words)
+    elif address is None and not said.to_app and around.quoted is not None:
+        _overhear(tx, said, around)  # in a DM, a reply is for the post that it quotes
+    else:
+        ask_crow(tx, said, crow, around.quoted, around.list or (newest if crow.role != "worker" else None))
+
+
+def _wake_by_number(tx: Tx, said: Said, around: Surroundings, words: str, crow: Harness | None) -> bool:
+    reply = parse_item_reply(f"{words}\n\n{said.attached}")
+    if reply is None or around.nest is None:
+        return False
+    try:
+        item = find_item(tx, around.nest, reply[0], around.list, even_finished=True)
+    except Miss as miss:
+        answer(tx, said, str(miss))
+        return True
+    if crow is not None and crow.name != item.owner:
+        return False  # another crow is being asked about it
+    _wake(tx, said, item, reply[1])
+    return True
+
+
+def _wake(tx: Tx, said: Said, item: Item, words: str) -> None:
+    if item.block != "question" and _PLEASANTRY.fullmatch(words):
+        return
+    if objection := wake(tx, item, said.person, words):
+        answer(tx, said, objection)
+
+
+def _overhear(tx: Tx, said: Said, around: Surroundings) -> None:
+    """A message that names no crow, in one of the flock's threads or in reply to one of its posts."""
+    if around.list and _wake_by_number(tx, said, around, said.text, None):
+        return
+    if not said.mentions and (said.reply_to is None or around.quoted is not None):
+        item = _find_item_meant(tx, said, around)
+        if (
+            item is not None
+            and around.nest
+            and may_approve(tx, around.nest, tx.get(TodoList, item.list).requester, said.person)
+        ):
+            _wake_unless_asking(tx, said, item)
+            return
+        crow = _find_crow_meant(tx, said, around)
+        if crow is not None and not _PLEASANTRY.fullmatch(said.text):
+            ask_crow(tx, said, crow, around.quoted, around.list)
+            return
+    if around.thread is not None:
+        tx.add(Line(thread=around.thread.id, speaker=said.person.name, person=said.person.id, text=said.text))
+
+
+def _wake_unless_asking(tx: Tx, said: Said, item: Item) -> None:
+    """A loose "yes" beside an open card is neither an approval nor a reason to withdraw it."""
+    approval = tx.first(Approval, "where item = ? and verdict = 'pending'", item.id)
+    if approval is None:
+        _wake(tx, said, item, said.text)
+    else:
+        tx.reply(f"To answer the card, say `approve {approval.code}`, or `reject {approval.code}` and what to change.")
+
+
+def _find_item_meant(tx: Tx, said: Said, around: Surroundings) -> Item | None:
+    if around.quoted is not None:
+        return tx.first(Item, "where id = ?", around.quoted.item)
+    if around.thread is None or around.thread.list is None:
+        return None
+    todo = tx.get(TodoList, around.thread.list)
+    items = tx.all(Item, "where list = ? limit 2", todo.id)
+    if len(items) > 1 and said.person.id == todo.requester.id:
+        items = tx.all(Item, "where list = ? and thread = ? and block = 'question' limit 2", todo.id, around.thread.id)
+    return items[0] if len(items) == 1 and todo.state == "accepted" else None
+
+
+def _find_crow_meant(tx: Tx, said: Said, around: Surroundings) -> Harness | None:
+    if around.quoted is not None:
+        return roster.named(tx, around.quoted.speaker, "assistant")
+    if around.thread is None or around.thread.root is not None:
+        return None
+    match tail(tx, around.thread.id, 2):
+        case [asked, answered] if asked.person == said.person.id and not answered.person:
+            return roster.find(tx, answered.speaker)  # they are still talking to that crow
+    return None
