@@ -1,36 +1,75 @@
 """The port's side of the adapter: it wires the parts together and owns their lifetime."""
 
-import asyncio
-from contextlib import AbstractAsyncContextManager, AsyncExitStack, suppress
+from collections.abc import Sequence
+from contextlib import AbstractAsyncContextManager, AsyncExitStack
 
 import aiohttp
 
-from adapters.slack import blocks
-from adapters.slack.api import Api, Identity, Refused
+from adapters.slack import blocks, channels, doctor, enrolment
+from adapters.slack.api import Api, Identity
+from adapters.slack.avatars import Avatars
+from adapters.slack.backfill import Backfill
 from adapters.slack.chores import Chores
-from adapters.slack.connection import OPEN_SECONDS, Connection
+from adapters.slack.connection import Connection
+from adapters.slack.delivery import Delivery
 from adapters.slack.directory import Directory
+from adapters.slack.files import Files
+from adapters.slack.gestures import Gestures
+from adapters.slack.home import Home
 from adapters.slack.inbound import Inbound
+from adapters.slack.logs import log
+from adapters.slack.manifest import missing_scopes
 from adapters.slack.outbound import Outbound
+from adapters.slack.pacing import Pacing
 from adapters.slack.routes import build_app
 from adapters.slack.settings import read_settings
 from adapters.slack.signs import Signs
+from adapters.slack.threads import Threads
+from adapters.slack.tokens import identify
 from adapters.slack.whispers import Whispers
-from crows.port import Activity, Core, CrowsError, Post, Receipt, TryLater
+from crows.port import (
+    Activity,
+    Core,
+    CrowsError,
+    Enrolment,
+    Finding,
+    Installation,
+    Person,
+    Place,
+    Post,
+    Receipt,
+    TryLater,
+    Wizard,
+)
 
-_FAREWELL_SECONDS = 3
+_CATCH_UP_SECONDS = 3
 
 
 class SlackAdapter:
+    _api: Api
     _outbound: Outbound
-    _whispers: Whispers
+    _signs: Signs
+    _backfill: Backfill
     _connection: Connection
 
     def __init__(self, core: Core) -> None:
         self._core = core
         self._settings = read_settings(core)
+        if not self._settings.bot_token:
+            raise CrowsError("Slack has an app token but no bot token: set SLACK_BOT_TOKEN (xoxb-...) as well.")
+        if not self._settings.app_token:
+            raise CrowsError("Slack has a bot token but no app token: set SLACK_APP_TOKEN (xapp-...) as well.")
         self._opened = AsyncExitStack()
+        self._chores = Chores()
         self.pace = self._settings.pace_seconds
+
+    @classmethod
+    async def set_up(cls, wizard: Wizard) -> Enrolment:
+        return await enrolment.set_up(wizard)
+
+    @classmethod
+    async def examine(cls, installation: Installation) -> Sequence[Finding]:
+        return await doctor.examine(installation)
 
     async def connect(self) -> None:
         async with AsyncExitStack() as opened:
@@ -38,6 +77,7 @@ class SlackAdapter:
                 await self._open(opened)
             except TryLater as error:
                 raise CrowsError(f"{error} at {self._settings.api_url}. Check the network and try again.") from None
+            await self._backfill.flush(_CATCH_UP_SECONDS)  # a stop that was missed should come before any work
             self._opened = opened.pop_all()
 
     async def serve(self) -> None:
@@ -47,7 +87,7 @@ class SlackAdapter:
         await self._opened.aclose()
 
     def fits(self, post: Post) -> bool:
-        return blocks.fits(post.view, post.ping)
+        return blocks.fits(post.view, post.ping, post.speaker.name)
 
     async def send(self, post: Post) -> Receipt:
         return await self._outbound.send(post)
@@ -61,36 +101,50 @@ class SlackAdapter:
     def working(self, activity: Activity) -> AbstractAsyncContextManager[None]:
         return self._signs.showing(activity)
 
+    async def create_channel(self, name: str, beside: Place, member: Person) -> Place:
+        return await channels.create_channel(self._api, name, beside, member)
+
     async def flush(self) -> None:
-        """Wait a moment for the private replies that are on their way."""
-        with suppress(TimeoutError):
-            await asyncio.wait_for(self._whispers.flush(), _FAREWELL_SECONDS)
+        """Wait for what goes on in the background: catching up, private replies and signs."""
+        await self._backfill.flush()
+        await self._chores.flush()
 
     async def _open(self, opened: AsyncExitStack) -> None:
         settings = self._settings
         session = await opened.enter_async_context(aiohttp.ClientSession())
-        api = Api(session, settings.api_url, settings.bot_token)
-        me = await self._identify(api)
-        self._outbound = Outbound(api, me, settings.avatar_url)
-        self._whispers = Whispers(api)
-        self._signs = Signs(api, chores := Chores())
-        opened.push_async_callback(chores.close)
-        opened.push_async_callback(self.flush)
-        inbound = Inbound(self._core, me, Directory(api, me), self._outbound, self._whispers)
-        self._connection = Connection(Api(session, settings.api_url, settings.app_token), build_app(me, inbound))
+        opened.push_async_callback(self._chores.close)
+        pacing = Pacing() if self.pace else None
+        self._api = api = Api(session, settings.api_url, settings.bot_token, pacing)
+        me = await identify(api, settings.workspaces)
+        if needed := [name for name, scope in missing_scopes(me.scopes).items() if not scope.optional]:
+            log.warning("The Slack app lacks %s. `crows doctor` says what to do.", ", ".join(needed))
+        avatars = Avatars(api, settings.avatar_url)
+        await avatars.load()
+        inbound = self._listen(session, me)
+        self._backfill = inbound.backfill
+        opened.push_async_callback(self._backfill.close)
+        self._outbound = Outbound(api, me, avatars, inbound.threads)
+        self._signs = Signs(api, self._chores)
+        listeners = {
+            "message": inbound.take_message,
+            "app_mention": inbound.take_message,
+            "reaction_added": inbound.take_reaction,
+            "member_joined_channel": inbound.take_join,
+            "channel_unarchive": inbound.take_unarchive,
+            "group_unarchive": inbound.take_unarchive,
+            "channel_id_changed": inbound.take_new_id,
+            "emoji_changed": avatars.take_change,
+            "app_home_opened": Home(self._core, api, inbound.directory, avatars, self._chores).take_visit,
+        }
+        app_api = Api(session, settings.api_url, settings.app_token, pacing)
+        self._connection = Connection(app_api, build_app(me, inbound, listeners), self._backfill.begin)
         opened.push_async_callback(self._connection.close)
         await self._connection.open()
 
-    async def _identify(self, api: Api) -> Identity:
-        try:
-            answer = await api.call("auth.test", seconds=OPEN_SECONDS)
-        except Refused as error:
-            raise CrowsError(
-                f"Slack refused the bot token ({error.code}). Set SLACK_BOT_TOKEN to the token on the app's"
-                " OAuth & Permissions page."
-            ) from None
-        own = answer["team_id"]
-        workspaces = frozenset(self._settings.workspaces or [own])
-        if own not in workspaces and not answer.get("is_enterprise_install"):
-            raise CrowsError(f"The bot token belongs to the Slack workspace {own}. Add that to slack.workspaces.")
-        return Identity(answer["user_id"], answer["bot_id"], answer["user"], answer["url"].rstrip("/"), workspaces)
+    def _listen(self, session: aiohttp.ClientSession, me: Identity) -> Inbound:
+        core, api = self._core, self._api
+        directory, threads, whispers = Directory(api, me), Threads(api), Whispers(api, self._chores)
+        gestures, files = Gestures(me, directory, threads), Files(core, api, session, self._settings)
+        delivery = Delivery(core, gestures, files, whispers)
+        backfill = Backfill(core, api, directory, threads, gestures, delivery)
+        return Inbound(core, api, me, directory, threads, gestures, files, delivery, backfill, whispers)

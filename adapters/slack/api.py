@@ -1,8 +1,9 @@
-"""Slack's Web API: one attempt a call, and only the port's two errors."""
+"""Slack's Web API: one paced attempt a call, and only the port's errors."""
 
 import asyncio
+import math
 import re
-from collections.abc import Mapping
+from collections.abc import AsyncIterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 from urllib.parse import urlsplit
@@ -14,19 +15,35 @@ from slack_sdk.errors import SlackApiError
 from slack_sdk.web.async_client import AsyncWebClient
 
 from adapters.slack.logs import sdk_log
+from adapters.slack.pacing import Pacing
 from adapters.slack.settings import LOOPBACK
-from crows.port import TryLater, Undeliverable
+from crows.port import Gone, TryLater, Undeliverable, Unreachable
 
 Json = dict[str, Any]
 
 CALL_SECONDS = 20
 _PASSING = {"ratelimited", "rate_limited", "internal_error", "fatal_error", "service_unavailable", "request_timeout"}
-_ADVICE = {
+_NO_WAY_IN = {
     "not_in_channel": "invite the app to the channel",
     "channel_not_found": "the channel is gone, or the app was removed from it",
     "is_archived": "the channel is archived",
-    "missing_scope": "give the app the scopes in its manifest, and reinstall it",
+    "restricted_action_read_only_channel": "the channel is read-only",
+    "messages_tab_disabled": "turn on the Messages tab on the app's App Home page",
+    **dict.fromkeys(
+        ("invalid_auth", "not_authed", "token_revoked", "token_expired", "account_inactive"),
+        "the token no longer works, so run `crows setup slack`",
+    ),
 }
+_VANISHED = {
+    "thread_not_found",
+    "cannot_reply_to_message",
+    "restricted_action_thread_locked",
+    "restricted_action_non_threadable_channel",
+    "message_not_found",
+    "cant_update_message",
+    "edit_window_closed",
+}
+_ADVICE = _NO_WAY_IN | {"missing_scope": "give the app the scopes that `crows doctor` names, and reinstall it"}
 
 
 class Refused(Undeliverable):
@@ -34,6 +51,14 @@ class Refused(Undeliverable):
         advice = f": {_ADVICE[code]}" if code in _ADVICE else ""
         super().__init__(f"Slack refused {method} ({code}){advice}")
         self.code = code
+
+
+class ShutOut(Refused, Unreachable):
+    pass
+
+
+class Vanished(Refused, Gone):
+    pass
 
 
 @dataclass(frozen=True)
@@ -45,6 +70,10 @@ class Identity:
     name: str
     url: str
     workspaces: frozenset[str]
+    team: str
+    """The workspace's name."""
+    scopes: frozenset[str] | None
+    """None where Slack did not list them."""
 
 
 def proxy_for(url: str) -> str | None:
@@ -67,11 +96,14 @@ def _translate(method: str, error: SlackApiError) -> TryLater | Refused:
         return TryLater(f"Slack answered {method} with HTTP {status} and no result", _retry_after(response.headers))
     if code in _PASSING or status == 429 or status >= 500:
         return TryLater(f"Slack could not take {method} ({code})", _retry_after(response.headers))
-    return Refused(method, code)
+    return (ShutOut if code in _NO_WAY_IN else Vanished if code in _VANISHED else Refused)(method, code)
 
 
 class Api:
-    def __init__(self, session: aiohttp.ClientSession, url: str, token: SecretStr) -> None:
+    def __init__(
+        self, session: aiohttp.ClientSession, url: str, token: SecretStr, pacing: Pacing | None = None
+    ) -> None:
+        self._pacing = pacing
         self._session = session
         # The default retry handler sends again after a dropped connection, which posts twice.
         self._client = AsyncWebClient(
@@ -79,10 +111,35 @@ class Api:
         )
         self._client.proxy = proxy_for(url)
 
-    async def call(self, method: str, arguments: Json | None = None, *, seconds: float = CALL_SECONDS) -> Json:
+    async def call(
+        self, method: str, arguments: Json | None = None, *, seconds: float = CALL_SECONDS, patient: bool = False
+    ) -> Json:
+        """The wait for a turn counts against `seconds`, unless the caller is patient."""
+        wait = self._pacing.reserve(method, math.inf if patient else seconds / 2) if self._pacing else 0
+        if wait:
+            await asyncio.sleep(wait)
+        try:
+            return await self._attempt(method, arguments, seconds if patient else seconds - wait)
+        except TryLater as error:
+            if self._pacing and error.after:
+                self._pacing.hold(method, error.after)
+            raise
+
+    async def pages(self, method: str, arguments: Json, field: str, *, patient: bool = False) -> AsyncIterator[Json]:
+        """Each entry of a list, asking for the next page only when it is needed."""
+        arguments = {"limit": 200} | arguments
+        while True:
+            page = await self.call(method, arguments, patient=patient)
+            for entry in page[field]:
+                yield entry
+            if not (cursor := page.get("response_metadata", {}).get("next_cursor")):
+                return
+            arguments["cursor"] = cursor
+
+    async def _attempt(self, method: str, arguments: Json | None, seconds: float) -> Json:
         try:
             async with asyncio.timeout(seconds):
-                if method.startswith("chat."):
+                if method.startswith(("chat.", "views.")):
                     response = await self._client.api_call(method, json=arguments)
                 else:  # methods that read take no JSON body
                     response = await self._client.api_call(method, params=arguments)
@@ -93,6 +150,8 @@ class Api:
             # aiohttp's errors carry the request's headers.
             raise TryLater(f"Slack did not answer {method} ({type(error).__name__})") from None
         assert isinstance(response.data, dict)
+        if method == "auth.test":  # the one thing that Slack says only in a header
+            return response.data | {"scopes": response.headers.get("x-oauth-scopes")}
         return response.data
 
     async def respond(self, response_url: str, message: Json) -> None:

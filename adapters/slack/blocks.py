@@ -9,17 +9,17 @@ from adapters.slack.escaping import escape_markdown, escape_text, mention
 from crows.port import Board, Button, Card, Note, Person, View
 
 
-def fits(view: View, ping: Person | None = None) -> bool:
+def fits(view: View, ping: Person | None = None, byline: str = "") -> bool:
     if not isinstance(view, Board) and len(view.text.strip()) > limits.MARKDOWN:
         return False
-    return limits.within_limits(_blocks(view, ping, formatted=True))
+    return limits.within_limits(_blocks(view, ping, byline, formatted=True))
 
 
-def render(view: View, ping: Person | None = None, *, formatted: bool = True) -> Json:
+def render(view: View, ping: Person | None = None, byline: str = "", *, formatted: bool = True) -> Json:
     """A message's content. The top-level text is what notifications show and screen readers read."""
     words = escape_text(_summarise(view)[: limits.FALLBACK + 1])
     text = limits.clip(f"{mention(ping)} {words}".strip(), limits.FALLBACK)
-    return {"text": text or "…", "blocks": _blocks(view, ping, formatted), "parse": "none", "link_names": False}
+    return {"text": text or "…", "blocks": _blocks(view, ping, byline, formatted), "parse": "none", "link_names": False}
 
 
 def _summarise(view: View) -> str:
@@ -36,36 +36,37 @@ def _summarise(view: View) -> str:
     return "\n".join(line for line in lines if line)
 
 
-def _blocks(view: View, ping: Person | None, formatted: bool) -> list[Json]:
+def _blocks(view: View, ping: Person | None, byline: str, formatted: bool) -> list[Json]:
     match view:
         case Note():
-            body = _prose(view.text, formatted) + _small_print(escape_text(view.footer))
+            body = _prose(view.text, formatted) + small_print(escape_text(view.footer))
         case Card():
             body = [
-                *_rich(_literal(view.title, bold=True)),
+                *rich(literal(view.title, bold=True)),
                 *_prose(view.text, formatted),
-                *_rich(_literal(view.details), "rich_text_preformatted"),
-                *_small_print(escape_text(view.status), _moment(view)),
+                *rich(literal(view.details), "rich_text_preformatted"),
+                *small_print(escape_text(view.status), _moment(view)),
             ]
         case Board():
             more = f"… and {view.hidden} more" if view.hidden else ""
             body = [
-                *_rich(_literal(view.title, bold=True) + _literal(view.summary and f"\n{view.summary}")),
-                *_rich(_rows(view)),
-                *_small_print(more),
-                *_rich(_literal(view.question, bold=True)),
+                *rich(literal(view.title, bold=True) + literal(view.summary and f"\n{view.summary}")),
+                *rich(_rows(view)),
+                *small_print(more),
+                *rich(literal(view.question, bold=True)),
             ]
         case _:
             assert_never(view)
     call = [{"type": "section", "text": _mrkdwn(mention(ping))}] if mention(ping) else []
-    return call + body + _buttons(view.buttons)
+    named = isinstance(view, Card) and byline in view.title
+    return call + body + small_print("" if named else escape_text(byline)) + _buttons(view.buttons)
 
 
 def _prose(markdown: str, formatted: bool) -> list[Json]:
     if not markdown.strip():
         return []
     if not formatted:
-        return _rich(_literal(markdown))
+        return rich(literal(markdown))
     return [{"type": "markdown", "text": escape_markdown(markdown)}]
 
 
@@ -76,12 +77,12 @@ def _rows(board: Board) -> list[Json]:
     for row in board.rows:
         text += f"{row.icon} {row.number}. "
         if row.link:
-            elements += [*_literal(text), {"type": "link", "url": row.link, "text": row.title or row.link}]
+            elements += [*literal(text), {"type": "link", "url": row.link, "text": row.title or row.link}]
             text = ""
         else:
             text += row.title
         text += "".join(f" · {part}" for part in (row.crow, row.note) if part) + "\n"
-    return elements + _literal(text.removesuffix("\n"))
+    return elements + literal(text.removesuffix("\n"))
 
 
 def _moment(card: Card) -> str:
@@ -106,18 +107,18 @@ def _buttons(buttons: tuple[Button, ...]) -> list[Json]:
     return [{"type": "actions", "elements": elements[start : start + limits.BUTTONS]} for start in starts]
 
 
-def _literal(text: str, *, bold: bool = False) -> list[Json]:
+def literal(text: str, *, bold: bool = False) -> list[Json]:
     """Text that is shown as it is: mrkdwn has no way to escape a star or a backtick."""
     style = {"style": {"bold": True}} if bold else {}
     step = limits.TEXT_OBJECT // 2  # a character may be two units
     return [{"type": "text", "text": text[start : start + step]} | style for start in range(0, len(text), step)]
 
 
-def _rich(elements: list[Json], kind: str = "rich_text_section") -> list[Json]:
+def rich(elements: list[Json], kind: str = "rich_text_section") -> list[Json]:
     return [{"type": "rich_text", "elements": [{"type": kind, "elements": elements}]}] if elements else []
 
 
-def _small_print(*escaped: str) -> list[Json]:
+def small_print(*escaped: str) -> list[Json]:
     elements = [_mrkdwn(text) for text in escaped if text.strip()]
     return [{"type": "context", "elements": elements}] if elements else []
 

@@ -1,17 +1,19 @@
 """The websocket on which Slack delivers what people do."""
 
 import asyncio
+import json
+from collections.abc import Callable
 from typing import Any
 
 from slack_bolt.async_app import AsyncApp, AsyncBoltRequest
 from slack_sdk.socket_mode.aiohttp import SocketModeClient
 from slack_sdk.web.async_client import AsyncWebClient
 
-from adapters.slack.api import Api, Json, Refused, proxy_for
+from adapters.slack.api import Api, Json, proxy_for
 from adapters.slack.logs import log, sdk_log
+from adapters.slack.tokens import ask_for_socket
 from crows.port import CrowsError, TryLater
 
-OPEN_SECONDS = 10
 HANDSHAKE_SECONDS = 10
 RETRY_SECONDS = 15
 
@@ -19,10 +21,11 @@ RETRY_SECONDS = 15
 class Connection(SocketModeClient):
     """The SDK's client, which pings and reconnects, but which by itself would retry a hopeless case for ever."""
 
-    def __init__(self, app_api: Api, app: AsyncApp) -> None:
+    def __init__(self, app_api: Api, app: AsyncApp, on_hello: Callable[[], None]) -> None:
         super().__init__(app_token="", logger=sdk_log, web_client=AsyncWebClient(logger=sdk_log), ping_interval=10)
         self._api = app_api
         self._app = app
+        self._on_hello = on_hello
         self._greeted = asyncio.Event()
         self._faults: asyncio.Queue[CrowsError] = asyncio.Queue()
         self._handling: set[asyncio.Task[Any]] = set()
@@ -82,13 +85,7 @@ class Connection(SocketModeClient):
             await super().run_message_listeners(message, raw_message)
 
     async def _ask_for_url(self) -> str:
-        try:
-            url: str = (await self._api.call("apps.connections.open", seconds=OPEN_SECONDS))["url"]
-        except Refused as error:
-            raise CrowsError(
-                f"Slack refused the app token ({error.code}). Set SLACK_APP_TOKEN to an app-level token"
-                " with connections:write, from the app's Basic Information page."
-            ) from None
+        url = await ask_for_socket(self._api)
         self.proxy = proxy_for(url)
         return url
 
@@ -99,12 +96,14 @@ class Connection(SocketModeClient):
                 " is running on the same app, stop it, or give it an app of its own.",
                 count,
             )
+        self._on_hello()
         self._greeted.set()
 
     async def _dispatch(self, envelope: Json) -> None:
         try:
             response = await self._app.async_dispatch(AsyncBoltRequest(mode="socket_mode", body=envelope["payload"]))
             if response.status == 200:
-                await self.send_socket_mode_response({"envelope_id": envelope["envelope_id"]})
+                answer = {"payload": json.loads(response.body)} if response.body.startswith("{") else {}
+                await self.send_socket_mode_response({"envelope_id": envelope["envelope_id"]} | answer)
         except ConnectionError:
             log.warning("The connection to Slack dropped before an acknowledgement. A repeat will count once.")

@@ -4,7 +4,7 @@ import asyncio
 import time
 from dataclasses import dataclass
 
-from adapters.slack.api import Api, Identity, Json, Refused
+from adapters.slack.api import CALL_SECONDS, Api, Identity, Json, Refused
 from adapters.slack.logs import log
 from crows.port import Person, Place, TryLater
 
@@ -17,6 +17,16 @@ _SLACKBOT = "USLACKBOT"
 class Account:
     person: Person
     bot: bool
+    identified: bool = True
+
+
+def read_account(about: Json, workspaces: frozenset[str]) -> Account:
+    user, profile = about["id"], about.get("profile", {})
+    name = profile.get("display_name") or profile.get("real_name") or about.get("name") or user
+    homes = {about.get("team_id"), *about.get("enterprise_user", {}).get("teams", ())}
+    limited = any(about.get(flag) for flag in ("is_restricted", "is_ultra_restricted", "is_stranger", "deleted"))
+    person = Person(id=user, name=name, guest=limited or homes.isdisjoint(workspaces))
+    return Account(person, bot=bool(about.get("is_bot")) or user == _SLACKBOT)
 
 
 class Directory:
@@ -26,16 +36,21 @@ class Directory:
         self._accounts: dict[str, tuple[float, Account]] = {}
         self._names: dict[str, str] = {}
 
-    async def account(self, user: str) -> Account:
+    async def account(self, user: str, *, patient: bool = False) -> Account:
+        """A patient caller gets `TryLater` where a hurried one gets a guest."""
         known = self._accounts.get(user)
         if known and time.monotonic() - known[0] < FRESH_SECONDS:
             return known[1]
         try:
-            answer = await self._api.call("users.info", {"user": user}, seconds=LOOKUP_SECONDS)
+            seconds = CALL_SECONDS if patient else LOOKUP_SECONDS
+            answer = await self._api.call("users.info", {"user": user}, seconds=seconds, patient=patient)
         except (TryLater, Refused) as error:
+            if patient and isinstance(error, TryLater):
+                raise
             log.warning("%s. %s counts as a guest this time.", error, user)
-            return Account(Person(id=user, name=known[1].person.name if known else user, guest=True), bot=False)
-        account = self._read_account(user, answer["user"])
+            stranger = Person(id=user, name=known[1].person.name if known else user, guest=True)
+            return Account(stranger, bot=False, identified=False)
+        account = read_account(answer["user"], self._me.workspaces)
         self._accounts[user] = time.monotonic(), account
         return account
 
@@ -54,6 +69,8 @@ class Directory:
             async with asyncio.timeout(LOOKUP_SECONDS):
                 # Asked every time, because the app is not told when it is removed.
                 about = await self._describe(channel)
+                if about.get("is_archived"):
+                    raise Refused("conversations.info", "is_archived")
                 if not (about.get("is_member") or about.get("is_im")):
                     self._names.pop(channel)
                     await self._api.call("conversations.join", {"channel": channel})
@@ -74,11 +91,3 @@ class Directory:
         about: Json = answer["channel"]
         self._names[channel] = about.get("name", "")
         return about
-
-    def _read_account(self, user: str, about: Json) -> Account:
-        profile = about.get("profile", {})
-        name = profile.get("display_name") or profile.get("real_name") or about.get("name") or user
-        workspaces = {about.get("team_id"), *about.get("enterprise_user", {}).get("teams", ())}
-        limited = any(about.get(flag) for flag in ("is_restricted", "is_ultra_restricted", "is_stranger", "deleted"))
-        person = Person(id=user, name=name, guest=limited or workspaces.isdisjoint(self._me.workspaces))
-        return Account(person, bot=bool(about.get("is_bot")) or user == _SLACKBOT)

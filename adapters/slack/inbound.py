@@ -1,124 +1,137 @@
-"""Slack's payloads, turned into gestures and handed to the core."""
+"""What arrives on the socket. Each method returns once there is nothing left to store, and only then is it acked."""
 
 import asyncio
-from collections import defaultdict
-from collections.abc import Coroutine
-from typing import Any
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from dataclasses import dataclass
 
-from adapters.slack import wire
-from adapters.slack.api import Identity, Json
-from adapters.slack.directory import Directory
-from adapters.slack.outbound import Outbound
+from adapters.slack import form, richtext
+from adapters.slack.api import Api, Identity, Json, Refused
+from adapters.slack.backfill import Backfill
+from adapters.slack.delivery import Delivery
+from adapters.slack.directory import LOOKUP_SECONDS, Directory
+from adapters.slack.files import Files
+from adapters.slack.gestures import Gestures, is_written, verdict
+from adapters.slack.logs import log
+from adapters.slack.threads import Threads
 from adapters.slack.whispers import Whispers
-from crows.port import Commanded, Core, Gesture, Person, Pressed, Reacted, Said
-
-_HUMAN_SUBTYPES = (None, "file_share", "thread_broadcast", "me_message")
-_YES = ("white_check_mark", "+1", "thumbsup")
-_NO = ("x", "-1", "thumbsdown")
-_MENTIONS_LOOKED_UP = 25  # one roll call must not use up the rate limit by which everyone is identified
+from crows.port import Commanded, Core, Handed, TryLater
 
 
+@dataclass(frozen=True)
 class Inbound:
-    def __init__(self, core: Core, me: Identity, directory: Directory, outbound: Outbound, whispers: Whispers) -> None:
-        self._core = core
-        self._me = me
-        self._directory = directory
-        self._outbound = outbound
-        self._whispers = whispers
-        self._turns: defaultdict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
+    core: Core
+    api: Api
+    me: Identity
+    directory: Directory
+    threads: Threads
+    gestures: Gestures
+    files: Files
+    delivery: Delivery
+    backfill: Backfill
+    whispers: Whispers
 
     async def take_command(self, command: Json) -> None:
-        await self._submit(command["channel_id"], self._read_command(command), command["response_url"])
+        if not command.get("text", "").strip() and await self._open_form(command):
+            return
+        async with self._live(channel := command["channel_id"]):
+            await self.delivery.submit(channel, self._read_command(command), command["response_url"])
 
-    async def take_message(self, event: Json) -> None:
-        human = event.get("subtype") in _HUMAN_SUBTYPES and "user" in event and not event.get("bot_id")
-        if human and "edited" not in event:  # editing a mention into an old message fires app_mention
-            await self._submit(event["channel"], self._read_message(event))
+    async def take_form(self, body: Json) -> dict[str, str]:
+        """Return what is wrong, by field. The form then stays open with all that was typed."""
+        channel, text, files = form.read(body["view"])
+        async with self._live(channel):
+            # The key is the form's, so submitting again after Slack has tired of a slow download counts once.
+            handed = await self._hand(f"form:{body['view']['id']}", channel, body["user"]["id"], text, files)
+            if isinstance(handed, str):
+                return {form.FILES if files else form.TEXT: handed}
+            await self.delivery.store(handed)
+        return {}
+
+    async def take_shortcut(self, body: Json) -> None:
+        channel, message = body["channel"]["id"], body["message"]
+        async with self._live(channel):
+            text, _, attached = await self.gestures.content(message)
+            key, whole = f"shortcut:{body['trigger_id']}", "\n\n".join(filter(None, (text, attached)))
+            handed = await self._hand(key, channel, body["user"]["id"], whole, richtext.files(message))
+            if isinstance(handed, str):
+                self.whispers.respond(body["response_url"], handed)
+            else:
+                await self.delivery.store(handed, body["response_url"])
 
     async def take_press(self, body: Json) -> None:
-        await self._submit(body["channel"]["id"], self._read_press(body))
+        async with self._live(channel := body["channel"]["id"]):
+            await self.delivery.submit(channel, self.gestures.press(body))
+
+    async def take_message(self, event: Json) -> None:
+        if event.get("subtype") == "message_deleted":
+            self.threads.forget(event["channel"], event.get("deleted_ts"))
+        elif is_written(event) and "edited" not in event:  # editing a mention into an old message fires app_mention
+            async with self._live(event["channel"], event["ts"]):
+                await self.delivery.say(event)
 
     async def take_reaction(self, event: Json) -> None:
-        emoji = event["reaction"].partition("::")[0]
-        if event["item"]["type"] == "message" and emoji in _YES + _NO:
-            await self._submit(event["item"]["channel"], self._read_reaction(event, yes=emoji in _YES))
+        item, user, emoji = event["item"], event["user"], event["reaction"]
+        if item["type"] == "message" and user != self.me.user and verdict(emoji) is not None:
+            async with self._live(channel := item["channel"]):
+                await self.delivery.submit(channel, self.gestures.reaction(channel, item["ts"], user, emoji))
+
+    async def take_join(self, event: Json) -> None:
+        if event["user"] == self.me.user:
+            await self._take_invitation(event, event.get("inviter"))  # there is none where the app joined by itself
+
+    async def take_unarchive(self, event: Json) -> None:
+        # Slack tells of every public channel, whether or not the app was ever in it.
+        if any(watch.channel == event["channel"] for watch in self.core.watched()):
+            await self._take_invitation(event, event.get("user") or event.get("actor_id"))
+
+    async def take_new_id(self, event: Json) -> None:
+        old, new = event.get("old_channel_id"), event.get("new_channel_id")
+        log.warning("Slack changed the id of the channel %s to %s. Using /crows there starts a new nest.", old, new)
 
     def turn_away(self, response_url: str) -> None:
-        self._whispers.respond(response_url, "This flock does not serve your workspace.")
+        self.whispers.respond(response_url, "This flock does not serve your workspace.")
 
-    async def _submit(
-        self, channel: str, reading: Coroutine[Any, Any, Gesture | None], response_url: str | None = None
-    ) -> None:
-        # Look-ups overlap, but gestures keep their order: the first answer to a card wins, not the best cached.
-        read = asyncio.create_task(reading)
+    @asynccontextmanager
+    async def _live(self, channel: str, message: str | None = None) -> AsyncIterator[None]:
+        with self.backfill.cursors.hearing(channel, message):
+            await self.backfill.go_first(channel)
+            yield
+
+    async def _take_invitation(self, event: Json, user: str | None) -> None:
+        if user and user != self.me.user:
+            async with self._live(channel := event["channel"]):
+                await self.delivery.submit(channel, self.gestures.invitation(channel, user, event["event_ts"]))
+
+    async def _open_form(self, command: Json) -> bool:
+        """Before any look-up, since the trigger lasts three seconds."""
+        arguments = {"trigger_id": command["trigger_id"], "view": form.draw(command["channel_id"])}
         try:
-            async with self._turns[channel]:
-                gesture = await read
-                reply = await self._core.submit(gesture) if gesture else None
-        finally:
-            read.cancel()
-        if gesture and reply:
-            self._whispers.tell(gesture.place, gesture.person, reply, response_url)
+            await self.api.call("views.open", arguments, seconds=LOOKUP_SECONDS)
+        except (TryLater, Refused) as error:
+            log.warning("%s. The form did not open.", error)
+            return False
+        return True
 
     async def _read_command(self, command: Json) -> Commanded | None:
         account, place, (text, mentions) = await asyncio.gather(
-            self._directory.account(command["user_id"]),
-            self._directory.enter(command["channel_id"]),
-            self._read_text(command.get("text", "")),
+            self.directory.account(command["user_id"]),
+            self.directory.enter(command["channel_id"]),
+            self.gestures.text(command.get("text", "")),
         )
         if isinstance(place, str):
             # Slack has emptied the message box by now, and a long list is a pain to type again.
-            self._whispers.respond(command["response_url"], f"{place}\n\nYou wrote:\n\n{text}" if text else place)
+            self.whispers.respond(command["response_url"], f"{place}\n\nYou wrote:\n\n{text}" if text else place)
             return None
         key = f"command:{command['trigger_id']}"
         return Commanded(key=key, place=place, person=account.person, text=text, mentions=mentions)
 
-    async def _read_message(self, event: Json) -> Said | None:
-        written = event.get("text") or ""
-        account, place, (text, mentions) = await asyncio.gather(
-            self._directory.account(event["user"]),
-            self._directory.place(event["channel"], _thread_of(event)),
-            self._read_text(wire.without_mention(written, self._me.user)),
-        )
-        if account.bot:
-            return None
-        return Said(
-            key=f"message:{event['ts']}",
-            place=place,
-            person=account.person,
-            message=event["ts"],
-            text=text,
-            to_app=self._me.user in wire.mentioned(written),
-            mentions=mentions,
-        )
-
-    async def _read_press(self, body: Json) -> Pressed:
-        action, user = body["actions"][0], body["user"]["id"]
-        account, place = await asyncio.gather(
-            self._directory.account(user),
-            self._directory.place(body["channel"]["id"], _thread_of(body.get("message", {}))),
-        )
-        key = f"press:{user}:{action['action_ts']}"
-        return Pressed(key=key, place=place, person=account.person, action=action["value"])
-
-    async def _read_reaction(self, event: Json, yes: bool) -> Reacted | None:
-        channel, message = event["item"]["channel"], event["item"]["ts"]
-        account, place = await asyncio.gather(
-            self._directory.account(event["user"]),
-            self._directory.place(channel, self._outbound.thread_of(channel, message)),
-        )
-        if account.bot:
-            return None
-        key = f"reaction:{message}:{event['user']}:{event['reaction']}:{event['event_ts']}"
-        return Reacted(key=key, place=place, person=account.person, message=message, yes=yes)
-
-    async def _read_text(self, written: str) -> tuple[str, tuple[Person, ...]]:
-        accounts = await asyncio.gather(*map(self._directory.account, wire.mentioned(written)[:_MENTIONS_LOOKED_UP]))
-        text = wire.decode(written, {account.person.id: account.person.name for account in accounts})
-        return text, tuple(account.person for account in accounts if not account.bot)
-
-
-def _thread_of(message: Json) -> str | None:
-    """A message with replies names itself as its thread, but it is still at the top level."""
-    thread: str | None = message.get("thread_ts")
-    return None if thread == message.get("ts") else thread
+    async def _hand(self, key: str, channel: str, user: str, text: str, files: list[Json]) -> Handed | str:
+        """The list, or why there is none. Half a list is never handed over."""
+        if not text.strip() and not files:
+            return "There is no list here. Write one task on each line, or attach a file."
+        account, place = await asyncio.gather(self.directory.account(user), self.directory.enter(channel))
+        if isinstance(place, str):
+            return place
+        whole, faults = await self.files.read([] if account.person.guest else files, text)
+        return faults or Handed(key=key, place=place, person=account.person, text=whole)

@@ -6,6 +6,7 @@ from adapters.slack.api import Json
 
 BLOCKS = 50
 BUTTONS = 25
+FILES = 10
 LABEL = 75
 TEXT_OBJECT = 3_000
 MARKDOWN = 12_000

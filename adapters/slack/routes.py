@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Awaitable, Callable, Iterator, Mapping
 from contextlib import contextmanager
 
 from slack_bolt.async_app import AsyncAck, AsyncApp, AsyncBoltContext
@@ -10,8 +10,12 @@ from slack_bolt.authorization import AuthorizeResult
 from slack_sdk.web.async_client import AsyncWebClient
 
 from adapters.slack.api import Identity, Json
+from adapters.slack.form import FORM
 from adapters.slack.inbound import Inbound
 from adapters.slack.logs import log, sdk_log
+from adapters.slack.manifest import SHORTCUT
+
+Listener = Callable[[Json], Awaitable[None]]
 
 _ANY = re.compile("")
 
@@ -26,7 +30,7 @@ def _without_slack_variables() -> Iterator[None]:
         os.environ.update(hidden)
 
 
-def build_app(me: Identity, inbound: Inbound) -> AsyncApp:
+def build_app(me: Identity, inbound: Inbound, listeners: Mapping[str, Listener]) -> AsyncApp:
     async def authorize(team_id: str | None) -> AuthorizeResult:
         return AuthorizeResult(enterprise_id=None, team_id=team_id, bot_user_id=me.user, bot_id=me.bot)
 
@@ -37,33 +41,36 @@ def build_app(me: Identity, inbound: Inbound) -> AsyncApp:
             client=AsyncWebClient(logger=sdk_log),  # with no token: every call goes through `Api`
             authorize=authorize,
             process_before_response=True,  # or an event is acknowledged before it is stored
+            ignoring_self_events_enabled=False,  # or the deletion of our own post may go unheard
             attaching_conversation_kwargs_enabled=False,
         )
 
-    @app.command(_ANY)  # the name is the manifest's, and a workspace with two flocks has to change one
-    async def on_command(ack: AsyncAck, body: Json, context: AsyncBoltContext) -> None:
-        if context.team_id in me.workspaces:
-            await inbound.take_command(body)
-        else:
-            inbound.turn_away(body["response_url"])
-        await ack()
+    def answering(take: Listener) -> Callable[..., Awaitable[None]]:
+        async def on_interaction(ack: AsyncAck, body: Json, context: AsyncBoltContext) -> None:
+            if context.team_id in me.workspaces:
+                await take(body)
+            elif "response_url" in body:
+                inbound.turn_away(body["response_url"])
+            await ack()
 
-    @app.action(_ANY)
-    async def on_press(ack: AsyncAck, body: Json, context: AsyncBoltContext) -> None:
-        if context.team_id in me.workspaces:
-            await inbound.take_press(body)
+        return on_interaction
+
+    # Any command: the name is the manifest's, and a workspace with two flocks has to change one.
+    app.command(_ANY)(answering(inbound.take_command))
+    app.action(_ANY)(answering(inbound.take_press))
+    app.message_shortcut(SHORTCUT)(answering(inbound.take_shortcut))
+
+    @app.view(FORM)
+    async def on_form(ack: AsyncAck, body: Json, context: AsyncBoltContext) -> None:
+        if context.team_id in me.workspaces and (errors := await inbound.take_form(body)):
+            await ack(response_action="errors", errors=errors)
         else:
-            inbound.turn_away(body["response_url"])
-        await ack()
+            await ack()
 
     @app.event(_ANY)  # an event with no listener is never acknowledged
     async def on_event(event: Json, context: AsyncBoltContext) -> None:
-        if context.team_id not in me.workspaces:
-            return
-        if event["type"] in ("message", "app_mention"):
-            await inbound.take_message(event)
-        elif event["type"] == "reaction_added":
-            await inbound.take_reaction(event)
+        if context.team_id in me.workspaces and (listener := listeners.get(event["type"])):
+            await listener(event)
 
     @app.error
     async def on_error(error: Exception) -> None:

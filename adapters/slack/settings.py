@@ -4,12 +4,13 @@ import re
 from typing import Annotated
 from urllib.parse import urlsplit
 
-from pydantic import AfterValidator, NonNegativeFloat, SecretStr
+from pydantic import AfterValidator, ConfigDict, NonNegativeFloat, SecretStr
 
-from crows.port import Core, CrowsError, NotConfigured, Section
+from crows.port import Installation, NotConfigured, Section
 
 ENVIRONMENT = {"SLACK_BOT_TOKEN": "bot_token", "SLACK_APP_TOKEN": "app_token", "SLACK_API_URL": "api_url"}
 LOOPBACK = ("localhost", "127.0.0.1", "::1")
+_API_URL = "https://slack.com/api/"
 
 
 def _token(prefix: str, page: str) -> AfterValidator:
@@ -42,21 +43,28 @@ def _check_workspace(workspace: str) -> str:
     return workspace
 
 
+_ApiUrl = Annotated[str, AfterValidator(_check_api_url)]
+
+
+class Address(Section):
+    """All that set-up reads, so that it can mend a table in which something else is wrong."""
+
+    model_config = ConfigDict(extra="ignore")
+
+    api_url: _ApiUrl = _API_URL
+
+
 class SlackSettings(Section):
     bot_token: Annotated[SecretStr, _token("xoxb-", "OAuth & Permissions")] = SecretStr("")
     app_token: Annotated[SecretStr, _token("xapp-", "Basic Information")] = SecretStr("")
-    api_url: Annotated[str, AfterValidator(_check_api_url)] = "https://slack.com/api/"
+    api_url: _ApiUrl = _API_URL
     pace_seconds: NonNegativeFloat = 1
     workspaces: tuple[Annotated[str, AfterValidator(_check_workspace)], ...] = ()
     avatar_url: Annotated[str, AfterValidator(_check_avatar_url)] | None = None
 
 
-def read_settings(core: Core) -> SlackSettings:
-    settings = core.settings(SlackSettings, ENVIRONMENT)
+def read_settings(installation: Installation) -> SlackSettings:
+    settings = installation.settings(SlackSettings, ENVIRONMENT)
     if not settings.bot_token and not settings.app_token:
-        raise NotConfigured("Slack is not set up: set SLACK_BOT_TOKEN and SLACK_APP_TOKEN.")
-    if not settings.bot_token:
-        raise CrowsError("Slack has an app token but no bot token: set SLACK_BOT_TOKEN (xoxb-...) as well.")
-    if not settings.app_token:
-        raise CrowsError("Slack has a bot token but no app token: set SLACK_APP_TOKEN (xapp-...) as well.")
+        raise NotConfigured("Slack is not set up: run `crows setup slack`, or set SLACK_BOT_TOKEN and SLACK_APP_TOKEN.")
     return settings

@@ -47,9 +47,9 @@ class Signs:
                 await asyncio.wait([previous])
             if method == "reactions.remove":
                 with suppress(TryLater):  # eyes left behind would stay for good, so this gets a second try
-                    await self._api.call(method, arguments)
+                    await self._api.call(method, arguments, patient=True)
                     return
-            await self._api.call(method, arguments)
+            await self._api.call(method, arguments, patient=method == "reactions.remove")
         except Refused as error:
             if error.code not in _HARMLESS:
                 raise

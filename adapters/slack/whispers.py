@@ -1,48 +1,34 @@
 """Replies that only one person sees. They go out beside the acknowledgement, which cannot wait for them."""
 
-import asyncio
-from collections.abc import Coroutine
-from typing import Any
-
 from adapters.slack import blocks
-from adapters.slack.api import Api, Json, Refused
-from adapters.slack.logs import log
-from crows.port import Note, Person, Place, TryLater
+from adapters.slack.api import Api, Json
+from adapters.slack.chores import Chores
+from crows.port import Note, Person, Place
 
 _RESPONSE_URL_USES = 5
+_LOSS = "A private reply was lost."
 
 
 class Whispers:
-    def __init__(self, api: Api) -> None:
+    def __init__(self, api: Api, chores: Chores) -> None:
         self._api = api
-        self._sending: set[asyncio.Task[None]] = set()
+        self._chores = chores
 
     def tell(self, place: Place, person: Person, markdown: str, response_url: str | None = None) -> None:
         address = {"channel": place.channel, "user": person.id} | ({"thread_ts": place.thread} if place.thread else {})
-        self._start(self._send(markdown, response_url, address))
+        self._chores.start(self._send(markdown, response_url, address), _LOSS)
 
     def respond(self, response_url: str, markdown: str) -> None:
         """Reply where the app cannot post."""
-        self._start(self._send(markdown, response_url, None))
-
-    async def flush(self) -> None:
-        await asyncio.gather(*self._sending)
-
-    def _start(self, sending: Coroutine[Any, Any, None]) -> None:
-        task = asyncio.create_task(sending)
-        self._sending.add(task)
-        task.add_done_callback(self._sending.discard)
+        self._chores.start(self._send(markdown, response_url, None), _LOSS)
 
     async def _send(self, markdown: str, response_url: str | None, address: Json | None) -> None:
-        try:
-            for count, piece in enumerate(_split(markdown)):
-                message = blocks.render(Note(text=piece))
-                if response_url and (count < _RESPONSE_URL_USES or address is None):
-                    await self._api.respond(response_url, message | {"unfurl_links": False, "unfurl_media": False})
-                elif address:
-                    await self._api.call("chat.postEphemeral", message | address)
-        except (TryLater, Refused) as error:
-            log.warning("%s. A private reply was lost.", error)
+        for count, piece in enumerate(_split(markdown)):
+            message = blocks.render(Note(text=piece))
+            if response_url and (count < _RESPONSE_URL_USES or address is None):
+                await self._api.respond(response_url, message | {"unfurl_links": False, "unfurl_media": False})
+            elif address:
+                await self._api.call("chat.postEphemeral", message | address, patient=True)
 
 
 def _split(markdown: str) -> list[str]:

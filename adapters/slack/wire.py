@@ -11,6 +11,10 @@ _ENTITY = re.compile(r"&(?:amp|lt|gt);")
 _CHARACTERS = {"&amp;": "&", "&lt;": "<", "&gt;": ">"}
 
 
+def encode(text: str) -> str:
+    return text.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
+
+
 def mentioned(wire: str) -> list[str]:
     return list(dict.fromkeys(_USER.findall(wire)))
 

@@ -1,12 +1,14 @@
 """Slack as its people see it: the real adapter and SDK against the stand-in."""
 
+import asyncio
 import re
 from dataclasses import dataclass, field
 
 from adapters.slack import SlackAdapter
-from tests.stages.stage import Seen, Stage
+from tests.stages.stage import PlatformStage, Seen
 from tests.standins.slack import Slack, content
-from tests.standins.slack.workspace import APP_TOKEN, BOT, BOT_TOKEN
+from tests.standins.slack.sockets import PATIENCE
+from tests.standins.slack.workspace import APP_TOKEN, BOT, BOT_TOKEN, BOT_USER
 
 CHANNEL = "C0NEST"
 EMOJI = {"✅": "white_check_mark", "❌": "x", "👍": "+1", "👎": "-1", "🎉": "tada", "👀": "eyes"}
@@ -18,7 +20,7 @@ class SeenOnSlack(Seen):
     elements: dict = field(default_factory=dict, repr=False, compare=False)  # the buttons as they stood, by label
 
 
-class SlackStage(Stage):
+class SlackStage(PlatformStage):
     platform = "slack"
 
     def __init__(self):
@@ -47,6 +49,7 @@ class SlackStage(Stage):
         adapter = SlackAdapter(core)
         await adapter.connect()
         self.adapter = adapter
+        await self.finish()
         return adapter
 
     async def detach(self):
@@ -60,10 +63,38 @@ class SlackStage(Stage):
     async def give(self, person, text):
         await self.command(person, text)
 
-    async def say(self, person, text, thread=None):
-        message, envelopes = self.slack.write(self.id_of(person), self.channel, self._encode(text), thread)
+    async def give_by_form(self, person, text, files=()):
+        await self.command(person, "")
+        await self.finish(submission := self.slack.submit(self.id_of(person), text, files))
+        return submission.answer
+
+    async def give_by_shortcut(self, person, text):
+        message = self.message(await self.say(person, text))
+        await self.finish(self.slack.shortcut(self.id_of(person), message))
+
+    async def give_file(self, person, name, data):
+        return await self.say(person, "@crows", subtype="file_share", files=[self.slack.upload(name, data)])
+
+    async def give_cells(self, person, rows):
+        cells = [[{"type": "raw_text", "text": cell} if cell else None for cell in row] for row in rows]
+        return await self.say(person, "@crows", attachments=[{"id": 1, "blocks": [{"type": "table", "rows": cells}]}])
+
+    async def say(self, person, text, thread=None, channel=None, **extras):
+        user, wire = self.id_of(person), self._encode(text)
+        message, envelopes = self.slack.write(user, channel or self.channel, wire, thread, **extras)
         await self.finish(*envelopes)
         return message.ts
+
+    async def say_directly(self, person, text):
+        return await self.say(person, text, channel=self.direct(person))
+
+    def direct(self, person):
+        channel = f"D0{person.upper()}"
+        return channel if channel in self.workspace.channels else self.workspace.add_channel(channel, kind="im")
+
+    async def invite(self, person):
+        """Add the app to the channel."""
+        await self.finish(self.slack.methods.admit(self.channel, self.id_of(person)))
 
     async def press(self, person, seen, label):
         await self.finish(self.slack.click(self.id_of(person), self.message(seen.id), seen.elements[label]))
@@ -73,7 +104,45 @@ class SlackStage(Stage):
         await self.finish(self.slack.methods.react(self.id_of(person), self.message(seen.id), name))
 
     def transcript(self):
-        return [self._see(message) for message in self.workspace.messages if message.bot == BOT]
+        return self._transcript(self.channel)
+
+    def direct_transcript(self, person):
+        return self._transcript(self.direct(person))
+
+    def channel_transcript(self, name):
+        return next((self._transcript(c.id) for c in self.workspace.channels.values() if c.name == name), None)
+
+    async def signs(self):
+        await self.finish()
+        lately, self.slack.methods.signs = self.slack.methods.signs, 0
+        return bool(lately) or any((BOT_USER, "eyes") in message.reactions for message in self.workspace.messages)
+
+    def fail_next_post(self, status, accepted=False, retry_after=None):
+        error = "ratelimited" if status == 429 else "internal_error" if status >= 500 else "restricted_action"
+        self.slack.fail("chat.postMessage", error, status=status, accepted=accepted, retry_after=retry_after)
+
+    async def drop_socket(self, meanwhile):
+        self.slack.gates["apps.connections.open"] = gate = asyncio.Event()
+        await self.slack.sockets.drop()
+        try:
+            await meanwhile()
+        finally:
+            gate.set()
+        await asyncio.wait_for(self.slack.sockets.greeted.wait(), PATIENCE)
+        await self.finish(self.slack.notify({"type": "pin_added"}))  # acknowledged only after the hello was read
+
+    async def close_channel(self):
+        self.workspace.channels[self.channel].archived = True
+
+    async def reopen_channel(self):
+        await self.finish(self.slack.unarchive(self.id_of("ada"), self.channel))
+
+    async def delete_thread(self, seen):
+        doomed = [message for message in reversed(self.workspace.messages) if seen.id in (message.ts, message.thread)]
+        await self.finish(*map(self.slack.methods.delete, doomed))
+
+    def secrets(self):
+        return [BOT_TOKEN, APP_TOKEN]
 
     def told(self, person):
         return [self._see(message).text for message in self.workspace.ephemerals if message.user == self.id_of(person)]
@@ -82,11 +151,15 @@ class SlackStage(Stage):
         return next(message for message in self.workspace.messages if message.ts == ts)
 
     async def finish(self, *envelopes):
-        """Wait for the acknowledgements and any private reply. With no adapter, the events are left undelivered."""
+        """Wait for the acknowledgements and any private reply. With no socket, the events are lost."""
         if self.adapter:
             for envelope in envelopes:
-                await envelope.acked()
-            await self.adapter.flush()
+                if envelope and envelope.sent:
+                    await envelope.acked()
+            await asyncio.wait_for(self.adapter.flush(), PATIENCE)
+
+    def _transcript(self, channel):
+        return [self._see(m) for m in self.workspace.messages if m.bot == BOT and m.channel == channel]
 
     def _see(self, message):
         users, elements = self.workspace.users, content.buttons(message.blocks)

@@ -3,7 +3,7 @@
 import time
 from itertools import count
 
-from crows.port import Board, Button, Card, Note, Person, Post, Row
+from crows.port import Board, Button, Card, Note, Person, Post, Row, Watch
 from tests.stages.slack import CHANNEL
 from tests.standins.core import FLOCK
 
@@ -19,6 +19,11 @@ def post(view, **changes):
     view = Note(text=view) if isinstance(view, str) else view
     usual = {"key": f"p{next(_keys)}", "channel": CHANNEL, "thread": None, "speaker": FLOCK[1]}
     return Post(view=view, queued_at=time.time(), **usual | changes)
+
+
+def watch(channel=CHANNEL, **changes):
+    usual = {"name": "errands", "direct": False, "since": time.time() - 60, "threads": (), "cards": ()}
+    return Watch(channel, **usual | changes)
 
 
 def card(**changes):

@@ -3,8 +3,8 @@ import asyncio
 import pytest
 
 from adapters.slack.wire import decode
-from crows.port import Commanded, Person, Place, Pressed, Reacted
-from tests.adapters.slack.posts import ADA, card, post
+from crows.port import Commanded, Invited, Person, Place, Pressed, Reacted
+from tests.adapters.slack.posts import ADA, card, post, watch
 
 NEST = Place(platform="slack", channel="C0NEST", name="errands")
 
@@ -17,9 +17,7 @@ async def asked(stage, adapter):
     return stage.transcript()[-1]
 
 
-@pytest.mark.parametrize(
-    "text", ["", "status", "- pay R&D <today>\n  - mail bo@example.com\n~see https://a.example/?a&b~"]
-)
+@pytest.mark.parametrize("text", ["status", "- pay R&D <today>\n  - mail bo@example.com\n~see https://a.example/?a&b~"])
 async def test_a_command_arrives_as_it_was_typed(stage, core, text):
     await stage.command("ada", text)
     assert core.gestures == [Commanded(key=core.gestures[0].key, place=NEST, person=ADA, text=text)]
@@ -132,7 +130,7 @@ async def test_every_event_is_acknowledged_but_only_a_persons_new_message_is_hea
     assert len(core.gestures) == heard
 
 
-async def test_our_own_posts_edits_and_reactions_wake_nobody(stage, core, adapter, asked):
+async def test_our_own_posts_edits_and_reactions_wake_nobody(stage, core, adapter, asked):  # fault 23
     await adapter.edit(asked.id, post(card(open=False)))
     await stage.finish(*stage.slack.sockets.envelopes)
     assert (len(stage.slack.sockets.envelopes), core.gestures) == (5, [])
@@ -159,13 +157,35 @@ async def test_a_tick_or_a_thumb_is_an_answer(stage, core, asked, emoji, yes):
     assert [message.thread for message in stage.workspace.ephemerals] == [asked.thread]
 
 
-async def test_reacting_again_is_a_new_gesture_but_a_retry_is_not(stage, core, asked):
-    await stage.react("ada", asked, "✅")
-    await stage.react("ada", asked, "✅")
-    stage.slack.sockets.deliver(envelope := stage.slack.sockets.envelopes[-1])
+async def test_a_retry_is_heard_even_if_the_first_delivery_never_came(stage, core):  # fault 4
+    await stage.detach()
+    await stage.say("ada", "@crows hello")
+    await stage.attach(core)
+    stage.slack.sockets.deliver(envelope := stage.slack.sockets.envelopes[0])
     await stage.finish(envelope)
-    first, second, retry = (gesture.key for gesture in core.gestures)
-    assert first != second == retry
+    assert (envelope.attempts, [gesture.text for gesture in core.gestures]) == (2, ["hello"])
+
+
+async def test_a_preview_or_a_reply_count_on_an_old_message_starts_no_work(stage, core):  # fault 6
+    old = stage.message(await stage.say("ada", "@crows read https://a.example/")).wire()
+    for change in ({"attachments": [{"title": "A preview"}]}, {"reply_count": 1}):
+        event = {"subtype": "message_changed", "message": old | change, "previous_message": old, "hidden": True}
+        await stage.finish(stage.slack.announce(stage.channel, {"type": "message", "ts": "9.9"} | event))
+    assert len(core.gestures) == 1
+
+
+async def test_a_person_adding_the_app_is_an_invitation_but_its_own_joining_is_not(stage, core):
+    await stage.finish(stage.slack.methods.admit(stage.channel))
+    await stage.invite("ada")
+    assert core.gestures == [Invited(key=core.gestures[0].key, place=NEST, person=ADA)]
+
+
+@pytest.mark.parametrize("nest", [True, False])
+async def test_unarchiving_is_an_invitation_only_in_a_nest(stage, core, nest):
+    core.watches = [watch()] if nest else []
+    await stage.close_channel()
+    await stage.reopen_channel()
+    assert [type(gesture) for gesture in core.gestures] == [Invited] * nest
 
 
 @pytest.mark.parametrize(

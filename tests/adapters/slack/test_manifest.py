@@ -1,12 +1,12 @@
 import json
-from pathlib import Path
+from urllib.parse import parse_qs, urlsplit
 
 import jsonschema
 import pytest
 
-from tests.standins.slack.workspace import MANIFEST
+from adapters.slack.manifest import MANIFEST, create_link
+from tests.adapters.slack.manifests import ROOT, files
 
-ROOT = Path(__file__).parents[3]
 SCHEMA = ROOT.parent / "shared" / "specs" / "slack-manifest.schema.json"
 
 
@@ -15,6 +15,9 @@ def test_the_manifest_is_valid_against_slacks_schema():
     jsonschema.validate(MANIFEST, json.loads(SCHEMA.read_text()))
 
 
-def test_the_docs_give_a_reason_for_every_scope():
-    page = (ROOT / "docs" / "slack.md").read_text()
-    assert [scope for scope in MANIFEST["oauth_config"]["scopes"]["bot"] if f"`{scope}`" not in page] == []
+def test_the_generated_files_are_up_to_date():
+    assert [path.name for path, text in files().items() if path.read_text() != text] == [], "run `make docs`"
+
+
+def test_the_create_link_holds_the_manifest():
+    assert json.loads(parse_qs(urlsplit(create_link()).query)["manifest_json"][0]) == MANIFEST

@@ -1,8 +1,9 @@
 from bisect import bisect_left
+from contextlib import nullcontext
 
 import pytest
 
-from crows.port import Button, Note, TryLater, Undeliverable
+from crows.port import Activity, Button, Gone, Note, Place, TryLater, Undeliverable, Unreachable
 from tests.adapters.slack.posts import ADA, board, card, post, row
 from tests.standins.core import FLOCK
 from tests.standins.slack import content
@@ -123,19 +124,98 @@ async def test_a_passing_fault_is_left_to_the_core(stage, adapter, fault, after)
     assert (caught.value.after, stage.slack.calls.count("chat.postMessage")) == (after, 1)
 
 
-async def test_an_archived_channel_and_a_deleted_message_are_undeliverable(stage, adapter):
-    with pytest.raises(Undeliverable, match="message_not_found"):
-        await adapter.edit("1.2", post("Hello"))
-    stage.workspace.channels[stage.channel].archived = True
-    with pytest.raises(Undeliverable, match="the channel is archived"):
+@pytest.mark.parametrize("cause", ["is_archived", "not_in_channel", "token_revoked"])
+async def test_a_channel_that_is_shut_to_the_app_is_unreachable(stage, adapter, cause):
+    channel = stage.workspace.channels[stage.channel]
+    channel.archived, channel.joined = cause == "is_archived", cause != "not_in_channel"
+    stage.workspace.revoked = cause == "token_revoked"
+    with pytest.raises(Unreachable, match=cause):
         await adapter.send(post("Hello"))
 
 
-@pytest.mark.parametrize("where", ["top", "thread", "deleted thread"])
+async def test_another_refusal_costs_only_that_post(stage, adapter):
+    stage.fail_next_post(403)
+    with pytest.raises(Undeliverable) as caught:
+        await adapter.send(post("Hello"))
+    assert not isinstance(caught.value, Gone | Unreachable)
+
+
+@pytest.mark.parametrize("online", [True, False])
+async def test_a_deleted_thread_is_gone_and_nothing_lands_at_the_top_level(stage, adapter, online):
+    await adapter.send(post("The list"))
+    [top] = stage.transcript()
+    await (stage.delete_thread(top) if online else stage.drop_socket(lambda: stage.delete_thread(top)))
+    reply = post("A result", thread=top.id)
+    for attempt in (adapter.send, adapter.find, lambda again: adapter.edit(top.id, again)):
+        with pytest.raises(Gone):
+            await attempt(reply)
+    assert stage.transcript() == []
+
+
+@pytest.mark.parametrize("deletable", [True, False])
+async def test_a_reply_that_races_a_deletion_is_taken_back_or_counts_as_delivered(stage, adapter, deletable):
+    stage.slack.methods.deletes_personas = deletable
+    top = await adapter.send(post("The list"))
+    stage.workspace.messages.clear()
+    with pytest.raises(Gone) if deletable else nullcontext():
+        await adapter.send(post("A result", thread=top.message))
+    with pytest.raises(Gone):
+        await adapter.send(post("Another", thread=top.message))
+    assert [seen.text for seen in stage.transcript()] == ([] if deletable else ["A result"])
+
+
+async def test_an_uploaded_emoji_is_used_from_the_moment_it_is_there(stage, core_with):
+    stage.workspace.emoji = {"crow_pica", "party"}
+    adapter = await stage.attach(core_with())
+    await stage.finish(stage.slack.notify({"type": "emoji_changed", "subtype": "add", "name": "crow_rook"}))
+    for crow in FLOCK:
+        await adapter.send(post("Hello", speaker=crow))
+    assert [seen.avatar for seen in stage.transcript()] == [":crow_pica:", ":black_nib:", ":crow_rook:"]
+
+
+@pytest.mark.parametrize("view", [board(row(1)), Note(text="Extended")])
+async def test_whatever_is_edited_names_its_crow(stage, adapter, view):
+    stage.slack.methods.edits_drop_persona = True
+    await adapter.edit((await adapter.send(post(view))).message, post(view))
+    assert "Quill" in stage.transcript()[0].text
+
+
+async def test_eyes_stay_on_a_message_until_the_last_crow_has_answered(stage, adapter):
+    asked = stage.message(await stage.say("ada", "Rook and Quill?"))
+    async with adapter.working(Activity(FLOCK[0], stage.channel, None, None)):
+        assert not await stage.signs()
+    async with adapter.working(Activity(FLOCK[1], stage.channel, None, asked.ts)):
+        async with adapter.working(Activity(FLOCK[2], stage.channel, None, asked.ts)):
+            pass
+        await stage.finish()
+        assert [name for _, name in asked.reactions] == ["eyes"]
+        stage.slack.fail("reactions.remove", "ratelimited", status=429)
+    await stage.finish()
+    assert asked.reactions == []
+
+
+@pytest.mark.parametrize("kind", ["channel", "group"])
+async def test_a_new_channel_is_as_private_as_the_one_it_was_asked_for_in(stage, adapter, kind):
+    beside = Place(platform="slack", channel=stage.workspace.add_channel("C0HERE", "here", kind=kind))
+    place = await adapter.create_channel("#Launch Plan!", beside, ADA)
+    made = stage.workspace.channels[place.channel]
+    assert (place.name, made.kind, made.invited) == ("launch-plan", kind, [ADA.id])
+
+
+async def test_a_channel_that_cannot_be_made_says_what_to_do(stage, adapter):
+    beside = Place(platform="slack", channel=stage.channel)
+    with pytest.raises(Undeliverable, match="#errands exists already"):
+        await adapter.create_channel("errands", beside, ADA)
+    stage.workspace.scopes.remove("channels:manage")
+    with pytest.raises(Undeliverable, match=r"channels:manage.*yourself"):
+        await adapter.create_channel("launch", beside, ADA)
+
+
+@pytest.mark.parametrize("where", ["top", "thread"])
 @pytest.mark.parametrize("accepted", [True, False])
-async def test_a_post_of_unknown_fate_is_found_only_if_it_arrived(stage, adapter, where, accepted):
+async def test_a_post_of_unknown_fate_is_found_only_if_it_arrived(stage, adapter, where, accepted):  # fault 22
     stage.slack.methods.page_size = 1
-    thread = {"top": None, "thread": await stage.say("ada", "hi"), "deleted thread": "1.2"}[where]
+    thread = await stage.say("ada", "hi") if where == "thread" else None
     await adapter.send(post("Before", thread=thread))
     lost = post(card(), thread=thread)
     stage.slack.fail("chat.postMessage", hang_up=True, accepted=accepted)

@@ -22,6 +22,22 @@ def check(blocks):
         raise Refusal("msg_blocks_too_long")
 
 
+def check_view(view):
+    _need(1 <= len(view["blocks"]) <= 100 and len(view.get("private_metadata", "")) <= 3000)
+    for part in ("title", "submit", "close") if view["type"] == "modal" else ():
+        _need_text(view[part], 24, ["plain_text"])
+    for block in view["blocks"]:
+        _need(block["type"] != "markdown")  # for messages only
+        if block["type"] == "input":
+            element = block["element"]
+            _need(
+                view["type"] == "modal" and element.get("max_length", 1) <= 3000 and element.get("max_files", 1) <= 10
+            )
+            _need_text(block["label"], 2000, ["plain_text"])
+        else:
+            _check_block(block)
+
+
 def pings(text, blocks, link_names, users):
     found = _tokens(text) + (_bare(text, users) if link_names else [])
     for node in _nodes(blocks):
@@ -74,6 +90,8 @@ def _check_block(block):
             _need(block["text"].strip())
         case "section":
             _need_text(block["text"], 3000)
+        case "header":
+            _need_text(block["text"], 150, ["plain_text"])
         case "context":
             _need(1 <= len(block["elements"]) <= 10)
             for element in block["elements"]:

@@ -1,5 +1,6 @@
 """The Web API methods that the bot token can call."""
 
+import re
 from decimal import Decimal
 
 from tests.standins.slack import content
@@ -15,17 +16,71 @@ class Methods:
         self._workspace = workspace
         self._announce = announce
         self.edits_drop_persona = False  # reports of real Slack disagree
+        self.deletes_personas = False  # the documentation says that it cannot
         self.page_size = 999
+        self.signs = 0  # how often the app has put eyes on a message
 
     def auth_test(self, args):
         url = "https://nest.slack.example/"
-        return {"url": url, "team_id": TEAM, "user": "crows", "user_id": BOT_USER, "bot_id": BOT}
+        return {"url": url, "team": "Nest", "team_id": TEAM, "user": "crows", "user_id": BOT_USER, "bot_id": BOT}
 
     def users_info(self, args):
         self._need("users:read")
         if args["user"] not in self._workspace.users:
             raise Refusal("user_not_found")
         return {"user": self._workspace.users[args["user"]]}
+
+    def users_list(self, args):
+        self._need("users:read")
+        return self._page(args, list(self._workspace.users.values()), "members")
+
+    def bots_info(self, args):
+        self._need("users:read")
+        return {"bot": {"id": BOT, "app_id": self._workspace.app}}
+
+    def emoji_list(self, args):
+        self._need("emoji:read")
+        return {"emoji": {name: f"https://emoji.example/{name}.png" for name in self._workspace.emoji}}
+
+    def files_info(self, args):
+        self._need("files:read")
+        if args["file"] not in self._workspace.files:
+            raise Refusal("file_not_found")
+        return {"file": self._workspace.files[args["file"]][0]}
+
+    def views_open(self, args):
+        content.check_view(args["view"])
+        if args["trigger_id"] not in self._workspace.triggers:
+            raise Refusal("exchanged_trigger_id")
+        view = args["view"] | {"id": f"V{self._workspace.next_ts()}"}
+        self._workspace.forms[self._workspace.triggers.pop(args["trigger_id"])] = view
+        return {"view": view}
+
+    def views_publish(self, args):
+        content.check_view(args["view"])
+        self._workspace.homes[args["user_id"]] = args["view"]["blocks"]
+        return {}
+
+    def conversations_create(self, args):
+        name, private = args["name"], _on(args.get("is_private"))
+        self._need("groups:write" if private else "channels:manage")
+        if not self._workspace.may_make_channels:
+            raise Refusal("restricted_action")
+        if not re.fullmatch(r"[a-z0-9_-]{1,80}", name):
+            raise Refusal("invalid_name_specials")
+        if any(channel.name == name for channel in self._workspace.channels.values()):
+            raise Refusal("name_taken")
+        channel = f"C{len(self._workspace.channels)}MADE"
+        self._workspace.add_channel(channel, name, kind="group" if private else "channel")
+        self.admit(channel)
+        return self.conversations_info({"channel": channel})
+
+    def conversations_invite(self, args):
+        channel = self._joined(args)
+        if args["users"] not in self._workspace.users:
+            raise Refusal("user_not_found")
+        channel.invited.append(args["users"])
+        return {}
 
     def conversations_info(self, args):
         channel = self._visible(args)
@@ -40,17 +95,19 @@ class Methods:
         channel = self._visible(args)
         if channel.archived:
             raise Refusal("is_archived")
-        channel.joined = True
+        self.admit(channel.id)
         return self.conversations_info(args)
 
     def conversations_history(self, args):
-        return self._page(args, [message for message in reversed(self._readable(args)) if not message.thread])
+        top = [m for m in self._readable(args) if not m.thread or m.extras.get("subtype") == "thread_broadcast"]
+        return self._page(args, [self._show(message, args) for message in reversed(top)])
 
     def conversations_replies(self, args):
         messages = self._readable(args)
-        if self._workspace.message(args["channel"], args["ts"]) is None:
+        if (parent := self._workspace.message(args["channel"], args["ts"])) is None:
             raise Refusal("thread_not_found")
-        return self._page(args, [message for message in messages if args["ts"] in (message.ts, message.thread)])
+        thread = [parent, *(message for message in messages if message.thread == parent.ts)]  # however old the parent
+        return self._page(args, [self._show(message, args) for message in thread])
 
     def chat_postMessage(self, args):
         message = self.compose(self._writable(args).id, args)
@@ -85,6 +142,13 @@ class Methods:
         self._announce(message.channel, {"type": "message", "ts": new.ts} | change)
         return {"channel": message.channel, "ts": message.ts}
 
+    def chat_delete(self, args):
+        message = self._workspace.message(self._writable(args).id, args["ts"])
+        if not self.deletes_personas:
+            raise Refusal("cant_delete_message")
+        self.delete(message)
+        return {}
+
     def chat_postEphemeral(self, args):
         message = self.compose(self._writable(args).id, args)
         if args["user"] not in self._workspace.users:
@@ -95,26 +159,45 @@ class Methods:
 
     def reactions_add(self, args):
         self._need("reactions:write")
-        message = self._workspace.message(self._joined(args).id, args["timestamp"])
-        if message is None:
-            raise Refusal("message_not_found")
+        message = self._reacted_to(args)
         if (BOT_USER, args["name"]) in message.reactions:
             raise Refusal("already_reacted")
+        self.signs += args["name"] == "eyes"
         self.react(BOT_USER, message, args["name"])
         return {}
 
     def reactions_remove(self, args):
-        message = self._workspace.message(self._joined(args).id, args["timestamp"])
+        self._need("reactions:write")
+        message = self._reacted_to(args)
         if (BOT_USER, args["name"]) not in message.reactions:
             raise Refusal("no_reaction")
         message.reactions.remove((BOT_USER, args["name"]))
         return {}
 
+    def reactions_get(self, args):
+        self._need("reactions:read")
+        message, users = self._reacted_to(args), {}
+        for user, name in message.reactions:
+            users.setdefault(name, []).append(user)
+        reactions = [{"name": name, "users": who, "count": len(who)} for name, who in users.items()]
+        return {"type": "message", "message": message.wire() | ({"reactions": reactions} if reactions else {})}
+
+    def admit(self, channel, inviter=None):
+        self._workspace.channels[channel].joined = True
+        event = {"type": "member_joined_channel", "user": BOT_USER, "channel": channel}
+        return self._announce(channel, event | ({"inviter": inviter} if inviter else {}))
+
+    def delete(self, message):
+        self._workspace.messages.remove(message)
+        event = {"type": "message", "subtype": "message_deleted", "hidden": True, "ts": self._workspace.next_ts()}
+        before = message.wire() | {"user": message.user or BOT_USER}
+        return self._announce(message.channel, event | {"deleted_ts": message.ts, "previous_message": before})
+
     def react(self, user, message, name):
         message.reactions.append((user, name))
         item = {"type": "message", "channel": message.channel, "ts": message.ts}
         event = {"type": "reaction_added", "user": user, "reaction": name, "item": item}
-        return self._announce(message.channel, event | {"event_ts": self._workspace.next_ts()})
+        return self._announce(message.channel, event)
 
     def compose(self, channel, args):
         text, blocks = args.get("text", "")[:40_000], args.get("blocks", [])
@@ -154,11 +237,21 @@ class Methods:
         oldest = Decimal(args.get("oldest", 0))
         return [m for m in self._workspace.messages if m.channel == channel.id and Decimal(m.ts) > oldest]
 
-    def _page(self, args, messages):
+    def _reacted_to(self, args):
+        if (message := self._workspace.message(self._joined(args).id, args["timestamp"])) is None:
+            raise Refusal("message_not_found")
+        return message
+
+    def _show(self, message, args):
+        replies = [other.ts for other in self._workspace.messages if other.thread == message.ts]
+        thread = {"thread_ts": message.ts, "reply_count": len(replies), "latest_reply": replies[-1]} if replies else {}
+        return message.wire(_on(args.get("include_all_metadata"))) | thread
+
+    def _page(self, args, entries, field="messages"):
         start = int(args.get("cursor", 0))
         end = start + min(int(args.get("limit", 100)), self.page_size)
         return {
-            "messages": [message.wire(_on(args.get("include_all_metadata"))) for message in messages[start:end]],
-            "has_more": end < len(messages),
-            "response_metadata": {"next_cursor": str(end) if end < len(messages) else ""},
+            field: entries[start:end],
+            "has_more": end < len(entries),
+            "response_metadata": {"next_cursor": str(end) if end < len(entries) else ""},
         }

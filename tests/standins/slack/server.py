@@ -6,9 +6,12 @@ from dataclasses import dataclass
 
 from aiohttp import web
 
+from adapters.slack.manifest import MANIFEST
 from tests.standins.slack.methods import Methods
 from tests.standins.slack.sockets import Sockets
 from tests.standins.slack.workspace import APP_TOKEN, BOT_TOKEN, BOT_USER, TEAM, Message, Refusal, Workspace
+
+SIGN_IN = "<!DOCTYPE html><html><title>Slack</title><body>Sign in to Nest</body></html>"
 
 
 @dataclass
@@ -36,6 +39,7 @@ class Slack:
         self.sockets = Sockets()
         self.methods = Methods(self.workspace, self.announce)
         self.calls = []  # the names of the methods called
+        self.downloads = []  # the ids of the files asked for
         self.gates = {}  # a method waits for its asyncio.Event
         self._faults = defaultdict(deque)
         self._responses = []  # for each response URL: channel, user, uses left
@@ -44,6 +48,7 @@ class Slack:
         app = web.Application()
         app.router.add_route("*", "/api/{method}", self._handle_call)
         app.router.add_post("/respond/{number}", self._handle_response)
+        app.router.add_get("/files/{file}", self._handle_download)
         app.router.add_get("/link", self.sockets.handle)
         self._runner = web.AppRunner(app, access_log=None, shutdown_timeout=1)
         await self._runner.setup()
@@ -66,20 +71,61 @@ class Slack:
             name, event = f"message.{place.family}", event | {"channel_type": place.kind}
         if not place.joined or name not in self.workspace.events:
             return None
-        if name != "reaction_added":
+        if "ts" in event:
             event = event | {"channel": channel, "event_ts": event["ts"]}
+        return self.notify(event, team)
+
+    def notify(self, event, team=TEAM):
+        event = {"event_ts": self.workspace.next_ts()} | event
         payload = {"type": "event_callback", "team_id": team, "event_id": f"Ev{self.workspace.next_ts()}"}
         installation = {"team_id": team, "user_id": BOT_USER, "is_bot": True, "is_enterprise_install": False}
         return self.sockets.push("events_api", payload | {"event": event, "authorizations": [installation]})
 
-    def write(self, user, channel, text, thread=None):
+    def write(self, user, channel, text, thread=None, **extras):
         """Return the new message, and the envelopes that tell the app of it."""
-        message = Message(channel, self.workspace.next_ts(), text, thread, user)
+        message = Message(channel, self.workspace.next_ts(), text, thread, user, extras=extras)
         self.workspace.messages.append(message)
         envelopes = [self.announce(channel, message.wire())]
         if f"<@{BOT_USER}>" in text and self.workspace.channels[channel].kind != "im":
             envelopes.append(self.announce(channel, message.wire() | {"type": "app_mention"}))
         return message, [envelope for envelope in envelopes if envelope]
+
+    def upload(self, name, data):
+        """Return the file as a message or a form carries it."""
+        key = f"F{len(self.workspace.files)}"
+        about = {"id": key, "name": name, "size": len(data), "url_private": f"http://{self._host}/files/{key}"}
+        self.workspace.files[key] = about, data
+        return about
+
+    def unarchive(self, user, channel):
+        place = self.workspace.channels[channel]
+        place.archived = False
+        assert f"{place.kind}_unarchive" in self.workspace.events
+        return self.notify({"type": f"{place.kind}_unarchive", "channel": channel, "user": user})
+
+    def submit(self, user, text=None, files=()):
+        """Fill in the form that this person has open."""
+        view, values = self.workspace.forms[user], {}
+        for block in view["blocks"]:
+            element = block["element"]
+            if element["type"] == "plain_text_input":
+                assert element["multiline"] and len(text or "") <= 3000, "Slack's client would not take this"
+            entered = {"files": list(files)} if element["type"] == "file_input" else {"value": text}
+            values[block["block_id"]] = {element["action_id"]: {"type": element["type"]} | entered}
+        payload = {"type": "view_submission", "team": {"id": TEAM}, "user": {"id": user}}
+        return self.sockets.push("interactive", payload | {"view": view | {"state": {"values": values}}})
+
+    def shortcut(self, user, message):
+        [offered] = MANIFEST["features"]["shortcuts"]
+        payload = {
+            "type": "message_action",
+            "callback_id": offered["callback_id"],
+            "team": {"id": TEAM},
+            "user": {"id": user},
+            "channel": {"id": message.channel},
+            "message": message.wire(),
+        }
+        return self.sockets.push("interactive", payload | self._interaction(user, message.channel))
 
     def command(self, user, channel, text, team=TEAM):
         payload = {"command": "/crows", "text": text, "team_id": team, "user_id": user, "channel_id": channel}
@@ -102,7 +148,18 @@ class Slack:
         assert self.sockets.connected, "Slack shows an error for a command or a click while the app is down"
         self._responses.append([channel, user, 5])
         url = f"http://{self._host}/respond/{len(self._responses) - 1}"
-        return {"response_url": url, "trigger_id": self.workspace.next_ts()}
+        self.workspace.triggers[trigger := self.workspace.next_ts()] = user
+        return {"response_url": url, "trigger_id": trigger}
+
+    async def _handle_download(self, request):
+        self.downloads.append(key := request.match_info["file"])
+        if "download" in self.gates:
+            await self.gates["download"].wait()
+        if self._faults["download"]:
+            return self._faults["download"].popleft().answer(request)
+        if request.headers.get("Authorization") != f"Bearer {BOT_TOKEN}" or "files:read" not in self.workspace.scopes:
+            return web.Response(text=SIGN_IN, content_type="text/html")
+        return web.Response(body=self.workspace.files[key][1])
 
     async def _handle_call(self, request):
         method = request.match_info["method"]
@@ -117,7 +174,8 @@ class Slack:
             answer = {"ok": True} | self._run(method, request.headers.get("Authorization", ""), args)
         except Refusal as refusal:
             answer = {"ok": False, "error": str(refusal)}
-        return fault.answer(request) if fault else web.json_response(answer)
+        headers = {"X-OAuth-Scopes": ",".join(sorted(self.workspace.scopes))}
+        return fault.answer(request) if fault else web.json_response(answer, headers=headers)
 
     def _run(self, method, authorization, args):
         token = authorization.removeprefix("Bearer ")
@@ -125,7 +183,11 @@ class Slack:
             raise Refusal("invalid_auth" if token else "not_authed")
         if (token == APP_TOKEN) != (method == "apps.connections.open"):
             raise Refusal("not_allowed_token_type")
+        if token == BOT_TOKEN and self.workspace.revoked:
+            raise Refusal("token_revoked")
         if token == APP_TOKEN:
+            if not self.workspace.socket_mode:
+                raise Refusal("socket_mode_disabled")  # the real answer is not documented
             return {"url": f"ws://{self._host}/link?ticket={self.sockets.issue_ticket()}"}
         if "." not in method or not hasattr(self.methods, method.replace(".", "_")):
             raise Refusal("unknown_method")
@@ -149,7 +211,7 @@ class Slack:
 
 async def _read_arguments(request, method):
     if request.content_type == "application/json" and request.can_read_body:
-        reads = method.endswith((".info", ".history", ".replies"))  # these ignore a JSON body
+        reads = method.endswith((".info", ".history", ".replies", ".get", ".list"))  # these ignore a JSON body
         return dict(request.query) | ({} if reads else await request.json())
     args = dict(request.query) | dict(await request.post())
     return {name: json.loads(value) if name in ("blocks", "metadata") else value for name, value in args.items()}

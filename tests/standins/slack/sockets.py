@@ -15,6 +15,8 @@ class Envelope:
     type: str
     payload: dict
     attempts: int = 0
+    sent: bool = False
+    answer: dict | None = None  # what came with the acknowledgement
     ack: asyncio.Event = field(default_factory=asyncio.Event)
 
     async def acked(self):
@@ -52,6 +54,7 @@ class Sockets:
         if envelope.type == "events_api":
             frame |= {"retry_attempt": envelope.attempts, "retry_reason": "timeout" if envelope.attempts else ""}
         envelope.attempts += 1
+        envelope.sent = bool(self.connected)
         self._send(frame)
 
     def disconnect(self, reason):
@@ -76,7 +79,9 @@ class Sockets:
         try:
             async for frame in socket:
                 if frame.type == WSMsgType.TEXT:
-                    self._by_id[json.loads(frame.data)["envelope_id"]].ack.set()
+                    ack = json.loads(frame.data)
+                    self._by_id[ack["envelope_id"]].answer = ack.get("payload")
+                    self._by_id[ack["envelope_id"]].ack.set()
         finally:
             writer.cancel()
             await asyncio.gather(writer, return_exceptions=True)

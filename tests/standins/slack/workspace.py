@@ -1,13 +1,12 @@
 """What the stand-in's workspace holds. The app in it is installed from the real manifest."""
 
-import json
 import time
 from dataclasses import dataclass, field
-from pathlib import Path
 
-MANIFEST = json.loads((Path(__file__).parents[3] / "manifests" / "slack.json").read_text())
+from adapters.slack.manifest import MANIFEST
+
 TEAM, BOT_USER, BOT = "T0NEST", "U0CROWS", "B0CROWS"
-BOT_TOKEN, APP_TOKEN = "xoxb-stand-in-bot", "xapp-stand-in-app"
+BOT_TOKEN, APP_TOKEN = "xoxb-stand-in-bot", "xapp-1-A0CROWS-stand-in-app"
 
 
 class Refusal(Exception):
@@ -21,6 +20,7 @@ class Channel:
     kind: str = "channel"  # or "group", which is private, or "im"
     joined: bool = True
     archived: bool = False
+    invited: list = field(default_factory=list)  # by the app
 
     @property
     def family(self):
@@ -43,13 +43,14 @@ class Message:
     unfurls: bool = False
     pinged: list = field(default_factory=list)  # user ids, or "everyone"
     reactions: list = field(default_factory=list)  # (user, name)
+    extras: dict = field(default_factory=dict)  # of a person's message: files, attachments, blocks, subtype
 
     def wire(self, all_metadata=False):
         body = {"type": "message", "ts": self.ts, "text": self.text}
         if self.bot:
             body |= {"subtype": "bot_message", "bot_id": self.bot, "username": self.username, "blocks": self.blocks}
         else:
-            body["user"] = self.user
+            body |= {"user": self.user} | self.extras
         if self.thread:
             body["thread_ts"] = self.thread
         if self.metadata:
@@ -65,6 +66,15 @@ class Workspace:
         self.channels = {}
         self.messages = []
         self.ephemerals = []  # each a Message whose user is its one reader
+        self.emoji = set()
+        self.files = {}  # by id: what files.info says, and the bytes
+        self.forms = {}  # by user: the modal that is open
+        self.homes = {}  # by user: the blocks of their Home tab
+        self.triggers = {}  # each unused one, with its user
+        self.app = "A0CROWS"
+        self.revoked = False
+        self.socket_mode = True
+        self.may_make_channels = True
         self._micros = 0
         self.add_user(BOT_USER, "crows", is_bot=True)
 

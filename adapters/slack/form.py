@@ -1,0 +1,45 @@
+"""The form that a bare `/crows` opens."""
+
+from adapters.slack import limits
+from adapters.slack.api import Json
+
+FORM, TEXT, FILES = "give_list", "text", "files"
+
+
+def draw(channel: str) -> Json:
+    box = {"type": "plain_text_input", "multiline": True, "max_length": limits.TEXT_OBJECT}
+    return {
+        "type": "modal",
+        "callback_id": FORM,
+        "private_metadata": channel,  # a submission names no channel
+        "title": _plain("Give the flock a list"),
+        "submit": _plain("Hand over"),
+        "close": _plain("Cancel"),
+        "blocks": [
+            _field(TEXT, "Tasks", "One on each line. Attach a list of over 3,000 characters as a file.", box),
+            _field(FILES, "Files", "Plain text, Markdown or CSV.", {"type": "file_input", "max_files": limits.FILES}),
+        ],
+    }
+
+
+def read(view: Json) -> tuple[str, str, list[Json]]:
+    """The channel, the text as it was typed, and the files."""
+    values = view["state"]["values"]
+    text = values.get(TEXT, {}).get(TEXT, {}).get("value")
+    files = values.get(FILES, {}).get(FILES, {}).get("files")
+    return view["private_metadata"], text or "", files or []
+
+
+def _field(name: str, label: str, hint: str, element: Json) -> Json:
+    return {
+        "type": "input",
+        "block_id": name,
+        "optional": True,
+        "label": _plain(label),
+        "hint": _plain(hint),
+        "element": element | {"action_id": name},
+    }
+
+
+def _plain(text: str) -> Json:
+    return {"type": "plain_text", "text": text}

@@ -1,0 +1,102 @@
+"""Slack's payloads, read as gestures."""
+
+import asyncio
+
+from adapters.slack import richtext, wire
+from adapters.slack.api import Identity, Json
+from adapters.slack.directory import Directory
+from adapters.slack.threads import Threads
+from crows.port import Invited, Person, Place, Pressed, Reacted, Said
+
+_HUMAN_SUBTYPES = (None, "file_share", "thread_broadcast", "me_message")
+_VERDICTS = {"white_check_mark": True, "+1": True, "x": False, "-1": False}
+_ALIASES = {"thumbsup": "+1", "thumbsdown": "-1"}
+_MENTIONS_LOOKED_UP = 25  # one roll call must not use up the rate limit by which everyone is identified
+
+
+def is_written(message: Json) -> bool:
+    """By a person, as far as the message itself tells."""
+    return message.get("subtype") in _HUMAN_SUBTYPES and "user" in message and not message.get("bot_id")
+
+
+def verdict(emoji: str) -> bool | None:
+    return _VERDICTS.get(_plain(emoji))
+
+
+class Gestures:
+    def __init__(self, me: Identity, directory: Directory, threads: Threads) -> None:
+        self._me = me
+        self._directory = directory
+        self._threads = threads
+
+    async def text(self, written: str) -> tuple[str, tuple[Person, ...]]:
+        accounts = await asyncio.gather(*map(self._directory.account, wire.mentioned(written)[:_MENTIONS_LOOKED_UP]))
+        text = wire.decode(written, {account.person.id: account.person.name for account in accounts})
+        return text, tuple(account.person for account in accounts if not account.bot)
+
+    async def content(self, message: Json) -> tuple[str, tuple[Person, ...], str]:
+        """What was typed, whom it mentions, and what was pasted or forwarded with it."""
+        text, mentions = await self.text(wire.without_mention(richtext.body(message), self._me.user))
+        parts = [(await self.text(richtext.body(other)))[0] for other in richtext.forwarded(message)]
+        return text, mentions, "\n\n".join(part for part in [*richtext.tables(message), *parts] if part)
+
+    async def message(self, event: Json) -> Said | None:
+        account, place, (text, mentions, attached) = await asyncio.gather(
+            self._directory.account(event["user"]),
+            self._directory.place(event["channel"], _thread_of(event)),
+            self.content(event),
+        )
+        if account.bot:
+            return None
+        return Said(
+            key=f"message:{event['ts']}",
+            place=place,
+            person=account.person,
+            message=event["ts"],
+            text=text,
+            to_app=self._me.user in wire.mentioned(richtext.body(event)),
+            mentions=mentions,
+            attached=attached,
+        )
+
+    async def press(self, body: Json) -> Pressed:
+        action, user = body["actions"][0], body["user"]["id"]
+        account, place = await asyncio.gather(
+            self._directory.account(user),
+            self._directory.place(body["channel"]["id"], _thread_of(body.get("message", {}))),
+        )
+        key = f"press:{user}:{action['action_ts']}"
+        return Pressed(key=key, place=place, person=account.person, action=action["value"])
+
+    async def reaction(
+        self, channel: str, message: str, user: str, emoji: str, *, patient: bool = False
+    ) -> Reacted | None:
+        if user == self._me.user or (yes := verdict(emoji)) is None:
+            return None
+        account, place = await asyncio.gather(
+            self._directory.account(user, patient=patient),
+            self._directory.place(channel, self._threads.thread_of(channel, message)),
+        )
+        if account.bot:
+            return None
+        # The key holds no time, because a reaction that is read back has none. Someone taken for a guest by a failed
+        # look-up must not use theirs up.
+        key = f"reaction:{message}:{user}:{_plain(emoji)}" + ("" if account.identified else ":unidentified")
+        return Reacted(key=key, place=place, person=account.person, message=message, yes=yes)
+
+    async def invitation(self, channel: str, user: str, at: str) -> Invited | None:
+        account, place = await asyncio.gather(self._directory.account(user), self._directory.enter(channel))
+        if account.bot or not isinstance(place, Place):
+            return None
+        return Invited(key=f"invitation:{at}", place=place, person=account.person)
+
+
+def _plain(emoji: str) -> str:
+    name = emoji.partition("::")[0]  # less any skin tone
+    return _ALIASES.get(name, name)
+
+
+def _thread_of(message: Json) -> str | None:
+    """A message with replies names itself as its thread, but it is still at the top level."""
+    thread: str | None = message.get("thread_ts")
+    return None if thread == message.get("ts") else thread

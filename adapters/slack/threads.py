@@ -1,0 +1,39 @@
+"""Which messages are known to exist, and the thread that each is in."""
+
+from adapters.slack.api import Api, Refused, ShutOut, Vanished
+
+_KEPT = 5_000
+
+
+class Threads:
+    def __init__(self, api: Api) -> None:
+        self._api = api
+        self._known: dict[tuple[str, str | None], str | None] = {}
+
+    def note(self, channel: str, message: str, thread: str | None) -> None:
+        self._known[channel, message] = thread
+        if len(self._known) > _KEPT:
+            del self._known[next(iter(self._known))]
+
+    def thread_of(self, channel: str, message: str) -> str | None:
+        """The thread of a recent post, which a reaction's event leaves out."""
+        return self._known.get((channel, message))
+
+    def forget(self, channel: str, message: str | None) -> None:
+        self._known.pop((channel, message), None)
+
+    def doubt(self) -> None:
+        """Any thread may have been deleted while the socket was down."""
+        self._known = {spot: thread for spot, thread in self._known.items() if thread}
+
+    async def check(self, channel: str, thread: str) -> None:
+        """Raise `Gone` before a reply is sent, because Slack may put a reply to nothing at the top level."""
+        if (channel, thread) in self._known:
+            return
+        try:
+            await self._api.call("conversations.replies", {"channel": channel, "ts": thread, "limit": 1})
+        except (Vanished, ShutOut):
+            raise
+        except Refused:
+            return  # an app that may not read can still post
+        self.note(channel, thread, None)

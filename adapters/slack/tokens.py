@@ -1,0 +1,60 @@
+"""Asking Slack whether each token is good."""
+
+import re
+from collections.abc import Sequence
+from contextlib import suppress
+
+from pydantic import SecretStr
+
+from adapters.slack.api import Api, Identity, Refused
+from crows.port import CrowsError
+
+_SECONDS = 10
+BOT_TOKEN_FIX = "Run `crows setup slack`, or set SLACK_BOT_TOKEN to the token on the app's OAuth & Permissions page."
+APP_TOKEN_FIX = (
+    "Turn on Socket Mode in the app's settings. Then run `crows setup slack`, or set SLACK_APP_TOKEN to an app-level"
+    " token with connections:write, from the app's Basic Information page."
+)
+
+
+class BadToken(CrowsError):
+    def __init__(self, fault: str, fix: str) -> None:
+        super().__init__(f"{fault} {fix}")
+        self.fault = fault
+        self.fix = fix
+
+
+async def identify(bot_api: Api, workspaces: Sequence[str] = ()) -> Identity:
+    try:
+        answer = await bot_api.call("auth.test", seconds=_SECONDS)
+    except Refused as error:
+        raise BadToken(f"Slack refused the bot token ({error.code}).", BOT_TOKEN_FIX) from None
+    own = answer["team_id"]
+    if workspaces and own not in workspaces and not answer.get("is_enterprise_install"):
+        raise BadToken(f"The bot token belongs to the Slack workspace {own}.", "Add that to slack.workspaces.")
+    return Identity(
+        user=answer["user_id"],
+        bot=answer["bot_id"],
+        name=answer["user"],
+        url=answer["url"].rstrip("/"),
+        workspaces=frozenset(workspaces or [own]),
+        team=answer.get("team") or own,
+        scopes=frozenset(answer["scopes"].replace(",", " ").split()) if answer["scopes"] else None,
+    )
+
+
+async def ask_for_socket(app_api: Api) -> str:
+    """Only to ask takes no event away from a running process."""
+    try:
+        return str((await app_api.call("apps.connections.open", seconds=_SECONDS))["url"])
+    except Refused as error:
+        raise BadToken(f"Slack refused the app token ({error.code}).", APP_TOKEN_FIX) from None
+
+
+async def check_pair(bot_api: Api, me: Identity, app_token: SecretStr) -> None:
+    """Tokens of two different apps are each accepted, and then nothing is ever heard."""
+    if named := re.match(r"xapp-\d+-(A[A-Z0-9]+)-", app_token.get_secret_value()):
+        with suppress(Refused):
+            bot = (await bot_api.call("bots.info", {"bot": me.bot}, seconds=_SECONDS))["bot"]
+            if bot.get("app_id", named[1]) != named[1]:
+                raise BadToken("The app token and the bot token belong to different Slack apps.", APP_TOKEN_FIX)

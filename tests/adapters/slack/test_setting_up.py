@@ -1,0 +1,92 @@
+import pytest
+
+from adapters.slack import SlackAdapter
+from crows.port import Enrolment, NotConfigured
+from tests.adapters.slack.posts import watch
+from tests.standins.core import RecordingCore
+from tests.standins.slack.workspace import APP_TOKEN, BOT_TOKEN
+
+ENROLMENT = Enrolment({"bot_token": BOT_TOKEN, "app_token": APP_TOKEN, "workspaces": ["T0NEST"]}, "U0ADA")
+
+
+@pytest.fixture
+def wizard(stage, tmp_path):
+    return RecordingCore(tmp_path, "slack", {"bot_token": "mistyped"}, {"SLACK_API_URL": stage.slack.api_url})
+
+
+async def faults(core):
+    return [finding for finding in await SlackAdapter.examine(core) if finding.fix]
+
+
+@pytest.mark.parametrize("owner", ["U0ADA", "@Ada"])
+async def test_set_up_leads_from_a_link_to_tokens_an_owner_and_pictures(stage, wizard, owner):
+    stage.slack.methods.page_size = 1
+    wizard.answers = [f" {BOT_TOKEN} ", APP_TOKEN, owner]
+    assert await SlackAdapter.set_up(wizard) == ENROLMENT
+    assert "https://api.slack.com/apps?new_app=1&manifest_json=" in wizard.said[0]
+    assert (wizard.home / "slack-emoji" / "crow_quill.png").read_bytes().startswith(b"\x89PNG")
+    assert "customize/emoji" in wizard.said[-1]
+
+
+async def test_set_up_asks_again_after_each_refused_answer_and_repeats_no_token(stage, wizard):
+    stage.workspace.add_user("U0BO2", "bo")
+    stage.slack.fail("auth.test", hang_up=True)
+    bot_tokens, app_tokens = [APP_TOKEN, BOT_TOKEN, BOT_TOKEN + "-old", BOT_TOKEN], [APP_TOKEN + "-old", APP_TOKEN]
+    wizard.answers = [*bot_tokens, *app_tokens, APP_TOKEN, "gus", "crows", "bo", "U0NOBODY", "ada"]
+    assert await SlackAdapter.set_up(wizard) == ENROLMENT
+    said = "\n".join(wizard.said)
+    expected = ["starts with xoxb-", "Check the network", "refused the app token", "full member", "bo (U0BO2)"]
+    assert [words for words in expected if words not in said] == []
+    assert "stand-in-" not in said
+
+
+async def test_the_doctor_finds_nothing_wrong_and_disturbs_no_running_flock(stage, core):
+    stage.workspace.emoji = {"crow_pica", "crow_quill", "crow_rook"}
+    core.watches = [watch()]
+    assert await faults(core) == []
+    assert (len(stage.slack.sockets.connected), stage.transcript()) == (1, [])
+
+
+async def test_the_doctor_names_each_missing_thing_with_its_fix(stage, core_with):
+    stage.workspace.scopes -= {"chat:write.customize", "files:read"}
+    stage.workspace.socket_mode = False
+    stage.workspace.channels[stage.channel].joined = False
+    core = core_with()
+    core.watches = [watch(), watch("C0SECRET", name="secret")]
+    expected = [
+        ("app token", "Socket Mode", False),
+        ("chat:write.customize", "reinstall", False),
+        ("files:read", "reinstall", True),
+        ("not in #errands", "/invite @crows", False),
+        ("#secret", "/invite @crows", False),
+        ("crow_rook", "customize/emoji", True),
+    ]
+    for finding, (text, fix, optional) in zip(await faults(core), expected, strict=True):
+        assert (text in finding.text, fix in finding.fix, finding.optional) == (True, True, optional)
+
+
+@pytest.mark.parametrize(
+    ("changes", "expected"),
+    [
+        ({"bot_token": ""}, "no bot token"),
+        ({"app_token": ""}, "no app token"),
+        ({"bot_token": BOT_TOKEN + "-old"}, "invalid_auth"),
+        ({"bot_token": APP_TOKEN}, "starts with xoxb-"),
+    ],
+)
+async def test_the_doctor_reports_a_bad_token_and_does_not_show_it(core_with, changes, expected):
+    found = await faults(core_with(**changes))
+    assert expected in found[0].text
+    assert "stand-in-" not in str(found)
+
+
+async def test_the_doctor_notices_tokens_of_two_apps_and_a_dead_network(stage, core_with):
+    stage.workspace.app = "A0OTHER"
+    assert "different Slack apps" in (await faults(core_with()))[0].text
+    stage.slack.fail("auth.test", hang_up=True)
+    assert "network" in (await faults(core_with()))[0].fix
+
+
+async def test_the_doctor_has_nothing_to_examine_without_tokens(tmp_path):
+    with pytest.raises(NotConfigured):
+        await SlackAdapter.examine(RecordingCore(tmp_path, "slack", {}))
