@@ -1,19 +1,33 @@
-"""The port, as Discord implements it."""
+"""The port, as Discord implements it.
 
+The SDK is slow to load, and people who use only Slack should not wait for it, so it is imported where it is needed.
+"""
+
+from collections.abc import Sequence
 from contextlib import AbstractAsyncContextManager
 
 from adapters.discord import render
-from adapters.discord.settings import ENVIRONMENT, DiscordSettings
-from crows.port import Activity, Core, NotConfigured, Post, Receipt
+from adapters.discord.settings import read_settings
+from crows.port import (
+    Activity,
+    Core,
+    CrowsError,
+    Enrolment,
+    Finding,
+    Installation,
+    NotConfigured,
+    Person,
+    Place,
+    Post,
+    Receipt,
+    Wizard,
+)
 
 
 class DiscordAdapter:
     def __init__(self, core: Core) -> None:
-        settings = core.settings(DiscordSettings, ENVIRONMENT)
-        if not settings.token.get_secret_value():
-            raise NotConfigured("Discord has no bot token. Set DISCORD_TOKEN, or token under [discord] in crows.toml.")
+        settings = read_settings(core)
 
-        # The SDK is slow to load, and people who use only Slack should not wait for it.
         from adapters.discord.bot import Bot
         from adapters.discord.gateway import Gateway
         from adapters.discord.posts import Posts
@@ -22,12 +36,31 @@ class DiscordAdapter:
         self.pace = settings.pace_seconds
         self.bot = Bot(core, settings.servers)
         self._gateway = Gateway(self.bot, settings.token)
-        self._posts = Posts(self.bot, core, self.bot.servers)
+        self._posts = Posts(self.bot, core, self.bot.channels)
         self._signs = Signs(self.bot)
+
+    @classmethod
+    async def set_up(cls, wizard: Wizard) -> Enrolment:
+        from adapters.discord.setup import set_up
+
+        return await set_up(wizard)
+
+    @classmethod
+    async def examine(cls, installation: Installation) -> Sequence[Finding]:
+        try:
+            settings = read_settings(installation)
+        except NotConfigured:
+            raise
+        except CrowsError as error:
+            return [Finding(str(error), "Correct that setting, or run `crows setup discord`.")]
+
+        from adapters.discord.doctor import examine
+
+        return await examine(installation, settings)
 
     async def connect(self) -> None:
         await self._gateway.open()
-        self.bot.servers.pin()
+        await self.bot.listener.ready.wait()
 
     async def serve(self) -> None:
         await self._gateway.watch()
@@ -40,6 +73,8 @@ class DiscordAdapter:
         return render.fits(post)
 
     async def send(self, post: Post) -> Receipt:
+        if self.bot.roles.stale:
+            self.bot.dispatch("new_flock")
         return await self._posts.send(post)
 
     async def edit(self, message: str, post: Post) -> None:
@@ -50,3 +85,6 @@ class DiscordAdapter:
 
     def working(self, activity: Activity) -> AbstractAsyncContextManager[None]:
         return self._signs.working(activity)
+
+    async def create_channel(self, name: str, beside: Place, member: Person) -> Place:
+        return await self.bot.channels.create(name, beside, member)

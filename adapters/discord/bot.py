@@ -1,5 +1,6 @@
 """The discord.py client: what it listens to, and who handles each event. Edits are not among them."""
 
+import asyncio
 import logging
 import sys
 from collections.abc import Collection
@@ -8,16 +9,18 @@ from typing import Any
 import discord
 from discord import app_commands
 
-from adapters.discord import commands
+from adapters.discord import commands, resends
+from adapters.discord.channels import Channels
 from adapters.discord.interactions import Interactions
-from adapters.discord.messages import Messages
+from adapters.discord.listener import Listener
+from adapters.discord.roles import Roles
 from adapters.discord.servers import Servers
 from crows.port import Core, TryLater, Undeliverable
 
 log = logging.getLogger(__name__)
 
 INTENTS = discord.Intents(guilds=True, messages=True, reactions=True, message_content=True)
-LONGEST_SDK_WAIT = 30  # a longer rate limit is raised, and the core's outbox waits it out
+LONGEST_SDK_WAIT = 30  # a longer rate limit is raised
 
 
 class Bot(discord.Client):
@@ -27,25 +30,66 @@ class Bot(discord.Client):
             allowed_mentions=discord.AllowedMentions.none(),
             max_messages=None,
             max_ratelimit_timeout=LONGEST_SDK_WAIT,
+            http_trace=resends.trace(),
         )
         self.servers = Servers(self, core, servers)
+        self.channels = Channels(self, self.servers)
+        self.listener = Listener(self, core, self.servers, self.channels)
+        self.roles = Roles(self, core, self.servers)
         self._core = core
-        self._messages = Messages(self, core, self.servers)
-        self._interactions = Interactions(core, self.servers)
-        self.tree: app_commands.CommandTree[discord.Client] = app_commands.CommandTree(self)
-        self.tree.add_command(commands.crows_command(self._interactions))
+        self._interactions = Interactions(core, self.servers, self.channels)
+        self._running: set[asyncio.Task[Any]] = set()
+        self.tree: app_commands.CommandTree[discord.Client] = app_commands.CommandTree(
+            self,
+            allowed_contexts=app_commands.AppCommandContext(guild=True, dm_channel=True, private_channel=False),
+            allowed_installs=app_commands.AppInstallationType(guild=True, user=False),
+        )
+        commands.register(self.tree, self._interactions)
 
     async def setup_hook(self) -> None:
         await commands.sync(self.tree, self._core)
 
+    def _schedule_event(self, *args: Any, **kwargs: Any) -> asyncio.Task[Any]:
+        """discord.py keeps no hold of its handlers, and one must not outlive the database that it writes to."""
+        handler = super()._schedule_event(*args, **kwargs)
+        self._running.add(handler)
+        handler.add_done_callback(self._running.discard)
+        return handler
+
+    async def close(self) -> None:
+        for handler in self._running:
+            handler.cancel()
+        await asyncio.gather(*self._running, return_exceptions=True)
+        self.listener.close()
+        await super().close()
+
+    async def on_connect(self) -> None:
+        self.listener.begin_session()
+
+    async def on_ready(self) -> None:
+        self.servers.pin()
+        self.listener.ready.set()
+        await asyncio.gather(self.listener.catch_up(), self.roles.provide())
+
+    async def on_gap(self, nest: str) -> None:
+        await self.listener.catch_up_in(nest)
+
+    async def on_new_flock(self) -> None:
+        await self.roles.provide()
+
+    async def on_guild_channel_update(self, before: discord.abc.GuildChannel, after: discord.abc.GuildChannel) -> None:
+        me = after.guild.me
+        if me is not None and before.permissions_for(me) != after.permissions_for(me):
+            await self.listener.look_again(str(after.id))
+
     async def on_message(self, message: discord.Message) -> None:
-        await self._messages.hear(message)
+        await self.listener.hear(message)
 
     async def on_raw_reaction_add(self, event: discord.RawReactionActionEvent) -> None:
-        await self._messages.react(event)
+        await self.listener.react(event)
 
     async def on_raw_reaction_remove(self, event: discord.RawReactionActionEvent) -> None:
-        await self._messages.unreact(event)
+        await self.listener.react(event)
 
     async def on_interaction(self, interaction: discord.Interaction) -> None:
         await self._interactions.route(interaction)

@@ -1,26 +1,33 @@
 """Discord's channels and threads as the port's places, and back."""
 
+import re
 from dataclasses import dataclass
 
 import discord
 
-from adapters.discord.faults import FAULTS
+from adapters.discord.faults import FAULTS, LET_IT_IN, attempt
 from adapters.discord.markup import shorten
+from adapters.discord.resends import once
 from adapters.discord.servers import Servers
-from crows.port import Place, Post, Undeliverable
+from crows.port import Person, Place, Post, TryLater, Undeliverable, Unreachable
 
-MAX_THREAD_NAME = 100
+MAX_NAME = 100
 
-Home = discord.TextChannel | discord.VoiceChannel | discord.StageChannel | discord.DMChannel
+Home = discord.TextChannel | discord.VoiceChannel | discord.StageChannel | discord.DMChannel | discord.Thread
 
 
 def place_of(channel: object, channel_id: int, server: int | None) -> Place:
     if server is None:
         return Place(platform="discord", channel=str(channel_id), direct=True)
-    if isinstance(channel, discord.Thread):
+    if isinstance(channel, discord.Thread) and not _stands_alone(channel):
         name = channel.parent.name if channel.parent else ""
         return Place(platform="discord", channel=str(channel.parent_id), name=name, thread=str(channel.id))
     return Place(platform="discord", channel=str(channel_id), name=getattr(channel, "name", ""))
+
+
+def _stands_alone(thread: discord.Thread) -> bool:
+    """It is a nest of its own: a private thread's parent has other readers, and a forum takes no messages."""
+    return thread.is_private() or isinstance(thread.parent, discord.ForumChannel)
 
 
 @dataclass(frozen=True)
@@ -29,7 +36,7 @@ class Destination:
     thread: discord.Thread | None = None
 
     @property
-    def room(self) -> Home | discord.Thread:
+    def room(self) -> Home:
         return self.thread or self.home
 
 
@@ -39,45 +46,88 @@ class Channels:
         self._servers = servers
 
     async def locate(self, channel: int, server: int | None) -> Place:
-        return place_of(await self._get(channel) if server else None, channel, server)
+        async with attempt():
+            return place_of(await self._get(channel) if server else None, channel, server)
 
-    async def find(self, post: Post) -> Destination | None:
+    async def home(self, channel: str) -> Home:
+        """A nest's channel, if the bot may work there."""
+        async with attempt():
+            home = await self._get(int(channel))
+        if not isinstance(home, Home):
+            raise Unreachable("crows cannot post in this kind of Discord channel. Use a text channel.")
+        if home.guild is not None and not self._servers.serves(home.guild.id):
+            raise Unreachable(f"Discord server {home.guild.id} is not served. Name it in discord.servers.")
+        # A webhook would go on posting where the bot was shut out, and nobody there could answer the flock.
+        if not may(home, "view_channel"):
+            raise Unreachable(f"The bot cannot see that Discord channel. {LET_IT_IN}")
+        return home
+
+    async def find(self, home: Home, thread: str | None) -> Destination | None:
         """Where a post goes, or None while its thread does not exist."""
-        home = await self._home(post)
-        if post.thread is None or not isinstance(home, discord.TextChannel):
-            return Destination(home)  # a DM and a voice channel's chat have no threads
-        thread = await self._find_thread(int(post.thread))
-        return Destination(home, thread) if thread else None
+        if thread is None or not isinstance(home, discord.TextChannel):
+            return Destination(home)  # a DM, a voice channel's chat and a thread have no threads
+        try:
+            found = await self._get(int(thread))
+        except discord.NotFound:
+            return None
+        return Destination(home, found) if isinstance(found, discord.Thread) else None
 
-    async def open(self, post: Post) -> Destination:
+    async def open(self, home: Home, post: Post) -> Destination:
         """Where a post goes, starting its thread if need be."""
-        if found := await self.find(post):
+        if found := await self.find(home, post.thread):
             return found
-        home = await self._home(post)
         assert post.thread is not None
-        name = shorten(" ".join(post.topic.split()) or "crows", MAX_THREAD_NAME)
+        name = shorten(" ".join(post.topic.split()) or "crows", MAX_NAME)
         try:
             return Destination(home, await home.get_partial_message(int(post.thread)).create_thread(name=name))
         except FAULTS:
             # The thread may have been made all the same, or by a person just now. It has its message's id.
-            if found := await self.find(post):
+            if found := await self.find(home, post.thread):
                 return found
             raise
+
+    async def create(self, name: str, beside: Place, person: Person) -> Place:
+        try:
+            async with attempt():
+                made = await self._create(name, await self.home(beside.channel), int(person.id))
+        except TryLater as error:
+            raise Undeliverable(f"{error}. See whether the channel is there, and if not, ask again.") from None
+        return place_of(made, made.id, made.guild.id)
+
+    async def _create(self, name: str, beside: Home, user: int) -> discord.TextChannel:
+        member = await (beside.guild.fetch_member(user) if beside.guild else self._servers.find_member(user))
+        if member is None:
+            raise Undeliverable("Only a member of the server can have a channel made in it.")
+        server = member.guild
+        name = re.sub(r"\W+", "-", name.lower()).strip("-")[:MAX_NAME]
+        if not name:
+            raise Undeliverable("A channel's name needs a letter or a digit.")
+        if discord.utils.get(server.text_channels, name=name):
+            raise Undeliverable(f"#{name} already exists. Use `/crows` there to make it a nest.")
+        if not server.me.guild_permissions.manage_channels:
+            raise Undeliverable(
+                "The bot lacks Manage Channels. An admin can add it to the bot's role under Server Settings > Roles. "
+                "Or make the channel yourself, and use `/crows` there."
+            )
+        # Asked for in private, it is private.
+        hidden = isinstance(beside, discord.DMChannel) or (isinstance(beside, discord.Thread) and beside.is_private())
+        public = not hidden and beside.permissions_for(server.default_role).view_channel
+        let_in = discord.PermissionOverwrite(view_channel=True)
+        everyone = discord.PermissionOverwrite(view_channel=None if public else False)
+        with once():
+            return await server.create_text_channel(
+                name,
+                category=getattr(beside, "category", None),
+                overwrites={server.default_role: everyone, server.me: let_in, member: let_in},
+            )
 
     async def _get(self, channel: int) -> object:
         return self._client.get_channel(channel) or await self._client.fetch_channel(channel)
 
-    async def _home(self, post: Post) -> Home:
-        home = await self._get(int(post.channel))
-        if not isinstance(home, Home):
-            raise Undeliverable("crows cannot post in this kind of Discord channel. Use a text channel.")
-        if home.guild is not None and not self._servers.serves(home.guild.id):
-            raise Undeliverable(f"Discord server {home.guild.id} is not served. Name it in discord.servers.")
-        return home
 
-    async def _find_thread(self, thread: int) -> discord.Thread | None:
-        try:
-            found = await self._get(thread)
-        except discord.NotFound:
-            return None
-        return found if isinstance(found, discord.Thread) else None
+def may(home: Home, permission: str) -> bool:
+    """By the cache. Where that cannot tell, the answer is yes, and Discord has the last word."""
+    channel = home.parent if isinstance(home, discord.Thread) else home
+    if channel is None or channel.guild is None or channel.guild.me is None:
+        return True
+    return bool(getattr(channel.permissions_for(channel.guild.me), permission))

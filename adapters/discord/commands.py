@@ -1,13 +1,15 @@
-"""The `/crows` command and its registration with Discord."""
+"""The `/crows` command, the message menu, and their registration with Discord."""
 
 import hashlib
 import json
 import logging
+from typing import Any
 
 import discord
 from discord import Interaction, app_commands
 
 from adapters.discord.faults import attempt
+from adapters.discord.files import File, files_of, forwarded_text
 from adapters.discord.interactions import Interactions
 from crows.port import Core, TryLater, Undeliverable
 
@@ -15,33 +17,41 @@ log = logging.getLogger(__name__)
 
 SYNC_SECONDS = 10
 
+MENU = "Give to the crows"
 BARE = {
     "status": "Show the lists here and what needs you",
     "flock": "Meet the crows",
     "budget": "Show what the flock has spent",
+    "extend": "Let the flock go on past its budget",
     "help": "Show what you can say to the flock",
 }
 HALTS = {"stop": "Halt the flock in this channel", "resume": "Go on after a stop"}
-ON_AN_ITEM = {"cancel": "Drop an item", "retry": "Try an item again"}
+_ITEM = "Its number, such as 3, or L2#3 where there are several lists"
+COMPLETED = {
+    "cancel": ("Drop an item or a list", "item", _ITEM),
+    "retry": ("Try an item again", "item", _ITEM),
+    "nest": ("Show or change this channel's settings", "change", "Such as: approvers @bo, or: grant send_mail"),
+}
 
 
-def crows_command(interactions: Interactions) -> app_commands.Group:
-    crows = app_commands.Group(
-        name="crows",
-        description="Your flock of AI teammates",
-        allowed_contexts=app_commands.AppCommandContext(guild=True, dm_channel=True, private_channel=False),
-        allowed_installs=app_commands.AppInstallationType(guild=True, user=False),
-    )
+def register(tree: app_commands.CommandTree[discord.Client], interactions: Interactions) -> None:
+    @tree.context_menu(name=MENU)
+    async def menu(interaction: Interaction, message: discord.Message) -> None:
+        text = "\n".join(part for part in (message.content, forwarded_text(message)) if part)
+        await interactions.hand(interaction, text, files_of(message))
+
+    crows = app_commands.Group(name="crows", description="Your flock of AI teammates")
 
     @crows.command(description="Hand the flock a to-do list")
-    @app_commands.describe(text="The list. Leave this out for a form that takes several lines")
-    async def add(interaction: Interaction, text: str = "") -> None:
-        await (interactions.hand(interaction, text) if text.strip() else interactions.show_form(interaction))
-
-    @crows.command(description="Show or change this channel's settings")
-    @app_commands.describe(change="Such as: approvers @bo, or: grant send_mail")
-    async def nest(interaction: Interaction, change: str = "") -> None:
-        await interactions.command(interaction, f"nest {change}".strip())
+    @app_commands.describe(
+        text="The list. Leave both out for a form that takes several lines",
+        file="The list as a text, Markdown or CSV file",
+    )
+    async def add(interaction: Interaction, text: str = "", file: discord.Attachment | None = None) -> None:
+        if text.strip() or file:
+            await interactions.hand(interaction, text, [File.of(file)] if file else [])
+        else:
+            await interactions.show_form(interaction)
 
     def add_bare(word: str, description: str) -> None:
         @crows.command(name=word, description=description)
@@ -54,22 +64,34 @@ def crows_command(interactions: Interactions) -> app_commands.Group:
         async def halt(interaction: Interaction, all: bool = False) -> None:
             await interactions.command(interaction, f"{word} all" if all else word)
 
-    def add_on_an_item(word: str, description: str) -> None:
-        @crows.command(name=word, description=description)
-        @app_commands.describe(item="Its number, such as 3, or L2#3 where there are several lists")
-        async def on_an_item(interaction: Interaction, item: str) -> None:
-            await interactions.command(interaction, f"{word} {item.strip()}")
+    def add_completed(word: str, description: str, option: str, hint: str) -> None:
+        async def suggest(interaction: Interaction, typed: str) -> list[app_commands.Choice[str]]:
+            return interactions.suggest(interaction, word, typed)
 
-    for words, add_word in ((BARE, add_bare), (HALTS, add_halt), (ON_AN_ITEM, add_on_an_item)):
-        for word, description in words.items():
-            add_word(word, description)
-    return crows
+        @crows.command(name=word, description=description)
+        @app_commands.rename(rest=option)
+        @app_commands.describe(rest=hint)
+        @app_commands.autocomplete(rest=suggest)
+        async def completed(interaction: Interaction, rest: str = "") -> None:
+            await interactions.command(interaction, f"{word} {rest.strip()}".strip())
+
+    for word, description in BARE.items():
+        add_bare(word, description)
+    for word, description in HALTS.items():
+        add_halt(word, description)
+    for word, details in COMPLETED.items():
+        add_completed(word, *details)
+    tree.add_command(crows)
+
+
+def definitions(tree: app_commands.CommandTree[discord.Client]) -> list[dict[str, Any]]:
+    return [command.to_dict(tree) for command in tree.get_commands()]
 
 
 async def sync(tree: app_commands.CommandTree[discord.Client], core: Core) -> None:
     """Register the commands if they changed. Discord limits registrations, so a crash loop must not repeat them."""
     key = f"discord.commands.{tree.client.application_id}"
-    commands = json.dumps([command.to_dict(tree) for command in tree.get_commands()], sort_keys=True)
+    commands = json.dumps(definitions(tree), sort_keys=True)
     digest = hashlib.sha256(commands.encode()).hexdigest()
     if core.recall(key) == digest:
         return

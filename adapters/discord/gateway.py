@@ -6,7 +6,7 @@ import logging
 import discord
 from pydantic import SecretStr
 
-from adapters.discord.faults import FAULTS, describe
+from adapters.discord.faults import FAULTS, NEW_TOKEN, describe
 from crows.port import CrowsError
 
 CONNECT_SECONDS = 30
@@ -25,7 +25,7 @@ for _name in ("discord.client", "discord.gateway", "discord.http", "discord.webh
     logging.getLogger(_name).addFilter(_is_worth_logging)
 
 
-def _explain(error: BaseException) -> CrowsError:
+def explain(error: BaseException) -> CrowsError:
     if isinstance(error, discord.PrivilegedIntentsRequired):
         return CrowsError(
             "Discord will not let the bot read messages. Turn on Message Content Intent on the Bot page of your "
@@ -33,10 +33,7 @@ def _explain(error: BaseException) -> CrowsError:
         )
     closed_with = error.code if isinstance(error, discord.ConnectionClosed) else None
     if isinstance(error, discord.LoginFailure) or closed_with == TOKEN_REFUSED:
-        return CrowsError(
-            "Discord refused the bot token. Reset it on the Bot page of your application, "
-            "and set DISCORD_TOKEN to the new one."
-        )
+        return CrowsError(f"Discord refused the bot token. {NEW_TOKEN}")
     cause = f"close code {closed_with}" if closed_with else describe(error)
     return CrowsError(f"Cannot reach Discord ({cause}). Check the network, then start again.")
 
@@ -55,7 +52,7 @@ class Gateway:
                 await self._wait_until_ready(self._listening)
         except (*FAULTS, discord.DiscordException) as error:
             await self.close()
-            raise _explain(error) from None
+            raise explain(error) from None
         except CrowsError:
             await self.close()
             raise
@@ -84,10 +81,10 @@ class Gateway:
         try:
             await self._client.connect()
         except (*FAULTS, discord.DiscordException) as error:
-            raise _explain(error) from None
+            raise explain(error) from None
         except AttributeError as error:
             # When the very first socket fails, discord.py 2.7 trips over the session that it means to resume.
             if self._client.ws is not None:
                 raise
-            raise _explain(error.__context__ or error) from None
+            raise explain(error.__context__ or error) from None
         raise CrowsError("Discord closed the connection. Start again.")

@@ -1,23 +1,27 @@
 """Slash commands, forms and buttons, as gestures with ephemeral replies."""
 
 import logging
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Sequence
 from typing import Any
 
 import discord
+from discord.app_commands import Choice
 
 from adapters.discord import mentions
 from adapters.discord.buttons import action_of
-from adapters.discord.channels import place_of
+from adapters.discord.channels import Channels, place_of
+from adapters.discord.dialect import adapt
 from adapters.discord.faults import attempt
-from adapters.discord.markup import split
+from adapters.discord.files import File, read_files
+from adapters.discord.markup import shorten, split
 from adapters.discord.servers import Servers
-from crows.port import Commanded, Core, Gesture, Handed, Pressed, TryLater, Undeliverable
+from crows.port import Commanded, Core, CrowsError, Gesture, Handed, Pressed, TryLater, Undeliverable, Unreachable
 
 log = logging.getLogger(__name__)
 
 FORM = "crows:list"
 MAX_FORM = 4000
+MAX_CHOICE = 100
 
 NOT_SERVED = "This flock does not serve this server. Its owner can name the server in `discord.servers`."
 NOT_STORED = "crows could not store that, so nothing was done. Try again; the cause is in the owner's log."
@@ -26,15 +30,22 @@ NOT_STORED = "crows could not store that, so nothing was done. Try again; the ca
 def _form() -> discord.ui.Modal:
     form = discord.ui.Modal(title="Hand the flock a list", custom_id=FORM)
     box: discord.ui.TextInput[discord.ui.Modal] = discord.ui.TextInput(
-        custom_id="text", style=discord.TextStyle.paragraph, placeholder="One item a line", max_length=MAX_FORM
+        custom_id="text",
+        style=discord.TextStyle.paragraph,
+        placeholder="One item a line",
+        max_length=MAX_FORM,
+        required=False,
     )
     form.add_item(discord.ui.Label(text="Your to-do list", component=box))
+    upload: discord.ui.FileUpload[discord.ui.Modal] = discord.ui.FileUpload(custom_id="file", required=False)
+    form.add_item(discord.ui.Label(text="Or a file", description="Text, Markdown or CSV", component=upload))
     form.stop()  # it is answered by its id, so that a form left open across a restart still works
     return form
 
 
 class Interactions:
-    def __init__(self, core: Core, servers: Servers) -> None:
+    def __init__(self, core: Core, servers: Servers, channels: Channels) -> None:
+        self._channels = channels
         self._core = core
         self._servers = servers
 
@@ -45,12 +56,28 @@ class Interactions:
 
         await self._submit(interaction, gesture)
 
-    async def hand(self, interaction: discord.Interaction, text: str) -> None:
+    async def hand(self, interaction: discord.Interaction, text: str, files: Sequence[File]) -> None:
         async def gesture() -> Gesture:
+            origin = await self._origin(interaction)
+            try:
+                # Commands work even where the bot cannot look, and there the list would get no board.
+                await self._channels.home(origin["place"].channel)
+            except Unreachable as error:
+                raise CrowsError(f"The flock cannot work here. {error}") from None
+            except TryLater:
+                pass
             typed = await self._read(interaction, text)
-            return Handed(**await self._origin(interaction), text=typed.text)
+            attached = "" if origin["person"].guest else await read_files(files, self._core)
+            return Handed(**origin, text="\n\n".join(part for part in (typed.text, attached) if part.strip()))
 
         await self._submit(interaction, gesture)
+
+    def suggest(self, interaction: discord.Interaction, word: str, typed: str) -> list[Choice[str]]:
+        if interaction.channel_id is None or not self._servers.serves(interaction.guild_id):
+            return []
+        place = place_of(interaction.channel, interaction.channel_id, interaction.guild_id)
+        offers = self._core.suggest(place.channel, word, typed)
+        return [Choice(name=shorten(label, MAX_CHOICE), value=value) for label, value in offers]
 
     async def show_form(self, interaction: discord.Interaction) -> None:
         if await self._admit(interaction):
@@ -60,7 +87,9 @@ class Interactions:
         """Take a button or a form. Commands come by way of the command tree."""
         data: Any = interaction.data
         if interaction.type is discord.InteractionType.modal_submit and data["custom_id"] == FORM:
-            await self.hand(interaction, data["components"][0]["component"]["value"])
+            uploads = data.get("resolved", {}).get("attachments", {}).values()
+            files = [File(file["filename"], file["url"], file.get("content_type")) for file in uploads]
+            await self.hand(interaction, data["components"][0]["component"].get("value") or "", files)
         elif interaction.type is discord.InteractionType.component and (action := action_of(data["custom_id"])):
 
             async def gesture() -> Gesture:
@@ -95,13 +124,15 @@ class Interactions:
         in_time = await _respond(interaction.response.defer(ephemeral=True, thinking=thinking))
         try:
             reply = await self._core.submit(await gesture())
+        except CrowsError as error:
+            reply = str(error)
         except Exception:
             if in_time:
                 await _respond(interaction.followup.send(NOT_STORED, ephemeral=True))
             raise
         if not in_time:
             return
-        pieces = split(reply or "")
+        pieces = split(adapt(reply or ""))
         for piece in pieces:
             await _respond(interaction.followup.send(piece, ephemeral=True, suppress_embeds=True))
         if thinking and not pieces:

@@ -36,9 +36,9 @@ def escape_line(text: str) -> str:
     return escape(" ".join(text.split()))
 
 
-def code_block(text: str) -> str:
+def code_block(text: str, language: str = "") -> str:
     # Discord has no longer fence and no escape inside one, so an inner fence is broken up invisibly.
-    return f"{FENCE}\n{_BACKTICK_IN_A_RUN.sub('`' + ZERO_WIDTH, text)}\n{FENCE}"
+    return f"{FENCE}{language}\n{_BACKTICK_IN_A_RUN.sub('`' + ZERO_WIDTH, text)}\n{FENCE}"
 
 
 def split(markdown: str) -> list[str]:

@@ -31,7 +31,7 @@ async def read(
 ) -> Typed:
     """`known` are the users that came with the text. Any others are looked up."""
     # The picker offers the bot's own role beside the bot, under the same name.
-    ours = {role.id for role in guild.me.roles if role.is_bot_managed()} if guild else set()
+    ours = {role.id for role in guild.me.roles if role.is_bot_managed()} if guild and guild.me else set()
     if app is not None:
         ours.add(app.id)
     found = [(match[1], int(match[2])) for match in _MENTION.finditer(text)]
@@ -57,4 +57,4 @@ async def read(
 
     plain = _CUSTOM_EMOJI.sub(r"\1", _MENTION.sub(spell, text))
     to_app = any(id in ours for _, id in found)
-    return Typed(plain.strip() if to_app else plain, to_app, tuple(mentions))
+    return Typed(plain.strip(" \n") if to_app else plain, to_app, tuple(mentions))

@@ -6,25 +6,34 @@ import re
 import discord
 
 from adapters.discord import mentions
-from adapters.discord.channels import Channels
+from adapters.discord.dialect import adapt
 from adapters.discord.faults import attempt
+from adapters.discord.files import files_of, forwarded_text, is_long_paste, read_files
 from adapters.discord.markup import split
 from adapters.discord.servers import Servers
-from crows.port import Core, Gesture, Reacted, Said, TryLater, Undeliverable
+from crows.port import Core, CrowsError, Person, Place, Reacted, Said, TryLater, Undeliverable
 
 log = logging.getLogger(__name__)
 
 VERDICTS = {"✅": True, "👍": True, "❌": False, "👎": False}
 
+User = discord.User | discord.Member
+
 _VARIANT = re.compile("[\U0001f3fb-\U0001f3ff\ufe0f]")
 
 
-def _emoji(event: discord.RawReactionActionEvent) -> str:
-    return _VARIANT.sub("", str(event.emoji))
+def plain_emoji(emoji: object) -> str:
+    return _VARIANT.sub("", str(emoji))
 
 
-def _reaction_key(event: discord.RawReactionActionEvent) -> str:
-    return f"reaction.{event.message_id}.{event.user_id}.{ord(_emoji(event)):x}"
+def is_spoken(message: discord.Message) -> bool:
+    """Whether a person wrote it."""
+    human = not (message.author.bot or message.author.system or message.webhook_id)
+    return human and message.type in (discord.MessageType.default, discord.MessageType.reply)
+
+
+def _reaction_key(message: int, user: int, emoji: str) -> str:
+    return f"reaction.{message}.{user}.{ord(emoji):x}"
 
 
 class Messages:
@@ -32,22 +41,11 @@ class Messages:
         self._client = client
         self._core = core
         self._servers = servers
-        self._channels = Channels(client, servers)
 
-    async def hear(self, message: discord.Message) -> None:
-        server = message.guild.id if message.guild else None
-        human = not (message.author.bot or message.author.system or message.webhook_id)
-        spoken = message.type in (discord.MessageType.default, discord.MessageType.reply)
-        if not (human and spoken and self._servers.serves(server)):
-            return
-        async with attempt():
-            place = await self._channels.locate(message.channel.id, server)
-            person = await self._servers.person(message.author)
-            typed = await mentions.read(
-                message.content, self._client.user, message.guild, self._servers, message.mentions
-            )
+    async def hear(self, message: discord.Message, place: Place, person: Person) -> None:
         # A forward has a reference too, to a message somewhere else.
         replied = message.reference if message.type is discord.MessageType.reply else None
+        typed = await self._read(message, message.content)
         said = Said(
             key=f"message.{message.id}",
             place=place,
@@ -58,51 +56,70 @@ class Messages:
             reply_to=str(replied.message_id) if replied and replied.message_id else None,
             mentions=typed.mentions,
         )
-        await self._submit(said, message.author)
-
-    async def react(self, event: discord.RawReactionActionEvent) -> None:
-        if not self._counts(event):
-            return
-        async with attempt():
-            user = event.member or await self._client.fetch_user(event.user_id)
-            if user.bot:
+        try:
+            said = await self._with_files(said, message)
+        except CrowsError as error:
+            if self._core.is_for_flock(said):
+                await self._tell(message.author, str(error))
+            if not said.text.strip():
                 return
-            place = await self._channels.locate(event.channel_id, event.guild_id)
-            person = await self._servers.person(user)
-        key = _reaction_key(event)
+        await self._tell(message.author, await self._core.submit(said))
+
+    async def react(self, place: Place, message: int, user: User, emoji: str) -> None:
+        if user.bot:
+            return
+        key = _reaction_key(message, user.id, emoji)
         reacted = Reacted(
             key=f"{key}.{self._removals(key)}",
             place=place,
-            person=person,
-            message=str(event.message_id),
-            yes=VERDICTS[_emoji(event)],
+            person=await self._servers.person(user),
+            message=str(message),
+            yes=VERDICTS[emoji],
         )
-        await self._submit(reacted, user)
+        await self._tell(user, await self._core.submit(reacted))
 
-    async def unreact(self, event: discord.RawReactionActionEvent) -> None:
+    def unreact(self, place: Place, message: int, user: int, emoji: str) -> None:
         """A reaction has no id. Counting removals makes one that is put back a new gesture, and not a redelivery."""
-        if not self._counts(event):
-            return
-        async with attempt():
-            place = await self._channels.locate(event.channel_id, event.guild_id)
-        if self._core.is_delivered(place.channel, str(event.message_id)):
-            key = _reaction_key(event)
+        if self._core.is_delivered(place.channel, str(message)):
+            key = _reaction_key(message, user, emoji)
             self._core.remember(f"discord.{key}", str(self._removals(key) + 1))
 
     def _removals(self, key: str) -> int:
         return int(self._core.recall(f"discord.{key}") or 0)
 
-    def _counts(self, event: discord.RawReactionActionEvent) -> bool:
-        own = self._client.user is not None and event.user_id == self._client.user.id
-        return not own and _emoji(event) in VERDICTS and self._servers.serves(event.guild_id)
+    async def _read(self, message: discord.Message, text: str) -> mentions.Typed:
+        return await mentions.read(text, self._client.user, message.guild, self._servers, message.mentions)
 
-    async def _submit(self, gesture: Gesture, user: discord.User | discord.Member) -> None:
-        reply = await self._core.submit(gesture)
-        if not reply:
-            return
+    async def _with_files(self, said: Said, message: discord.Message) -> Said:
+        files, forwarded = files_of(message), forwarded_text(message)
+        if said.person.guest or not (files or forwarded):
+            return said
+        changes: dict[str, object] = {}
+        if is_long_paste(message) and (said.place.direct or self._is_nest(said.place)):
+            # Whom it is for can only be read inside it.
+            typed = await self._read(message, self._with_real_mention(await read_files(files, self._core), message))
+            field = "attached" if typed.to_app or said.place.direct else "text"
+            changes = {field: typed.text, "to_app": typed.to_app, "mentions": typed.mentions}
+        elif self._core.is_for_flock(said):
+            parts = (await self._read(message, forwarded)).text, await read_files(files, self._core)
+            changes = {"attached": "\n\n".join(part for part in parts if part)}
+        return Said.model_validate(dict(said) | changes)
+
+    def _is_nest(self, place: Place) -> bool:
+        return any(watch.channel == place.channel for watch in self._core.watched())
+
+    def _with_real_mention(self, paste: str, message: discord.Message) -> str:
+        """A client may write the mention into the file as it was shown."""
+        me = message.guild.me if message.guild else self._client.user
+        if me is None:
+            return paste
+        names = "|".join(map(re.escape, (me.display_name, me.name)))
+        return re.sub(rf"(?i)\A\s*@(?:{names})(?:#\d{{4}})?(?!\w)", me.mention, paste)
+
+    async def _tell(self, user: User, reply: str | None) -> None:
         try:
             async with attempt():
-                for piece in split(reply):
+                for piece in split(adapt(reply or "")):
                     await user.send(piece, suppress_embeds=True)
         except (TryLater, Undeliverable) as error:
             log.info("Discord: could not send a private reply to %s. %s", user.id, error)

@@ -2,19 +2,21 @@
 
 import logging
 import re
-from collections.abc import Iterable
+import time
+from collections.abc import AsyncIterator, Iterable
+from contextlib import asynccontextmanager
 from datetime import UTC, datetime
 
 import discord
 from discord.utils import MISSING
 
 from adapters.discord.buttons import view_of
-from adapters.discord.channels import Channels, Destination
+from adapters.discord.channels import Channels, Destination, Home
 from adapters.discord.faults import THREAD_ARCHIVED, UNKNOWN_MESSAGE, WEBHOOK_GONE, attempt
 from adapters.discord.render import Rendered, render
-from adapters.discord.servers import Servers
+from adapters.discord.resends import once
 from adapters.discord.webhooks import Webhooks
-from crows.port import Card, Core, Post, Receipt, TryLater, Undeliverable
+from crows.port import Card, Core, Gone, Post, Receipt, TryLater, Undeliverable
 
 log = logging.getLogger(__name__)
 
@@ -53,36 +55,43 @@ def _gist(content: str, embeds: Iterable[discord.Embed]) -> str:
 
 
 class Posts:
-    def __init__(self, client: discord.Client, core: Core, servers: Servers) -> None:
+    def __init__(self, client: discord.Client, core: Core, channels: Channels) -> None:
         self._client = client
         self._core = core
-        self._channels = Channels(client, servers)
+        self._channels = channels
         self._webhooks = Webhooks(client, core)
 
     async def send(self, post: Post) -> Receipt:
-        async with attempt():
-            to = await self._channels.open(post)
+        async with self._at_home(post) as home:
+            to = await self._channels.open(home, post)
             message = await self._send_as_crow(to, post) or await self._send_as_bot(to, post)
         return await self._finish(to, message.id, post)
 
     async def edit(self, message: int, post: Post) -> None:
-        async with attempt():
-            to = await self._channels.find(post)
+        async with self._at_home(post) as home:
+            to = await self._channels.find(home, post.thread)
             if to is None:
-                raise Undeliverable("The Discord thread that held the message was deleted.")
+                raise Gone("The Discord thread that held the message was deleted.")
             try:
                 await self._edit(to, message, post)
             except discord.HTTPException as error:
-                if error.code != THREAD_ARCHIVED or to.thread is None:
+                if error.code != THREAD_ARCHIVED or not isinstance(to.room, discord.Thread):
                     raise
-                await to.thread.edit(archived=False)
+                await to.room.edit(archived=False)
                 await self._edit(to, message, post)
 
     async def find(self, post: Post) -> Receipt | None:
-        async with attempt():
-            to = await self._channels.find(post)
+        async with self._at_home(post) as home:
+            to = await self._channels.find(home, post.thread)
             message = await self._search(to, post) if to else None
         return await self._finish(to, message, post) if to and message else None
+
+    @asynccontextmanager
+    async def _at_home(self, post: Post) -> AsyncIterator[Home]:
+        with once():
+            home = await self._channels.home(post.channel)
+            async with attempt(in_thread=post.thread is not None and isinstance(home, discord.TextChannel)):
+                yield home
 
     async def _send_as_crow(self, to: Destination, post: Post) -> discord.Message | None:
         message = render(post, signed=False)
@@ -97,7 +106,7 @@ class Posts:
                     view=view_of(post.view.buttons),
                     allowed_mentions=_pings(post),
                     suppress_embeds=not message.panels,  # the flag hides our own embeds too, and outlasts edits
-                    thread=to.thread or MISSING,
+                    thread=to.room if isinstance(to.room, discord.Thread) else MISSING,
                     wait=True,
                 )
             except discord.HTTPException as error:
@@ -131,7 +140,7 @@ class Posts:
                     embeds=_embeds(post, new),
                     view=view_of(post.view.buttons),
                     allowed_mentions=NOBODY,
-                    thread=to.thread or MISSING,
+                    thread=to.room if isinstance(to.room, discord.Thread) else MISSING,
                 )
                 return
             except discord.HTTPException as error:
@@ -150,7 +159,8 @@ class Posts:
             if author is not None:
                 expected = render(post, signed=signed)
                 gists[author.id] = _gist(expected.content, _embeds(post, expected))
-        since = datetime.fromtimestamp(max(post.queued_at - CLOCK_SKEW_SECONDS, 0), UTC)
+        queued_at = min(post.queued_at, time.time())  # the clock may have been set back since
+        since = datetime.fromtimestamp(max(queued_at - CLOCK_SKEW_SECONDS, 0), UTC)
         async for message in to.room.history(limit=None):
             if message.created_at < since:
                 break

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import assert_never
 
+from adapters.discord.dialect import adapt
 from adapters.discord.markup import MAX_CONTENT, ZERO_WIDTH, code_block, escape, escape_line, units
 from crows.port import Board, Card, Note, Post, Row
 
@@ -41,7 +42,7 @@ def render(post: Post, *, signed: bool) -> Rendered:
     match post.view:
         case Note(text=text, footer=footer):
             small_print = f"-# {escape_line(footer)}" if footer.strip() else ""
-            return Rendered(_join("\n", lead, text.rstrip(), small_print) or ZERO_WIDTH)
+            return Rendered(_join("\n", lead, adapt(text).rstrip(), small_print) or ZERO_WIDTH)
         case Card() as card:
             return Rendered(lead, _card(card))
         case Board() as board:
@@ -76,7 +77,7 @@ def _heading(title: str) -> tuple[str, str]:
 
 def _card(card: Card) -> tuple[Panel, ...]:
     title, first_line = _heading(card.title)
-    text = _join("\n", first_line, card.text.strip())
+    text = _join("\n", first_line, adapt(card.text).strip())
     fields = [("Waiting for an answer" if card.open else "Closed", escape(card.status).strip() or ZERO_WIDTH)]
     if card.at is not None:
         at = int(card.at)

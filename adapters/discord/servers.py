@@ -8,18 +8,22 @@ from collections.abc import Collection
 import discord
 
 from adapters.discord.faults import FAULTS, describe
-from crows.port import Core, Person
+from crows.port import Core, Installation, Person
 
 log = logging.getLogger(__name__)
 
 PINNED = "discord.servers"
 
 
+def served(installation: Installation, named: Collection[int]) -> frozenset[int]:
+    return frozenset(named or json.loads(installation.recall(PINNED) or "[]"))
+
+
 class Servers:
     def __init__(self, client: discord.Client, core: Core, named: Collection[int]) -> None:
         self._client = client
         self._core = core
-        self._served = frozenset(named or json.loads(core.recall(PINNED) or "[]"))
+        self._served = served(core, named)
         self._asking = asyncio.Lock()
 
     def pin(self) -> None:

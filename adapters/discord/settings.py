@@ -4,7 +4,7 @@ from typing import Annotated
 
 from pydantic import AfterValidator, BeforeValidator, NonNegativeFloat, SecretStr
 
-from crows.port import Section
+from crows.port import Installation, NotConfigured, Section
 
 ENVIRONMENT = {"DISCORD_TOKEN": "token"}
 
@@ -27,3 +27,10 @@ class DiscordSettings(Section):
     token: Annotated[SecretStr, AfterValidator(_check_token)] = SecretStr("")
     pace_seconds: NonNegativeFloat = 2
     servers: tuple[Annotated[int, BeforeValidator(_check_id)], ...] = ()
+
+
+def read_settings(installation: Installation) -> DiscordSettings:
+    settings = installation.settings(DiscordSettings, ENVIRONMENT)
+    if not settings.token.get_secret_value():
+        raise NotConfigured("Discord has no bot token. Run `crows setup discord`, or set DISCORD_TOKEN.")
+    return settings

@@ -1,150 +1,240 @@
-"""Discord as its people see it: simcord's server, with the real adapter and discord.py in front of it."""
+"""Discord as its people see it: the stand-in server, with the real adapter and discord.py in front of it."""
 
 import asyncio
-import contextvars
 import re
-from collections import defaultdict
-from dataclasses import dataclass, field
+import sys
+from contextlib import suppress
 
 import discord
 import simcord
 from simcord.actors import _component_interaction
+from simcord.backend import serializers
+from simcord.backend.models import Overwrite
+from simcord.enums import OverwriteType
 from simcord.results import ResponseMessage
 
-from adapters.discord import DiscordAdapter
-from tests.stages.stage import Seen, Stage
-from tests.standins.discord import mend
+from adapters.discord import DiscordAdapter, commands, permissions
+from crows.port import TryLater, Undeliverable
+from tests.stages.discord_reading import Reader
+from tests.stages.stage import PlatformStage
+from tests.standins.discord import DiscordServer
+from tests.standins.discord.server import Fault
 
 PEOPLE = ("ada", "bo", "cy", "gus")
-INVITE_PERMISSIONS = 309774634048
 MAX_FORM = 4000
-ORDINARY = (discord.MessageType.default.value, discord.MessageType.reply.value)
+MAX_MESSAGE = 2000
+PATIENCE = 20
 
 
-@dataclass
-class SeenOnDiscord(Seen):
-    custom_ids: dict[str, str] = field(default_factory=dict, repr=False)
+class Actors(simcord.Env):
+    """simcord's people and builders alone. It never holds the bot, which is at the far end of a socket."""
+
+    def __init__(self, settle):
+        super().__init__(discord.Client(intents=discord.Intents.none()))
+        self._settle = settle
+
+    def _begin_operation(self, label):
+        pass  # people may act at the same time
+
+    async def _settle_internal(self, **_):
+        await self._settle()
 
 
-class CoreApart:
-    """The core, kept out of simcord's hands.
+class DiscordStage(PlatformStage):
+    """The bot holds every permission of the longer invite link."""
 
-    simcord takes whatever the bot's handlers start for the bot's own work: it waits for it after each action, freezes
-    its clock, and cancels it on detach. That must not happen to a job that a gesture starts.
-    """
-
-    def __init__(self, core):
-        self._core = core
-        self._context = contextvars.copy_context()
-
-    def __getattr__(self, name):
-        return getattr(self._core, name)
-
-    async def submit(self, gesture):
-        return await self._context.run(asyncio.ensure_future, self._core.submit(gesture))
-
-
-class DiscordStage(Stage):
     platform = "discord"
 
     async def open(self):
-        self.env = simcord.Env(discord.Client(intents=discord.Intents.none()))
-        self.backend = self.env.backend
         self.adapter = None
-        self._guests = set()
-        self._pinged = defaultdict(list)
-        self._acting = asyncio.Lock()  # simcord takes one action at a time
-        self._patches = mend(self.backend, self._guests)
-        self.backend.subscribers.append(self._note_pings)
+        self.errors = []  # what the adapter's handlers raised
+        self.env = Actors(self.settle)
+        self.backend = self.env.backend
+        self.server = DiscordServer(self.backend)
+        await self.server.start()
 
         self.guild = self.env.create_guild("Home")
         self.channel = self.guild.create_text_channel("general")
         self.people = {name: self.guild.add_member(self.env.create_user(name)) for name in PEOPLE}
-        self._guests.add(self.people["gus"].id)
+        self.server.guests.add(self.people["gus"].id)
+        self.server.rules.application["owner"] = serializers.user_payload(self.backend.users[self.people["ada"].id])
         self.bot_role = next(role for role in self.backend.guilds[self.guild.id].roles.values() if role.managed)
-        self.bot_role.permissions = INVITE_PERMISSIONS
+        self.bot_role.permissions = permissions.bits(permissions.REQUIRED + permissions.OPTIONAL)
+        self._reader = Reader(self.backend)
 
     async def close(self):
-        with self._patches:
+        try:
             await self.detach()
-        self.env._raise_errors_since(self.env._errors_acknowledged)
+        finally:
+            await self.server.close()
+        assert not self.server.errors and not self.errors, self.server.errors + self.errors
 
     @property
     def settings(self):
-        return {"token": "simulated.bot.token", "pace_seconds": 0}
+        return {"token": self.server.token, "pace_seconds": 0}
 
     def id_of(self, person):
         return str(self.people[person].id)
 
     async def attach(self, core):
-        adapter = DiscordAdapter(CoreApart(core))
+        adapter = DiscordAdapter(core)
         bot = adapter.bot
 
-        async def log_in_to_the_simulator(token):
-            del bot.login  # simcord calls the real one, and then plays the gateway's part
-            self.env.bot = bot
-            await self.env.start()
+        async def note_error(*_):
+            if not isinstance(error := sys.exception(), TryLater | Undeliverable):
+                self.errors.append(error)
 
-        bot.login = log_in_to_the_simulator
-        bot.connect = asyncio.Event().wait
+        bot.on_error = bot.tree.on_error = note_error
+        bot._connection.guild_ready_timeout = 0
+        bot.before_identify_hook = lambda *_, **__: asyncio.sleep(0)  # discord.py waits 5 s before a second session
         await adapter.connect()
         self.adapter = adapter
+        await self.settle()
         return adapter
 
     async def detach(self):
         adapter, self.adapter = self.adapter, None
         if adapter is not None:
-            await self.env.shutdown()
             await adapter.close()
+
+    async def settle(self):
+        """Wait until the adapter has handled every event so far."""
+        gateway, adapter = self.server.gateway, self.adapter
+        last = gateway.sequence
+
+        def listening():
+            return adapter is not None and self.adapter is adapter and gateway.connected
+
+        async with asyncio.timeout(PATIENCE):
+            while listening() and (adapter.bot.ws.sequence or 0) < last:
+                await asyncio.sleep(0)
+            while listening() and adapter.bot._connection._ready_task is not None:
+                await asyncio.sleep(0)
+            names = ("discord.py: ", "CommandTree-invoker")
+            if handlers := [task for task in asyncio.all_tasks() if task.get_name().startswith(names)]:
+                await asyncio.wait(handlers)
 
     async def command(self, person, text):
         word, _, rest = self._with_mentions(text).strip().partition(" ")
         if not rest:
             options = {}
-        elif word in ("stop", "resume") and rest == "all":
+        elif word in commands.HALTS and rest == "all":
             options = {"all": True}
         else:
-            options = {{"cancel": "item", "retry": "item", "nest": "change", "add": "text"}[word]: rest}
-        async with self._acting:
-            await self.people[person].slash(self.channel, f"crows {word}", **options)
+            options = {"text" if word == "add" else commands.COMPLETED[word][1]: rest}
+        await self.people[person].slash(self.channel, f"crows {word}", **options)
 
     async def give(self, person, text):
+        if "\n" in text and len(text) <= MAX_FORM:
+            await self.give_by_form(person, text)
+        else:
+            await self.people[person].slash(self.channel, "crows add", text=text)
+
+    async def give_by_form(self, person, text):
         actor = self.people[person]
-        async with self._acting:
-            if "\n" in text and len(text) <= MAX_FORM:
-                await actor.submit_modal(await actor.slash(self.channel, "crows add"), {"text": text})
-            else:
-                await actor.slash(self.channel, "crows add", text=text)
+        await actor.submit_modal(await actor.slash(self.channel, "crows add"), {"text": text})
+
+    async def give_by_shortcut(self, person, text):
+        message = await self.say(person, text)
+        await self.people[person].context_menu(self.channel, commands.MENU, self.handle(message))
+
+    async def give_file(self, person, name, data):
+        await self.people[person].send(self.channel, self._with_mentions("@crows"), attachments=[(name, data)])
+
+    async def give_cells(self, person, rows):
+        await self.say(person, "@crows\n" + "\n".join("\t".join(row) for row in rows))
 
     async def say(self, person, text, thread=None):
-        actor = self.people[person]
-        async with self._acting:
-            if thread is not None and int(thread) not in self.backend.channels:
-                self.backend.create_thread(self.channel.id, "a thread", actor.id, message_id=int(thread))
-            room = self.channel if thread is None else self.thread(thread)
-            return str((await actor.send(room, self._with_mentions(text))).id)
+        if thread is not None and int(thread) not in self.backend.channels:
+            self.backend.create_thread(self.channel.id, "a thread", self.people[person].id, message_id=int(thread))
+        if thread is not None and self.backend.channels[int(thread)].thread_metadata.archived:
+            self.server.rules.archive(thread, archived=False)
+        return await self._write(person, int(thread or self.channel.id), text)
+
+    async def say_directly(self, person, text):
+        return await self._write(person, self.backend.get_dm_channel(self.people[person].id).id, text)
+
+    async def _write(self, person, room, text):
+        text, files = self._with_mentions(text), []
+        if len(text) > MAX_MESSAGE:
+            text, files = "", self.backend.store_attachments(room, [("message.txt", text.encode())])
+        message = self.backend.create_message(room, self.people[person].id, text, attachments=files)
+        await self.settle()
+        return str(message.id)
 
     async def press(self, person, seen, label):
         data = {"custom_id": seen.custom_ids[label], "component_type": discord.ComponentType.button.value}
-        async with self._acting:
-            # `click` refuses a button that an edit has removed.
-            await _component_interaction(self.people[person], self.stored(seen.id), data)
+        actor, message = self.people[person], self.stored(seen.id)
+        direct = message.channel_id in self.backend.dm_channels.values()
+        # `click` refuses a button that an edit has removed.
+        await _component_interaction(actor.user if direct else actor, message, data)
 
     async def react(self, person, seen, emoji):
-        async with self._acting:
-            await self.people[person].react(self.handle(seen.id), emoji)
+        self.backend.add_reaction(self.stored(seen.id).channel_id, int(seen.id), emoji, self.people[person].id)
+        await self.settle()
 
     def transcript(self):
-        public = (m for m in self._flock_messages() if not m.is_ephemeral and not self._dm_partner(m))
-        return [self._seen(message) for message in public]
+        return self._reader.transcript(self.channel.id)
+
+    def direct_transcript(self, person):
+        return self._reader.transcript(self.backend.get_dm_channel(self.people[person].id).id)
+
+    def channel_transcript(self, name):
+        found = [channel.id for channel in self.backend.channels.values() if channel.name == name]
+        return self._reader.transcript(found[0]) if found else None
 
     def told(self, person):
-        user = self.people[person].id
-        return [
-            self._text(message)
-            for message in self._flock_messages()
-            if (message.visible_to(user) if message.is_ephemeral else self._dm_partner(message) == user)
-        ]
+        return self._reader.told(self.people[person].id)
+
+    async def signs(self):
+        def shown():
+            return any(request.path.endswith("/typing") for request in self.backend.http_requests)
+
+        with suppress(TimeoutError):
+            async with asyncio.timeout(2):
+                while not shown() and any(task.get_name() == "discord typing" for task in asyncio.all_tasks()):
+                    await asyncio.sleep(0)
+        return shown()
+
+    def fail_next_post(self, status, accepted=False, retry_after=None):
+        """A status of None drops the connection instead."""
+        self.server.faults.append(Fault(status, accepted, retry_after))
+
+    async def drop_socket(self, meanwhile):
+        gateway = self.server.gateway
+        gateway.admitting.clear()
+        try:
+            await gateway.cut()
+            await meanwhile()
+        finally:
+            gateway.admitting.set()
+        async with asyncio.timeout(PATIENCE):
+            while not gateway.connected:
+                await asyncio.sleep(0)
+        await self.settle()
+
+    async def deny(self, *flags):
+        """Take these permissions from the bot in the channel, and give back any others."""
+        denied = discord.Permissions(**dict.fromkeys(flags, True)).value
+        self.backend.set_overwrite(
+            self.channel.id, Overwrite(self.backend.bot_user.id, OverwriteType.MEMBER, 0, denied)
+        )
+        await self.settle()
+
+    async def close_channel(self):
+        await self.deny("view_channel")
+
+    async def reopen_channel(self):
+        await self.deny()
+
+    async def delete_thread(self, seen):
+        self.backend.delete_message(self.stored(seen.id).channel_id, int(seen.id))
+        if int(seen.id) in self.backend.channels:
+            self.backend.delete_channel(int(seen.id))
+        await self.settle()
+
+    def secrets(self):
+        return sorted(self.server.secrets)
 
     def thread(self, id):
         return next(thread for thread in self.channel.threads if thread.id == int(id))
@@ -161,70 +251,5 @@ class DiscordStage(Stage):
         ids = {name: actor.id for name, actor in self.people.items()} | {"crows": self.backend.bot_user.id}
         return re.sub(rf"(?<!\w)@({'|'.join(ids)})\b", lambda match: f"<@{ids[match[1]]}>", text)
 
-    def _flock_messages(self):
-        bot = self.backend.bot_user.id
-        foreign = {id for id, webhook in self.backend.webhooks.items() if webhook.creator_id != bot}
-        ours = (
-            message
-            for messages in self.backend.messages.values()
-            for message in messages.values()
-            if message.author_id == bot or (message.webhook_id and message.webhook_id not in foreign)
-        )
-        return sorted((m for m in ours if m.is_ephemeral or m.type in ORDINARY), key=lambda message: message.id)
 
-    def _dm_partner(self, message):
-        return next((user for user, dm in self.backend.dm_channels.items() if dm == message.channel_id), None)
-
-    def _seen(self, message):
-        buttons = [button for row in message.components for button in row["components"] if not button.get("disabled")]
-        return SeenOnDiscord(
-            id=str(message.id),
-            speaker=message.author_name or self.backend.users[message.author_id].name,
-            avatar=self._avatar(message),
-            text=self._text(message),
-            thread=str(message.channel_id) if self.backend.channels[message.channel_id].is_thread else None,
-            buttons=[button["label"] for button in buttons],
-            pinged=list(self._pinged[message.id]),
-            custom_ids={button["label"]: button["custom_id"] for button in buttons},
-        )
-
-    def _avatar(self, message):
-        """simcord discards uploaded pictures, so this is a digest of the last upload under the webhook's name."""
-        name = self.backend.users[message.author_id].name
-        for request in reversed(self.env.http_requests):
-            if "webhooks" in request.path and (request.json or {}).get("name") == name:
-                return f"{hash(request.json['avatar']):x}" if request.json.get("avatar") else ""
-        return ""
-
-    def _text(self, message):
-        parts = [message.content]
-        for embed in message.embeds:
-            parts += [embed.get("title"), embed.get("description")]
-            parts += [f"{field['name']}\n{field['value']}" for field in embed.get("fields", ())]
-        return "\n".join(self._readable(part) for part in parts if part)
-
-    def _readable(self, markdown):
-        def undo(match):
-            code, escaped, user = match.groups()
-            return code or escaped or f"@{self._name(user)}"
-
-        return re.sub(r"(?s)(```.*?```|`[^`]+`)|\\([^0-9A-Za-z\s])|<@(\d+)>", undo, markdown).replace("\u200b", "")
-
-    def _name(self, id):
-        return next((name for name, actor in self.people.items() if actor.id == int(id)), id)
-
-    def _note_pings(self, event, payload):
-        """Apply Discord's rule to the request behind a write. With no `allowed_mentions`, everything pings."""
-        if event not in ("MESSAGE_CREATE", "MESSAGE_UPDATE") or not payload.get("author", {}).get("bot"):
-            return
-        body = self.env.http_requests[-1].json if self.env.http_requests else None
-        if not isinstance(body, dict):
-            return
-        content, allowed = body.get("content") or "", body.get("allowed_mentions")
-        parse = ["everyone", "roles", "users"] if allowed is None else allowed.get("parse", [])
-        users = {str(user) for user in (allowed or {}).get("users", [])}
-        names = [self._name(id) for id in re.findall(r"<@!?(\d+)>", content) if "users" in parse or id in users]
-        if ("everyone" in parse and re.search("@everyone|@here", content)) or ("roles" in parse and "<@&" in content):
-            names.append("everyone")
-        pinged = self._pinged[int(payload["id"])]
-        pinged += [name for name in dict.fromkeys(names) if name not in pinged]
+DiscordPlatformStage = DiscordStage

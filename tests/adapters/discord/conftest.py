@@ -5,7 +5,7 @@ from functools import cache
 import pytest
 
 from crows.flock.avatar import draw_avatar
-from crows.port import Post
+from crows.port import Post, Watch
 from tests.stages.discord import DiscordStage
 from tests.standins.core import FLOCK, RecordingCore
 
@@ -43,3 +43,15 @@ def post(server):
         return Post(speaker=speaker, view=view, **defaults | {"queued_at": time.time()} | fields)
 
     return build
+
+
+@pytest.fixture
+def watch(server, core):
+    """Make a channel a nest from now on, in place of any earlier watch on it."""
+
+    def add(channel=server.channel, **fields):
+        defaults = {"name": "general", "direct": False, "since": time.time(), "threads": (), "cards": ()}
+        others = [watch for watch in core.watches if watch.channel != str(channel.id)]
+        core.watches = [*others, Watch(str(channel.id), **defaults | fields)]
+
+    return add

@@ -56,7 +56,7 @@ async def test_commands_are_registered_again_only_when_they_changed(stage, core)
 
 
 async def test_a_failed_registration_is_tried_again_at_the_next_start(server, core):
-    server.env.inject_error("PUT", "*/commands")
+    server.env.inject_error("PUT", "*/commands", status=503)
     await server.attach(core)
     await server.detach()
     await server.attach(core)
@@ -176,7 +176,7 @@ async def adapter(loopback, home, caplog):
 
 async def test_a_refused_token_is_one_line(adapter, loopback):
     loopback.login_status = 401
-    with pytest.raises(CrowsError, match=r"^Discord refused the bot token.*one\.$"):
+    with pytest.raises(CrowsError, match=r"^Discord refused the bot token.*crows setup discord`\.$"):
         await adapter.connect()
 
 

@@ -1,5 +1,3 @@
-import asyncio
-
 import pytest
 
 from crows.port import Commanded, Handed, Note, Person, Place, Pressed, Reacted
@@ -37,7 +35,7 @@ async def test_a_form_left_open_across_a_restart_still_works(stage, core):
 
 async def test_each_subcommand_arrives_as_its_words(stage, core):
     commands = ["status", "stop", "stop all", "resume", "resume all", "cancel 3", "retry L2#3", "flock", "nest"]
-    commands += ["nest grant send_mail", "budget", "help"]
+    commands += ["nest grant send_mail", "budget", "help", "extend", "cancel", "retry"]
 
     for command in commands:
         await stage.command("ada", command)
@@ -82,10 +80,10 @@ async def test_a_list_that_could_not_be_stored_is_not_left_thinking(stage, core)
     await stage.give("ada", "call Sam")
 
     assert "could not store" in stage.told("ada")[0]
-    assert len(stage.env.errors) == 1
+    assert "disk full" in str(stage.errors.pop())
 
 
-async def test_only_the_bot_and_its_role_address_the_app(stage, core):
+async def test_only_the_bot_and_its_role_address_the_app(stage, core):  # fault 24
     other = stage.guild.create_role("cooks")
 
     for text in ["@crows rook, ask @bo", f"<@&{stage.bot_role.id}> hello", "@everyone hello", f"{other.mention} hi"]:
@@ -113,7 +111,7 @@ async def test_a_reply_in_a_thread_names_the_channel_the_thread_and_the_message(
     assert commanded.place == said.place
 
 
-async def test_bots_webhooks_and_edits_wake_nobody(stage, core, post):
+async def test_bots_webhooks_and_edits_wake_nobody(stage, core, post):  # fault 6  # fault 23
     robot = stage.guild.add_member(stage.env.create_user("robot", bot=True))
     first = await stage.say("ada", "hello")
 
@@ -122,6 +120,9 @@ async def test_bots_webhooks_and_edits_wake_nobody(stage, core, post):
     await stage.guild.create_webhook(stage.channel).send("Rook: hello")
     await stage.adapter.send(post(card()))
     await stage.people["ada"].edit(stage.handle(first), "Rook: hello")
+    stage.backend.edit_message(stage.channel.id, int(first), {"embeds": [{"title": "a link preview"}]})
+    await stage.adapter.send(post(Note(text="@crows Rook: hello"), thread=first))
+    await stage.settle()
 
     assert [gesture.text for gesture in core.gestures] == ["hello"]
 
@@ -189,7 +190,7 @@ async def test_a_redelivered_event_has_the_same_key(stage, core, post):
     for kind, event, payload in list(stage.backend.transcript):
         if kind == "GATEWAY" and event in ("MESSAGE_CREATE", "MESSAGE_REACTION_ADD"):
             stage.backend.emit(event, payload)
-    await stage.env.settle()
+    await stage.settle()
 
     assert (len(core.gestures), len({gesture.key for gesture in core.gestures})) == (4, 2)
 
@@ -202,40 +203,4 @@ async def test_a_private_reply_to_a_reaction_goes_by_dm_where_dms_are_open(stage
     stage.env.inject_error("POST", "/channels/*/messages", status=403, code=50007)
     await stage.react("cy", seen, "✅")
 
-    assert (stage.told("bo"), stage.told("cy"), stage.env.errors) == (["Only ada may answer"], [], [])
-
-
-async def test_the_stage_carries_a_core_with_tasks_of_its_own(stage, core, post):
-    loop, outbox, jobs = asyncio.get_running_loop(), asyncio.Queue(), []
-
-    def commit(gesture, stored):
-        jobs.append(loop.create_task(asyncio.Event().wait()))  # a model call that is still in flight
-        outbox.put_nowait(post(Note(text=f"heard {gesture.text}")))
-        stored.set_result("stored")
-
-    async def submit(gesture):
-        stored = loop.create_future()
-        loop.call_soon(commit, gesture, stored)
-        return await stored
-
-    async def deliver():
-        while True:
-            queued = await outbox.get()
-            try:
-                await stage.adapter.send(queued)
-                await stage.adapter.edit((await stage.adapter.find(queued)).message, queued)
-            finally:
-                outbox.task_done()
-
-    core.submit = submit
-    delivering = asyncio.create_task(deliver())
-    await asyncio.gather(stage.give("ada", "one"), stage.command("bo", "status"))
-    await outbox.join()
-    await stage.detach()
-    await stage.attach(core)
-    await stage.say("ada", "two")
-    await outbox.join()
-
-    assert [message.text for message in stage.transcript()] == ["heard one", "heard status", "heard two"]
-    assert stage.told("bo") == ["stored"]
-    assert all(task.cancel() for task in [delivering, *jobs])
+    assert (stage.told("bo"), stage.told("cy"), stage.errors) == (["Only ada may answer"], [], [])

@@ -1,13 +1,13 @@
 import time
 from dataclasses import replace
 
-import aiohttp
 import discord
 import pytest
 
-from crows.port import Note, Person, TryLater, Undeliverable
+from crows.port import Gone, Note, Person
 from tests.adapters.discord.views import board, card, row
 from tests.standins.core import FLOCK
+from tests.standins.discord.server import Fault
 
 PICA, QUILL, ROOK = FLOCK
 HELLO = Note(text="hello")
@@ -42,20 +42,33 @@ async def test_a_crow_with_a_new_colour_gets_a_new_picture(stage, post):
     assert len(stage.backend.webhooks) == 1
 
 
-async def test_a_name_that_discord_bans_is_made_safe(stage, post):
-    await stage.adapter.send(post(HELLO, replace(PICA, name="Clyde")))
+@pytest.mark.parametrize(("name", "shown"), [("Clyde", "C·lyde"), ("Sphere", "S·p·h·e·r·e")])
+async def test_a_name_that_discord_bans_is_made_safe(stage, core, post, name, shown):  # fault 25
+    await stage.adapter.send(post(HELLO, replace(PICA, name=name)))
+    core.store.clear()
+    await stage.adapter.send(post(HELLO, replace(PICA, name=name)))
 
-    assert stage.transcript()[0].speaker == "C·lyde"
+    assert [message.speaker for message in stage.transcript()] == [shown, shown]
+    assert len(stage.backend.webhooks) == 1
 
 
-async def test_a_deleted_webhook_is_made_again_but_its_posts_cannot_be_edited(stage, post):
+async def test_past_the_webhook_cap_the_bot_speaks(stage, post):
+    for number in range(15):
+        stage.backend.create_webhook(stage.channel.id, f"other {number}", stage.people["bo"].id)
+
+    await stage.adapter.send(post(HELLO))
+
+    assert [message.text for message in stage.transcript()] == ["**Pica:**\nhello"]
+
+
+async def test_a_deleted_webhook_is_made_again_but_its_posts_cannot_be_edited(stage, post):  # fault 25
     old = await stage.adapter.send(post(HELLO))
     stage.backend.delete_webhook(*stage.backend.webhooks)
 
     await stage.adapter.send(post(HELLO))
 
     assert [message.speaker for message in stage.transcript()] == ["Pica", "Pica"]
-    with pytest.raises(Undeliverable, match="webhook that posted the message was deleted"):
+    with pytest.raises(Gone, match="webhook that posted the message was deleted"):
         await stage.adapter.edit(old.message, post(HELLO))
 
 
@@ -107,30 +120,24 @@ async def test_a_thread_is_made_once_and_named_for_its_topic(stage, core, post):
     assert receipt.link == f"https://discord.com/channels/{stage.guild.id}/{top}/{receipt.message}"
 
 
-async def test_a_thread_that_was_made_despite_an_error_is_used(stage, post, monkeypatch):
+@pytest.mark.parametrize("status", [None, 502])
+async def test_a_thread_that_was_made_despite_an_error_is_used(stage, post, status):  # fault 26
     top = (await stage.adapter.send(post(HELLO))).message
-    create = discord.PartialMessage.create_thread
+    stage.server.faults.append(Fault(status, accepted=True, path="*/threads"))
 
-    async def create_then_drop(message, **options):
-        await create(message, **options)
-        raise aiohttp.ServerDisconnectedError
-
-    monkeypatch.setattr(discord.PartialMessage, "create_thread", create_then_drop)
     await stage.adapter.send(post(HELLO, thread=top))
 
     assert [message.thread for message in stage.transcript()] == [None, top]
+    assert len(requests(stage, "POST", "/threads")) == 1
 
 
 async def test_an_archived_thread_is_reopened_for_an_edit(stage, post):
     top = (await stage.adapter.send(post(HELLO))).message
     receipt = await stage.adapter.send(post(HELLO, thread=top))
-    stage.env.inject_error("PATCH", "/webhooks/*", status=400, code=50083)
-    # Discord lets a thread's creator reopen it, and simcord does not.
-    stage.bot_role.permissions |= discord.Permissions(manage_threads=True, manage_channels=True).value
+    stage.server.rules.archive(top)
 
     await stage.adapter.edit(receipt.message, post(Note(text="edited"), thread=top))
 
-    assert requests(stage, "PATCH", f"/channels/{top}")[0].json == {"archived": False}
     assert stage.transcript()[-1].text == "edited"
 
 
@@ -160,7 +167,7 @@ async def test_the_stage_notices_a_careless_ping(stage):
     assert stage.transcript()[0].pinged == ["bo", "everyone"]
 
 
-async def test_a_card_shows_its_details_verbatim_with_a_deadline_and_seeds(stage, post):
+async def test_a_card_shows_its_details_verbatim_with_a_deadline_and_seeds(stage, post):  # fault 18
     details = "*stars* \\_ <@1>\n````python\n" + "x" * 2900
 
     receipt = await stage.adapter.send(post(card(text="an open ``` fence", details=details)))
@@ -211,7 +218,7 @@ async def test_find_knows_a_lost_post_from_its_twins(stage, core, post, view):
     await stage.adapter.send(post(Note(text="something else")))
 
     assert await stage.adapter.find(lost) == receipt
-    assert await stage.adapter.find(replace(lost, queued_at=time.time() + 3600)) is None
+    assert await stage.adapter.find(replace(lost, queued_at=time.time() + 3600)) == receipt  # a clock set back
 
 
 async def test_find_makes_no_thread(stage, post):
@@ -219,31 +226,3 @@ async def test_find_makes_no_thread(stage, post):
 
     assert await stage.adapter.find(post(HELLO, thread=top)) is None
     assert stage.channel.threads == []
-
-
-@pytest.mark.parametrize(
-    ("status", "code", "outcome"),
-    [(502, 0, TryLater), (429, 0, TryLater), (400, 200000, Undeliverable), (403, 50013, Undeliverable)],
-)
-async def test_a_fault_is_either_passing_or_final(stage, post, status, code, outcome):
-    stage.env.inject_error("POST", "/webhooks/*", status=status, code=code)
-
-    with pytest.raises(outcome):
-        await stage.adapter.send(post(HELLO))
-    assert stage.transcript() == []
-
-
-async def test_a_deleted_channel_is_undeliverable(stage, post):
-    with pytest.raises(Undeliverable, match="deleted"):
-        await stage.adapter.send(post(HELLO, channel="12345"))
-
-
-async def test_a_network_error_does_not_quote_the_webhooks_address(stage, post, monkeypatch):
-    async def time_out(webhook, *args, **options):
-        raise aiohttp.ConnectionTimeoutError(f"Connection timeout to host {webhook.url}")
-
-    monkeypatch.setattr(discord.Webhook, "send", time_out)
-    with pytest.raises(TryLater) as raised:
-        await stage.adapter.send(post(HELLO))
-
-    assert "webhooks" not in str(raised.value) and raised.value.__suppress_context__

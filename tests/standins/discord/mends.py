@@ -2,19 +2,18 @@
 
 from contextlib import ExitStack
 from dataclasses import replace
-from datetime import UTC, datetime
 from unittest.mock import patch
 
-import discord
-from discord.webhook.async_ import AsyncWebhookAdapter
 from simcord.backend import errors, serializers
-from simcord.http import FakeWebhookAdapter
 from simcord.http.router import RequestContext
 from simcord.http.routes import interactions
+
+GUEST = 1 << 4
 
 _webhook = interactions._incoming_webhook
 _body = interactions._incoming_webhook_body
 _role = serializers.role_payload
+_member = serializers.member_payload
 _fields = RequestContext.fields
 
 
@@ -42,23 +41,16 @@ def _fields_or_avatar(ctx, *names, ignore=(), **options):
 def mend(backend, guests):
     """Patch simcord until the returned stack is closed. `guests` holds the ids of members who came by guest invite."""
 
-    def role_with_its_bot(role, *args, **kwargs):
-        tags = {"tags": {"bot_id": str(backend.bot_user.id)}} if role.managed else {}
-        return {**_role(role, *args, **kwargs), **tags}
+    def role_with_its_bot(role):
+        return {**_role(role), **({"tags": {"bot_id": str(backend.bot_user.id)}} if role.managed else {})}
 
-    def mark_guests(event, payload):
-        member = payload.get("member") or {}
-        if int((member.get("user") or payload.get("author") or {}).get("id", 0)) in guests:
-            member["flags"] = discord.MemberFlags(guest=True).value
+    def member_or_guest(backend, guild, member, **options):
+        return {**_member(backend, guild, member, **options), "flags": GUEST if member.user_id in guests else 0}
 
-    # Ids carry the simulator's time, and `find` compares them with the core's.
-    backend.clock._epoch = datetime.now(UTC)
-    backend.subscribers.append(mark_guests)
     patches = ExitStack()
     patches.enter_context(patch.object(interactions, "_incoming_webhook", _webhook_in_its_thread))
     patches.enter_context(patch.object(interactions, "_incoming_webhook_body", _body_with_buttons))
     patches.enter_context(patch.object(serializers, "role_payload", role_with_its_bot))
+    patches.enter_context(patch.object(serializers, "member_payload", member_or_guest))
     patches.enter_context(patch.object(RequestContext, "fields", _fields_or_avatar))
-    # simcord swaps the webhook transport in one context only, and the core's tasks have their own.
-    patches.enter_context(patch.object(AsyncWebhookAdapter, "request", FakeWebhookAdapter(backend).request))
     return patches

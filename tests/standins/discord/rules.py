@@ -1,0 +1,139 @@
+"""Discord's rules that simcord lacks, applied around its routes."""
+
+import re
+from collections import defaultdict
+from urllib.parse import unquote
+
+from simcord.backend import errors, serializers
+from simcord.backend.errors import BackendError
+from simcord.enums import ChannelType
+from simcord.http import dispatch
+from simcord.types import HttpLogEntry
+
+MAX_WEBHOOKS = 15
+MESSAGE_CONTENT_LIMITED = 1 << 19
+
+# "here" anywhere in a name is one of the rules that Discord has applied without publishing it.
+_BANNED_NAME = re.compile(r"clyde|discord|here|^everyone$|[@#:]|```", re.IGNORECASE)
+
+
+def _units(text):
+    return len((text or "").encode("utf-16-le", "surrogatepass")) // 2
+
+
+def _check_sizes(body):
+    """In UTF-16 units, the stricter of the two ways in which Discord may count."""
+    embedded = []
+    for embed in body.get("embeds") or ():
+        embedded += [(embed.get("title"), 256), (embed.get("description"), 4096)]
+        embedded += [
+            (field[key], most) for field in embed.get("fields", ()) for key, most in (("name", 256), ("value", 1024))
+        ]
+    too_long = any(_units(text) > most for text, most in [(body.get("content"), 2000), *embedded])
+    if too_long or sum(_units(text) for text, _ in embedded) > 6000:
+        raise errors.invalid_form_body("too long")
+
+
+class Rules:
+    def __init__(self, backend):
+        self.backend = backend
+        self.application = {"flags": MESSAGE_CONTENT_LIMITED}  # what the developer portal sets
+        self.super_reactions = defaultdict(list)  # (message, emoji): users
+        self._nonces = {}
+
+    def archive(self, thread, archived=True, locked=False):
+        changes = {"archived": archived, "locked": locked, "archive_timestamp": self.backend.now_iso()}
+        self.backend.edit_channel(int(thread), {}, thread_metadata=changes)
+
+    def answer(self, method, path, params, body):
+        def simcord(**changed):
+            return dispatch(self.backend, method, path, json=body, params=params | changed)
+
+        match method, *path.strip("/").split("/"):
+            case "GET", "oauth2", "applications", "@me":
+                return simcord() | self.application
+            case "GET", "channels", _, "messages":
+                page = simcord(limit=10**6)
+                limit = int(params.get("limit", 50))
+                # With `after`, Discord gives the oldest page, and simcord the newest.
+                return page[-limit:] if "after" in params else page[:limit]
+            case "GET", "channels", _, "messages", message:
+                return self._with_super_reactions(simcord(), int(message))
+            case "GET", "channels", _, "messages", message, "reactions", emoji:
+                users = simcord()
+                if params.get("type") == "1":
+                    supers = self.super_reactions[int(message), unquote(emoji)]
+                    users = [serializers.user_payload(self.backend.users[user]) for user in supers]
+                return [user for user in users if int(user["id"]) > int(params.get("after", 0))]
+            case "GET", "channels", _, "threads", "archived", "public":
+                listing = simcord()
+                listing["threads"].sort(key=lambda thread: thread["thread_metadata"]["archive_timestamp"], reverse=True)
+                return listing
+            case "POST", "channels", channel, "webhooks":
+                self._check_name(body["name"])
+                if sum(hook.channel_id == int(channel) for hook in self.backend.webhooks.values()) >= MAX_WEBHOOKS:
+                    raise BackendError(400, 30007, "Maximum number of webhooks reached (15)")
+            case "PATCH", "webhooks", _ if "name" in body:
+                self._check_name(body["name"])
+            case "POST", "channels", channel, "messages", message, "threads":
+                if int(message) in self.backend.channels:
+                    raise BackendError(400, 160004, "A thread has already been created for this message")
+                if self.backend.get_channel(int(channel)).type not in (ChannelType.TEXT, ChannelType.NEWS):
+                    raise errors.cannot_execute_on_channel_type()
+                if _units(body["name"]) > 100:
+                    raise errors.invalid_form_body("name is too long")
+            case "PATCH", "channels", thread if body == {"archived": False}:
+                # Anyone who may write in a thread may reopen it, where simcord wants Manage Channels.
+                self.backend.http_requests.append(HttpLogEntry(method, path, params, body, None))
+                self._wake(thread)
+                return serializers.channel_payload(self.backend, self.backend.get_channel(int(thread)))
+            case "POST", "channels", channel, "messages":
+                _check_sizes(body)
+                self._wake(channel)
+                if body.get("enforce_nonce"):
+                    if body["nonce"] not in self._nonces:
+                        self._nonces[body["nonce"]] = simcord()
+                    return self._nonces[body["nonce"]]
+            case "POST", "webhooks", webhook, _:
+                _check_sizes(body)
+                hook = self.backend.webhooks.get(int(webhook))
+                if "thread_id" in params:
+                    self._wake(params["thread_id"])
+                elif hook and self.backend.get_channel(hook.channel_id).type == ChannelType.FORUM:
+                    raise BackendError(400, 220001, "Webhooks posted to forum channels must have a thread_id")
+                if hook and params.get("wait") not in ("1", "true"):
+                    simcord()
+                    return None
+            case "PATCH", "webhooks", _, _, "messages", _:
+                _check_sizes(body)
+                self._check_open(params.get("thread_id", 0))
+            case "PATCH" | "PUT", "channels", channel, "messages", *_:
+                _check_sizes(body or {})
+                self._check_open(channel)
+            case "POST", "guilds", guild, "roles" if "permissions" not in body:
+                body["permissions"] = self.backend.get_guild(int(guild)).everyone_role.permissions
+        return simcord()
+
+    def _check_name(self, name):
+        if _BANNED_NAME.search(name) or _units(name) > 80:
+            raise errors.invalid_form_body("Username cannot contain that")
+
+    def _metadata(self, channel):
+        return getattr(self.backend.channels.get(int(channel)), "thread_metadata", None)
+
+    def _check_open(self, channel):
+        if (thread := self._metadata(channel)) and thread.archived:
+            raise BackendError(400, 50083, "Thread is archived")
+
+    def _wake(self, channel):
+        if (thread := self._metadata(channel)) and thread.locked:
+            raise BackendError(403, 160005, "Thread is locked")
+        if thread and thread.archived:
+            self.archive(channel, archived=False)
+
+    def _with_super_reactions(self, payload, message):
+        for reaction in payload["reactions"]:
+            supers = len(self.super_reactions[message, reaction["emoji"]["name"]])
+            reaction["count"] += supers
+            reaction["count_details"]["burst"] = supers
+        return payload

@@ -1,0 +1,117 @@
+"""The HTTP side, and the faults that a test can ask of it."""
+
+import fnmatch
+import json
+import re
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from unittest.mock import patch
+
+import discord
+import yarl
+from aiohttp import web
+from discord.gateway import DiscordWebSocket
+from simcord.backend import cdn
+from simcord.backend.errors import BackendError
+from simcord.http import RouteNotImplemented, UnsupportedField
+
+from tests.standins.discord.gateway import Gateway
+from tests.standins.discord.mends import mend
+from tests.standins.discord.rules import Rules
+from tests.standins.discord.spec import fault_in
+
+TOKEN = "simulated.bot.token"
+VIA = {"Via": "1.1 google"}  # without it, discord.py takes a 429 for a ban
+
+
+@dataclass
+class Fault:
+    status: int | None  # None drops the connection
+    accepted: bool = False
+    retry_after: float | None = None
+    path: str | None = None  # a pattern for any POST; by default, a new public message
+
+
+def _json(body, status=200, headers=VIA):
+    # discord.py compares the whole of the header, so it must name no charset.
+    return web.Response(body=json.dumps(body).encode(), status=status, headers=headers, content_type="application/json")
+
+
+class DiscordServer:
+    def __init__(self, backend):
+        self.backend = backend
+        self.rules = Rules(backend)
+        self.gateway = Gateway(backend)
+        self.token = TOKEN
+        self.guests = set()
+        self.faults = []
+        self.downloads = []
+        self.errors = []  # requests that Discord's description rules out, and gaps in the stand-in
+        self.secrets = {TOKEN}
+        backend.clock.now = lambda: datetime.now(UTC)  # ids carry the time, and the adapter compares them with its own
+
+    async def start(self):
+        app = web.Application()
+        app.router.add_get("/gateway/", self.gateway.serve)
+        app.router.add_get("/cdn/{path:.*}", self._download)
+        app.router.add_route("*", "/api/v10{path:/.*}", self._rest)
+        self._runner = web.AppRunner(app, access_log=None, shutdown_timeout=0.1)
+        await self._runner.setup()
+        await web.TCPSite(self._runner, "127.0.0.1", 0).start()
+        address = f"127.0.0.1:{self._runner.addresses[0][1]}"
+        self._patches = mend(self.backend, self.guests)
+        for owner, name, value in (
+            (discord.http.Route, "BASE", f"http://{address}/api/v10"),
+            (DiscordWebSocket, "DEFAULT_GATEWAY", yarl.URL(f"ws://{address}/gateway/")),
+            (cdn, "CDN_BASE", f"http://{address}/cdn"),
+        ):
+            self._patches.enter_context(patch.object(owner, name, value))
+
+    async def close(self):
+        with self._patches:
+            await self._runner.cleanup()
+
+    async def _download(self, request):
+        self.downloads.append(request.path.rpartition("/")[2])
+        data = self.backend.cdn.get(f"{cdn.CDN_BASE}/{request.match_info['path']}")
+        return web.Response(status=404) if data is None else web.Response(body=data)
+
+    async def _rest(self, request):
+        path, text = request.match_info["path"], await request.text()
+        by_token = re.match(r"/(webhooks|interactions)/\d+/.", path)
+        if not by_token and request.headers.get("Authorization") != f"Bot {self.token}":
+            return _json({"code": 0, "message": "401: Unauthorized"}, 401)
+        if text and (wrong := fault_in(request.method, path, text)):
+            self.errors.append(wrong)
+        fault = self._take_fault(path) if request.method == "POST" else None
+        if fault is None or fault.accepted:
+            response = self._answer(request.method, path, dict(request.query), json.loads(text) if text else None)
+        if fault is None:
+            return response
+        if fault.status is None:
+            request.transport.abort()
+            return web.Response()
+        if fault.status == 429:
+            after = 1 if fault.retry_after is None else fault.retry_after
+            body = {"message": "You are being rate limited.", "retry_after": after, "global": False}
+            return _json(body, 429, VIA | {"Retry-After": str(int(-(-after // 1)))})
+        return web.Response(status=fault.status, text=f"upstream error for {request.url}")
+
+    def _take_fault(self, path):
+        is_post = re.fullmatch(rf"/channels/\d+/messages|/webhooks/(?!{self.backend.application_id}/)\d+/[^/]+", path)
+        for fault in self.faults:
+            if fnmatch.fnmatch(path, fault.path) if fault.path else is_post:
+                self.faults.remove(fault)
+                return fault
+        return None
+
+    def _answer(self, method, path, params, body):
+        try:
+            result = self.rules.answer(method, path, params, body)
+        except Exception as error:
+            if isinstance(error, BackendError) and not isinstance(error, RouteNotImplemented | UnsupportedField):
+                return _json(error.to_json(), error.status)
+            self.errors.append(f"{method} {path}: {error!r}")
+            return _json({"code": 0, "message": "the stand-in broke"}, 400)
+        self.secrets |= {*self.backend.webhook_tokens, *self.backend.interaction_tokens}
+        return web.Response(status=204) if result is None else _json(result)
