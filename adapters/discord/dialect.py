@@ -57,6 +57,8 @@ def _prose(lines: list[str]) -> list[str]:
 
 
 def _line(line: str) -> str:
+    if line[:1].isalpha() and "![" not in line:
+        return line
     if _RULE.fullmatch(line):
         return RULE
     if heading := _DEEP_HEADING.fullmatch(line):

@@ -13,6 +13,7 @@ MAX_DESCRIPTION = 4096
 MAX_FIELD = 1024
 MAX_EMBEDS = 6000
 MAX_BUTTONS = 25
+HOPELESS = 4 * MAX_CONTENT  # the core asks about a long text many times while cutting it, so that one is not rendered
 
 # A card's fields count as full whatever they hold, so that one which fitted when it was sent fits when it closes.
 ROOM_FOR_FIELDS = MAX_FIELD + 76
@@ -52,6 +53,8 @@ def render(post: Post, *, signed: bool) -> Rendered:
 
 
 def fits(post: Post) -> bool:
+    if isinstance(post.view, Note) and len(post.view.text) > HOPELESS:
+        return False
     # Signed is the longer form, and only sending shows whether it is needed.
     message = render(post, signed=True)
     panels, buttons = message.panels, post.view.buttons
