@@ -16,7 +16,7 @@ lint: .venv/installed-dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-## Rewrite the generated parts of PERSONAS.md and EVENTS.md, and the avatars.
+## Rewrite the generated parts of PERSONAS.md and EVENTS.md, the avatars and the manifests.
 docs: .venv/installed-dev
 	$(BIN)/python -m tests.reference
 

@@ -1,4 +1,4 @@
-"""Generate the tables of PERSONAS.md and EVENTS.md, and the avatars. `make docs` writes them."""
+"""Generate the tables of PERSONAS.md and EVENTS.md, the avatars and the manifests. `make docs` writes them."""
 
 import inspect
 import re
@@ -10,6 +10,8 @@ from crows.flock.avatar import draw_avatar
 from crows.flock.harness import load_flock
 from crows.rules import RULES
 from crows.tools.toolbox import TOOL_NAMES
+from tests.adapters.discord import manifests as discord_manifests
+from tests.adapters.slack import manifests as slack_manifests
 
 ROOT = Path(__file__).parent.parent
 FLOCK = load_flock(None, TOOL_NAMES, 30)
@@ -73,7 +75,7 @@ def avatars():
 
 
 if __name__ == "__main__":
-    for page, text in pages():
+    for page, text in [*pages(), *slack_manifests.files().items(), *discord_manifests.files().items()]:
         page.write_text(text, "utf-8")
     for file, picture in avatars():
         file.parent.mkdir(exist_ok=True)

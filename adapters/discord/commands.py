@@ -45,7 +45,7 @@ def register(tree: app_commands.CommandTree[discord.Client], interactions: Inter
     @crows.command(description="Hand the flock a to-do list")
     @app_commands.describe(
         text="The list. Leave both out for a form that takes several lines",
-        file="The list as a text, Markdown or CSV file",
+        file="The list as a text or Markdown file",
     )
     async def add(interaction: Interaction, text: str = "", file: discord.Attachment | None = None) -> None:
         if text.strip() or file:

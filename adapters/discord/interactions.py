@@ -52,7 +52,7 @@ class Interactions:
     async def command(self, interaction: discord.Interaction, text: str) -> None:
         async def gesture() -> Gesture:
             typed = await self._read(interaction, text)
-            return Commanded(**await self._origin(interaction), text=typed.text, mentions=typed.mentions)
+            return Commanded(**await self._origin(interaction), text=typed.text, mentions=typed.mentions, picked=True)
 
         await self._submit(interaction, gesture)
 

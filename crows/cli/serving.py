@@ -15,11 +15,11 @@ log = logging.getLogger(__name__)
 
 
 def run() -> int:
-    run_app(_serve, log_to_screen=True)
+    run_app(serve_platforms, log_to_screen=True)
     return 0  # a signal is how a service is meant to end
 
 
-async def _serve(app: App) -> int:
+async def serve_platforms(app: App) -> int:
     adapters = _build_adapters(app)
     await start(app)
     if not app.settings.owners:

@@ -4,6 +4,7 @@ from rapidfuzz.distance import OSA
 
 from crows.approvals.approval import decide, find_by_card
 from crows.commands.grammar import COMMANDS, Command, parse_command, strip_add
+from crows.commands.overview import HELP
 from crows.commands.surroundings import Surroundings
 from crows.commands.table import run_command
 from crows.engine.tx import Tx
@@ -29,6 +30,8 @@ def hear_command(tx: Tx, event: Commanded) -> None:
     near = [known for known in COMMANDS if OSA.distance(word[:20], known) == 1 and word.isalpha()]
     if command is not None:
         run_command(tx, event, command, Surroundings.of(tx, event).list)
+    elif event.picked:
+        tx.reply(f"`{event.text[:100]}` is not something that I understand.\n\n{HELP}")
     elif near:
         tx.reply(f'Did you mean `{near[0]}`? For a list of that one word, write "- {word}".')
     else:

@@ -50,6 +50,8 @@ class Commanded(Gesture):
 
     text: Text
     mentions: tuple[Person, ...] = ()
+    picked: bool = False
+    """The command was picked from a menu, so even where the rest does not fit it, it is no list."""
 
 
 class Handed(Gesture):

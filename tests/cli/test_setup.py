@@ -1,7 +1,10 @@
+import asyncio
 import tomllib
 
 import pytest
 
+from tests.stages.slack import SlackStage
+from tests.standins.model import Held
 from tests.standins.smtp import MailServer
 
 
@@ -62,3 +65,26 @@ async def test_doctor_names_a_wrong_key_an_open_file_and_a_mail_server_that_will
     assert run.code == 1 and "3 to fix" in run.out and "sk-wrong" not in run.out
     for words in ("refused the API key", "chmod 600", "STARTTLS"):
         assert words in run.out
+
+
+async def test_slack_goes_from_set_up_through_the_doctor_to_a_first_list(crows):
+    stage = SlackStage()
+    await stage.open()
+    crows.environ["SLACK_API_URL"] = stage.settings["api_url"]
+    tokens = stage.settings["bot_token"], stage.settings["app_token"]
+
+    run = await crows("setup", "slack", stdin=typed(*tokens, "ada", 5, crows.model.url, "", "stand-in"))
+    assert run.code == 0 and "new_app=1&manifest_json=" in run.out
+    assert tomllib.loads((crows.home / "crows.toml").read_text())["owners"] == [f"slack:{stage.id_of('ada')}"]
+    crows.model.queue("Quill", working := Held(None))
+    await crows.start("run")
+    await asyncio.wait_for(stage.slack.sockets.greeted.wait(), 30)
+    await stage.give("ada", "write the invite")
+    await asyncio.wait_for(working.reached.wait(), 30)
+
+    doctor = await crows("doctor")
+    await crows.close()
+    await stage.close()
+
+    assert doctor.code == 0, doctor.out
+    assert not any(token in run.out + doctor.out for token in tokens)

@@ -108,3 +108,10 @@ async def test_a_number_that_two_running_lists_share_is_asked_about(nest):
 
     await nest.command("cancel L1#1")
     assert (nest.item(1, todo=1).state, nest.item(1, todo=2).state) == ("cancelled", "queued")
+
+
+@pytest.mark.parametrize("chat_nest", ["discord"], indirect=True)
+async def test_a_subcommand_with_a_bad_argument_is_explained_and_never_worked(chat_nest):
+    await chat_nest.command("nest paint it black")
+
+    assert "not something that I understand" in chat_nest.told() and chat_nest.states == []
