@@ -3,8 +3,9 @@
 The SDK is slow to load, and people who use only Slack should not wait for it, so it is imported where it is needed.
 """
 
+import asyncio
 from collections.abc import Sequence
-from contextlib import AbstractAsyncContextManager
+from contextlib import AbstractAsyncContextManager, suppress
 
 from adapters.discord import render
 from adapters.discord.settings import read_settings
@@ -22,6 +23,8 @@ from crows.port import (
     Receipt,
     Wizard,
 )
+
+CATCH_UP_SECONDS = 3
 
 
 class DiscordAdapter:
@@ -61,6 +64,8 @@ class DiscordAdapter:
     async def connect(self) -> None:
         await self._gateway.open()
         await self.bot.listener.ready.wait()
+        with suppress(TimeoutError):  # a stop that was missed should come before any work
+            await asyncio.wait_for(self.bot.listener.caught_up.wait(), CATCH_UP_SECONDS)
 
     async def serve(self) -> None:
         await self._gateway.watch()

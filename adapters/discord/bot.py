@@ -9,7 +9,7 @@ from typing import Any
 import discord
 from discord import app_commands
 
-from adapters.discord import commands, resends
+from adapters.discord import allowances, commands, resends
 from adapters.discord.channels import Channels
 from adapters.discord.interactions import Interactions
 from adapters.discord.listener import Listener
@@ -32,6 +32,7 @@ class Bot(discord.Client):
             max_ratelimit_timeout=LONGEST_SDK_WAIT,
             http_trace=resends.trace(),
         )
+        allowances.spend_in_full(self.http)
         self.servers = Servers(self, core, servers)
         self.channels = Channels(self, self.servers)
         self.listener = Listener(self, core, self.servers, self.channels)

@@ -42,14 +42,13 @@ class History:
         return sorted(missed, key=lambda message: message.id)
 
     async def reactions(self, home: Home, card: OpenCard) -> list[tuple[discord.Message, User, str]]:
-        """Discord keeps no times for them, so a no comes before a yes."""
         found = []
         with suppress(Gone):
             async with attempt(in_thread=True):
                 if to := await self._channels.find(home, card.thread):
                     message = await to.room.fetch_message(int(card.message))
                     found = [(message, user, emoji) async for user, emoji in _answers(message)]
-        return sorted(found, key=lambda answer: VERDICTS[answer[2]])
+        return found
 
     def _cursor(self, room: int | str) -> int:
         return int(self._core.recall(f"discord.cursor.{room}") or 0)

@@ -15,7 +15,7 @@ import discord
 from adapters.discord.channels import Channels, place_of
 from adapters.discord.faults import attempt
 from adapters.discord.history import History
-from adapters.discord.messages import VERDICTS, Messages, is_spoken, plain_emoji
+from adapters.discord.messages import VERDICTS, Messages, User, is_spoken, plain_emoji
 from adapters.discord.servers import Servers
 from crows.port import Core, Person, Place, TryLater, Undeliverable, Watch
 
@@ -28,6 +28,8 @@ class Listener:
     def __init__(self, client: discord.Client, core: Core, servers: Servers, channels: Channels) -> None:
         self.ready = asyncio.Event()
         """The session knows its servers and their channels."""
+        self.caught_up = asyncio.Event()
+        """Every nest has had a first reading, whether or not that worked."""
         self._client = client
         self._core = core
         self._servers = servers
@@ -46,6 +48,7 @@ class Listener:
 
     async def catch_up(self) -> None:
         await asyncio.gather(*map(self.catch_up_in, list(self._gaps)))
+        self.caught_up.set()
 
     async def catch_up_in(self, nest: str) -> None:
         async with self._turn(nest):
@@ -83,7 +86,8 @@ class Listener:
                 return
             async with attempt():
                 user = event.member or await self._client.fetch_user(event.user_id)
-            await self._messages.react(place, event.message_id, user, emoji)
+            if not user.bot:
+                await self._messages.react(place, event.message_id, user, await self._servers.person(user), emoji)
 
     async def _locate(self, room: int, server: int | None) -> Place | None:
         await self.ready.wait()
@@ -136,15 +140,26 @@ class Listener:
         home = await self._channels.home(watch.channel)
         server = home.guild.id if home.guild else None
         people: dict[int, Person] = {}  # history does not say who is a member, so each author costs a call
-        for message in await self._history.messages(home, watch):
-            room, author = message.channel, message.author
+
+        async def identify(user: User) -> Person:
+            if user.id not in people:
+                people[user.id] = await self._servers.person(user, patient=True)
+            return people[user.id]
+
+        async def answer(yes: bool) -> None:
+            for message, user, emoji in answers:
+                if VERDICTS[emoji] is yes and not user.bot:
+                    place = place_of(message.channel, message.channel.id, server)
+                    await self._messages.react(place, message.id, user, await identify(user), emoji)
+
+        missed = await self._history.messages(home, watch)
+        answers = [found for card in watch.cards for found in await self._history.reactions(home, card)]
+        # Reactions have no time. Where answers conflict, the order that carries nothing out is taken.
+        await answer(yes=False)
+        for message in missed:
+            room = message.channel
             if is_spoken(message):
-                if author.id not in people:
-                    people[author.id] = await self._servers.person(author)
-                await self._messages.hear(message, place_of(room, room.id, server), people[author.id])
+                await self._messages.hear(message, place_of(room, room.id, server), await identify(message.author))
             self._history.advance(room.id, message.id)
             self._caught_up_to[room.id] = message.id
-        for card in watch.cards:
-            for message, user, emoji in await self._history.reactions(home, card):
-                place = place_of(message.channel, message.channel.id, server)
-                await self._messages.react(place, message.id, user, emoji)
+        await answer(yes=True)

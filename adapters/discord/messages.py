@@ -65,14 +65,12 @@ class Messages:
                 return
         await self._tell(message.author, await self._core.submit(said))
 
-    async def react(self, place: Place, message: int, user: User, emoji: str) -> None:
-        if user.bot:
-            return
+    async def react(self, place: Place, message: int, user: User, person: Person, emoji: str) -> None:
         key = _reaction_key(message, user.id, emoji)
         reacted = Reacted(
             key=f"{key}.{self._removals(key)}",
             place=place,
-            person=await self._servers.person(user),
+            person=person,
             message=str(message),
             yes=VERDICTS[emoji],
         )

@@ -7,12 +7,13 @@ from collections.abc import Collection
 
 import discord
 
-from adapters.discord.faults import FAULTS, describe
-from crows.port import Core, Installation, Person
+from adapters.discord.faults import FAULTS, describe, translate
+from crows.port import Core, Installation, Person, TryLater
 
 log = logging.getLogger(__name__)
 
 PINNED = "discord.servers"
+LOOKUP_SECONDS = 20
 
 
 def served(installation: Installation, named: Collection[int]) -> frozenset[int]:
@@ -45,20 +46,23 @@ class Servers:
         """None stands for a DM, where `person` tells members from guests."""
         return server is None or server in self._served
 
-    async def person(self, user: discord.User | discord.Member) -> Person:
-        member = user if isinstance(user, discord.Member) else await self.find_member(user.id)
+    async def person(self, user: discord.User | discord.Member, *, patient: bool = False) -> Person:
+        """After a passing fault, a patient caller gets `TryLater` where a hurried one gets a guest."""
+        member = user if isinstance(user, discord.Member) else await self.find_member(user.id, patient=patient)
         return Person(id=str(user.id), name=user.display_name, guest=member is None or member.flags.guest)
 
-    async def find_member(self, user: int) -> discord.Member | None:
+    async def find_member(self, user: int, *, patient: bool = False) -> discord.Member | None:
         """Asked afresh each time: without the Server Members intent, Discord does not say when somebody leaves."""
         async with self._asking:  # first come, first served, so that two quick DMs stay in order
             for guild in self._client.guilds:
                 if guild.id not in self._served:
                     continue
                 try:
-                    return await guild.fetch_member(user)
+                    return await asyncio.wait_for(guild.fetch_member(user), LOOKUP_SECONDS)
                 except discord.NotFound:
                     continue
                 except FAULTS as error:
+                    if patient and isinstance(fault := translate(error), TryLater):
+                        raise fault from None
                     log.warning("Discord: cannot tell if %s is in server %s (%s)", user, guild.id, describe(error))
         return None

@@ -3,8 +3,8 @@ import time
 
 import pytest
 
-from adapters.discord import listener
-from crows.port import OpenCard
+from adapters.discord import DiscordAdapter, listener
+from crows.port import OpenCard, Reacted
 from tests.adapters.discord.views import card
 
 
@@ -159,3 +159,41 @@ async def test_a_message_that_could_not_be_stored_is_read_again(stage, core, wat
     await stage.say("ada", "two")
 
     assert texts(core) == ["one", "two"]
+
+
+async def test_a_no_goes_before_messages_and_a_yes_after_them(stage, core, post, watch):
+    await stage.adapter.send(post(card()))
+    [seen] = stage.transcript()
+    watch(cards=(OpenCard(seen.id, None, 0),))
+    await stage.detach()
+    await stage.react("ada", seen, "✅")
+    await stage.react("bo", seen, "❌")
+    await stage.say("ada", "approve A7")
+
+    await stage.attach(core)
+
+    assert [g.yes if isinstance(g, Reacted) else g.text for g in core.gestures] == [False, "approve A7", True]
+
+
+async def test_a_failed_look_up_does_not_make_a_guest_of_whoever_was_missed(server, core, watch):
+    watch()
+    await server.say("ada", "missed")
+    server.env.inject_error("GET", "/guilds/*/members/*", status=503)
+
+    await server.attach(core)
+    await server.say("ada", "live")
+
+    assert [(g.text, g.person.guest) for g in core.gestures] == [("missed", False), ("live", False)]
+
+
+async def test_a_missed_stop_is_heard_before_work_can_start(server, core, watch):
+    watch()
+    await server.say("ada", "@crows stop")
+    adapter = DiscordAdapter(core)
+    adapter.bot._connection.guild_ready_timeout = 0
+
+    try:
+        await adapter.connect()
+        assert texts(core) == ["stop"]
+    finally:
+        await adapter.close()

@@ -116,3 +116,12 @@ async def test_many_jobs_share_one_typing_sign_which_makes_no_thread_and_ends(st
     await loop
 
     assert stage.channel.threads == []
+
+
+async def test_an_allowance_that_is_slow_to_renew_holds_up_nothing_while_some_is_left(stage, post):
+    for crow in FLOCK:
+        await stage.adapter.send(post(HELLO, crow, thread=await stage.say("ada", "hello")))
+
+    roles = {role.name for role in stage.backend.guilds[stage.guild.id].roles.values()}
+    assert len(stage.channel.threads) == len(stage.backend.webhooks) == len(FLOCK)
+    assert roles >= {crow.name for crow in FLOCK}

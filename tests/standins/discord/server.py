@@ -3,6 +3,7 @@
 import fnmatch
 import json
 import re
+from collections import Counter
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from unittest.mock import patch
@@ -22,6 +23,7 @@ from tests.standins.discord.spec import fault_in
 
 TOKEN = "simulated.bot.token"
 VIA = {"Via": "1.1 google"}  # without it, discord.py takes a 429 for a ban
+ALLOWANCE, WINDOW_SECONDS = 250, 300  # for making threads, roles, webhooks and channels: ample, but slow to renew
 
 
 @dataclass
@@ -45,6 +47,7 @@ class DiscordServer:
         self.token = TOKEN
         self.guests = set()
         self.faults = []
+        self.made = Counter()  # by path: how much of the allowance is used
         self.downloads = []
         self.errors = []  # requests that Discord's description rules out, and gaps in the stand-in
         self.secrets = {TOKEN}
@@ -87,6 +90,8 @@ class DiscordServer:
         if fault is None or fault.accepted:
             response = self._answer(request.method, path, dict(request.query), json.loads(text) if text else None)
         if fault is None:
+            if request.method == "POST" and path.endswith(("/threads", "/roles", "/webhooks", "/channels")):
+                response.headers.update(self._count(re.sub(r"/messages/\d+", "", path)))
             return response
         if fault.status is None:
             request.transport.abort()
@@ -96,6 +101,15 @@ class DiscordServer:
             body = {"message": "You are being rate limited.", "retry_after": after, "global": False}
             return _json(body, 429, VIA | {"Retry-After": str(int(-(-after // 1)))})
         return web.Response(status=fault.status, text=f"upstream error for {request.url}")
+
+    def _count(self, path):
+        self.made[path] += 1
+        return {
+            "X-RateLimit-Bucket": path.rpartition("/")[2],
+            "X-RateLimit-Limit": str(ALLOWANCE),
+            "X-RateLimit-Remaining": str(max(ALLOWANCE - self.made[path], 0)),
+            "X-RateLimit-Reset-After": str(WINDOW_SECONDS),
+        }
 
     def _take_fault(self, path):
         is_post = re.fullmatch(rf"/channels/\d+/messages|/webhooks/(?!{self.backend.application_id}/)\d+/[^/]+", path)
