@@ -8,6 +8,8 @@ from adapters.slack.api import Json
 from adapters.slack.escaping import escape_markdown, escape_text, mention
 from crows.port import Board, Button, Card, Note, Person, View
 
+ERRORS = ("invalid_blocks", "msg_blocks_too_long")
+
 
 def fits(view: View, ping: Person | None = None, byline: str = "") -> bool:
     if not isinstance(view, Board) and len(view.text.strip()) > limits.MARKDOWN:

@@ -4,13 +4,12 @@ import time
 
 from adapters.slack.api import Api, Identity, Json, Refused, Vanished
 from adapters.slack.avatars import Avatars
-from adapters.slack.blocks import render
+from adapters.slack.blocks import ERRORS, render
 from adapters.slack.logs import log
 from adapters.slack.threads import Threads
 from crows.port import Card, Gone, Person, Post, Receipt, TryLater
 
 _EVENT_TYPE = "crows_post"  # with a dot in it, Slack would drop the metadata in silence
-_BLOCK_ERRORS = ("invalid_blocks", "msg_blocks_too_long")
 _CLOCK_SKEW_SECONDS = 300
 _SEED_SECONDS = 2
 
@@ -68,7 +67,7 @@ class Outbound:
         try:
             return await self._api.call(method, arguments | render(post.view, ping, byline))
         except Refused as error:
-            if error.code not in _BLOCK_ERRORS:
+            if error.code not in ERRORS:
                 raise
         # Slack expands Markdown into blocks of its own, and may then find too many. Nothing was posted.
         return await self._api.call(method, arguments | render(post.view, ping, byline, formatted=False))

@@ -1,7 +1,7 @@
 """Replies that only one person sees. They go out beside the acknowledgement, which cannot wait for them."""
 
 from adapters.slack import blocks
-from adapters.slack.api import Api, Json
+from adapters.slack.api import Api, Json, Refused
 from adapters.slack.chores import Chores
 from crows.port import Note, Person, Place
 
@@ -24,11 +24,24 @@ class Whispers:
 
     async def _send(self, markdown: str, response_url: str | None, address: Json | None) -> None:
         for count, piece in enumerate(_split(markdown)):
-            message = blocks.render(Note(text=piece))
-            if response_url and (count < _RESPONSE_URL_USES or address is None):
+            url = response_url if count < _RESPONSE_URL_USES or address is None else None
+            try:
+                await self._show(blocks.render(Note(text=piece)), url, address)
+            except Refused as error:
+                if url is None and error.code not in blocks.ERRORS:  # a response URL gives no reason to go by
+                    raise
+                await self._show(blocks.render(Note(text=piece), formatted=False), url, address)
+
+    async def _show(self, message: Json, response_url: str | None, address: Json | None) -> None:
+        if response_url:
+            try:
                 await self._api.respond(response_url, message | {"unfurl_links": False, "unfurl_media": False})
-            elif address:
-                await self._api.call("chat.postEphemeral", message | address, patient=True)
+                return
+            except Refused:
+                if address is None:
+                    raise
+        if address:
+            await self._api.call("chat.postEphemeral", message | address, patient=True)
 
 
 def _split(markdown: str) -> list[str]:

@@ -200,6 +200,8 @@ class Slack:
         if not uses or args.get("response_type", "ephemeral") != "ephemeral" or args.get("replace_original"):
             raise web.HTTPNotFound
         response[2] -= 1
+        if self._faults["response"]:
+            return self._faults["response"].popleft().answer(request)
         try:
             message = self.methods.compose(channel, args)
         except Refusal as refusal:
