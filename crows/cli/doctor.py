@@ -4,6 +4,7 @@ import asyncio
 import os
 import sqlite3
 from collections.abc import AsyncIterator, Iterator
+from dataclasses import replace
 
 from crows.clock import Clock
 from crows.engine.tx import Db
@@ -92,11 +93,12 @@ async def _examine_mail(home: Home) -> Finding:
 async def _examine_platform(home: Home, db: Db, name: str, platform: type[Platform]) -> list[Finding]:
     again = f"Run `crows setup {name}`."
     try:
-        findings = list(await platform.examine(PlatformView(home, name, db, Clock())))
+        found = await platform.examine(PlatformView(home, name, db, Clock()))
     except NotConfigured as error:
-        return [Finding(str(error), again, optional=True)]
+        return [Finding(f"{name.title()} is not set up.", str(error), optional=True)]
     except CrowsError as error:
         return [Finding(str(error), again)]
+    findings = [f if name in f.text.lower() else replace(f, text=f"{name.title()}: {f.text}") for f in found]
     if not any(owner.startswith(f"{name}:") for owner in home.settings.owners):
         findings.append(Finding(f"No owner is named for {name}, so nobody there can grant a tool.", again))
     for nest in db.all(Nest, "where platform = ? and parked", name):

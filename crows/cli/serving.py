@@ -2,7 +2,6 @@
 
 import asyncio
 import logging
-from contextlib import AsyncExitStack
 
 from crows.app import App
 from crows.cli.process import first_to_end, run_app, start
@@ -12,6 +11,8 @@ from crows.platforms import installed_adapters
 from crows.port import Adapter, NotConfigured
 
 log = logging.getLogger(__name__)
+
+_RETRY_MINUTES = 5
 
 
 def run() -> int:
@@ -24,28 +25,32 @@ async def serve_platforms(app: App) -> int:
     await start(app)
     if not app.settings.owners:
         log.warning("%s names no owners, so nobody can grant a tool or extend the cap.", app.home.file.path)
-    left = set(adapters)
+    down: set[str] = set()
 
-    async def serve(name: str, adapter: Adapter) -> None:
-        try:
-            await adapter.connect()
-            log.info("Serving %s.", name)
-            app.serve_only({*app.scope.platforms, name})
-            await adapter.serve()
-        except CrowsError as error:
-            left.discard(name)
-            if not left:
-                raise
-            log.error("Work on %s is parked until crows restarts: %s", name, error)
+    async def serve(name: str) -> None:
+        while True:
+            try:
+                await adapters[name].connect()
+                log.info("Serving %s.", name)
+                down.discard(name)
+                app.serve_only({*app.scope.platforms, name})
+                await adapters[name].serve()
+            except CrowsError as error:
+                down.add(name)
+                if down == set(adapters):
+                    raise  # the supervisor takes it from here
+                log.error("Work on %s is parked, and tried again in %d minutes: %s", name, _RETRY_MINUTES, error)
             app.serve_only(set(app.scope.platforms) - {name})
-            await asyncio.Event().wait()
+            await adapters[name].close()
+            await asyncio.sleep(_RETRY_MINUTES * 60)
+            adapters[name] = type(adapters[name])(app.core(name))
 
-    async with AsyncExitStack() as stack:
-        for adapter in adapters.values():
-            stack.push_async_callback(adapter.close)
-        tasks = await stack.enter_async_context(app.working(adapters))
-        app.serve_only(())  # until each has connected
-        await first_to_end(tasks, *(serve(name, adapter) for name, adapter in adapters.items()))
+    try:
+        async with app.working(adapters) as tasks:
+            app.serve_only(())  # until each has connected
+            await first_to_end(tasks, *map(serve, adapters))
+    finally:
+        await asyncio.gather(*(adapter.close() for adapter in adapters.values()))
     return 0
 
 
