@@ -34,6 +34,8 @@ ENVIRONMENT = {
     "CROWS_MODEL": "model.name",
     "CROWS_CONCURRENCY": "concurrency",
     "CROWS_DAILY_TOKENS": "spend.daily_tokens",
+    "TYPESAFE_API_KEY": "classifier.api_key",
+    "TYPESAFE_BASE_URL": "classifier.base_url",
     "CROWS_SMTP_PASSWORD": "smtp.password",
 }
 
@@ -120,6 +122,7 @@ class Smtp(Section):
 class Spend(Section):
     daily_tokens: NonNegativeInt = 2_000_000
     daily_dollars: NonNegativeFloat = 5
+    warn_at: Annotated[float, Field(gt=0, le=1)] = 0.8
 
 
 class Approvals(Section):
@@ -135,6 +138,24 @@ class Work(Section):
     turns: PositiveInt = 12
     reviews: PositiveInt = 2
     long_result_chars: PositiveInt = 3000
+
+
+class Room(Section):
+    banter: Literal["off", "light", "lively"] = "light"
+    items_a_remark: PositiveInt = 5
+    exchanges: PositiveInt = 12
+    kept_from_banter: NonNegativeInt = 4
+    heartbeat_seconds: PositiveFloat = 30
+    quiet_seconds: PositiveFloat = 60
+    nudges: PositiveInt = 2
+    rounds: PositiveInt = 2
+    most_rounds: PositiveInt = 6
+
+
+class Classifier(Section):
+    api_key: Annotated[SecretStr, AfterValidator(_check_key)] | None = None
+    base_url: Annotated[str, AfterValidator(_check_url)] | None = None
+    name: str | None = None
 
 
 class Limits(Section):
@@ -154,6 +175,8 @@ class Settings(Section):
     spend: Spend = Spend()
     approvals: Approvals = Approvals()
     work: Work = Work()
+    room: Room = Room()
+    classifier: Classifier = Classifier()
     limits: Limits = Limits()
 
 

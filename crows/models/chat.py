@@ -72,6 +72,7 @@ class Chat:
     def __init__(self, profile: Profile, http: httpx.AsyncClient, clock: Clock, embedded: EmbeddedServer | None):
         self.profile = profile
         self.dialect = Dialect(tools=profile.moves == "tools")
+        self.gives_logprobs = True
         self._http = http
         self._clock = clock
         self._embedded = embedded

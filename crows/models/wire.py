@@ -27,6 +27,8 @@ class Completion:
     input_tokens: int
     output_tokens: int
     cached_tokens: int
+    first_token: tuple[tuple[str, float], ...] = ()
+    """What the first token that is not blank might have been, with log probabilities, where they were asked for."""
 
     @property
     def answer(self) -> str:
@@ -52,7 +54,21 @@ class _Message(BaseModel):
     tool_calls: list[_Call] | None = None
 
 
+class _Likely(BaseModel):
+    token: str
+    logprob: float | None = None
+
+
+class _Token(_Likely):
+    top_logprobs: list[_Likely] | None = None
+
+
+class _Logprobs(BaseModel):
+    content: list[_Token] | None = None
+
+
 class _Choice(BaseModel):
+    logprobs: _Logprobs | None = None
     message: _Message
     finish_reason: str | None = None
 
@@ -84,7 +100,10 @@ def read_completion(body: object, model: str, request_chars: int) -> Completion:
         for f in functions
     )
     written = len(text) + sum(len(arguments) for _, arguments in calls)
+    first = next((token for token in (choice.logprobs or _Logprobs()).content or () if token.token.strip()), None)
+    likely = (first.top_logprobs or ()) if first else ()
     return Completion(
+        first_token=tuple((one.token, one.logprob) for one in likely if one.logprob is not None),
         text=strip_reasoning(text),
         calls=calls,
         cut_off=choice.finish_reason == "length",

@@ -9,6 +9,7 @@ A test can script what a crow answers next.
 import argparse
 import asyncio
 import json
+import math
 import re
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -16,6 +17,7 @@ from dataclasses import dataclass, field
 from aiohttp import web
 
 KNOWN_FIELDS = {"model", "messages", "temperature", "max_tokens", "max_completion_tokens", "tools", "tool_choice"}
+KNOWN_FIELDS |= {"response_format", "logprobs", "top_logprobs"}
 FILLER = (
     "The aim comes first, in one sentence. Three short steps follow, in the order in which they are best taken, each "
     "with a rough time. It ends with what to check afterwards, and who should hear about the outcome."
@@ -34,6 +36,7 @@ class Raw:
 
     message: dict
     finish_reason: str = "stop"
+    odds: dict | None = None  # of the first token
 
 
 @dataclass
@@ -81,8 +84,11 @@ def verdict(word, feedback="", left_for_person=""):
     return Move("verdict", {"verdict": word, "feedback": feedback, "left_for_person": left_for_person})
 
 
-def say(text):
-    return Move("say", {"text": text})
+def say(text, promise="", corrects=False):
+    return Move("say", {"text": text, "promise": promise, "corrects": corrects})
+
+
+SILENCE = Move("pass", {})
 
 
 def text(content, **more):
@@ -122,7 +128,7 @@ class Call:
 
 
 def find_objection(body):
-    if unknown := set(body) - KNOWN_FIELDS - {"response_format"}:
+    if unknown := set(body) - KNOWN_FIELDS:
         return f"Unrecognized request argument supplied: {unknown.pop()}"
     if not body.get("model") or not body.get("messages"):
         return "You must provide a model and messages."
@@ -154,6 +160,8 @@ class ModelServer:
         self.sortings = {}  # item number -> the fields in which triage departs from a plain `do`
         self.objection = lambda body: None  # a further reason to answer 400, as one provider or another has
         self.reports_usage = True
+        self.gives_logprobs = True
+        self.classify = lambda question, text: None  # a label, or None for the one that raises no alarm
         self.most_at_once = 0
         self._at_once = 0
         self._script = []
@@ -209,6 +217,16 @@ class ModelServer:
 
     def _make_up(self, call):
         forms = call.forms
+        if call.body.get("logprobs") or "classify" in forms:
+            return self._classify(call)
+        if "plan" in forms:
+            crows = forms["plan"]["sides"]["items"]["properties"]["crow"]["enum"]
+            sides = [{"crow": crow, "stance": stance} for crow, stance in zip(crows, ("For", "Against"), strict=False)]
+            return Move("plan", {"question": "Is it worth doing?", "sides": sides})
+        if "scorecard" in forms:
+            return Move("scorecard", dict.fromkeys(forms["scorecard"], "3") | {"verdict": "A draw."})
+        if "report" in forms:
+            return Move("report", {"agreed": "It matters.", "moved": "Nobody.", "disputed": "The cost."})
         if "triage" in forms:
             owners = forms["triage"]["items"]["items"]["properties"]["owner"]["enum"]
             plain = {"kind": "do", "priority": "normal", "topic": "", "note": "", "needs": [], "same_as": 0}
@@ -232,6 +250,19 @@ class ModelServer:
             return deliver(f"Here is a first version, kept to one paragraph. {FILLER}")
         return say("Start small, and see how it goes.")
 
+    def _classify(self, call):
+        question, state = call.body["messages"][0]["content"], call.body["messages"][-1]["content"]
+        calm = next((label for label in ("neither", "talk", "other", "chat", "0") if f"\n{label}: " in question), "no")
+        label = self.classify(question, state) or calm
+        if isinstance(label, Fault):
+            return label
+        if not call.body.get("logprobs"):
+            return Move("classify", {"answer": label})
+        return Raw(
+            {"content": label},
+            odds={f" {label[:4].title()}": 0.9, calm: 0.05, "The": 0.05} if self.gives_logprobs else None,
+        )
+
     def _fail(self, fault):
         error = {"message": fault.message, "type": "error", "code": fault.code}
         return web.json_response({"error": error}, status=fault.status, headers=fault.headers)
@@ -245,6 +276,9 @@ class ModelServer:
             fields = {"move": {"name": answer.name, **answer.fields}} if len(call.forms) != 1 else answer.fields
             answer = text(json.dumps(fields))
         choice = {"index": 0, "message": {"role": "assistant", **answer.message}, "finish_reason": answer.finish_reason}
+        if answer.odds:
+            top = [{"token": token, "logprob": math.log(odds)} for token, odds in answer.odds.items()]
+            choice["logprobs"] = {"content": [top[0] | {"top_logprobs": top}]}
         body = {"id": f"chatcmpl-{len(self.calls)}", "object": "chat.completion", "model": call.body["model"]}
         if self.reports_usage:
             read, written = len(json.dumps(call.body)) // 4, len(json.dumps(answer.message)) // 4
