@@ -10,13 +10,19 @@ from typing import Any
 from apscheduler.schedulers.asyncio import AsyncIOScheduler
 
 from crows.approvals.card import draw_card
+from crows.approvals.choice import draw_choice
+from crows.audit.heartbeat import quiet_threads
+from crows.audit.judging import JudgeThread, judge
 from crows.clock import Clock
+from crows.debates import debate_turn
+from crows.debates.debate import DebateTurn, PlanDebate
 from crows.engine.loop import Loop
 from crows.engine.outbox import Outbox, Painter
 from crows.engine.rows import Brief, Job, Thread
 from crows.engine.runner import Runner
 from crows.engine.scope import Scope
 from crows.events.loop import Outcome, Started
+from crows.events.room import Heartbeat
 from crows.flock import roster
 from crows.installation import Home, PlatformCore
 from crows.items.item import Item
@@ -29,10 +35,11 @@ from crows.murders.review_turn import review
 from crows.murders.work_turn import take_turn
 from crows.nests.founding import NewChannel, make_channel
 from crows.nests.nest import Nest
-from crows.nests.threads import Line
 from crows.port import Activity, Adapter
 from crows.rules import RULES
-from crows.talk.mentions import AnswerTurn, write_answer
+from crows.staff.changes import SaveCrow, save
+from crows.talk.conversing import converse
+from crows.talk.turn import TalkTurn
 from crows.tools.actions import UseOfTool, run_tool
 from crows.tools.toolbox import build_toolbox
 from crows.turns.desk import Desk
@@ -42,11 +49,14 @@ _HANDLERS: Mapping[type[Brief], Callable[[Desk, Any], Awaitable[Outcome]]] = {
     LinkPass: find_links,
     WorkTurn: take_turn,
     ReviewTurn: review,
-    AnswerTurn: write_answer,
+    TalkTurn: converse,
+    JudgeThread: judge,
+    PlanDebate: debate_turn.plan,
+    DebateTurn: debate_turn.speak,
     UseOfTool: lambda desk, brief: run_tool(desk.toolbox, desk.job, brief),
 }
 _BRIEFS = {brief.__name__: brief for brief in _HANDLERS}
-_PAINTERS: Mapping[str, Painter] = {"board": draw_board, "card": draw_card}
+_PAINTERS: Mapping[str, Painter] = {"board": draw_board, "card": draw_card, "choice": draw_choice}
 _TOOL_SLOTS = 4
 _SWEEP_SECONDS = 1
 
@@ -94,6 +104,8 @@ class App:
         scheduler = AsyncIOScheduler(timezone=UTC)
         # With any grace time at all, APScheduler skips a sweep that a busy moment made late.
         scheduler.add_job(self.loop.sweep, "interval", seconds=_SWEEP_SECONDS, misfire_grace_time=None, coalesce=True)
+        beats = self.settings.room.heartbeat_seconds
+        scheduler.add_job(self.beat, "interval", seconds=beats, misfire_grace_time=None, coalesce=True)
         scheduler.start()
         tasks = [asyncio.create_task(runner.run()), asyncio.create_task(outbox.run())]
         try:
@@ -103,6 +115,12 @@ class App:
             for task in tasks:
                 task.cancel()
             await asyncio.gather(*tasks, return_exceptions=True)
+
+    async def beat(self) -> None:
+        """An idle flock does not even add to its log."""
+        quiet = quiet_threads(self.db, self.loop.clock.now())
+        if served := [t.id for t in quiet if self.db.get(Nest, t.nest).platform in self.scope.platforms]:
+            await asyncio.gather(self.loop.submit(Heartbeat(threads=served)), return_exceptions=True)
 
     def serve_only(self, platforms: Collection[str]) -> None:
         """Jobs and posts for the other adapters wait."""
@@ -119,14 +137,16 @@ class App:
         desk = Desk(self.db, job, self._models, self.toolbox, self.loop.clock, self.loop.submit)
         if job.kind == NewChannel.__name__:
             return await make_channel(self._adapters, job, self.db.brief(job, NewChannel))
+        if job.kind == SaveCrow.__name__:
+            return await save(self.home.path / "flock", self.settings.limits.crows, job, self.db.brief(job, SaveCrow))
         brief = self.db.brief(job, _BRIEFS[job.kind])
         async with self._sign(job, brief):
             return await _HANDLERS[type(brief)](desk, brief)
 
     def _sign(self, job: Job, brief: Brief) -> AbstractAsyncContextManager[None]:
         """Signs of work are not worth a step or a retry, so they go round the log and the outbox."""
-        if isinstance(brief, AnswerTurn):
-            thread, message = self.db.get(Line, brief.line).thread, brief.message
+        if isinstance(brief, TalkTurn) and brief.cue not in ("nudged", "banter"):  # a nudge is private
+            thread, message = brief.thread, brief.said.message if brief.said else None
         elif isinstance(brief, WorkTurn | ReviewTurn):
             thread, message = self.db.get(Item, job.item).thread or 0, None
         else:

@@ -9,6 +9,7 @@ from crows.commands import queries
 from crows.commands.messages import calls_on_flock
 from crows.engine.loop import Loop, open_reader
 from crows.engine.tx import Db
+from crows.flock import roster
 from crows.flock.avatar import draw_avatar
 from crows.flock.harness import load_flock
 from crows.lists.reading import decode
@@ -50,7 +51,7 @@ class PlatformView:
         return self._home.file.platform(self._platform, section, environment)
 
     def flock(self) -> Sequence[Persona]:
-        return [crow.persona for crow in self._home.flock]
+        return [crow.persona for crow in self._home.flock if crow.status == "active"]
 
     def avatar(self, crow: Persona) -> bytes:
         return draw_avatar(crow.shape, crow.colour)
@@ -76,6 +77,9 @@ class PlatformCore(PlatformView):
         super().__init__(home, platform, loop.db, loop.clock)
         self.file_bytes = home.settings.limits.file_bytes
         self._loop = loop
+
+    def flock(self) -> Sequence[Persona]:
+        return [crow.persona for crow in roster.flock(self._db)]
 
     async def submit(self, gesture: Gesture) -> str | None:
         return await self._loop.submit(gesture)

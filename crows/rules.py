@@ -1,15 +1,19 @@
 """One table: which rules each event runs, in order."""
 
 from crows.approvals import approval
-from crows.commands import hearing, messages
+from crows.audit import heartbeat
+from crows.commands import errands, hearing, messages
+from crows.debates import debate
 from crows.engine.step import Rules
-from crows.events import loop, people, work
+from crows.events import loop, people, room, work
+from crows.flock import roster
 from crows.lists import board, report, triage
-from crows.murders import acting, failures, forming, review, schedule
+from crows.murders import acting, failures, forming, review, schedule, waking
 from crows.murders import work as turns
 from crows.nests import founding
 from crows.spend import cap, ledger, reach
-from crows.talk import mentions
+from crows.staff import changes
+from crows.talk import banter, speaking
 
 RULES: Rules = {
     people.Said: [reach.revive_on_gesture, messages.hear_message],
@@ -18,10 +22,24 @@ RULES: Rules = {
     people.Pressed: [reach.revive_on_gesture, hearing.hear_press],
     people.Reacted: [hearing.hear_reaction],
     people.Invited: [reach.revive_on_gesture, founding.welcome_channel],
-    loop.Started: [cap.lift_if_raised, board.redraw_terminal, reach.revive_on_start],
-    loop.ModelCalled: [ledger.count_call],
-    loop.JobFailed: [failures.fail_item, triage.fail_batch, mentions.apologise, founding.explain_no_channel],
-    loop.InputSetAside: [failures.fail_item_of_input, triage.fail_batch_of_input, mentions.apologise_for_input],
+    loop.Started: [roster.take_from_start, cap.lift_if_raised, board.redraw_terminal, reach.revive_on_start],
+    loop.ModelCalled: [ledger.count_call, cap.warn_near_cap],
+    loop.JobFailed: [
+        failures.fail_item,
+        triage.fail_batch,
+        speaking.apologise,
+        heartbeat.go_on_unjudged,
+        debate.follow_failure,
+        changes.explain_failure,
+        founding.explain_no_channel,
+    ],
+    loop.InputSetAside: [
+        failures.fail_item_of_input,
+        triage.fail_batch_of_input,
+        speaking.apologise_for_input,
+        heartbeat.go_on_unjudged,
+        debate.follow_failure,
+    ],
     loop.PostDelivered: [approval.start_clock, board.add_link],
     loop.PostFailed: [approval.give_up, reach.follow_refusal],
     loop.DeadlinePassed: [approval.expire, cap.lift_at_midnight],
@@ -30,7 +48,14 @@ RULES: Rules = {
     work.Moved: [turns.apply_move],
     work.Reviewed: [review.apply_verdict],
     work.ToolRan: [acting.note_outcome],
-    work.Answered: [mentions.post_answer],
+    room.Answered: [speaking.apply_talk, errands.run_errand],
+    room.Heartbeat: [heartbeat.beat],
+    room.Judged: [heartbeat.apply_judgement],
+    room.DebtOverdue: [heartbeat.nudge, debate.move_on],
+    room.DebatePlanned: [debate.open_debate],
+    room.Debated: [debate.take_turn],
+    room.FlockSaved: [roster.take_from_change, changes.note_change],
+    room.Chosen: [waking.follow_choice],
     work.ChannelMade: [founding.move_in],
     work.ListAccepted: [triage.begin],
     work.ListSorted: [forming.form_murders],
@@ -39,10 +64,11 @@ RULES: Rules = {
         schedule.follow_needs,
         triage.take_up_again,
         schedule.start_ready,
+        banter.remark_on_result,
         report.report_when_resting,
     ],
-    work.ApprovalClosed: [acting.follow_verdict],
-    work.NestStopped: [schedule.put_back, board.redraw_for_nest],
-    work.NestResumed: [triage.go_on, schedule.go_on, board.redraw_for_nest],
+    work.ApprovalClosed: [acting.follow_verdict, errands.follow_verdict],
+    work.NestStopped: [schedule.put_back, approval.void_proposals, board.redraw_for_nest],
+    work.NestResumed: [triage.go_on, schedule.go_on, debate.go_on, board.redraw_for_nest],
     work.CapLifted: [schedule.unpark],
 }

@@ -49,6 +49,7 @@ class Nest:
         self.environ = {"OPENAI_BASE_URL": self.model.url, "CROWS_MODEL": "stand-in"}
         self.settings = {
             "owners": [f"{self.stage.platform}:{self.stage.id_of('ada')}"],
+            "room": {"banter": "off"},
             "smtp": self.smtp.settings,
             self.stage.platform: self.stage.settings,
         }
@@ -95,6 +96,7 @@ class Nest:
     async def wait(self, minutes=0, seconds=0):
         self.clock.time += minutes * 60 + seconds
         await self.app.loop.sweep()
+        await self.app.beat()
         await self.settle()
 
     async def _act(self, action, wait):

@@ -20,9 +20,8 @@ SYNC_SECONDS = 10
 MENU = "Give to the crows"
 BARE = {
     "status": "Show the lists here and what needs you",
-    "flock": "Meet the crows",
-    "budget": "Show what the flock has spent",
-    "extend": "Let the flock go on past its budget",
+    "budget": "Show what the flock has left to spend and to say",
+    "extend": "Let the flock go on past today's cap",
     "help": "Show what you can say to the flock",
 }
 HALTS = {"stop": "Halt the flock in this channel", "resume": "Go on after a stop"}
@@ -30,6 +29,8 @@ _ITEM = "Its number, such as 3, or L2#3 where there are several lists"
 COMPLETED = {
     "cancel": ("Drop an item or a list", "item", _ITEM),
     "retry": ("Try an item again", "item", _ITEM),
+    "flock": ("Meet the crows, or change one", "change", "For owners, such as: pause Rook"),
+    "debate": ("Have crows argue something out", "question", "Such as: rent or buy the van? Three rounds"),
     "nest": ("Show or change this channel's settings", "change", "Such as: approvers @bo, or: grant send_mail"),
 }
 

@@ -128,7 +128,9 @@ class TerminalAdapter:
         boards = list(self._boards.values())[-3:]
         height = max(1, self._screen.console.height // 3 // max(1, len(boards)))
         drawn = [render.live_board(board, crows, time.monotonic() - since, height) for board, since in boards]
-        drawn += [render.thinking(busy.crow, time.monotonic()) for busy in self._activities if busy.message]
+        drawn += [
+            render.thinking(busy.crow, time.monotonic()) for busy in self._activities if busy.message or not boards
+        ]
         return Group(*drawn) if drawn else None
 
     def _first_question(self) -> tuple[str, Card | Board] | None:

@@ -1,15 +1,16 @@
 """An approval's life: asked, delivered, and closed exactly once."""
 
-from typing import Literal
+from typing import Any, Literal
 
 from crows.engine.rows import PostRow
 from crows.engine.tx import Db, Tx
 from crows.events.loop import DeadlinePassed, PostDelivered, PostFailed
 from crows.events.people import Person
 from crows.events.text import Text
-from crows.events.work import ApprovalAsked, ApprovalClosed
+from crows.events.work import ApprovalAsked, ApprovalClosed, NestStopped
+from crows.flock import roster
 from crows.items.item import Item, TodoList
-from crows.nests.nest import TERMINAL, Nest, may_approve
+from crows.nests.nest import TERMINAL, Nest, is_owner, may_approve
 from crows.nests.speech import join
 from crows.store.db import Stored
 from crows.tools.actions import Action
@@ -19,9 +20,13 @@ Verdict = Literal["pending", "approved", "rejected", "expired", "voided", "undel
 
 class Approval(Stored):
     table = "approvals"
+    json_columns = ("requester",)
 
-    action: int
-    item: int
+    action: int | None = None
+    item: int | None = None
+    proposal: int | None = None
+    """In place of an action: a change to the flock, which only an owner can approve."""
+    requester: Person
     nest: int
     card: int | None = None
     verdict: Verdict = "pending"
@@ -36,12 +41,23 @@ class Approval(Stored):
         return f"A{self.id}"
 
 
-def requester_of(db: Db, approval: Approval) -> Person:
-    return db.get(TodoList, db.get(Item, approval.item).list).requester
+class Proposal(Stored):
+    table = "proposals"
+    json_columns = ("plan",)
+
+    nest: int
+    thread: int | None
+    crow: str
+    title: str
+    details: Text
+    plan: dict[str, Any]
+    """What a yes sets going, in the terms of the feature that proposed it."""
 
 
 def who_may_answer(db: Db, approval: Approval) -> str:
-    people = (requester_of(db, approval), *db.get(Nest, approval.nest).approvers)
+    if approval.proposal is not None:
+        return "an owner"
+    people = (approval.requester, *db.get(Nest, approval.nest).approvers)
     return join([*dict.fromkeys(person.name for person in people), "an owner"], "or")
 
 
@@ -50,17 +66,45 @@ def find_by_card(db: Db, post: PostRow | None) -> Approval | None:
 
 
 def ask_approval(tx: Tx, item: Item, action: Action) -> Approval:
-    approval = tx.add(Approval(action=action.id, item=item.id, nest=item.nest))
-    card = PostRow(nest=item.nest, speaker=action.crow, thread=item.thread, list=item.list, item=item.id, rank=0)
-    card.live, card.subject, card.ping = "card", approval.id, requester_of(tx, approval)
+    requester = tx.get(TodoList, item.list).requester
+    approval = Approval(action=action.id, item=item.id, nest=item.nest, requester=requester)
+    if _has_standing_grant(tx, item, action):
+        _close(tx, tx.add(approval), "approved", "a standing grant")
+        return approval
+    card = PostRow(
+        nest=item.nest, speaker=action.crow, thread=item.thread, list=item.list, item=item.id, ping=requester
+    )
+    return _put_up(tx, approval, card)
+
+
+def _has_standing_grant(db: Db, item: Item, action: Action) -> bool:
+    """It covers one try. After any failure or doubt, a person is asked."""
+    granted = f"{action.crow} {action.tool}" in db.get(Nest, item.nest).standing
+    first_time = not db.rows(
+        "select 1 from approvals where item = ? and (action = ? or verdict = 'rejected')", item.id, action.id
+    )
+    return granted and first_time and roster.named(db, action.crow).is_at_least("veteran")
+
+
+def ask_owner(tx: Tx, proposal: Proposal, requester: Person) -> Approval:
+    approval = Approval(proposal=proposal.id, nest=proposal.nest, requester=requester)
+    ping = requester if is_owner(tx, tx.get(Nest, proposal.nest).platform, requester) else None
+    return _put_up(tx, approval, PostRow(nest=proposal.nest, speaker=proposal.crow, thread=proposal.thread, ping=ping))
+
+
+def _put_up(tx: Tx, approval: Approval, card: PostRow) -> Approval:
+    card.live, card.subject, card.rank = "card", tx.add(approval).id, 0
     tx.update(approval, card=tx.post(card).id)
-    tx.record(ApprovalAsked(approval=approval.id, action=action.id))
+    tx.record(ApprovalAsked(approval=approval.id, action=approval.action))
     return approval
 
 
 def decide(tx: Tx, approval: Approval, person: Person, yes: bool, reason: str = "") -> None:
     """The one gate for buttons, reactions and phrases."""
-    if not may_approve(tx, tx.get(Nest, approval.nest), requester_of(tx, approval), person):
+    nest = tx.get(Nest, approval.nest)
+    if not (
+        is_owner(tx, nest.platform, person) if approval.proposal else may_approve(tx, nest, approval.requester, person)
+    ):
         tx.reply(f"Only {who_may_answer(tx, approval)} can answer {approval.code}, so that did not count.")
         return
     if approval.verdict == "pending" and approval.deadline is not None and tx.now >= approval.deadline:
@@ -77,6 +121,11 @@ def decide(tx: Tx, approval: Approval, person: Person, yes: bool, reason: str = 
 def void_pending(tx: Tx, item: Item, why: str) -> None:
     for approval in tx.all(Approval, "where item = ? and verdict = 'pending'", item.id):
         _close(tx, approval, "voided", reason=why)
+
+
+def void_proposals(tx: Tx, event: NestStopped) -> None:
+    for approval in tx.all(Approval, "where nest = ? and verdict = 'pending' and proposal is not null", event.nest):
+        _close(tx, approval, "voided", reason=f"{event.by} stopped the flock")
 
 
 def retire_card(tx: Tx, item: Item) -> None:

@@ -1,6 +1,6 @@
 """How an approval looks."""
 
-from crows.approvals.approval import Approval, who_may_answer
+from crows.approvals.approval import Approval, Proposal, who_may_answer
 from crows.engine.tx import Db
 from crows.events.views import MAX_STATUS, Button, Card
 from crows.items.item import Item
@@ -11,26 +11,44 @@ from crows.tools.actions import Action
 
 def draw_card(db: Db, number: int) -> Card:
     approval = db.get(Approval, number)
-    action, item, code = db.get(Action, approval.action), db.get(Item, approval.item), approval.code
-    pending = approval.verdict == "pending"
-    newest = approval.id == db.value("select max(id) from approvals where item = ?", item.id)
+    code, pending = approval.code, approval.verdict == "pending"
+    title, text, details, again = (_of_proposal if approval.proposal else _of_action)(db, approval)
     buttons: tuple[Button, ...] = ()
     if pending:
         approve = Button(label="Approve", action=f"approve {code}", style="primary")
         buttons = approve, Button(label="Reject", action=f"reject {code}", style="danger")
-    elif newest and approval.verdict != "approved" and item.block == "approval":
-        buttons = (retry_button(item, "Ask again"),)
-    checked = f"{item.reviewer} has checked it." if action.effect == "outward" else ""
-    tried = f"\n**It was tried before.** {action.output}" if pending and action.output else ""
+    elif again and approval.verdict != "approved" and is_newest(db, approval):
+        buttons = (again,)
     return Card(
-        title=f"{code} · {action.crow} asks to use {action.tool}",
-        text=f"{heading(item)}\n{shorten(action.why, 300)} {checked}".strip() + tried,
-        details=action.shown,
+        title=f"{code} · {title}",
+        text=text,
+        details=details,
         status=shorten(_status(db, approval), MAX_STATUS),
         open=pending,
         at=approval.deadline if pending else approval.closed_at,
         buttons=buttons,
     )
+
+
+def is_newest(db: Db, approval: Approval) -> bool:
+    sql = "select max(id) from approvals where item is ? and proposal is ?"
+    return bool(approval.id == db.value(sql, approval.item, approval.proposal))
+
+
+def _of_action(db: Db, approval: Approval) -> tuple[str, str, str, Button | None]:
+    action, item = db.get(Action, approval.action), db.get(Item, approval.item)
+    checked = f"{item.reviewer} has checked it." if action.effect == "outward" else ""
+    tried = f"\n**It was tried before.** {action.output}" if approval.verdict == "pending" and action.output else ""
+    text = f"{heading(item)}\n{shorten(action.why, 300)} {checked}".strip() + tried
+    again = retry_button(item, "Ask again") if item.block == "approval" else None
+    return f"{action.crow} asks to use {action.tool}", text, action.shown, again
+
+
+def _of_proposal(db: Db, approval: Approval) -> tuple[str, str, str, Button | None]:
+    proposal = db.get(Proposal, approval.proposal)
+    text = f"{approval.requester.name} asked for this. It takes an owner's yes."
+    again = Button(label="Ask again", action=f"retry {approval.code}")
+    return f"{proposal.crow} asks to {proposal.title}", text, proposal.details, again
 
 
 def _status(db: Db, approval: Approval) -> str:

@@ -81,6 +81,17 @@ def parse(file: File, json: Json = False) -> None:
     lists.show_reading(file, json)
 
 
+@cli.command()
+def audit(
+    file: Annotated[str, typer.Argument(metavar="FILE", help="JSON lines, each with an id, a crow and messages.")],
+    json: Json = False,
+) -> None:
+    """Say for each chat snippet whether its crow still owes something that it promised."""
+    from crows.cli.audit import audit
+
+    audit(file, json)
+
+
 def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         getattr(stream, "reconfigure", dict)(errors="replace")  # an emoji must not crash an ASCII pipe

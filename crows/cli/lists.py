@@ -15,8 +15,12 @@ from crows.settings import Limits, SettingsFile, find_home
 
 def read_file(file: str) -> tuple[str, Reading]:
     limits = SettingsFile(find_home(), os.environ, installed_adapters()).core.limits
-    text = decode(_read_bytes(file, limits), limits)
+    text = read_text(file, limits)
     return text, read_list(text, limits)
+
+
+def read_text(file: str, limits: Limits) -> str:
+    return decode(_read_bytes(file, limits), limits)
 
 
 def _read_bytes(file: str, limits: Limits) -> bytes:

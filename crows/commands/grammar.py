@@ -9,19 +9,21 @@ _TARGETS = rf"{_TARGET}(?:(?:,? and |, ?| ){_TARGET})*"
 _RESTS = {
     "help": "",
     "status": "",
-    "flock": "",
+    "flock": r"(?:undo|(?:pause|wake|retire|promote|demote|undo) @?[\w-]+)?",
     "budget": "",
-    "extend": "",
+    "extend": rf"(?:T{_N})?",
+    "choose": rf"D{_N} [AB]",
+    "debate": r"[^;\n]*",
     "stop": "(?:all)?",
     "resume": "(?:all)?",
     "start": rf"L{_N}",
     "cancel": rf"(?:{_TARGETS})?",
-    "retry": rf"(?:{_TARGETS})?",
+    "retry": rf"(?:{_TARGETS}|[AP]{_N})?",
     "approve": rf"A{_N}",
     "reject": rf"A{_N}\b.*",
     "nest": (
-        r"(?:approvers(?: none|(?: @.*)?)|(?:grant|revoke) \w+|banter(?: off| light| lively)?|new \S+"
-        r"|members|(?:members|add|remove) [@\w, -]+)?"
+        r"(?:approvers(?: none|(?: @.*)?)|(?:grant|revoke) \w+(?: (?:to|from) @?[\w-]+)?"
+        r"|banter(?: off| light| lively)?|new \S+|members|(?:members|add|remove) [@\w, -]+)?"
     ),
 }
 COMMANDS = tuple(_RESTS)
@@ -45,7 +47,7 @@ def parse_command(text: str) -> Command | None:
         return None
     rest = (
         found[2]
-        if word == "reject"
+        if word in ("reject", "debate")
         else re.sub(r"(?i),? ?please$", "", found[2].rstrip(".! " if word == "approve" else ".!? "))
     )
     rest = re.sub(r"[ \t]+", " ", rest)

@@ -11,6 +11,7 @@ from crows.commands.surroundings import Surroundings
 from crows.commands.table import run_command
 from crows.commands.targets import find_item, newest_list
 from crows.engine.tx import Db, Tx
+from crows.events.moves import ChangeFlock
 from crows.events.people import Said
 from crows.flock import roster
 from crows.flock.harness import Harness
@@ -19,33 +20,42 @@ from crows.lists.intake import take_list
 from crows.lists.reading import is_marked_list, looks_like_a_list
 from crows.murders.waking import wake
 from crows.nests.members import members
-from crows.nests.nest import may_approve
+from crows.nests.nest import ensure_nest, may_approve
 from crows.nests.speech import answer
-from crows.nests.threads import Line, tail
+from crows.nests.threads import hear_person, shorten, tail, thread_for_answer
+from crows.staff.changes import propose_change
 from crows.talk.address import Address, find_address
-from crows.talk.mentions import ask_crow
+from crows.talk.speaking import ASKS_FOR_A_JOB
+from crows.talk.turn import ask_crow
 
 _PLEASANTRY = re.compile(
     r"(?:\W|:\w+:|\b(?:thanks?|thank you|thx|ty|cheers|great|nice|good|perfect|lovely|awesome|ok|okay|lgtm|looks|"
     r"work|job|well done|so much|a lot|love it|very|all|crows)\b)*+",
     re.IGNORECASE,
 )
+_TO_ANYONE = re.compile(r"\W*((crows|flock)[,:]|(can|could|would) (a crow|one of you crows)\b)", re.I)
+
+
+def _addressable(db: Db) -> list[Harness]:
+    return [crow for crow in roster.everyone(db) if crow.status != "retired"]
 
 
 def calls_on_flock(db: Db, said: Said) -> bool:
     around = Surroundings.of(db, said)
-    named = find_address(said, roster.flock(db), around.among_crows) is not None
+    named = find_address(said, _addressable(db), around.among_crows) is not None
     about_an_item = around.list is not None and parse_item_reply(f"{said.text} …") is not None
     return not said.person.guest and (said.to_app or said.place.direct or named or about_an_item)
 
 
 def hear_message(tx: Tx, said: Said) -> None:
     around = Surroundings.of(tx, said)
-    address = find_address(said, roster.flock(tx), around.among_crows)
+    address = find_address(said, _addressable(tx), around.among_crows)
     to_flock = address is not None or said.to_app or said.place.direct
     words = address.words if address else said.text
     command = None if said.attached else parse_command(words)
 
+    if command and command.word == "debate" and not to_flock:
+        command = None  # among people it is an ordinary word
     if command and (to_flock or around.among_crows or (around.nest and command.word in ("approve", "reject"))):
         if not is_turned_away(tx, said, command):
             run_command(tx, said, command, around.list)
@@ -58,14 +68,16 @@ def hear_message(tx: Tx, said: Said) -> None:
 
 def _hear_addressed(tx: Tx, said: Said, around: Surroundings, address: Address | None, words: str) -> None:
     if address is not None and address.crow is None:
-        answer(tx, said, f"No crow is called {address.name}. {describe_flock(tx)}")
+        answer(tx, said, f"No crow is called {address.name}. {describe_flock(tx, around.nest)}")
         return
     pica = roster.first(tx, "assistant")
     crow = address.crow if address and address.crow else pica
     newest = newest_list(tx, around.nest)
     if newest and _wake_by_number(tx, said, around, words, None if crow is pica else crow):
         return
-    if around.nest is not None and crow not in members(tx, around.nest.id):
+    if crow.status != "active":
+        answer(tx, said, f"{crow.name} is paused. An owner can say `flock wake {crow.name}`.")
+    elif around.nest is not None and crow not in members(tx, around.nest.id):
         answer(tx, said, f"{crow.name} is not in this nest. `nest add {crow.name}` changes that.")
     elif crow is pica and said.attached:
         take_list(tx, said, f"{words}\n\n{said.attached}" if is_marked_list(words) else said.attached)
@@ -74,7 +86,19 @@ def _hear_addressed(tx: Tx, said: Said, around: Surroundings, address: Address |
     elif address is None and not said.to_app and around.quoted is not None:
         _overhear(tx, said, around)  # in a DM, a reply is for the post that it quotes
     else:
-        ask_crow(tx, said, crow, around.quoted, around.list or (newest if crow.role != "worker" else None))
+        _ask(tx, said, crow, around, around.list or (newest if crow.role != "worker" else None))
+
+
+def _ask(tx: Tx, said: Said, crow: Harness, around: Surroundings, about: int | None) -> None:
+    nest = ensure_nest(tx, said.place, said.person)
+    thread = thread_for_answer(tx, nest, said)
+    if any(last.speaker == crow.name and last.text.endswith(ASKS_FOR_A_JOB) for last in tail(tx, thread.id, 1)):
+        hear_person(tx, thread.id, said.person, said.text)
+        address = find_address(said, [crow], among_crows=True)
+        job = shorten(address.words if address else said.text, 300)
+        propose_change(tx, thread, said.person, ChangeFlock(change="reshape", name=crow.name, job=job))
+    elif crow in members(tx, nest.id):
+        ask_crow(tx, said, crow, around.quoted, about)
 
 
 def _wake_by_number(tx: Tx, said: Said, around: Surroundings, words: str, crow: Harness | None) -> bool:
@@ -114,10 +138,10 @@ def _overhear(tx: Tx, said: Said, around: Surroundings) -> None:
             return
         crow = _find_crow_meant(tx, said, around)
         if crow is not None and not _PLEASANTRY.fullmatch(said.text):
-            ask_crow(tx, said, crow, around.quoted, around.list)
+            _ask(tx, said, crow, around, around.list)
             return
     if around.thread is not None:
-        tx.add(Line(thread=around.thread.id, speaker=said.person.name, person=said.person.id, text=said.text))
+        hear_person(tx, around.thread.id, said.person, said.text)
 
 
 def _wake_unless_asking(tx: Tx, said: Said, item: Item) -> None:
@@ -132,7 +156,7 @@ def _wake_unless_asking(tx: Tx, said: Said, item: Item) -> None:
 def _find_item_meant(tx: Tx, said: Said, around: Surroundings) -> Item | None:
     if around.quoted is not None:
         return tx.first(Item, "where id = ?", around.quoted.item)
-    if around.thread is None or around.thread.list is None:
+    if around.thread is None or around.thread.list is None or _TO_ANYONE.match(said.text):
         return None
     todo = tx.get(TodoList, around.thread.list)
     items = tx.all(Item, "where list = ? limit 2", todo.id)
@@ -144,9 +168,15 @@ def _find_item_meant(tx: Tx, said: Said, around: Surroundings) -> Item | None:
 def _find_crow_meant(tx: Tx, said: Said, around: Surroundings) -> Harness | None:
     if around.quoted is not None:
         return roster.named(tx, around.quoted.speaker, "assistant")
-    if around.thread is None or around.thread.root is not None:
+    if around.thread is None:
         return None
+    if _TO_ANYONE.match(said.text):
+        return roster.first(tx, "assistant")  # who passes it to one crow, rather than have three answer
     match tail(tx, around.thread.id, 2):
+        case [*_, answered] if answered.text.endswith(ASKS_FOR_A_JOB) and not answered.person:
+            return roster.find(tx, answered.speaker)
+        case _ if around.thread.root is not None:
+            return None
         case [asked, answered] if asked.person == said.person.id and not answered.person:
             return roster.find(tx, answered.speaker)  # they are still talking to that crow
     return None

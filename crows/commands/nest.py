@@ -54,13 +54,27 @@ def _set_approvers(call: Call, value: str) -> None:
     call.tx.update(call.nest, approvers=people)
 
 
-def _set_tool(call: Call, what: str, tool: str) -> None:
+def _set_tool(call: Call, what: str, value: str) -> None:
+    tool, *whom = value.split()
     call.check_owner(f"{what} a tool")
     if tool not in outward_tools(call.tx):
         known = join(outward_tools(call.tx)) or "none; `send_mail` needs `[smtp]` in crows.toml"
         raise Miss(f"No tool called `{tool}` is set up. The tools to grant: {known}.")
+    if whom:
+        _set_standing_grant(call, what, tool, whom[-1].lstrip("@"))
+        return
     others = [name for name in granted(call.tx, call.nest.id) if name != tool]
     call.tx.update(call.nest, tools=[*others, tool] if what == "grant" else others)
+
+
+def _set_standing_grant(call: Call, what: str, tool: str, name: str) -> None:
+    crow = roster.find(call.tx, name)
+    if crow is None or (what == "grant" and not crow.is_at_least("veteran")):
+        raise Miss(f"Only a veteran can hold a standing grant, and {crow.name if crow else name} is none.")
+    if what == "grant" and tool not in granted(call.tx, call.nest.id):
+        raise Miss(f"This nest does not have `{tool}`. First: `nest grant {tool}`.")
+    others = [grant for grant in call.nest.standing if grant != f"{crow.name} {tool}"]
+    call.tx.update(call.nest, standing=[*others, f"{crow.name} {tool}"] if what == "grant" else others)
 
 
 def _set_members(call: Call, what: str, value: str) -> None:
@@ -80,6 +94,7 @@ def _set_members(call: Call, what: str, value: str) -> None:
 def describe_nest(db: Db, nest: Nest) -> str:
     approvers = join(["whoever handed over the list", *(person.name for person in nest.approvers), "owners"])
     tools = join([f"`{tool}`" for tool in granted(db, nest.id)]) or "none"
+    tools += "".join(f"; {grant.replace(' ', ' needs no card for ')} while a veteran" for grant in nest.standing)
     return (
         "**This nest**\n"
         f"- Crows: {', '.join(crow.name for crow in members(db, nest.id))} (`nest add Rook`, `nest remove Rook`)\n"

@@ -6,8 +6,11 @@ from crows.flock import roster
 from crows.items.item import ACTIVE, ICONS, TodoList, items_of, tally
 from crows.lists.report import line
 from crows.nests.nest import Nest, is_stopped
-from crows.nests.speech import join
+from crows.nests.speech import count, join
+from crows.nests.threads import shorten
 from crows.spend.ledger import allowances, usage_today
+from crows.staff.record import record_of, suggest_move
+from crows.talk.debts import Debt
 
 _LISTS_SHOWN = 5
 _NEEDS_SHOWN = 10
@@ -18,7 +21,8 @@ HELP = """\
 - `@Rook what is a good format?` asks one crow, and `flock` shows who is who
 - `#2 too formal` in a list's thread answers item 2's question, or asks for a revision
 - `approve A7` or `reject A7 why` answers a card, as do its buttons, ✅ and ❌
-- `status` shows what is running and what needs you, and `budget` what today has cost
+- `debate rent or buy?` has two crows argue it out, and `@Corvin hatch a crow for …` adds one
+- `status` shows what is running and what needs you, and `budget` what is left to spend
 - `stop` halts the flock here at once, and `resume` goes on
 - `cancel 3` drops an item, and `retry 3` tries it again
 - `nest` shows and sets this nest's (channel's) crows, approvers and tools
@@ -26,8 +30,17 @@ HELP = """\
 Commands work after `/crows`, or as words after a mention."""
 
 
-def describe_flock(db: Db) -> str:
-    return "\n".join(["The flock:", *(f"- **{crow.name}**: {crow.job}" for crow in roster.flock(db))])
+def describe_flock(db: Db, nest: Nest | None) -> str:
+    lines = ["The flock:"]
+    for crow in roster.everyone(db):
+        record, away = record_of(db, crow), nest is not None and crow.name in nest.absent
+        facts = [crow.trust, *([crow.status] if crow.status != "active" else ["not in this nest"] if away else [])]
+        if record.items:
+            facts.append(f"{count(record.items, 'item')}, {record.items - record.sent_back} passed at first review")
+        move = suggest_move(db, crow) if crow.status == "active" else None
+        advice = f" {roster.first(db, 'triager').name} proposes `flock {move} {crow.name}`." if move else ""
+        lines.append(f"- **{crow.name}**: {crow.job} ({'; '.join(facts)}){advice}")
+    return "\n".join(lines)
 
 
 def describe_status(tx: Tx, nest: Nest) -> str:
@@ -46,6 +59,9 @@ def describe_status(tx: Tx, nest: Nest) -> str:
         parts.append("\n".join(lines))
     if len(lists) > _LISTS_SHOWN:
         parts.append(f"Also unfinished: {join([f'L{todo.id}' for todo in lists[_LISTS_SHOWN:]])}.")
+    clause = "where state = 'stalled' and thread in (select id from threads where nest = ?)"
+    for debt in tx.all(Debt, f"{clause} order by id desc limit {_LISTS_SHOWN}", nest.id):
+        parts.append(f"**Stalled:** {debt.crow}, on {shorten(debt.quote) or 'a debate'} (`retry P{debt.id}`)")
     parts.append(describe_spend(tx, nest) if lists else "No lists here yet.")
     return resolve_links(tx, nest.id, "\n\n".join(parts))
 

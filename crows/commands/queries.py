@@ -1,6 +1,6 @@
 """What an adapter may ask of the records."""
 
-from crows.approvals.approval import Approval, requester_of
+from crows.approvals.approval import Approval
 from crows.engine.rows import PostRow, Thread
 from crows.engine.tx import Db
 from crows.flock import roster
@@ -51,8 +51,10 @@ def overview(db: Db, platform: str, person: Person) -> Overview:
 
     here = "nest in (select id from nests where platform = ?)"
     needs, running = [], []
-    for approval in db.all(Approval, f"where verdict = 'pending' and {here} order by id", platform):
-        if person.id in (who.id for who in (requester_of(db, approval), *db.get(Nest, approval.nest).approvers)):
+    for approval in db.all(
+        Approval, f"where verdict = 'pending' and item is not null and {here} order by id", platform
+    ):
+        if person.id in (who.id for who in (approval.requester, *db.get(Nest, approval.nest).approvers)):
             text = f"{ICONS['asking']} {approval.code} waits for a yes or no: {db.get(Item, approval.item).label}"
             needs.append(entry(approval.nest, text, approval.card))
     unfinished = f"exists (select 1 from items where list = lists.id and state in {_OPEN})"
@@ -78,6 +80,13 @@ def suggest(db: Db, nest: Nest | None, command: str, typed: str) -> list[tuple[s
         states = _OPEN if command == "cancel" else ("blocked", "failed")
         items = db.all(Item, f"where nest = ? and state in {states} order by list desc, number limit 500", nest.id)
         options = [(f"L{item.list}{item.label} ({item.state})", item.address) for item in items]
+    elif command == "flock":
+        words = {
+            "active": ("pause", "promote", "demote", "retire", "undo"),
+            "paused": ("wake", "retire"),
+            "retired": ("wake",),
+        }
+        options = [(f"{word} {crow.name}",) * 2 for crow in roster.everyone(db) for word in words[crow.status]]
     elif command == "nest":
         absent = nest.absent if nest else ()
         movable = [crow.name for crow in roster.flock(db) if not is_fixture(db, crow)]

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 
 from crows.approvals.approval import Approval, decide
-from crows.commands import overview
+from crows.commands import overview, room
 from crows.commands.call import Call, Miss
 from crows.commands.grammar import Command, parse_targets
 from crows.commands.nest import run_nest
@@ -95,6 +95,8 @@ def _cancel(call: Call) -> str:
 
 
 def _retry(call: Call) -> str:
+    if call.rest[:1].upper() in ("A", "P"):
+        return room.retry_matter(call)
     tx, targets = call.tx, parse_targets(call.rest)
     told = [waking.retry(tx, find_item(tx, call.nest, t, call.nearby), call.person) for t in targets if t.number]
     lists = [find_list(tx, call.nest, target.list).id for target in targets if not target.number]
@@ -107,6 +109,8 @@ def _retry(call: Call) -> str:
 
 
 def _extend(call: Call) -> str | None:
+    if call.rest:
+        return room.extend_exchanges(call)
     call.check_owner("extend the daily cap")
     if not find_cap_reached(call.tx, call.tx.now):  # so that two presses do not spend twice
         return "Today's cap has not been reached."
@@ -118,8 +122,10 @@ def _extend(call: Call) -> str | None:
 _TABLE: dict[str, Callable[[Call], str | None]] = {
     "help": lambda call: overview.HELP,
     "status": lambda call: overview.describe_status(call.tx, call.nest),
-    "flock": lambda call: overview.describe_flock(call.tx),
-    "budget": lambda call: overview.describe_spend(call.tx, call.nest),
+    "flock": room.flock,
+    "budget": room.budget,
+    "debate": room.debate,
+    "choose": room.pick,
     "nest": run_nest,
     "stop": _stop,
     "resume": _resume,

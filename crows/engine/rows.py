@@ -21,6 +21,11 @@ class Thread(Stored):
     root: int | None = None
     list: int | None = None
     topic: Text = ""
+    spent: int = 0
+    """Exchanges among crows since a person last spoke here."""
+    extra: int = 0
+    told_empty: bool = False
+    active_at: float = 0
 
 
 class PostRow(Stored):
@@ -39,7 +44,7 @@ class PostRow(Stored):
     subject: int | None = None
     ping: Person | None = None
     rank: int = 1
-    """0 jumps the queue: cards, and answers to people."""
+    """0 jumps the queue: cards, and answers to people. 2 waits for all else: banter."""
     at: float = 0
     turn: int = 0
     state: Literal["waiting", "delivered", "failed", "dropped"] = "waiting"
@@ -64,6 +69,7 @@ class Job(Stored):
     nest: int
     list: int | None
     item: int | None
+    thread: int | None
     kind: str
     brief: dict[str, Any]
     lane: Lane

@@ -87,6 +87,7 @@ class Runner:
         try:
             return await self._perform(job)
         except JobError as error:
+            log.info("Job %s (%s) failed: %s", job.id, job.kind, error)
             return JobFailed(job=job.id, cause=error.cause, reason=str(error))
         except Exception as error:
             log.exception("Job %s (%s) raised.", job.id, job.kind)

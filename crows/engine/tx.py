@@ -102,12 +102,16 @@ class Tx(Db, Writer):
         *,
         list: int | None = None,
         item: int | None = None,
+        thread: int | None = None,
         rank: int,
         once: bool = False,
     ) -> None:
         """Queue a job. The lowest rank runs first."""
         kind, data = type(brief).__name__, self.dump(brief)
-        self.add(Job(nest=nest, list=list, item=item, kind=kind, brief=data, lane=brief.lane, rank=rank, once=once))
+        where = {"nest": nest, "list": list, "item": item, "thread": thread}
+        self.add(
+            Job.model_validate(where | {"kind": kind, "brief": data, "lane": brief.lane, "rank": rank, "once": once})
+        )
 
     def drop_jobs(self, clause: str, *parameters: object) -> None:
         """Cancel jobs, running ones too. One that has begun to act outward runs on, and its outcome counts."""

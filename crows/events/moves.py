@@ -14,6 +14,13 @@ Priority = Literal["urgent", "normal", "low"]
 class Say(Value):
     move: Literal["say"] = "say"
     text: Text
+    promise: Text = ""
+    """What it commits the crow to deliver later."""
+    corrects: bool = False
+
+
+class Pass(Value):
+    move: Literal["pass"] = "pass"
 
 
 class Deliver(Value):
@@ -50,7 +57,60 @@ class GiveBack(Value):
     reason: Text
 
 
-Move = Annotated[Say | Deliver | UseTool | HandOff | Ask | GiveBack, Field(discriminator="move")]
+Move = Annotated[Deliver | UseTool | HandOff | Ask | GiveBack, Field(discriminator="move")]
+"""A turn on an item."""
+
+
+class TakeList(Value):
+    move: Literal["take_list"] = "take_list"
+    text: Text
+
+
+class ShowStatus(Value):
+    move: Literal["status"] = "status"
+
+
+class Relay(Value):
+    move: Literal["relay"] = "relay"
+    to: str
+    request: Text
+    nest: str = ""
+    """Another nest's name, or empty for this one."""
+
+
+class StartDebate(Value):
+    move: Literal["debate"] = "debate"
+
+
+class OfferChoice(Value):
+    move: Literal["offer_choice"] = "offer_choice"
+    question: Text
+    recommended: Text
+    other: Text
+    why: Text = ""
+    dissent: Text = ""
+
+
+class ChangeFlock(Value):
+    move: Literal["change_flock"] = "change_flock"
+    change: Literal["hatch", "reshape", "pause", "wake", "retire", "promote", "demote", "undo"]
+    name: str
+    job: Text = ""
+    voice: Text = ""
+    rule: Text = ""
+
+
+class FormRoom(Value):
+    move: Literal["form_room"] = "form_room"
+    task: Text
+    crows: tuple[str, ...]
+    channel: str = ""
+    """The name of a new nest, or empty for a thread in this one."""
+
+
+Errand = TakeList | ShowStatus | Relay | StartDebate | OfferChoice | ChangeFlock | FormRoom
+TalkMove = Annotated[Say | Deliver | GiveBack | Pass | Errand, Field(discriminator="move")]
+"""A turn in a conversation."""
 
 
 class Sorting(Value):

@@ -35,12 +35,8 @@ class Reviewed(Outcome):
     verdict: Literal["ready", "needs_changes", "needs_decision"]
     feedback: Text = ""
     left_for_person: Text = ""
-
-
-class Answered(Outcome):
-    """A crow answered a person who addressed it."""
-
-    move: Move
+    options: tuple[Text, ...] = ()
+    """For a decision between two: the recommended one first."""
 
 
 class ToolRan(Outcome):
@@ -116,10 +112,10 @@ class ItemChanged(Fact):
 
 
 class ApprovalAsked(Fact):
-    """A card was queued for one exact action."""
+    """A card was queued for one exact action, or for a change to the flock."""
 
     approval: int
-    action: int
+    action: int | None
 
 
 class ApprovalClosed(Fact):

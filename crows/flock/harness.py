@@ -3,7 +3,7 @@
 import re
 import zlib
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, get_args
 
 import yaml
 from pydantic import AfterValidator, Field, PositiveInt, ValidationError
@@ -14,7 +14,10 @@ from crows.port import Persona
 from crows.settings import Section, explain
 
 Part = Literal["assistant", "triager", "worker", "reviewer"]
+Trust = Literal["nestling", "fledgling", "flier", "veteran"]
 
+LADDER: tuple[Trust, ...] = get_args(Trust)
+NO_JOB = "Anything that no other crow covers"
 DEFAULT_FLOCK = Path(__file__).parent / "default"
 
 _SPARE_EMOJI = ("bird", "owl", "eagle", "duck", "parrot", "swan", "peacock", "flamingo", "penguin", "dodo", "rooster")
@@ -55,12 +58,13 @@ class Harness(Section):
     colour: Annotated[str, AfterValidator(_check_colour)]
     emoji: Annotated[str, Field(pattern=r"^[a-z0-9_+-]+$")] | None = None
     role: Part = "worker"
-    job: str = "Anything that no other crow covers"
+    job: str = NO_JOB
     voice: str = "Plain, brief and helpful."
     prompt: str = ""
     output: tuple[str, ...] = ()
     tools: tuple[str, ...] = ("list_files", "read_file", "write_file")
-    trust: Literal["nestling", "fledgling", "flier", "veteran"] = "fledgling"
+    trust: Trust = "fledgling"
+    status: Literal["active", "paused", "retired"] = "active"
     model: str | None = None
     sampling: Sampling = Sampling()
     limits: CrowLimits = CrowLimits()
@@ -72,6 +76,9 @@ class Harness(Section):
         emoji = self.emoji or _SPARE_EMOJI[zlib.crc32(self.name.encode()) % len(_SPARE_EMOJI)]
         return Persona(self.name, self.colour, self.shape, emoji, self.job)
 
+    def is_at_least(self, level: Trust) -> bool:
+        return LADDER.index(self.trust) >= LADDER.index(level)
+
     def catchphrase(self, occasion: int) -> str:
         """Something in character for a post that code writes, varied without a model call or a random number."""
         return self.catchphrases[occasion % len(self.catchphrases)] if self.catchphrases else ""
@@ -82,19 +89,22 @@ def load_flock(folder: Path | None, tools: set[str], most: int) -> list[Harness]
     flock: dict[str, Harness] = {}
     for source in filter(None, (DEFAULT_FLOCK, folder)):
         seen: dict[str, Path] = {}
-        for path in sorted(file for file in source.glob("[!.]*") if file.suffix.lower() in (".yaml", ".yml")):
-            fields = _read(path)
+        for path, fields in read_files(source):
             key = str(fields.get("name")).casefold()
             if key in seen:
                 raise CrowsError(f"{path}: name is also the name in {seen[key]}")
             seen[key] = path
             flock[key] = _check(path, _merge(flock[key].model_dump(), fields) if key in flock else fields, tools)
-    if len(flock) > most:
-        raise CrowsError(f"{folder} makes {len(flock)} crows, and the limit is {most} (limits.crows).")
+    if (size := sum(crow.status != "retired" for crow in flock.values())) > most:
+        raise CrowsError(f"{folder} makes {size} crows, and the limit is {most} (limits.crows).")
     for role in ("assistant", "triager", "worker", "reviewer"):
-        if not any(crow.role == role for crow in flock.values()):
+        if not any(crow.role == role and crow.status == "active" for crow in flock.values()):
             raise CrowsError(f"The files in {folder} leave no crow with role: {role}, and the flock needs one.")
     return list(flock.values())
+
+
+def read_files(folder: Path) -> list[tuple[Path, dict[str, Any]]]:
+    return [(file, _read(file)) for file in sorted(folder.glob("[!.]*")) if file.suffix.lower() in (".yaml", ".yml")]
 
 
 def _read(path: Path) -> dict[str, Any]:

@@ -106,7 +106,8 @@ def _sort(tx: Tx, item: Item, sorting: Sorting) -> None:
     if kind == "yours" and not note:
         note = "The flock has no tool for it."
     candidates = able if tool else workers
-    owner = pick_crow(sorting.owner, candidates) or candidates[0]
+    # An item that nobody was given is open, and only a flier may claim one, where there is any.
+    owner = pick_crow(sorting.owner, candidates) or min(candidates, key=lambda crow: not crow.is_at_least("flier"))
     priority = _PRIORITIES.index(sorting.priority)
     tx.update(item, kind=kind, owner=owner.name, priority=priority, topic=sorting.topic, tool=tool, advice=note)
 

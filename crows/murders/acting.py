@@ -34,7 +34,7 @@ def propose(tx: Tx, item: Item, move: UseTool) -> None:
             send_back(tx, item, roster.first(tx, "reviewer").name, fault)
         else:
             proceed(tx, item)
-    elif crow.trust == "nestling":
+    elif not crow.is_at_least("fledgling"):
         tx.update(action, state="cleared")
         proceed(tx, item)
     else:
@@ -62,6 +62,8 @@ def _run(tx: Tx, item: Item, action: Action) -> None:
 
 def follow_verdict(tx: Tx, event: ApprovalClosed) -> None:
     approval = tx.get(Approval, event.approval)
+    if approval.action is None:
+        return
     item, action, code = tx.get(Item, approval.item), tx.get(Action, approval.action), approval.code
     match approval.verdict:
         case "approved" if action.tool not in usable(tx, item.nest, roster.named(tx, action.crow)):

@@ -1,10 +1,12 @@
 """Apply a review's verdict."""
 
+from crows.approvals.choice import Choice, put_choice
 from crows.engine.rows import Job
 from crows.engine.tx import Tx
+from crows.events.moves import OfferChoice
 from crows.events.work import Reviewed
 from crows.flock import roster
-from crows.items.item import Item
+from crows.items.item import Item, TodoList, enter
 from crows.items.posts import heading, post_about
 from crows.items.trail import add_step
 from crows.murders.claim import drop_action, proceed
@@ -20,7 +22,10 @@ def apply_verdict(tx: Tx, event: Reviewed) -> None:
         send_back(tx, item, event.crow, event.feedback)
     elif event.verdict == "needs_decision":
         drop_action(tx, item)
-        block(tx, item, "question", event.feedback, crow=event.crow, draft=item.result)
+        if len(event.options) == 2:
+            _offer_options(tx, item, event)
+        else:
+            block(tx, item, "question", event.feedback, crow=event.crow, draft=item.result)
     elif action is not None:
         tx.update(action, state="cleared")
         tx.update(item, reviewer=event.crow, left_for_person=event.left_for_person)
@@ -28,6 +33,17 @@ def apply_verdict(tx: Tx, event: Reviewed) -> None:
     else:
         tx.update(item, reviewer=event.crow, left_for_person=item.left_for_person or event.left_for_person)
         finish(tx, item)
+
+
+def _offer_options(tx: Tx, item: Item, event: Reviewed) -> None:
+    post_about(tx, item, item.owner, f"{heading(item)}\n\n{item.result}", footer="A draft, waiting for a decision")
+    offer = OfferChoice(
+        question=f"#{item.number}: {event.feedback}", recommended=event.options[0], other=event.options[1]
+    )
+    requester = tx.get(TodoList, item.list).requester
+    choice = Choice(nest=item.nest, thread=item.thread, item=item.id, requester=requester, crow=event.crow, offer=offer)
+    add_step(tx, item, "question", event.crow, event.feedback)
+    enter(tx, item, "blocked", block="question", reason=event.feedback, post=put_choice(tx, choice, item.list))
 
 
 def send_back(tx: Tx, item: Item, reviewer: str, feedback: str) -> None:

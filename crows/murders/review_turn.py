@@ -50,7 +50,9 @@ async def review(desk: Desk, brief: ReviewTurn) -> Reviewed:
         verdict = "_".join(required(given, "verdict").lower().split())
         feedback = "" if verdict == "ready" else required(given, "feedback")
         said = {"verdict": verdict, "feedback": feedback, "left_for_person": optional(given, "left_for_person")}
-        return Reviewed.model_validate({"job": desk.job.id, "crow": crow.name, **said})
+        return Reviewed.model_validate(
+            {"job": desk.job.id, "crow": crow.name, "options": given.get("options", ()), **said}
+        )
 
     def read_finding(given: dict[str, Any]) -> Reviewed:
         finding = required(given, "finding")
@@ -65,6 +67,7 @@ async def review(desk: Desk, brief: ReviewTurn) -> Reviewed:
     fields = {
         "verdict": one_of(["ready", "needs_changes", "needs_decision"]),
         "feedback": field("string", 'what to change, or the question for the person; "" if ready'),
+        "options": field("array", "for a decision between two: both, the better first", items=field("string")),
         "left_for_person": _LEFT_AFTER_ACTION if brief.action else LEFT_FOR_PERSON,
     }
     form = Form("verdict", "Give your verdict.", fields, read_verdict)

@@ -1,13 +1,16 @@
 """What a person can do to an item: reply to it, retry it, or drop it. Each returns what to tell them."""
 
 from crows.approvals.approval import retire_card
+from crows.approvals.choice import Choice
 from crows.engine.tx import Tx
 from crows.events.people import Person
+from crows.events.room import Chosen
 from crows.items.item import ACTIVE, FINISHED, Item, enter
 from crows.items.needs import drop_need
 from crows.items.trail import add_step
 from crows.murders.claim import drop_action, release
 from crows.murders.schedule import unmet_needs
+from crows.nests.threads import refill
 
 
 def _under_way(item: Item) -> str:
@@ -22,6 +25,7 @@ def wake(tx: Tx, item: Item, person: Person, words: str) -> str | None:
         item = tx.get(Item, item.merged_into)
     if not release(tx, item, f"{person.name} asked for a change"):
         return _under_way(item)
+    refill(tx, item.thread)
     drop_action(tx, item)
     add_step(tx, item, "person", person.name, words)
     tx.update(item, unreviewed=False, helper=item.helper if item.block == "question" else "")
@@ -68,3 +72,10 @@ def cancel(tx: Tx, item: Item, person: Person) -> str:
     retire_card(tx, item)
     enter(tx, item, "cancelled", reason=f"Dropped by {person.name}.", helper="")
     return f"Dropped {item.label}."
+
+
+def follow_choice(tx: Tx, event: Chosen) -> None:
+    choice = tx.get(Choice, event.choice)
+    item = tx.first(Item, "where id = ? and post = ? and block = 'question'", choice.item, choice.post)
+    if item is not None:  # or a reply has answered it meanwhile
+        wake(tx, item, Person(id="", name=choice.by), choice.answer)

@@ -5,7 +5,7 @@ from typing import assert_never
 
 from crows.engine.rows import Job
 from crows.engine.tx import Tx
-from crows.events.moves import Ask, Deliver, GiveBack, HandOff, Say, UseTool
+from crows.events.moves import Ask, Deliver, GiveBack, HandOff, UseTool
 from crows.events.work import Moved
 from crows.flock import roster
 from crows.items.item import Item
@@ -37,8 +37,6 @@ def apply_move(tx: Tx, event: Moved) -> None:
             _hand_back(tx, item, f"I can't help with that: {move.reason}")
         case GiveBack():
             give_back(tx, item, move.reason)
-        case Say():
-            raise ValueError("a work turn does not offer `say`")
         case _:
             assert_never(move)
 

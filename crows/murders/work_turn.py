@@ -46,7 +46,7 @@ def _all_moves(desk: Desk, item: Item, crow: Harness) -> list[Form[Move]]:
     forms = [moves.deliver(small=False)]
     forms += [moves.use_tool(tool, small=False) for tool in tools if not (item.helper and tool.effect == "outward")]
     others = [other for other in members.workers(desk.db, item.nest) if other.name != crow.name]
-    if others and not item.helper and crow.trust != "nestling":
+    if others and not item.helper and crow.is_at_least("fledgling"):
         forms.append(moves.hand_off(others))
     return [*forms, moves.ASK, moves.GIVE_BACK]
 

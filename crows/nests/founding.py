@@ -8,33 +8,36 @@ from crows.engine.runner import JobError
 from crows.engine.tx import Db, Tx
 from crows.events.loop import JobFailed
 from crows.events.people import Commanded, Handed, Invited, Person, Place
+from crows.events.text import Text
 from crows.events.work import ChannelMade
 from crows.flock import roster
-from crows.nests.nest import ensure_nest, find_nest
+from crows.nests.members import members, workers
+from crows.nests.nest import Nest, ensure_nest, find_nest
 from crows.nests.speech import announce, join
 from crows.port import Adapter, Platform, TryLater, Undeliverable
 
 
-def _welcome(db: Db) -> str:
-    host, *others = roster.first(db, "assistant").name, *(c.name for c in roster.flock(db) if c.role != "assistant")
+def _welcome(db: Db, nest: Nest) -> str:
+    host = roster.first(db, "assistant").name
+    others = [crow.name for crow in members(db, nest.id) if crow.name != host]
     return (
         f"Hello! I'm {host}, and this channel is now a nest: a home for me and {join(others)}. "
         "Hand us a to-do list with `/crows` (`/crows add` on Discord), and we bring back checked work. "
-        f"Ask one of us with `@{roster.first(db, 'worker').name} …`, or try `/crows help`. "
+        f"Ask one of us with `@{workers(db, nest.id)[0].name} …`, or try `/crows help`. "
         "We ask before anything leaves the room, and anyone can say `stop`."
     )
 
 
 def welcome_channel(tx: Tx, event: Invited) -> None:
     if find_nest(tx, event.place) is None and not event.person.guest:
-        announce(tx, ensure_nest(tx, event.place, event.person).id, _welcome(tx))
+        nest = ensure_nest(tx, event.place, event.person)
+        announce(tx, nest.id, _welcome(tx, nest))
 
 
 def welcome_person(tx: Tx, event: Commanded | Handed) -> None:
     """Privately: they came to use the flock, and the channel is about to see its board."""
     if find_nest(tx, event.place) is None and not event.place.direct and not event.person.guest:
-        ensure_nest(tx, event.place, event.person)
-        tx.reply(_welcome(tx))
+        tx.reply(_welcome(tx, ensure_nest(tx, event.place, event.person)))
 
 
 class NewChannel(Brief):
@@ -44,6 +47,9 @@ class NewChannel(Brief):
     beside: Place
     person: Person
     thread: int | None
+    crew: tuple[str, ...] = ()
+    """Its workers, if not the whole flock."""
+    task: Text = ""
 
 
 async def make_channel(adapters: Mapping[str, Adapter], job: Job, brief: NewChannel) -> ChannelMade:
@@ -59,7 +65,10 @@ async def make_channel(adapters: Mapping[str, Adapter], job: Job, brief: NewChan
 def move_in(tx: Tx, event: ChannelMade) -> None:
     job = tx.get(Job, event.job)
     brief = tx.brief(job, NewChannel)
-    announce(tx, ensure_nest(tx, event.place, brief.person).id, _welcome(tx))
+    nest = ensure_nest(tx, event.place, brief.person)
+    if brief.crew:
+        tx.update(nest, absent=[crow.name for crow in roster.with_role(tx, "worker") if crow.name not in brief.crew])
+    announce(tx, nest.id, _welcome(tx, nest) + (f"\n\nThis nest is for: {brief.task}" if brief.task else ""))
     announce(tx, job.nest, f"The new nest #{event.place.name} is ready, {brief.person.name}.", thread=brief.thread)
 
 

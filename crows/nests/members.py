@@ -25,4 +25,6 @@ def workers(db: Db, nest: int) -> list[Harness]:
 def worker_named(db: Db, nest: int, name: str) -> Harness:
     """That crow, or a stand-in for it if it has left."""
     present = workers(db, nest)
-    return next((crow for crow in present if crow.name == name), present[0])
+    return next(
+        (crow for crow in present if crow.name == name), min(present, key=lambda crow: not crow.is_at_least("flier"))
+    )

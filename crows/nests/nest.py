@@ -14,7 +14,7 @@ EVERY_TOOL = "*"
 
 class Nest(Stored):
     table = "nests"
-    json_columns = ("absent", "approvers", "tools")
+    json_columns = ("absent", "approvers", "tools", "standing")
 
     platform: str
     channel: str
@@ -29,7 +29,12 @@ class Nest(Stored):
     approvers: tuple[Person, ...] = ()
     tools: tuple[str, ...] = ()
     """The outward tools that an owner granted here."""
+    standing: tuple[str, ...] = ()
+    """Each a crow's name and a tool, which that crow may use here without a card while it is a veteran."""
     told_of_cap: str = ""
+    warned_of_cap: str = ""
+    finished: int = 0
+    """How many items have been finished here, which paces the banter."""
 
 
 def find_nest(db: Db, place: Place) -> Nest | None:
@@ -38,16 +43,33 @@ def find_nest(db: Db, place: Place) -> Nest | None:
 
 def ensure_nest(tx: Tx, place: Place, person: Person) -> Nest:
     if nest := find_nest(tx, place):
+        note_presence(tx, nest, person)
         return nest
     owners_own = place.direct and is_owner(tx, place.platform, person)
     tools = (EVERY_TOOL,) if owners_own else ()
     nest = tx.add(
         Nest(
-            platform=place.platform, channel=place.channel, name=place.name, direct=place.direct, tools=tools, at=tx.now
+            platform=place.platform,
+            channel=place.channel,
+            name=place.name,
+            direct=place.direct,
+            tools=tools,
+            at=tx.now,
+            banter=tx.settings.room.banter,
         )
     )
+    note_presence(tx, nest, person)
     tx.record(NestFormed(nest=nest.id))
     return nest
+
+
+def note_presence(tx: Tx, nest: Nest, person: Person) -> None:
+    tx.execute("insert or replace into presence values (?, ?, ?)", nest.id, person.id, tx.now)
+
+
+def was_present(db: Db, nest: Nest, person: Person, since: float) -> bool:
+    """Having used the flock in a nest is our evidence that a person is in it."""
+    return bool(db.rows("select 1 from presence where nest = ? and person = ? and at > ?", nest.id, person.id, since))
 
 
 def is_owner(db: Db, platform: str, person: Person) -> bool:

@@ -8,7 +8,7 @@ from crows.events.people import Gesture, Person, Said
 from crows.events.views import Button, Note
 from crows.flock import roster
 from crows.nests.nest import ensure_nest, is_stopped
-from crows.nests.threads import Line, thread_for_answer
+from crows.nests.threads import Line, add_line, thread_for_answer
 
 
 def say(
@@ -21,13 +21,14 @@ def say(
     list: int | None = None,
     item: int | None = None,
     ping: Person | None = None,
-    answer: bool = False,
+    rank: int = 1,
+    line: Line | None = None,
 ) -> PostRow:
-    """In a stopped nest it waits for the resume. An answer to a person goes ahead of the queue."""
+    """In a stopped nest it waits for the resume. `line` is how the thread's record holds it, if not as work."""
     if thread is not None:
-        tx.add(Line(thread=thread, speaker=crow, text=note.text))
+        add_line(tx, line or Line(thread=thread, speaker=crow, text=note.text))
     post = PostRow(nest=nest, speaker=crow, note=note, thread=thread, list=list, item=item, ping=ping)
-    post.rank, post.held = 0 if answer else 1, is_stopped(tx, nest)
+    post.rank, post.held = rank, is_stopped(tx, nest)
     return tx.post(post)
 
 

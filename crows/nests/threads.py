@@ -1,11 +1,15 @@
 """Threads, and the little of their conversation that prompts get to see."""
 
+from typing import Literal
+
 from crows.engine.rows import PostRow, Thread
 from crows.engine.tx import Db, Tx
-from crows.events.people import Said
+from crows.events.people import Person, Said
 from crows.events.text import Text
 from crows.nests.nest import Nest
 from crows.store.db import Stored
+
+LineKind = Literal["person", "work", "talk", "banter", "delivery", "correction", "ack", "debate"]
 
 
 class Line(Stored):
@@ -16,6 +20,29 @@ class Line(Stored):
     person: str = ""
     """The speaker's id, or empty for a crow."""
     text: Text
+    kind: LineKind = "work"
+    judged: bool = True
+    answers: int | None = None
+    """The line that it responds to."""
+
+
+def add_line(tx: Tx, line: Line) -> Line:
+    tx.execute("update threads set active_at = ? where id = ?", tx.now, line.thread)
+    return tx.add(line)
+
+
+def hear_person(tx: Tx, thread: int, person: Person, text: str) -> Line:
+    """A person's message refills the thread's budget, and may call off something that a crow seemed to owe."""
+    refill(tx, thread)
+    suspected = "select 1 from debts where thread = ?1 and state = 'open' and kind = 'promise' and suspected"
+    line = Line(thread=thread, speaker=person.name, person=person.id, text=text, kind="person")
+    line.judged = not tx.rows(f"{suspected} union select 1 from lines where thread = ?1 and not judged", thread)
+    return add_line(tx, line)
+
+
+def refill(tx: Tx, thread: int | None) -> None:
+    """What was granted on top, as for a debate, lasts only until it is spent."""
+    tx.execute("update threads set extra = max(0, extra - spent), spent = 0, told_empty = 0 where id = ?", thread)
 
 
 def find_thread(db: Db, nest: Nest, message: str | None) -> Thread | None:

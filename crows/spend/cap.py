@@ -1,12 +1,13 @@
 """What happens at the daily cap: one notice, and an end at midnight or by an owner's word."""
 
+from crows.engine.rows import Job
 from crows.engine.tx import Tx
-from crows.events.loop import DeadlinePassed, Started
+from crows.events.loop import DeadlinePassed, ModelCalled, Started
 from crows.events.views import Button
 from crows.events.work import CapLifted
-from crows.nests.nest import Nest
+from crows.nests.nest import Nest, is_stopped
 from crows.nests.speech import announce
-from crows.spend.ledger import allowances, day_of, find_cap_reached
+from crows.spend.ledger import allowances, day_of, find_cap_reached, usage_today
 
 _DAY = 86_400
 
@@ -37,3 +38,18 @@ def lift_if_raised(tx: Tx, event: Started) -> None:
     if tx.rows("select 1 from deadlines where kind = 'midnight'") and not find_cap_reached(tx, tx.now):
         tx.clear_deadline("midnight", 0)
         tx.record(CapLifted())
+
+
+def warn_near_cap(tx: Tx, event: ModelCalled) -> None:
+    cap, spent, times = tx.settings.spend, usage_today(tx, tx.now), allowances(tx, tx.now)
+    share = max(spent.tokens / (cap.daily_tokens or 1), spent.dollars / (cap.daily_dollars or 1)) / times
+    if not cap.warn_at <= share < 1:  # at the cap itself there is another notice
+        return
+    nest, news = tx.get(Nest, tx.get(Job, event.job).nest), f"{day_of(tx.now)} {times}"
+    if nest.warned_of_cap != news and not is_stopped(tx, nest.id):
+        tx.update(nest, warned_of_cap=news)
+        announce(
+            tx,
+            nest.id,
+            f"A word of warning: the flock has spent {share:.0%} of what it may today. At 100% it parks its work.",
+        )

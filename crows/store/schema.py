@@ -16,18 +16,55 @@ create table nests (
     id integer primary key, platform text not null, channel text not null, name text not null,
     direct integer not null, stopped integer not null, approvers text not null, tools text not null,
     at real not null, absent text not null, banter text not null, parked integer not null /* text */,
-    told_of_cap text not null, unique (platform, channel)
+    told_of_cap text not null, warned_of_cap text not null, standing text not null,
+    finished integer not null, unique (platform, channel)
 );
 create table halts (id integer primary key, at real not null);
 create table threads (
     id integer primary key, nest integer not null references nests, message text, root integer,
-    list integer, topic integer not null /* text */
+    list integer, topic integer not null /* text */, spent integer not null, extra integer not null,
+    told_empty integer not null, active_at real not null
 );
 create index threads_by_message on threads (nest, message);
 create index threads_by_root on threads (root);
 create table lines (
     id integer primary key, thread integer not null references threads, speaker text not null,
-    person text not null, text integer not null /* text */
+    person text not null, text integer not null /* text */, kind text not null, judged integer not null,
+    answers integer references lines
+);
+create index lines_unjudged on lines (thread) where not judged;
+create table debts (
+    id integer primary key, thread integer not null references threads, kind text not null, crow text not null,
+    line integer references lines, request integer references lines, quote integer not null /* text */,
+    suspected integer not null, back_to integer references threads, nudges integer not null, state text not null
+);
+create index debts_by_thread on debts (thread, crow);
+create index debts_unsettled on debts (state, thread) where state in ('open', 'stalled');
+create table debates (
+    id integer primary key, nest integer not null references nests, thread integer not null references threads,
+    requester text not null, request integer not null /* text */, question integer not null /* text */,
+    rounds integer not null, sides text not null, over integer not null
+);
+create index debates_by_thread on debates (thread);
+create table debate_turns (
+    id integer primary key, debate integer not null references debates, phase text not null, round integer not null,
+    crow text not null, state text not null, text integer not null /* text */, debt integer references debts
+);
+create index debate_turns_by_debate on debate_turns (debate);
+create table presence (nest integer, person text, at real not null, primary key (nest, person)) without rowid;
+create table reshuffle (id integer primary key, seq integer not null references events);
+create table versions (
+    id integer primary key, crow text not null, what text not null, by text not null, at real not null,
+    last_item integer not null, undone integer not null
+);
+create table proposals (
+    id integer primary key, nest integer not null references nests, thread integer references threads,
+    crow text not null, title text not null, details integer not null /* text */, plan text not null
+);
+create table choices (
+    id integer primary key, nest integer not null references nests, thread integer references threads, item integer,
+    requester text not null, crow text not null, offer text not null, post integer references posts,
+    chosen text not null, by text not null
 );
 create index lines_by_thread on lines (thread);
 
@@ -46,8 +83,8 @@ create table messages (
 ) without rowid;
 create table jobs (
     id integer primary key, nest integer not null references nests, list integer, item integer,
-    kind text not null, brief text not null, lane text not null, rank integer not null, once integer not null,
-    state text not null
+    thread integer, kind text not null, brief text not null, lane text not null, rank integer not null,
+    once integer not null, state text not null
 );
 create index jobs_open on jobs (lane, rank, id) where state in ('queued', 'begun');
 create index jobs_by_item on jobs (item);
@@ -74,6 +111,7 @@ create table items (
     merged_into integer references items, woken integer not null, unique (list, number)
 );
 create index items_by_state on items (list, state, priority, number);
+create index items_by_owner on items (owner, state);
 create index items_by_nest on items (nest, state);
 create table needs (item integer references items, needs integer references items, primary key (item, needs))
     without rowid;
@@ -93,7 +131,8 @@ create table actions (
 create index actions_by_item on actions (item);
 create index actions_by_arguments on actions (arguments);
 create table approvals (
-    id integer primary key, action integer not null references actions, item integer not null references items,
+    id integer primary key, action integer references actions, item integer references items,
+    proposal integer references proposals, requester text not null,
     nest integer not null references nests, card integer references posts, verdict text not null, deadline real,
     closed_at real, by text not null, reason integer not null /* text */
 );

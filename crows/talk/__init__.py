@@ -1,1 +1,1 @@
-"""Addressing a crow, and its answer."""
+"""Conversation: mentions, banter, the exchange budget, and what crows owe."""

@@ -22,6 +22,11 @@ class Address:
     """The message without its opening name."""
 
 
+def names_called(text: str, crows: list[Harness]) -> list[Harness]:
+    by_name = {crow.name.casefold(): crow for crow in crows}
+    return [by_name[name] for name in _AT_NAME.findall(_CODE.sub("", text).casefold()) if name in by_name]
+
+
 def find_address(said: Said, crows: list[Harness], among_crows: bool) -> Address | None:
     """`among_crows` means that the message is in one of the flock's threads."""
     to_flock = said.to_app or said.place.direct
@@ -33,9 +38,8 @@ def find_address(said: Said, crows: list[Harness], among_crows: bool) -> Address
     words = said.text[opening.end() :] if opening else said.text
     if name.casefold() in exact and (at or mark or to_flock):
         return Address(exact[name.casefold()], name, words)
-    for later in _AT_NAME.findall(_CODE.sub("", said.text)):
-        if later.casefold() in exact:  # the first name only: one mention, one answer
-            return Address(exact[later.casefold()], later, said.text)
+    for later in names_called(said.text, list(exact.values()))[:1]:  # one mention, one answer
+        return Address(later, later.name, said.text)
     if not name or name.casefold() in people:
         return None
 

@@ -1,7 +1,8 @@
 """What a model job works with: the committed state, the tools, and a metered way to ask."""
 
 import json
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import Any, TypeVar
@@ -14,9 +15,11 @@ from crows.events.loop import ModelCalled
 from crows.flock.harness import Harness
 from crows.models.ask import Malformed, Question, Turn, ask
 from crows.models.chat import ModelError
+from crows.models.classifier import Odds, Typed
 from crows.models.forms import Form
 from crows.models.prices import price
-from crows.models.roles import Models
+from crows.models.profile import Profile
+from crows.models.roles import Models, metered
 from crows.models.wire import Completion
 from crows.settings import Role
 from crows.spend.ledger import find_cap_reached
@@ -71,27 +74,36 @@ class Desk:
             prose=prose,
             prose_only=bool(prose) and chat.profile.small,
         )
+        with _as_job_errors():
+            return await ask(chat, metered(chat, self._meter), question, forms)
 
-        async def complete(body: dict[str, Any], model: str | None) -> Completion:
-            if cap := find_cap_reached(self.db, self.clock.now()):
-                raise JobError("cap", cap)
-            done = await chat.complete(body, model)
-            await self.report(
-                ModelCalled(
-                    job=self.job.id,
-                    model=done.model,
-                    prompt="\n\n".join(f"[{turn['role']}]\n{turn['content']}" for turn in body["messages"]),
-                    answer=done.answer,
-                    input_tokens=done.input_tokens,
-                    output_tokens=done.output_tokens,
-                    dollars=price(chat.profile, done.model, done.input_tokens, done.output_tokens, done.cached_tokens),
-                )
+    async def classify(self, state: str, questions: Mapping[str, Typed]) -> dict[str, Odds]:
+        with _as_job_errors():
+            return await self.models.classify(state, questions, self._meter)
+
+    async def _meter(self, profile: Profile, prompt: str, call: Callable[[], Awaitable[Completion]]) -> Completion:
+        if cap := find_cap_reached(self.db, self.clock.now()):
+            raise JobError("cap", cap)
+        done = await call()
+        await self.report(
+            ModelCalled(
+                job=self.job.id,
+                model=done.model,
+                prompt=prompt,
+                answer=done.answer,
+                input_tokens=done.input_tokens,
+                output_tokens=done.output_tokens,
+                dollars=price(profile, done.model, done.input_tokens, done.output_tokens, done.cached_tokens),
             )
-            return done
+        )
+        return done
 
-        try:
-            return await ask(chat, complete, question, forms)
-        except Malformed as error:
-            raise Unusable("fault", str(error)) from None
-        except ModelError as error:
-            raise JobError("outage" if error.outage else "fault", str(error)) from None
+
+@contextmanager
+def _as_job_errors() -> Iterator[None]:
+    try:
+        yield
+    except Malformed as error:
+        raise Unusable("fault", str(error)) from None
+    except ModelError as error:
+        raise JobError("outage" if error.outage else "fault", str(error)) from None

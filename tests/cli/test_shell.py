@@ -182,3 +182,17 @@ def test_help_loads_no_chat_sdk_and_no_model_runtime():
 
     assert "give" in imports.stdout
     assert not any(heavy in imports.stderr for heavy in ("slack", "discord", "xllamacpp", "pydantic", "httpx"))
+
+
+async def test_audit_prints_a_line_for_each_snippet_and_ignores_its_label(crows):
+    crows.model.classify = lambda question, state: "yes" if state.endswith("Soon.") else "no"
+    snippets = [
+        {"id": name, "crow": "Rook", "messages": [{"author": "Rook", "text": words}], "open": words != "Soon."}
+        for name, words in (("a", "Soon."), ("b", "Here."))
+    ]
+
+    run = await crows("audit", "-", "--json", stdin="\n\n".join(map(json.dumps, snippets)))
+    bad = await crows("audit", "-", stdin='{"id": "a", "crow": "Rook"}')
+
+    assert run.lists == [{"id": "a", "open": True, "probability": 0.947}, {"id": "b", "open": False, "probability": 0}]
+    assert (bad.code, bad.err) == (2, "crows: -, line 1: messages is missing\n")

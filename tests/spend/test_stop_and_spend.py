@@ -144,6 +144,9 @@ async def test_spend_is_counted_by_list_and_by_day_over_every_kind_of_call(nest)
 
     assert "3 model calls" in nest.post("Report on").text and "cost unknown" in nest.post("Report on").text
     assert "4 model calls" in nest.told()
+    await nest.wait(minutes=1)
+    await nest.command("budget")
+    assert "5 model calls" in nest.told()  # the classifier has judged Rook's answer
     await nest.wait(minutes=24 * 60)
     await nest.command("budget")
     assert "0 model calls" in nest.told()

@@ -97,7 +97,7 @@ async def test_in_a_direct_nest_pica_answers_from_the_records(any_nest):
     any_nest.model.sortings = {2: {"kind": "yours", "note": "No phone."}}
     await any_nest.say("- write the invite\n- call Sam")
 
-    await any_nest.say("where are we?")
+    await any_nest.say("why did nobody call Sam?")
 
     assert "call Sam: yours. No phone." in any_nest.model.calls_by("Pica")[0].prompt
 

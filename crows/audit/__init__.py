@@ -1,0 +1,1 @@
+"""The heartbeat: it has new messages judged, and nudges a crow that owes something."""

@@ -1,0 +1,57 @@
+"""Run the errand that Pica or Corvin chose for a person. It is what the person's own command would do."""
+
+from typing import assert_never
+
+from crows.approvals.approval import Approval, Proposal
+from crows.approvals.choice import Choice, put_choice
+from crows.commands.overview import describe_status
+from crows.debates.debate import request_debate
+from crows.engine.rows import Job, Thread
+from crows.engine.tx import Tx
+from crows.events import moves
+from crows.events.room import Answered
+from crows.events.work import ApprovalClosed
+from crows.lists.intake import take_list
+from crows.nests.founding import NewChannel
+from crows.nests.nest import Nest
+from crows.nests.speech import answer
+from crows.staff.changes import SaveCrow, carry_out, propose_change
+from crows.staff.relays import relay
+from crows.staff.rooms import form_room, propose_room
+from crows.talk.turn import TalkTurn
+
+
+def run_errand(tx: Tx, event: Answered) -> None:
+    turn, move = tx.brief(tx.get(Job, event.job), TalkTurn), event.move
+    if turn.said is None or not isinstance(move, moves.Errand):
+        return
+    said, thread = turn.said, tx.get(Thread, turn.thread)
+    nest = tx.get(Nest, thread.nest)
+    match move:
+        case moves.TakeList():
+            take_list(tx, said, move.text)
+        case moves.ShowStatus():
+            answer(tx, said, describe_status(tx, nest))
+        case moves.Relay():
+            relay(tx, turn, said.person, move)
+        case moves.StartDebate():
+            request_debate(tx, said, nest, said.text)
+        case moves.OfferChoice():
+            put_choice(tx, Choice(nest=nest.id, thread=thread.id, requester=said.person, crow=turn.crow, offer=move))
+        case moves.ChangeFlock():
+            propose_change(tx, thread, said.person, move)
+        case moves.FormRoom():
+            propose_room(tx, thread, said, move)
+        case _:
+            assert_never(move)
+
+
+def follow_verdict(tx: Tx, event: ApprovalClosed) -> None:
+    approval = tx.get(Approval, event.approval)
+    if approval.proposal is None or approval.verdict != "approved":
+        return
+    proposal = tx.get(Proposal, approval.proposal)
+    if "SaveCrow" in proposal.plan:
+        carry_out(tx, proposal.nest, proposal.thread, tx.load(SaveCrow, proposal.plan["SaveCrow"]), approval.by)
+    else:
+        form_room(tx, proposal.nest, tx.load(NewChannel, proposal.plan["NewChannel"]))

@@ -1,0 +1,97 @@
+"""The commands about conversation, debates and the flock itself."""
+
+from crows.approvals.approval import Approval, Proposal, ask_owner
+from crows.approvals.card import is_newest
+from crows.approvals.choice import Choice, choose
+from crows.commands.call import Call, Miss
+from crows.commands.overview import describe_flock, describe_spend
+from crows.debates.debate import request_debate
+from crows.engine.rows import Thread
+from crows.events.moves import ChangeFlock
+from crows.events.room import DebtOverdue
+from crows.nests.nest import is_stopped
+from crows.nests.speech import count
+from crows.nests.threads import find_thread, refill, shorten
+from crows.staff.changes import Refusal, carry_out, draw_up
+from crows.talk.budget import describe_left, exchanges_left, extend_thread
+from crows.talk.debts import Debt
+
+_THREADS_SHOWN = 5
+
+
+def debate(call: Call) -> str | None:
+    if not call.rest:
+        return "Say what to debate: `debate should we rent or buy the van? Rook and Chough, three rounds`."
+    request_debate(call.tx, call.gesture, call.nest, call.rest)
+    return None
+
+
+def budget(call: Call) -> str:
+    tx = call.tx
+    here = find_thread(tx, call.nest, call.gesture.place.thread)
+    recent = tx.all(
+        Thread, "where nest = ? and spent > 0 order by active_at desc limit ?", call.nest.id, _THREADS_SHOWN
+    )
+    lines = [
+        f"- {shorten(t.topic, 50)}: {describe_left(tx, t.id)} (`extend T{t.id}`)" for t in ([here] if here else recent)
+    ]
+    rule = f"A thread has {tx.settings.room.exchanges} exchanges among crows, plus one for each of its items."
+    return "\n".join([rule, *lines, "", describe_spend(tx, call.nest)])
+
+
+def extend_exchanges(call: Call) -> str:
+    tx, more = call.tx, call.tx.settings.room.exchanges
+    thread = tx.first(Thread, "where nest = ? and id = ?", call.nest.id, int(call.rest[1:]))
+    if thread is None:
+        raise Miss(f"There is no thread {call.rest} here.")
+    if exchanges_left(tx, thread) >= more:  # so that two presses do not spend twice
+        return f"That thread still has {describe_left(tx, thread.id)}."
+    extend_thread(tx, thread, more)
+    return f"That thread has {count(more, 'more exchange')}."
+
+
+def pick(call: Call) -> None:
+    number, letter = call.rest.upper().split()
+    choice = call.tx.first(Choice, "where nest = ? and id = ?", call.nest.id, int(number[1:]))
+    if choice is None:
+        raise Miss(f"There is no decision {number} here.")
+    choose(call.tx, choice, call.person, letter)
+
+
+def retry_matter(call: Call) -> str:
+    """`retry P3` for something that stalled, and `retry A7` for a change to the flock whose card closed."""
+    tx, number = call.tx, int(call.rest[1:])
+    if is_stopped(tx, call.nest.id):
+        raise Miss('The flock is stopped here. Say "resume" first.')
+    if call.rest[0] in "Aa":
+        clause = "where nest = ? and id = ? and proposal is not null and verdict not in ('pending', 'approved')"
+        approval = tx.first(Approval, clause, call.nest.id, number)
+        if approval is None or not is_newest(tx, approval):
+            raise Miss(f"A{number} is not a closed card about the flock. For an item, use its number.")
+        tx.redraw(approval.card)
+        return f"Asked again, as {ask_owner(tx, tx.get(Proposal, approval.proposal), approval.requester).code}."
+    here = "thread in (select id from threads where nest = ?)"
+    debt = tx.first(Debt, f"where id = ? and state = 'stalled' and {here}", number, call.nest.id)
+    if debt is None:
+        raise Miss(f"P{number} is not stalled.")
+    refill(tx, debt.thread)
+    for stalled in tx.all(
+        Debt, "where state = 'stalled' and thread = ? and (id = ? or kind = 'round')", debt.thread, number
+    ):
+        tx.update(stalled, state="open", nudges=0)
+        tx.record(DebtOverdue(debt=stalled.id, exhausted=False))
+    return f"{debt.crow} is trying again."
+
+
+def flock(call: Call) -> str | None:
+    """An owner's own command needs no card."""
+    if not call.rest:
+        return describe_flock(call.tx, call.nest)
+    change, _, name = call.rest.partition(" ")
+    call.check_owner("change the flock directly; Corvin can put it to them")
+    try:
+        plan = draw_up(call.tx, ChangeFlock.model_validate({"change": change.lower(), "name": name}))
+    except Refusal as refusal:
+        raise Miss(str(refusal)) from None
+    carry_out(call.tx, call.nest.id, call.thread, plan, call.person.name)
+    return None

@@ -1,0 +1,1 @@
+"""Debates on request, with order and rounds held by code."""

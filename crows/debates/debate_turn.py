@@ -1,0 +1,87 @@
+"""The jobs of a debate: its plan, a speech, the scorecard and the report."""
+
+from typing import Any
+
+from crows.debates.debate import Debate, DebateTurn, PlanDebate, Turn, turns_of
+from crows.events.room import Debated, DebatePlanned, Side
+from crows.flock import roster
+from crows.models.forms import Form, field, one_of, record
+from crows.nests.members import workers
+from crows.settings import Role
+from crows.turns.desk import Desk, Example
+from crows.turns.moves import optional, required
+
+
+async def plan(desk: Desk, brief: PlanDebate) -> DebatePlanned:
+    debate, crows = desk.db.get(Debate, brief.debate), workers(desk.db, desk.job.nest)
+    names = [crow.name for crow in crows]
+    side = record({"crow": one_of(names), "stance": field("string", "a few words")})
+    fields = {
+        "question": field("string"),
+        "sides": field("array", "in speaking order", items=side, minItems=2, maxItems=4),
+    }
+
+    def read(given: dict[str, Any]) -> DebatePlanned:
+        return DebatePlanned(job=desk.job.id, question=required(given, "question"), sides=given.get("sides", ()))
+
+    examples: list[Example] = []
+    if desk.is_small("worker"):
+        sides = [Side(crow=names[0], stance="Rent it"), Side(crow=names[1], stance="Buy it")]
+        answer = {"question": "Should we rent or buy the van?", "sides": [one.model_dump() for one in sides]}
+        examples.append(("have them argue about renting or buying a van, three rounds", answer))
+    form, moderator = Form("plan", "Set the debate up.", fields, read), roster.first(desk.db, "assistant")
+    values: dict[str, object] = {"debate": debate, "crows": crows}
+    return await desk.ask("worker", moderator, "debates/plan.j2", values, [form], examples=examples)
+
+
+async def speak(desk: Desk, brief: DebateTurn) -> Debated:
+    turn = desk.db.get(Turn, brief.turn)
+    debate, crow = desk.db.get(Debate, turn.debate), roster.named(desk.db, turn.crow)
+    heard = [] if turn.round == 1 else [t for t in turns_of(desk.db, debate) if t.state == "posted"]
+    if turn.phase in ("round", "final"):  # a speaker needs only what it is answering
+        heard = heard[-len(debate.sides) * (1 if desk.is_small("worker") else 2) :]
+    stances = {side.crow: side.stance for side in debate.sides}
+    values: dict[str, object] = {
+        "debate": debate,
+        "turn": turn,
+        "heard": heard,
+        "stances": stances,
+        "nudged": brief.nudged,
+    }
+    forms, prose = _forms(turn, list(stances), desk.is_small("worker"))
+    role: Role = "reviewer" if turn.phase == "scorecard" else "worker"
+    return Debated(job=desk.job.id, text=await desk.ask(role, crow, "debates/speak.j2", values, forms, prose=prose))
+
+
+def _forms(turn: Turn, speakers: list[str], small: bool) -> tuple[list[Form[str]], str | None]:
+    def read_scorecard(given: dict[str, Any]) -> str:
+        scores = [f"- **{name}:** {str(given.get(name))[:2].strip()} of 5" for name in speakers]
+        if any(str(given.get(name)) not in "12345" or not given.get(name) for name in speakers):
+            raise ValueError("every speaker needs a score from 1 to 5")
+        return "\n".join([required(given, "verdict"), *scores])
+
+    def read_report(given: dict[str, Any]) -> str:
+        parts = {"Agreed": "agreed", "Moved": "moved", "Still disputed": "disputed"}
+        lines = [f"- **{label}:** {optional(given, name) or 'Nothing.'}" for label, name in parts.items()]
+        return "\n".join(["**How the debate ended**", *lines])
+
+    if turn.phase == "scorecard":
+        fields = {"verdict": field("string", "two sentences, in your voice: who argued best, and why")}
+        return [
+            Form("scorecard", "Score it.", fields | {name: one_of("12345") for name in speakers}, read_scorecard)
+        ], None
+    if turn.phase == "report":
+        fields = {
+            "agreed": field("string", "one sentence: what all sides accept"),
+            "moved": field("string", "one sentence: who gave ground, on what"),
+            "disputed": field("string", "one sentence: what is still disputed"),
+        }
+        return [Form("report", "Report, from the transcript alone.", fields, read_report)], None
+    say = Form(
+        "say", "Make your point.", {"text": field("string")}, lambda given: _unsigned(turn, required(given, "text"))
+    )
+    return [say] if small else [say, Form("pass", "Stay silent.", {}, lambda _: "")], "text"
+
+
+def _unsigned(turn: Turn, text: str) -> str:
+    return text.removeprefix(f"{turn.crow}:").strip().strip('"')

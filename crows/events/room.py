@@ -1,0 +1,90 @@
+"""Events of conversation, the audit, debates and changes to the flock."""
+
+from typing import Literal
+
+from pydantic import JsonValue
+
+from crows.events.event import Fact, Input, Value
+from crows.events.loop import Outcome
+from crows.events.moves import TalkMove
+from crows.events.text import Text
+
+Expectation = Literal["promise", "round", "order", "owner", "source", "correction", "role", "answer"]
+
+
+class Heartbeat(Input):
+    """Some thread is quiet, and has something owed or not yet judged."""
+
+    threads: tuple[int, ...]
+
+
+class Answered(Outcome):
+    """A crow took a turn in a conversation."""
+
+    move: TalkMove
+
+
+class Suspicion(Value):
+    kind: Expectation
+    crow: str
+    line: int
+    probability: float
+    role: Text = ""
+
+
+class Judged(Outcome):
+    """The classifier answered for a thread's new messages."""
+
+    suspicions: tuple[Suspicion, ...]
+
+
+class Side(Value):
+    crow: str
+    stance: Text
+
+
+class DebatePlanned(Outcome):
+    """The moderator filled in what the request for a debate left out."""
+
+    question: Text
+    sides: tuple[Side, ...]
+
+
+class Debated(Outcome):
+    """A crow took its turn in a debate. With no text, it stayed silent."""
+
+    text: Text
+
+
+class FlockSaved(Outcome):
+    """A crow's file was written or restored. These are now the harnesses in force."""
+
+    harnesses: tuple[dict[str, JsonValue], ...]
+
+
+class DebtOpened(Fact):
+    """An expectation of a crow is waiting to be met."""
+
+    debt: int
+    kind: Expectation
+    crow: str
+
+
+class DebtClosed(Fact):
+    """An expectation was kept, turned out not to hold, or stalled."""
+
+    debt: int
+    state: str
+
+
+class DebtOverdue(Fact):
+    """A thread went quiet with something owed. A nudge follows, unless the nudges are used up."""
+
+    debt: int
+    exhausted: bool
+
+
+class Chosen(Fact):
+    """A person picked A or B."""
+
+    choice: int

@@ -1,0 +1,1 @@
+"""What Pica and Corvin can do for a person beyond talking."""
