@@ -14,6 +14,7 @@ from crows.models.wire import Completion, strip_reasoning
 
 T = TypeVar("T")
 
+_TAG = "move_name"  # plain "name" is a field of some forms
 Turn = tuple[Literal["user", "assistant"], str]
 
 
@@ -97,7 +98,7 @@ def _encode(dialect: Dialect, question: Question, forms: Sequence[Form[T]]) -> d
 
 
 def _variant(form: Form[T]) -> Schema:
-    return record({"name": one_of([form.name]), **form.fields})
+    return record({_TAG: one_of([form.name]), **form.fields})
 
 
 def _schema(forms: Sequence[Form[T]]) -> Schema:
@@ -124,7 +125,8 @@ def _read(completion: Completion, question: Question, forms: Sequence[Form[T]]) 
     else:
         fields = _find_object(completion.text)
         fields = fields["move"] if isinstance(fields.get("move"), dict) else fields
-        name = str(fields.pop("name", forms[0].name if len(forms) == 1 else ""))
+        # Some models write a tool call out as text, with its name and arguments.
+        name = str(fields.get(_TAG) or (fields.get("name") if len(forms) > 1 else forms[0].name))
         fields = fields["arguments"] if isinstance(fields.get("arguments"), dict) else fields
     form = next((form for form in forms if form.name == name.strip()), None)
     if form is None:

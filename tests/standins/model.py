@@ -124,7 +124,7 @@ class Call:
         if given["name"] != "move":
             return {given["name"]: given["schema"]["properties"]}
         variants = [variant["properties"] for variant in given["schema"]["properties"]["move"]["anyOf"]]
-        return {variant["name"]["enum"][0]: variant for variant in variants}
+        return {variant["move_name"]["enum"][0]: variant for variant in variants}
 
 
 def find_objection(body):
@@ -223,6 +223,8 @@ class ModelServer:
             crows = forms["plan"]["sides"]["items"]["properties"]["crow"]["enum"]
             sides = [{"crow": crow, "stance": stance} for crow, stance in zip(crows, ("For", "Against"), strict=False)]
             return Move("plan", {"question": "Is it worth doing?", "sides": sides})
+        if "hatch" in forms:
+            return Move("hatch", {"name": "Moss", "job": "Gardening", "voice": "Calm."})
         if "scorecard" in forms:
             return Move("scorecard", dict.fromkeys(forms["scorecard"], "3") | {"verdict": "A draw."})
         if "report" in forms:
@@ -273,7 +275,7 @@ class ModelServer:
             tool_call = {"id": f"call_{len(self.calls)}", "type": "function", "function": function}
             answer = Raw({"content": None, "tool_calls": [tool_call]}, "tool_calls")
         elif isinstance(answer, Move):
-            fields = {"move": {"name": answer.name, **answer.fields}} if len(call.forms) != 1 else answer.fields
+            fields = {"move": {"move_name": answer.name, **answer.fields}} if len(call.forms) != 1 else answer.fields
             answer = text(json.dumps(fields))
         choice = {"index": 0, "message": {"role": "assistant", **answer.message}, "finish_reason": answer.finish_reason}
         if answer.odds:

@@ -494,6 +494,17 @@ async def test_a_crow_is_hatched_by_conversation_asks_for_its_job_and_then_does_
     assert (saved["job"], saved["trust"]) == ("gardening", "fledgling")
 
 
+@pytest.mark.parametrize("small", [True, False])
+async def test_a_crow_is_hatched_where_moves_travel_as_json(nest, small):
+    await nest.restart(model={"moves": "json", "small": small})
+    when(nest, "what a person wants", "", "hatch")
+    nest.model.queue("Corvin", change("hatch", "Moss", job="Gardening"))
+
+    await nest.say("@Corvin we need a gardener")
+
+    assert "name: Moss" in nest.card("A1").text
+
+
 async def test_only_an_owner_approves_a_change_and_it_can_be_undone_to_the_letter(nest):
     file = nest.home / "flock/mine.yml"
     file.parent.mkdir()
