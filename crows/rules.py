@@ -12,8 +12,8 @@ from crows.murders import acting, failures, forming, review, schedule, waking
 from crows.murders import work as turns
 from crows.nests import founding
 from crows.spend import cap, ledger, reach
-from crows.staff import changes
-from crows.talk import banter, speaking
+from crows.staff import changes, rooms
+from crows.talk import banter, debts, speaking
 
 RULES: Rules = {
     people.Said: [reach.revive_on_gesture, messages.hear_message],
@@ -55,8 +55,8 @@ RULES: Rules = {
     room.DebatePlanned: [debate.open_debate],
     room.Debated: [debate.take_turn],
     room.FlockSaved: [roster.take_from_change, changes.note_change],
-    room.Chosen: [waking.follow_choice],
-    work.ChannelMade: [founding.move_in],
+    room.Chosen: [waking.follow_choice, speaking.take_up_choice],
+    work.ChannelMade: [founding.move_in, rooms.start_in_new_nest],
     work.ListAccepted: [triage.begin],
     work.ListSorted: [forming.form_murders],
     work.ItemChanged: [
@@ -69,6 +69,6 @@ RULES: Rules = {
     ],
     work.ApprovalClosed: [acting.follow_verdict, errands.follow_verdict],
     work.NestStopped: [schedule.put_back, approval.void_proposals, board.redraw_for_nest],
-    work.NestResumed: [triage.go_on, schedule.go_on, debate.go_on, board.redraw_for_nest],
-    work.CapLifted: [schedule.unpark],
+    work.NestResumed: [triage.go_on, schedule.go_on, debate.go_on, approval.renew_proposals, board.redraw_for_nest],
+    work.CapLifted: [schedule.unpark, debts.unpark],
 }

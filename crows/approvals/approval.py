@@ -7,7 +7,7 @@ from crows.engine.tx import Db, Tx
 from crows.events.loop import DeadlinePassed, PostDelivered, PostFailed
 from crows.events.people import Person
 from crows.events.text import Text
-from crows.events.work import ApprovalAsked, ApprovalClosed, NestStopped
+from crows.events.work import ApprovalAsked, ApprovalClosed, NestResumed, NestStopped
 from crows.flock import roster
 from crows.items.item import Item, TodoList
 from crows.nests.nest import TERMINAL, Nest, is_owner, may_approve
@@ -126,6 +126,17 @@ def void_pending(tx: Tx, item: Item, why: str) -> None:
 def void_proposals(tx: Tx, event: NestStopped) -> None:
     for approval in tx.all(Approval, "where nest = ? and verdict = 'pending' and proposal is not null", event.nest):
         _close(tx, approval, "voided", reason=f"{event.by} stopped the flock")
+
+
+def renew_proposals(tx: Tx, event: NestResumed) -> None:
+    newest = "select max(id) from approvals where nest = ? and proposal is not null group by proposal"
+    for approval in tx.all(Approval, f"where id in ({newest}) and verdict = 'voided' order by id", event.nest):
+        ask_again(tx, approval)
+
+
+def ask_again(tx: Tx, approval: Approval) -> Approval:
+    tx.redraw(approval.card)
+    return ask_owner(tx, tx.get(Proposal, approval.proposal), approval.requester)
 
 
 def retire_card(tx: Tx, item: Item) -> None:

@@ -9,16 +9,18 @@ from crows.events.room import DebtOverdue, Heartbeat, Judged, Suspicion
 from crows.nests.members import members
 from crows.nests.nest import is_stopped
 from crows.nests.threads import Line, shorten
-from crows.talk.debts import Debt, close_debt, open_debt, owed, stall
-from crows.talk.turn import TalkTurn, give_turn
+from crows.spend.ledger import find_cap_reached
+from crows.talk.debts import SURE_AT, UNSETTLED, Debt, close_debt, open_debt, owed, stall
+from crows.talk.turn import TalkTurn, first_turn, give_turn
 
-_OTHERS_AT = 0.7
+_TRIES_AT_JUDGING = 3
 
-_OPEN_DEBT = "state in ('open', 'stalled') and state = 'open' and kind != 'order'"
+_OPEN_DEBT = f"{UNSETTLED} and state = 'open' and kind != 'order'"
+_FREE = "kind in ('round', 'answer')"  # these are pressed even when the thread's exchanges are used up
 _QUIET = f"""
     where (
-        id in (select thread from lines where not judged)
-        or id in (select thread from debts where {_OPEN_DEBT} and (kind = 'round' or not threads.told_empty))
+        id in (select thread from lines where not judged and not ?)
+        or id in (select thread from debts where {_OPEN_DEBT} and ({_FREE} or not threads.told_empty))
     ) and active_at <= ?
     and not exists (select 1 from jobs where state in ('queued', 'begun') and thread = threads.id)
     and not exists (
@@ -28,8 +30,13 @@ _QUIET = f"""
     )"""
 
 
+def _at_cap(db: Db, now: float) -> bool:
+    """Then judging waits, so that no promise goes unseen."""
+    return find_cap_reached(db, now) is not None
+
+
 def quiet_threads(db: Db, now: float) -> list[Thread]:
-    threads = db.all(Thread, f"{_QUIET} order by id", now - db.settings.room.quiet_seconds)
+    threads = db.all(Thread, f"{_QUIET} order by id", _at_cap(db, now), now - db.settings.room.quiet_seconds)
     return [thread for thread in threads if not is_stopped(db, thread.nest)]
 
 
@@ -37,16 +44,16 @@ def beat(tx: Tx, event: Heartbeat) -> None:
     for thread in quiet_threads(tx, tx.now):
         if thread.id not in event.threads:
             continue
-        if lines := tx.column("select id from lines where thread = ? and not judged order by id", thread.id):
+        lines = tx.column("select id from lines where thread = ? and not judged order by id", thread.id)
+        if lines and not _at_cap(tx, tx.now):
             tx.queue(JudgeThread(lines=lines), thread.nest, thread=thread.id, rank=5)
         else:
             _press_oldest(tx, thread)
 
 
 def _press_oldest(tx: Tx, thread: Thread) -> None:
-    debt = tx.first(Debt, f"where thread = ? and {_OPEN_DEBT} order by kind = 'round', id", thread.id)
-    if thread.told_empty:
-        debt = tx.first(Debt, f"where thread = ? and {_OPEN_DEBT} and kind = 'round' order by id", thread.id)
+    clause = f"where thread = ? and {_OPEN_DEBT} and ({_FREE} or not ?) order by kind = 'round', id"
+    debt = tx.first(Debt, clause, thread.id, thread.told_empty)
     if debt is not None and not is_stopped(tx, thread.nest):
         tx.update(thread, active_at=tx.now)
         tx.record(DebtOverdue(debt=debt.id, exhausted=debt.nudges >= tx.settings.room.nudges))
@@ -55,17 +62,17 @@ def _press_oldest(tx: Tx, thread: Thread) -> None:
 def apply_judgement(tx: Tx, event: Judged) -> None:
     for suspicion in event.suspicions:
         _follow(tx, tx.get(Line, suspicion.line), suspicion)
-    _finish_judging(tx, tx.get(Job, event.job))
+    _finish_judging(tx, tx.get(Job, event.job), for_good=True)
 
 
 def _follow(tx: Tx, line: Line, suspicion: Suspicion) -> None:
     kind, crow = suspicion.kind, suspicion.crow
     known = owed(tx, line.thread, crow, kind)
-    if suspicion.probability < (NUDGE_AT if kind == "promise" else _OTHERS_AT):
+    if suspicion.probability < (NUDGE_AT if kind == "promise" else SURE_AT):
         for debt in known:
             if kind == "promise" and debt.suspected:
                 close_debt(tx, debt, "kept")
-    elif not known:
+    elif not any(debt.state == "open" or line.id == debt.line for debt in known):
         debt = Debt(thread=line.thread, kind=kind, crow=crow, line=line.id, quote=line.text, suspected=True)
         if kind == "role":
             debt.quote = suspicion.role
@@ -73,19 +80,25 @@ def _follow(tx: Tx, line: Line, suspicion: Suspicion) -> None:
         again = "where thread = ? and crow = ? and kind = ? order by id desc"
         if line.kind == "delivery" and (last := tx.first(Debt, again, line.thread, crow, kind)):
             debt.nudges, debt.quote, debt.back_to = last.nudges, last.quote, last.back_to
+        elif asked := tx.first(Debt, "where thread = ? and line = ? and kind = 'answer'", line.thread, line.answers):
+            debt.back_to = asked.back_to if kind == "promise" else None
         open_debt(tx, debt)
 
 
 def go_on_unjudged(tx: Tx, event: JobFailed | InputSetAside) -> None:
     """With the classifier down, the checks in code still run."""
     if job := tx.first(Job, "where id = ? and kind = 'JudgeThread'", event.job):
-        _finish_judging(tx, job)
+        tried = "select count(*) from jobs where thread = ? and kind = 'JudgeThread' and "
+        tried += "json_extract(brief, '$.lines[0]') = ?"
+        tries = tx.value(tried, job.thread, tx.brief(job, JudgeThread).lines[0])
+        _finish_judging(tx, job, for_good=tries >= _TRIES_AT_JUDGING and not _at_cap(tx, tx.now))
+        tx.execute("update threads set active_at = ? where id = ?", tx.now, job.thread)
 
 
-def _finish_judging(tx: Tx, job: Job) -> None:
-    tx.execute(
-        "update lines set judged = 1 where thread = ? and id <= ?", job.thread, tx.brief(job, JudgeThread).lines[-1]
-    )
+def _finish_judging(tx: Tx, job: Job, for_good: bool) -> None:
+    if for_good:
+        last = tx.brief(job, JudgeThread).lines[-1]
+        tx.execute("update lines set judged = 1 where thread = ? and id <= ?", job.thread, last)
     for thread in quiet_threads(tx, tx.now):
         if thread.id == job.thread:
             _press_oldest(tx, thread)
@@ -103,8 +116,11 @@ def nudge(tx: Tx, event: DebtOverdue) -> None:
         stall(tx, debt, f"Stalled: {debt.crow} is no longer here to {matter}.")
     elif event.exhausted:
         stall(tx, debt, f"Stalled: {debt.crow} was nudged {debt.nudges} times, and did not {matter}.")
-    elif give_turn(
-        tx,
-        TalkTurn(crow=debt.crow, thread=debt.thread, cue="nudged", line=debt.line, request=debt.request, debt=debt.id),
-    ):
+    elif give_turn(tx, first_turn(tx, debt) if debt.kind == "answer" else _nudge_for(debt)):
         tx.update(debt, nudges=debt.nudges + 1)
+
+
+def _nudge_for(debt: Debt) -> TalkTurn:
+    return TalkTurn(
+        crow=debt.crow, thread=debt.thread, cue="nudged", line=debt.line, request=debt.request, debt=debt.id
+    )

@@ -1,14 +1,12 @@
 """The job that puts a thread's new messages to the classifier, each once."""
 
 from crows.audit.promises import Message, check_promise, transcript
-from crows.debates.debate import Debate
 from crows.engine.rows import Brief
-from crows.engine.tx import Db
 from crows.events.room import Judged, Suspicion
 from crows.flock import roster
-from crows.models.classifier import Choice, Typed, YesNo
+from crows.models.classifier import Choice, Typed
 from crows.nests.threads import Line
-from crows.talk.debts import owed
+from crows.talk.debts import leaves_role, owed
 from crows.turns.desk import Desk
 
 _CONTEXT = 6
@@ -44,8 +42,8 @@ async def judge(desk: Desk, brief: JudgeThread) -> Judged:
     spoken = [line for line in new if not line.person]
     suspected = db.column("select crow from debts where thread = ? and state = 'open' and kind = 'promise'", thread)
     suspicions = []
-    for crow in dict.fromkeys([*(line.speaker for line in spoken if line.kind != "debate"), *suspected]):
-        debts = owed(db, thread, crow, "promise")
+    for crow in dict.fromkeys([*(line.speaker for line in spoken), *suspected]):
+        debts = [debt for debt in owed(db, thread, crow, "promise") if debt.state == "open"]
         if all(debt.suspected for debt in debts):  # a declared promise is code's to follow
             context = _messages(earlier if debts else earlier[-1:])  # or a settled promise would be found again
             odds = await check_promise(
@@ -63,10 +61,10 @@ async def _judge_conduct(desk: Desk, line: Line) -> list[Suspicion]:
     questions: dict[str, Typed] = {}
     if before is not None and line.kind != "correction":
         questions["reply"] = _REPLY
-    if role := _role_to_hold(desk.db, line):
-        questions["role"] = YesNo(
-            f"{line.speaker}'s role is: {role}. Does {line.speaker}'s message plainly go against it?"
-        )
+    crow = roster.named(desk.db, line.speaker)
+    role = crow.job if crow.role == "reviewer" else ""  # any other crow may answer any question
+    if role:
+        questions["role"] = leaves_role(crow.name, role)
     if not questions:
         return []
     odds = await desk.classify(transcript(_messages([before, line] if before else [line])), questions)
@@ -81,12 +79,3 @@ async def _judge_conduct(desk: Desk, line: Line) -> list[Suspicion]:
             odds_of = odds["reply"]["corrects"]
             found.append(Suspicion(kind="correction", crow=before.speaker, line=line.id, probability=odds_of))
     return found
-
-
-def _role_to_hold(db: Db, line: Line) -> str:
-    """A debater's stance, or the job of a crow that must not do the work. Any worker may answer any question."""
-    if line.kind == "debate":
-        debate = db.first(Debate, "where thread = ? order by id desc", line.thread)
-        return next((f'to argue "{s.stance}"' for s in (debate.sides if debate else ()) if s.crow == line.speaker), "")
-    crow = roster.named(db, line.speaker)
-    return crow.job if crow.role == "reviewer" else ""

@@ -11,6 +11,7 @@ from crows.engine.tx import Tx
 from crows.events import moves
 from crows.events.room import Answered
 from crows.events.work import ApprovalClosed
+from crows.flock import roster
 from crows.lists.intake import take_list
 from crows.nests.founding import NewChannel
 from crows.nests.nest import Nest
@@ -18,7 +19,7 @@ from crows.nests.speech import answer
 from crows.staff.changes import SaveCrow, carry_out, propose_change
 from crows.staff.relays import relay
 from crows.staff.rooms import form_room, propose_room
-from crows.talk.turn import TalkTurn
+from crows.talk.turn import TalkTurn, ask_crow
 
 
 def run_errand(tx: Tx, event: Answered) -> None:
@@ -48,10 +49,23 @@ def run_errand(tx: Tx, event: Answered) -> None:
 
 def follow_verdict(tx: Tx, event: ApprovalClosed) -> None:
     approval = tx.get(Approval, event.approval)
-    if approval.proposal is None or approval.verdict != "approved":
+    if approval.proposal is None:
         return
     proposal = tx.get(Proposal, approval.proposal)
-    if "SaveCrow" in proposal.plan:
+    if approval.verdict == "rejected" and approval.reason:
+        _revise(tx, proposal, approval)
+    elif approval.verdict != "approved":
+        return
+    elif "SaveCrow" in proposal.plan:
         carry_out(tx, proposal.nest, proposal.thread, tx.load(SaveCrow, proposal.plan["SaveCrow"]), approval.by)
     else:
         form_room(tx, proposal.nest, tx.load(NewChannel, proposal.plan["NewChannel"]))
+
+
+def _revise(tx: Tx, proposal: Proposal, approval: Approval) -> None:
+    """The request is put again, with the card and the reason added."""
+    asked = "where thread = ? and kind = 'TalkTurn' and json_extract(brief, '$.said') is not null order by id desc"
+    job = tx.first(Job, asked, proposal.thread)
+    if job is not None and (said := tx.brief(job, TalkTurn).said):
+        text = f"{said.text}\n\n{approval.by} rejected this:\n{proposal.details}\nWhat to change: {approval.reason}"
+        ask_crow(tx, said.model_copy(update={"text": text}), roster.first(tx, "triager"), None, None)

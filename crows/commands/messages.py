@@ -29,7 +29,8 @@ from crows.talk.speaking import ASKS_FOR_A_JOB
 from crows.talk.turn import ask_crow
 
 _PLEASANTRY = re.compile(
-    r"(?:\W|:\w+:|\b(?:thanks?|thank you|thx|ty|cheers|great|nice|good|perfect|lovely|awesome|ok|okay|lgtm|looks|"
+    r"(?:\W|:\w+:|\b(?:thanks?|thank you|welcome|hello|hi|"
+    r"thx|ty|cheers|great|nice|good|perfect|lovely|awesome|ok|okay|lgtm|looks|"
     r"work|job|well done|so much|a lot|love it|very|all|crows)\b)*+",
     re.IGNORECASE,
 )
@@ -54,8 +55,9 @@ def hear_message(tx: Tx, said: Said) -> None:
     words = address.words if address else said.text
     command = None if said.attached else parse_command(words)
 
-    if command and command.word == "debate" and not to_flock:
-        command = None  # among people it is an ordinary word
+    to_worker = address is not None and address.crow is not None and address.crow.role == "worker"
+    if command and command.word == "debate" and (to_worker or not to_flock):
+        command = None  # there it is an ordinary word
     if command and (to_flock or around.among_crows or (around.nest and command.word in ("approve", "reject"))):
         if not is_turned_away(tx, said, command):
             run_command(tx, said, command, around.list)
@@ -92,10 +94,11 @@ def _hear_addressed(tx: Tx, said: Said, around: Surroundings, address: Address |
 def _ask(tx: Tx, said: Said, crow: Harness, around: Surroundings, about: int | None) -> None:
     nest = ensure_nest(tx, said.place, said.person)
     thread = thread_for_answer(tx, nest, said)
-    if any(last.speaker == crow.name and last.text.endswith(ASKS_FOR_A_JOB) for last in tail(tx, thread.id, 1)):
+    address = find_address(said, [crow], among_crows=True)
+    job = shorten(address.words if address else said.text, 300)
+    asked = any(last.speaker == crow.name and last.text.endswith(ASKS_FOR_A_JOB) for last in tail(tx, thread.id, 1))
+    if asked and "?" not in job and not _PLEASANTRY.fullmatch(job):
         hear_person(tx, thread.id, said.person, said.text)
-        address = find_address(said, [crow], among_crows=True)
-        job = shorten(address.words if address else said.text, 300)
         propose_change(tx, thread, said.person, ChangeFlock(change="reshape", name=crow.name, job=job))
     elif crow in members(tx, nest.id):
         ask_crow(tx, said, crow, around.quoted, about)

@@ -1,5 +1,10 @@
 """The commands that only tell. They read the records and call no model."""
 
+from collections.abc import Iterator
+
+from crows.approvals.approval import Approval, Proposal
+from crows.approvals.choice import Choice
+from crows.debates.debate import Debate
 from crows.engine.outbox import link_to, resolve_links
 from crows.engine.tx import Db, Tx
 from crows.flock import roster
@@ -10,7 +15,7 @@ from crows.nests.speech import count, join
 from crows.nests.threads import shorten
 from crows.spend.ledger import allowances, usage_today
 from crows.staff.record import record_of, suggest_move
-from crows.talk.debts import Debt
+from crows.talk.debts import UNSETTLED, Debt
 
 _LISTS_SHOWN = 5
 _NEEDS_SHOWN = 10
@@ -59,11 +64,29 @@ def describe_status(tx: Tx, nest: Nest) -> str:
         parts.append("\n".join(lines))
     if len(lists) > _LISTS_SHOWN:
         parts.append(f"Also unfinished: {join([f'L{todo.id}' for todo in lists[_LISTS_SHOWN:]])}.")
-    clause = "where state = 'stalled' and thread in (select id from threads where nest = ?)"
-    for debt in tx.all(Debt, f"{clause} order by id desc limit {_LISTS_SHOWN}", nest.id):
-        parts.append(f"**Stalled:** {debt.crow}, on {shorten(debt.quote) or 'a debate'} (`retry P{debt.id}`)")
+    parts += filter(None, ["\n".join(_describe_room(tx, nest))])
     parts.append(describe_spend(tx, nest) if lists else "No lists here yet.")
     return resolve_links(tx, nest.id, "\n\n".join(parts))
+
+
+def _describe_room(db: Db, nest: Nest) -> Iterator[str]:
+    newest = f"order by id desc limit {_LISTS_SHOWN}"
+    for approval in db.all(Approval, "where nest = ? and verdict = 'pending' and proposal is not null", nest.id):
+        title = db.get(Proposal, approval.proposal).title
+        yield f"- **For an owner:** {link_to(approval.code, approval.card)}, {title}"
+    for choice in db.all(Choice, f"where nest = ? and item is null and chosen = '' {newest}", nest.id):
+        yield f"- **To decide:** {link_to(f'D{choice.id}', choice.post)}, {shorten(choice.offer.question)}"
+    for debate in db.all(Debate, f"where nest = ? and not over {newest}", nest.id):
+        yield f"- **In debate:** {shorten(debate.question or debate.request)}"
+    here = "thread in (select id from threads where nest = ?)"
+    for debt in db.all(
+        Debt, f"where {UNSETTLED} and {here} and (kind = 'promise' or state != 'open') {newest}", nest.id
+    ):
+        matter = f"{debt.crow}, on {shorten(debt.quote) or 'a debate'}"
+        if debt.state == "stalled":
+            yield f"- **Stalled:** {matter} (`retry P{debt.id}`, `cancel P{debt.id}`)"
+        else:
+            yield f"- **{'Owed' if debt.state == 'open' else 'Parked at the cap'}:** {matter}"
 
 
 def describe_spend(tx: Tx, nest: Nest) -> str:

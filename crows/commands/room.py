@@ -1,20 +1,21 @@
 """The commands about conversation, debates and the flock itself."""
 
-from crows.approvals.approval import Approval, Proposal, ask_owner
+from crows.approvals.approval import Approval, ask_again
 from crows.approvals.card import is_newest
 from crows.approvals.choice import Choice, choose
 from crows.commands.call import Call, Miss
 from crows.commands.overview import describe_flock, describe_spend
-from crows.debates.debate import request_debate
+from crows.debates.debate import Debate, call_off, request_debate
 from crows.engine.rows import Thread
 from crows.events.moves import ChangeFlock
-from crows.events.room import DebtOverdue
+from crows.nests.members import members
 from crows.nests.nest import is_stopped
 from crows.nests.speech import count
-from crows.nests.threads import find_thread, refill, shorten
+from crows.nests.threads import find_thread, refill, shorten, tail
 from crows.staff.changes import Refusal, carry_out, draw_up
 from crows.talk.budget import describe_left, exchanges_left, extend_thread
-from crows.talk.debts import Debt
+from crows.talk.debts import UNSETTLED, Debt, close_debt, reopen
+from crows.talk.speaking import pass_the_word
 
 _THREADS_SHOWN = 5
 
@@ -46,7 +47,10 @@ def extend_exchanges(call: Call) -> str:
         raise Miss(f"There is no thread {call.rest} here.")
     if exchanges_left(tx, thread) >= more:  # so that two presses do not spend twice
         return f"That thread still has {describe_left(tx, thread.id)}."
+    cut_short = thread.told_empty and not tx.open_jobs("thread = ?", thread.id)
     extend_thread(tx, thread, more)
+    for line in tail(tx, thread.id, 1) if cut_short else ():
+        pass_the_word(tx, line)
     return f"That thread has {count(more, 'more exchange')}."
 
 
@@ -68,19 +72,40 @@ def retry_matter(call: Call) -> str:
         approval = tx.first(Approval, clause, call.nest.id, number)
         if approval is None or not is_newest(tx, approval):
             raise Miss(f"A{number} is not a closed card about the flock. For an item, use its number.")
-        tx.redraw(approval.card)
-        return f"Asked again, as {ask_owner(tx, tx.get(Proposal, approval.proposal), approval.requester).code}."
-    here = "thread in (select id from threads where nest = ?)"
-    debt = tx.first(Debt, f"where id = ? and state = 'stalled' and {here}", number, call.nest.id)
-    if debt is None:
+        return f"Asked again, as {ask_again(tx, approval).code}."
+    debt = _find_matter(call)
+    if debt.state != "stalled":
         raise Miss(f"P{number} is not stalled.")
+    if debt.kind != "round" and debt.crow not in (crow.name for crow in members(tx, call.nest.id)):
+        raise Miss(f"{debt.crow} is not at work in this nest. `cancel P{number}` drops the matter.")
     refill(tx, debt.thread)
-    for stalled in tx.all(
-        Debt, "where state = 'stalled' and thread = ? and (id = ? or kind = 'round')", debt.thread, number
-    ):
-        tx.update(stalled, state="open", nudges=0)
-        tx.record(DebtOverdue(debt=stalled.id, exhausted=False))
+    together = "where state = 'stalled' and thread = ? and (id = ? or kind = 'round')"
+    for stalled in tx.all(Debt, together, debt.thread, number):
+        reopen(tx, stalled)
     return f"{debt.crow} is trying again."
+
+
+def _find_matter(call: Call) -> Debt:
+    here = "thread in (select id from threads where nest = ?)"
+    debt = call.tx.first(Debt, f"where id = ? and {UNSETTLED} and {here}", int(call.rest[1:]), call.nest.id)
+    if debt is None:
+        raise Miss(f"Nothing is owed here as {call.rest.upper()}.")
+    return debt
+
+
+def drop_matter(call: Call) -> str:
+    """`cancel P3` for something owed, and `cancel debate` for the newest debate."""
+    tx = call.tx
+    debt = _find_matter(call) if call.rest[0] in "Pp" else None
+    if debt is not None and debt.kind != "round":
+        close_debt(tx, debt, "cleared")
+        return f"{debt.crow} no longer owes that."
+    clause = "where nest = ? and not over and thread = coalesce(?, thread) order by id desc"
+    running = tx.first(Debate, clause, call.nest.id, debt and debt.thread)
+    if running is None:
+        raise Miss("No debate is running here.")
+    call_off(tx, running)
+    return "The debate is called off."
 
 
 def flock(call: Call) -> str | None:

@@ -79,6 +79,8 @@ def _start(call: Call) -> str | None:
 
 
 def _cancel(call: Call) -> str:
+    if call.rest[:1].upper() in ("P", "D", "T"):
+        return room.drop_matter(call)
     tx, told = call.tx, []
     for target in parse_targets(call.rest):
         if target.number is not None:

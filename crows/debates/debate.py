@@ -18,13 +18,14 @@ from crows.nests.speech import answer, count, say
 from crows.nests.threads import Line, shorten, thread_for_answer
 from crows.store.db import Stored
 from crows.talk.budget import describe_left, extend_thread, spend_exchange
-from crows.talk.debts import Debt, close_debt, open_debt, stall
+from crows.talk.debts import UNSETTLED, Debt, close_debt, open_debt, set_back
 from crows.turns.moves import pick_crow
 
 Phase = Literal["round", "final", "scorecard", "report"]
 
 _NUMBERS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
 _MOST_SIDES = 4
+_TO_COME = ("waiting", "asked", "held")
 _JUDGE = re.compile(r"([\w-]+) (?:judges|judging|to judge|as (?:the )?judge)|judged by (@?[\w-]+)", re.IGNORECASE)
 
 
@@ -78,7 +79,7 @@ def request_debate(tx: Tx, gesture: Gesture, nest: Nest, request: str) -> None:
     elif len(workers(tx, nest.id)) < 2:
         answer(tx, gesture, "A debate needs two crows besides the moderator and the judge. `nest add NAME` brings one.")
     elif thread is not None and tx.first(Debate, "where thread = ? and not over", thread.id):
-        answer(tx, gesture, "A debate is still running in this thread.")
+        answer(tx, gesture, "A debate is still running in this thread. `cancel debate` ends it.")
     else:
         if thread is None:
             note = Note(text=f"**A debate,** for {gesture.person.name}: {request}")
@@ -103,8 +104,10 @@ def _open(tx: Tx, debate: Debate, question: str, proposed: tuple[Side, ...]) -> 
     # Whom the person named comes first, then whom the moderator chose, then any worker.
     named = [crow for word in debate.request.split() if (crow := pick_crow(word, free))]
     stances = [side.stance for side in proposed][:_MOST_SIDES] if len(proposed) > 1 else ["Yes", "No"]
+    stances += ["Their own view"] * (min(len({crow.name for crow in named}), _MOST_SIDES) - len(stances))
     chosen = [crow for side in proposed if (crow := pick_crow(side.crow, free))]
-    order = chosen if len(set(chosen)) == len(proposed) and set(named) <= set(chosen) else named + chosen
+    picked = {crow.name for crow in chosen}
+    order = chosen if len(picked) == len(proposed) and all(crow.name in picked for crow in named) else named + chosen
     crows = dict.fromkeys(crow.name for crow in (*order, *workers(tx, debate.nest), *free) if crow != judge)
     sides = [Side(crow=crow, stance=stance) for crow, stance in zip(crows, stances, strict=False)]
     tx.update(debate, question=question or debate.request, sides=sides)
@@ -121,6 +124,8 @@ def _open(tx: Tx, debate: Debate, question: str, proposed: tuple[Side, ...]) -> 
         tx.add(turn)
     extend_thread(tx, tx.get(Thread, debate.thread), len(turns))
     plan = f"{count(debate.rounds, 'round')}, in that order, with openings written blind. {judge.name} judges."
+    if judging and not pick_crow(judging[1] or judging[2], present):
+        plan += f" ({shorten(judging[1] or judging[2], 30)} cannot: the judge is a crow here other than me.)"
     _moderate(
         tx, debate, "\n".join([f"**{debate.question}**", *(f"- **{s.crow}:** {s.stance}" for s in sides), "", plan])
     )
@@ -137,6 +142,7 @@ def _advance(tx: Tx, debate: Debate) -> None:
     if not debate.sides:
         tx.queue(PlanDebate(debate=debate.id), debate.nest, thread=debate.thread, rank=0)
         return
+    _excuse_absent(tx, debate)
     turns = turns_of(tx, debate)
     for before, turn in zip([None, *turns], turns, strict=False):
         if turn.state == "held":
@@ -156,7 +162,24 @@ def _advance(tx: Tx, debate: Debate) -> None:
                     _ask(tx, debate, due)
             return
     tx.update(debate, over=True)
-    tx.execute("update lines set judged = 1 where thread = ? and kind = 'debate'", debate.thread)
+
+
+def _excuse_absent(tx: Tx, debate: Debate) -> None:
+    present = [crow.name for crow in members(tx, debate.nest)]
+    due = [turn for turn in turns_of(tx, debate) if turn.crow not in present and turn.state in _TO_COME]
+    for turn in due:
+        tx.update(turn, state="skipped")
+        if turn.debt is not None:
+            close_debt(tx, tx.get(Debt, turn.debt), "cleared")
+    for crow in dict.fromkeys(turn.crow for turn in due):
+        _moderate(tx, debate, f"{crow} is no longer here, so we go on without those turns.")
+
+
+def call_off(tx: Tx, debate: Debate) -> None:
+    tx.update(debate, over=True)
+    tx.drop_jobs("thread = ? and kind in ('PlanDebate', 'DebateTurn')", debate.thread)
+    for debt in tx.all(Debt, f"where thread = ? and kind in ('round', 'order') and {UNSETTLED}", debate.thread):
+        close_debt(tx, debt, "cleared")
 
 
 def _ask(tx: Tx, debate: Debate, turn: Turn, nudged: bool = False) -> None:
@@ -170,7 +193,7 @@ def _post(tx: Tx, debate: Debate, turn: Turn) -> None:
     tx.update(turn, state="posted")
     label = {"round": f"Round {turn.round}", "final": "Final position", "scorecard": "Scorecard", "report": "Report"}
     note = Note(text=turn.text, footer=f"{label[turn.phase]} · {describe_left(tx, debate.thread)}")
-    line = Line(thread=debate.thread, speaker=turn.crow, text=turn.text, kind="debate", judged=turn.phase != "round")
+    line = Line(thread=debate.thread, speaker=turn.crow, text=turn.text, kind="debate")
     ping = debate.requester if turn.phase == "report" else None
     say(tx, debate.nest, turn.crow, note, thread=debate.thread, line=line, ping=ping)
 
@@ -182,6 +205,8 @@ def take_turn(tx: Tx, event: Debated) -> None:
     debate = tx.get(Debate, turn.debate)
     close_debt(tx, tx.get(Debt, turn.debt), "kept")
     tx.update(turn, state="held", text=event.text)
+    if event.strayed:
+        close_debt(tx, open_debt(tx, Debt(thread=debate.thread, kind="role", crow=turn.crow, nudges=1)), "kept")
     if any(other.id < turn.id and other.state == "asked" for other in turns_of(tx, debate)):
         tx.update(turn, debt=open_debt(tx, Debt(thread=debate.thread, kind="order", crow=turn.crow)).id)
     _advance(tx, debate)
@@ -189,9 +214,14 @@ def take_turn(tx: Tx, event: Debated) -> None:
 
 def move_on(tx: Tx, event: DebtOverdue) -> None:
     turn = tx.first(Turn, "where debt = ? and state = 'asked'", event.debt)
-    if turn is None:
+    debt = tx.get(Debt, event.debt)
+    debate = tx.first(Debate, "where thread = ? and not over", debt.thread)
+    if debt.kind != "round" or debate is None:
         return
-    debate, debt = tx.get(Debate, turn.debate), tx.get(Debt, event.debt)
+    if turn is None or turn.crow not in (crow.name for crow in members(tx, debate.nest)):
+        close_debt(tx, debt, "cleared")  # with no turn, it was the plan that was owed
+        _advance(tx, debate)
+        return
     if not event.exhausted and spend_exchange(tx, debate.thread):
         tx.update(debt, nudges=debt.nudges + 1)
         _ask(tx, debate, turn, nudged=True)
@@ -212,17 +242,24 @@ def move_on(tx: Tx, event: DebtOverdue) -> None:
 
 def follow_failure(tx: Tx, event: JobFailed | InputSetAside) -> None:
     job = tx.first(Job, "where id = ? and kind in ('PlanDebate', 'DebateTurn')", event.job)
-    if job is not None and job.kind == "PlanDebate":
-        _open(tx, tx.get(Debate, tx.brief(job, PlanDebate).debate), "", ())
-    elif job is not None and isinstance(event, JobFailed) and event.cause in ("cap", "outage"):
+    if job is None or job.thread is None:
+        return
+    if isinstance(event, JobFailed) and event.cause in ("cap", "outage"):
         # Nudging would skip every turn, one by one, for no fault of the crows.
-        debt = tx.get(Debt, tx.get(Turn, tx.brief(job, DebateTurn).turn).debt)
+        if job.kind == "PlanDebate":
+            debt = open_debt(tx, Debt(thread=job.thread, kind="round", crow=roster.first(tx, "assistant").name))
+        else:
+            debt = tx.get(Debt, tx.get(Turn, tx.brief(job, DebateTurn).turn).debt)
         told = tx.first(Debt, "where thread = ? and kind = 'round' and state = 'stalled'", debt.thread)
-        stall(tx, debt, "" if told else f"The debate is paused. {event.reason}")
+        set_back(tx, debt, event, "" if told else "The debate is paused.")
+    elif job.kind == "PlanDebate":
+        _open(tx, tx.get(Debate, tx.brief(job, PlanDebate).debate), "", ())
 
 
 def go_on(tx: Tx, event: NestResumed) -> None:
     for debate in tx.all(Debate, "where nest = ? and not over order by id", event.nest):
+        if not debate.sides and tx.first(Debt, f"where thread = ? and kind = 'round' and {UNSETTLED}", debate.thread):
+            continue  # its plan is owed, and is asked for when that is pressed
         for turn in turns_of(tx, debate):
             if turn.state == "asked" and tx.get(Debt, turn.debt).state == "open":
                 _ask(tx, debate, turn)

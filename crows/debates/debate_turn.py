@@ -3,13 +3,15 @@
 from typing import Any
 
 from crows.debates.debate import Debate, DebateTurn, PlanDebate, Turn, turns_of
+from crows.engine.runner import JobError
 from crows.events.room import Debated, DebatePlanned, Side
 from crows.flock import roster
 from crows.models.forms import Form, field, one_of, record
 from crows.nests.members import workers
 from crows.settings import Role
+from crows.talk.debts import SURE_AT, leaves_role
 from crows.turns.desk import Desk, Example
-from crows.turns.moves import optional, required
+from crows.turns.moves import first_sentences, optional, required
 
 
 async def plan(desk: Desk, brief: PlanDebate) -> DebatePlanned:
@@ -37,9 +39,12 @@ async def plan(desk: Desk, brief: PlanDebate) -> DebatePlanned:
 async def speak(desk: Desk, brief: DebateTurn) -> Debated:
     turn = desk.db.get(Turn, brief.turn)
     debate, crow = desk.db.get(Debate, turn.debate), roster.named(desk.db, turn.crow)
+    small = desk.is_small("worker")
     heard = [] if turn.round == 1 else [t for t in turns_of(desk.db, debate) if t.state == "posted"]
     if turn.phase in ("round", "final"):  # a speaker needs only what it is answering
-        heard = heard[-len(debate.sides) * (1 if desk.is_small("worker") else 2) :]
+        heard = heard[-len(debate.sides) * (1 if small else 2) :]
+    if small:  # it would copy its own last speech, and report the judge's view as agreed
+        heard = [t for t in heard if t.crow != crow.name and t.phase != "scorecard"]
     stances = {side.crow: side.stance for side in debate.sides}
     values: dict[str, object] = {
         "debate": debate,
@@ -47,10 +52,28 @@ async def speak(desk: Desk, brief: DebateTurn) -> Debated:
         "heard": heard,
         "stances": stances,
         "nudged": brief.nudged,
+        "strayed": False,
     }
-    forms, prose = _forms(turn, list(stances), desk.is_small("worker"))
+    forms, prose = _forms(turn, list(stances), small)
     role: Role = "reviewer" if turn.phase == "scorecard" else "worker"
-    return Debated(job=desk.job.id, text=await desk.ask(role, crow, "debates/speak.j2", values, forms, prose=prose))
+    text = await desk.ask(role, crow, "debates/speak.j2", values, forms, prose=prose, in_voice=True)
+    if strayed := bool(text) and turn.phase == "round" and await _has_strayed(desk, crow.name, stances, text):
+        values["strayed"] = True
+        text = await desk.ask(role, crow, "debates/speak.j2", values, forms, prose=prose, in_voice=True)
+    if small and prose:
+        text = first_sentences(text, 1 if turn.phase == "final" else 2)
+    return Debated(job=desk.job.id, text=text, strayed=strayed)
+
+
+async def _has_strayed(desk: Desk, crow: str, stances: dict[str, str], text: str) -> bool:
+    """Asked before the post, since a debate is never quiet enough for the heartbeat."""
+    if desk.models.small_judge:
+        return False
+    try:
+        odds = await desk.classify(f"{crow}: {text}", {"role": leaves_role(crow, f'to argue "{stances[crow]}"')})
+    except JobError:
+        return False
+    return odds["role"]["yes"] >= SURE_AT
 
 
 def _forms(turn: Turn, speakers: list[str], small: bool) -> tuple[list[Form[str]], str | None]:
@@ -72,7 +95,7 @@ def _forms(turn: Turn, speakers: list[str], small: bool) -> tuple[list[Form[str]
         ], None
     if turn.phase == "report":
         fields = {
-            "agreed": field("string", "one sentence: what all sides accept"),
+            "agreed": field("string", "one short sentence: a point that every speaker accepted"),
             "moved": field("string", "one sentence: who gave ground, on what"),
             "disputed": field("string", "one sentence: what is still disputed"),
         }

@@ -54,6 +54,8 @@ class Debated(Outcome):
     """A crow took its turn in a debate. With no text, it stayed silent."""
 
     text: Text
+    strayed: bool = False
+    """Its first try left its stance, and it was nudged."""
 
 
 class FlockSaved(Outcome):

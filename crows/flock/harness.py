@@ -69,6 +69,7 @@ class Harness(Section):
     sampling: Sampling = Sampling()
     limits: CrowLimits = CrowLimits()
     context: Context = Context()
+    samples: dict[str, str] = Field(default_factory=dict)
     catchphrases: tuple[str, ...] = ()
 
     @property
@@ -124,7 +125,7 @@ def _read(path: Path) -> dict[str, Any]:
 
 def _merge(under: dict[str, Any], over: dict[str, Any]) -> dict[str, Any]:
     nested = {key for key, value in over.items() if isinstance(value, dict) and isinstance(under.get(key), dict)}
-    return under | over | {key: under[key] | over[key] for key in nested}
+    return under | over | {key: under[key] | over[key] for key in nested - {"samples"}}
 
 
 def _check(path: Path, fields: dict[str, Any], tools: set[str]) -> Harness:

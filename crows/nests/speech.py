@@ -32,10 +32,12 @@ def say(
     return tx.post(post)
 
 
-def announce(tx: Tx, nest: int, text: str, buttons: Sequence[Button] = (), thread: int | None = None) -> None:
+def announce(
+    tx: Tx, nest: int, text: str, buttons: Sequence[Button] = (), thread: int | None = None, rank: int = 0
+) -> None:
     """A notice from the assistant, which even a stopped nest gets."""
     note = Note(text=text, buttons=tuple(buttons))
-    tx.post(PostRow(nest=nest, speaker=roster.first(tx, "assistant").name, note=note, thread=thread, rank=0))
+    tx.post(PostRow(nest=nest, speaker=roster.first(tx, "assistant").name, note=note, thread=thread, rank=rank))
 
 
 def answer(tx: Tx, gesture: Gesture, text: str) -> None:

@@ -21,6 +21,7 @@ from crows.flock.avatar import Shape
 from crows.flock.harness import LADDER, Harness
 from crows.flock.versions import save_crow
 from crows.nests.members import is_fixture
+from crows.nests.nest import Nest
 from crows.nests.speech import announce
 from crows.settings import explain
 from crows.talk.turn import TalkTurn, give_turn
@@ -148,6 +149,9 @@ def note_change(tx: Tx, event: FlockSaved) -> None:
     item = tx.value("select coalesce(max(id), 0) from items")
     tx.execute("insert into versions values (null, ?, ?, ?, ?, ?, 0)", plan.name, plan.what, plan.by, tx.now, item)
     crow = roster.named(tx, plan.name)
+    if plan.what == "hatch":  # a nest whose crows were chosen stays as it was chosen
+        for nest in tx.all(Nest, "where id != ? and absent != '[]' order by id", job.nest):
+            tx.update(nest, absent=[*nest.absent, crow.name])
     if plan.what == "hatch" and job.thread is not None:
         give_turn(tx, TalkTurn(crow=crow.name, thread=job.thread, cue="introduce"))
         return

@@ -3,15 +3,16 @@
 import re
 
 from crows.approvals.approval import Proposal, ask_owner
-from crows.engine.rows import Thread
+from crows.engine.rows import Job, Thread
 from crows.engine.tx import Tx
 from crows.events.moves import FormRoom
 from crows.events.people import Said
 from crows.events.views import Note
+from crows.events.work import ChannelMade
 from crows.flock import roster
 from crows.nests.founding import NewChannel
 from crows.nests.members import workers
-from crows.nests.nest import TERMINAL
+from crows.nests.nest import TERMINAL, find_nest
 from crows.nests.speech import announce, join, say
 from crows.nests.threads import shorten
 from crows.staff.relays import put_to
@@ -45,7 +46,17 @@ def propose_room(tx: Tx, thread: Thread, said: Said, move: FormRoom) -> None:
 def form_room(tx: Tx, nest: int, plan: NewChannel) -> None:
     if plan.name:
         tx.queue(plan, nest, rank=0, once=True)
-        return
+    else:
+        _set_going(tx, nest, plan)
+
+
+def start_in_new_nest(tx: Tx, event: ChannelMade) -> None:
+    plan, nest = tx.brief(tx.get(Job, event.job), NewChannel), find_nest(tx, event.place)
+    if plan.task and nest is not None:
+        _set_going(tx, nest.id, plan)
+
+
+def _set_going(tx: Tx, nest: int, plan: NewChannel) -> None:
     chief, (lead, *others) = roster.first(tx, "triager").name, plan.crew
     crew = f"{lead} leads" + (f", with {join(others)}" if others else "")
     root = say(tx, nest, chief, Note(text=f"**A murder** (a work group) for {plan.person.name}. {crew}."))

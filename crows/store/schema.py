@@ -39,7 +39,7 @@ create table debts (
     suspected integer not null, back_to integer references threads, nudges integer not null, state text not null
 );
 create index debts_by_thread on debts (thread, crow);
-create index debts_unsettled on debts (state, thread) where state in ('open', 'stalled');
+create index debts_unsettled on debts (state, thread) where state in ('open', 'stalled', 'parked');
 create table debates (
     id integer primary key, nest integer not null references nests, thread integer not null references threads,
     requester text not null, request integer not null /* text */, question integer not null /* text */,
@@ -88,6 +88,7 @@ create table jobs (
 );
 create index jobs_open on jobs (lane, rank, id) where state in ('queued', 'begun');
 create index jobs_by_item on jobs (item);
+create index jobs_by_thread on jobs (thread) where thread is not null;
 create table deadlines (kind text, subject integer, at real not null, primary key (kind, subject)) without rowid;
 create index deadlines_by_time on deadlines (at);
 

@@ -4,6 +4,8 @@ from crows.engine.rows import Thread
 from crows.engine.tx import Db, Tx
 from crows.events.views import Button
 from crows.nests.speech import announce, count
+from crows.nests.threads import shorten
+from crows.talk.debts import Debt
 
 
 def exchanges_left(db: Db, thread: Thread) -> int:
@@ -24,7 +26,9 @@ def spend_exchange(tx: Tx, number: int, *, banter: bool = False) -> bool:
     if not banter and not thread.told_empty:
         tx.update(thread, told_empty=True)
         text = "The crows have used up this thread's exchanges among themselves. Any message from you refills them."
-        announce(tx, thread.nest, text, [Button(label="Extend", action=f"extend T{thread.id}")], thread.id)
+        for debt in tx.all(Debt, "where thread = ? and kind = 'promise' and state = 'open' order by id", thread.id):
+            text += f'\n{debt.crow} still owes "{shorten(debt.quote)}".'
+        announce(tx, thread.nest, text, [Button(label="Extend", action=f"extend T{thread.id}")], thread.id, rank=1)
     return False
 
 

@@ -14,15 +14,18 @@ from crows.nests.members import members
 from crows.nests.threads import Line, tail
 from crows.talk import errands
 from crows.talk.budget import describe_left
-from crows.talk.debts import Debt, owed
+from crows.talk.debts import Debt, may_be_settled, owed
 from crows.talk.turn import AMONG_CROWS, TalkTurn
 from crows.tools.actions import tool_record
 from crows.turns.claims import find_false_claim
 from crows.turns.desk import Desk
-from crows.turns.moves import optional, required
+from crows.turns.moves import first_sentences, optional, required
 
 _ITEMS_IN_A_PROMPT = 20
 _PASS = re.compile(r"\W*pass\b", re.IGNORECASE)
+_PROGRESS = re.compile(
+    r"(?=.{,160}$).*\b(still (on it|working|at it)|working on it|(nearly|almost) (there|done|ready)|bear with me)", re.I
+)
 
 
 async def converse(desk: Desk, turn: TalkTurn) -> Answered:
@@ -41,6 +44,7 @@ async def converse(desk: Desk, turn: TalkTurn) -> Answered:
         "cue": turn.cue,
         "line": line,
         "debt": debt,
+        "may_pass": debt is not None and may_be_settled(db, debt),
         "lines": [other for other in earlier if turn.cue == "nudged" or other.id != turn.line],
         "quoted": quoted if quoted and quoted.note else None,
         "promises": promises,
@@ -55,7 +59,10 @@ async def converse(desk: Desk, turn: TalkTurn) -> Answered:
     if on_duty and not small:
         forms += errands.forms(desk, crow)
     prose = next(iter(forms[0].fields))
-    return Answered(job=desk.job.id, move=await desk.ask("worker", crow, "talk/talk.j2", values, forms, prose=prose))
+    move = await desk.ask("worker", crow, "talk/talk.j2", values, forms, prose=prose, in_voice=True)
+    if small and turn.cue == "banter" and isinstance(move, Say):
+        move = Say(text=first_sentences(move.text, 2))
+    return Answered(job=desk.job.id, move=move)
 
 
 def _forms(
@@ -78,7 +85,9 @@ def _forms(
 
     def read_delivery(given: dict[str, Any]) -> TalkMove:
         result = checked(given, "result")
-        return Pass() if may_pass and _PASS.match(result) else Deliver(result=result)
+        if may_pass and _PASS.match(result):
+            return Pass()
+        return Say(text=result) if _PROGRESS.match(result) else Deliver(result=result)
 
     fields = {"text": field("string", "@Name calls on another crow")}
     if turn.cue != "banter":

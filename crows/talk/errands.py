@@ -19,6 +19,7 @@ _STATUS = re.compile(r"\W*(where are we( at)?|how('?s| is) it going|what('?s| is
 _PLAIN_CHANGE = re.compile(
     r"\W*(?:please )?(pause|wake|unpause|retire|promote|demote|undo)(?: up)? @?([\w-]+)\W*", re.I
 )
+_ASK_SOMEONE = re.compile(r"^\W*(?:please |(?:can|could) you )?(?:ask|tell) @?[\w-]+,? (?:to |that )?(?=\S)", re.I)
 _INTENT = Choice(
     "Say what a person wants from a team of AI crows.",
     {
@@ -142,7 +143,7 @@ async def recognise(desk: Desk, crow: Harness, said: Said, small: bool) -> TalkM
         case "debate":
             return StartDebate()
         case "relay":
-            return Relay(to=(other or workers(desk.db, desk.job.nest)[0]).name, request=words)
+            return Relay(to=(other or workers(desk.db, desk.job.nest)[0]).name, request=_ASK_SOMEONE.sub("", words))
         case "change" if other is not None:
             return ChangeFlock(change="reshape", name=other.name, rule=words)
         case "hatch":

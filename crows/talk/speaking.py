@@ -1,26 +1,29 @@
 """Apply what a crow said: post it, settle what it settles, and let whoever it calls on reply."""
 
+from rapidfuzz import fuzz
+
+from crows.approvals.choice import Choice
 from crows.engine.rows import Job, Thread
 from crows.engine.tx import Tx
 from crows.events.loop import InputSetAside, JobFailed
 from crows.events.moves import Deliver, GiveBack, Pass, Say
-from crows.events.room import Answered
+from crows.events.room import Answered, Chosen
 from crows.events.views import Note
 from crows.flock import roster
 from crows.flock.harness import NO_JOB
 from crows.murders.failures import BROKEN
 from crows.nests.members import members
 from crows.nests.nest import Nest
-from crows.nests.speech import say
-from crows.nests.threads import Line, LineKind, shorten
-from crows.spend.cap import tell_of_cap
+from crows.nests.speech import announce, say
+from crows.nests.threads import Line, LineKind, shorten, tail
 from crows.talk.address import names_called
 from crows.talk.budget import describe_left
-from crows.talk.debts import Debt, close_debt, open_debt, owed, stall
+from crows.talk.debts import Debt, close_debt, may_be_settled, open_debt, owed, set_back
 from crows.talk.turn import AMONG_CROWS, TalkTurn, give_turn
 
 ASKS_FOR_A_JOB = "Nobody has told me my job yet. What should it be?"
 _BACKLOG = 5
+_SAME_PROMISE = 85
 
 
 def apply_talk(tx: Tx, event: Answered) -> None:
@@ -28,7 +31,7 @@ def apply_talk(tx: Tx, event: Answered) -> None:
     turn, move = tx.brief(job, TalkTurn), event.move
     debt = tx.first(Debt, "where id = ? and state = 'open'", turn.debt)
     if isinstance(move, Pass):
-        if debt is not None and (debt.suspected or debt.kind == "owner"):
+        if debt is not None and (may_be_settled(tx, debt) or debt.kind == "owner"):
             close_debt(tx, debt, "cleared")  # the crow knows best whether it owes anything
     elif not isinstance(move, Say | Deliver | GiveBack):
         if debt is not None:
@@ -83,13 +86,19 @@ def _speak(tx: Tx, job: Job, turn: TalkTurn, move: Say | Deliver | GiveBack, deb
     _settle(tx, turn, move, debt, line)
     if kind == "correction" and earlier is not None:
         due = Debt(thread=turn.thread, kind="correction", crow=earlier.speaker, line=line.id, quote=text)
-        _call_on(tx, turn, line, earlier.speaker, open_debt(tx, due))
-    elif kind not in ("ack", "banter") and not tx.rows(
-        "select 1 from debates where thread = ? and not over", turn.thread
-    ):
-        others = [crow for crow in members(tx, job.nest) if crow.name != turn.crow]
-        for crow in names_called(text, others)[:1]:
-            _call_on(tx, turn, line, crow.name, None)
+        reply = TalkTurn(crow=due.crow, thread=turn.thread, cue="mentioned", line=line.id, debt=open_debt(tx, due).id)
+        give_turn(tx, reply)
+    else:
+        pass_the_word(tx, line, turn.request)
+
+
+def pass_the_word(tx: Tx, line: Line, request: int | None = None) -> None:
+    """The first crow that a crow's message calls by name gets a turn. A debate has its own order."""
+    debating = tx.rows("select 1 from debates where thread = ? and not over", line.thread)
+    if line.kind in ("talk", "delivery") and not debating:
+        others = [crow for crow in members(tx, tx.get(Thread, line.thread).nest) if crow.name != line.speaker]
+        for crow in names_called(line.text, others)[:1]:
+            give_turn(tx, TalkTurn(crow=crow.name, thread=line.thread, cue="mentioned", line=line.id, request=request))
 
 
 def _kind(turn: TalkTurn, move: Say | Deliver | GiveBack, earlier: Line | None, debt: Debt | None) -> LineKind:
@@ -104,24 +113,32 @@ def _kind(turn: TalkTurn, move: Say | Deliver | GiveBack, earlier: Line | None, 
 
 def _settle(tx: Tx, turn: TalkTurn, move: Say | Deliver | GiveBack, debt: Debt | None, line: Line) -> None:
     promises = owed(tx, turn.thread, turn.crow, "promise")
-    back_to = next((due.back_to for due in (debt, *promises) if due and due.back_to), None)
+    back_to = debt.back_to if debt else None
     if debt is not None and debt.kind != "promise":
         close_debt(tx, debt, "kept")
     if not isinstance(move, Say):  # "still on it" is not delivery
-        for promise in promises:
+        for promise in [debt] if debt is not None and debt.kind == "promise" else promises[:1]:
             close_debt(tx, promise, "kept" if isinstance(move, Deliver) else "cleared")
-    elif move.promise and not promises:
+            back_to = back_to or promise.back_to
+    elif move.promise and not any(_is_same_promise(promise, turn, move) for promise in promises):
         due = Debt(thread=turn.thread, kind="promise", crow=turn.crow, line=line.id, request=turn.request)
         open_debt(tx, due.model_copy(update={"quote": move.promise, "back_to": back_to}))
-    if back_to is not None and (turn.debt or not isinstance(move, Say)):
+    if back_to is not None:
         here = tx.get(Nest, tx.get(Thread, turn.thread).nest).name
         note = Note(text=f"← {turn.crow}, from #{here}\n{line.text}")
         say(tx, tx.get(Thread, back_to).nest, roster.first(tx, "assistant").name, note, thread=back_to, rank=0)
 
 
-def _call_on(tx: Tx, turn: TalkTurn, line: Line, crow: str, debt: Debt | None) -> None:
-    reply = TalkTurn(crow=crow, thread=turn.thread, cue="mentioned", line=line.id, request=turn.request)
-    give_turn(tx, reply.model_copy(update={"debt": debt.id if debt else None}))
+def _is_same_promise(promise: Debt, turn: TalkTurn, move: Say) -> bool:
+    alike = fuzz.token_set_ratio(promise.quote, move.promise) >= _SAME_PROMISE
+    return promise.id == turn.debt or (promise.state == "open" and (promise.request == turn.request or alike))
+
+
+def take_up_choice(tx: Tx, event: Chosen) -> None:
+    choice = tx.get(Choice, event.choice)
+    if choice.item is None and choice.thread is not None:
+        [line] = tail(tx, choice.thread, 1)
+        give_turn(tx, TalkTurn(crow=choice.crow, thread=choice.thread, cue="asked", line=line.id, request=line.id))
 
 
 def apologise(tx: Tx, event: JobFailed) -> None:
@@ -132,10 +149,10 @@ def apologise(tx: Tx, event: JobFailed) -> None:
     turn = tx.brief(job, TalkTurn)
     debt = tx.first(Debt, "where id = ? and state = 'open' and kind in ('answer', 'promise')", turn.debt)
     if debt is not None:
-        if event.cause == "cap":
-            tell_of_cap(tx, job.nest, event.reason)
         what = "answer" if debt.kind == "answer" else f'deliver "{shorten(debt.quote)}"'
-        stall(tx, debt, f"{turn.crow} could not {what}. {event.reason}")
+        set_back(tx, debt, event, f"{turn.crow} could not {what}.")
+    elif turn.cue == "introduce":
+        announce(tx, job.nest, f"{turn.crow} has hatched, and is ready for work.", thread=turn.thread)
 
 
 def apologise_for_input(tx: Tx, event: InputSetAside) -> None:

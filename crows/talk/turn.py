@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from crows.engine.rows import Brief, PostRow, Thread
+from crows.engine.rows import Brief, Job, PostRow, Thread
 from crows.engine.tx import Tx
 from crows.events.people import Said
 from crows.flock.harness import Harness
@@ -47,6 +47,14 @@ def give_turn(tx: Tx, turn: TalkTurn) -> bool:
         turn, thread.nest, list=thread.list if turn.cue == "banter" else None, thread=thread.id, rank=_RANKS[turn.cue]
     )
     return True
+
+
+def first_turn(tx: Tx, debt: Debt) -> TalkTurn:
+    """The turn in which a crow was to give an answer that it owes, with the person's request and all."""
+    clause = "where thread = ? and kind = 'TalkTurn' and json_extract(brief, '$.debt') = ? order by id"
+    job = tx.first(Job, clause, debt.thread, debt.id)
+    unasked = TalkTurn(crow=debt.crow, thread=debt.thread, cue="relayed", line=debt.line, debt=debt.id)
+    return tx.brief(job, TalkTurn) if job else unasked
 
 
 def ask_crow(tx: Tx, said: Said, crow: Harness, quoted: PostRow | None, about: int | None) -> None:

@@ -57,15 +57,21 @@ class Desk:
         *,
         examples: Sequence[Example] = (),
         prose: str | None = None,
+        in_voice: bool = False,
     ) -> T:
         chat = self.models[role]
         today = datetime.fromtimestamp(self.clock.now(), UTC).strftime("%A %d %B %Y")
         values = values | {"crow": crow, "small": chat.profile.small, "today": today}
         turns: list[Turn] = []
         for asked, answered in examples:
-            turns += [("user", asked), ("assistant", json.dumps(answered))]
+            turns += _exchange(asked, json.dumps(answered))
+        system = render(template, "system", **values)
+        if in_voice and prose and chat.profile.small:  # it imitates its own earlier answers, but copies a description
+            turns += [turn for asked, said in crow.samples.items() for turn in _exchange(asked, said)]
+        elif in_voice and crow.samples:
+            system += "\nYou sound like this: " + " / ".join(crow.samples.values())
         question = Question(
-            system=render(template, "system", **values),
+            system=system,
             turns=(*turns, ("user", render(template, "user", **values))),
             temperature=crow.sampling.temperature,
             max_tokens=crow.sampling.max_tokens or chat.profile.max_tokens,
@@ -97,6 +103,10 @@ class Desk:
             )
         )
         return done
+
+
+def _exchange(asked: str, answered: str) -> list[Turn]:
+    return [("user", asked), ("assistant", answered)]
 
 
 @contextmanager

@@ -27,6 +27,15 @@ def optional(fields: dict[str, Any], name: str) -> str:
     return "" if not isinstance(text, str) or _NOTHING.fullmatch(text) else text.strip()
 
 
+def first_sentences(text: str, count: int) -> str:
+    """A small model runs on past any length that it is given. An exclamation of a word or two does not count."""
+    kept: list[str] = []
+    for sentence in re.split(r"(?<=[.!?])\s+", text.strip().strip('"')):
+        if sum(len(earlier.split()) > 2 for earlier in kept) < count:
+            kept.append(sentence)
+    return " ".join(kept)
+
+
 def pick_crow(said: str, crows: Sequence[Harness]) -> Harness | None:
     """The first of these crows that a model's words name, however padded."""
     by_name = {crow.name.casefold(): crow for crow in crows}

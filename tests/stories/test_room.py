@@ -139,7 +139,7 @@ async def test_whoever_asked_gets_the_answer(nest, missed):
     await pass_minutes(nest, 3)
 
     assert nest.post("Tea.", by="Rook") and debts(nest, "answer") == ["kept"]
-    assert len(nudges(nest, "Rook")) == missed
+    assert len(nest.model.calls_by("Rook")) == 1 + missed
 
 
 # One owner per task
@@ -316,8 +316,9 @@ async def test_two_crows_who_always_mention_each_other_end_at_the_budget(chat_ne
     assert len(nest.posts(by="Rook") + nest.posts(by="Quill")) == 1 + 12 and nest.post("11 exchanges left")
     assert "11 exchanges left" in nest.model.calls_by("Quill")[0].prompt
     await nest.press(nest.post("used up this thread's exchanges"), "Extend")
+    assert len(nest.posts(by="Rook") + nest.posts(by="Quill")) == 1 + 24
     await nest.say("@crows budget", thread=thread)
-    assert "12 exchanges left" in nest.transcript[-1].text
+    assert "0 exchanges left" in nest.transcript[-1].text
 
 
 async def test_work_goes_on_at_zero_and_a_persons_message_refills(nest):
@@ -426,6 +427,7 @@ async def test_pica_brings_a_decision_as_an_a_b_card(chat_nest):
         await nest.press(card, label, by=person)
 
     assert "bo chose B" in nest.post("Which van?").text and nest.post("Which van?").buttons == []
+    assert "I choose: Buy" in nest.model.calls_by("Pica")[-1].prompt
 
 
 async def test_a_reviewers_decision_between_two_is_a_card_and_the_choice_reaches_the_crow(nest):
@@ -563,7 +565,8 @@ async def test_a_room_for_a_task_is_a_murder_or_a_nest(nest, channel):
     await nest.press(nest.card("A1"), "Approve")
 
     if channel:
-        [welcome] = nest.stage.channel_transcript("van-hunt")
+        welcome, *work = nest.stage.channel_transcript("van-hunt")
+        assert work[-1].speaker == "Rook"
         assert "Chough" in welcome.text and "Quill" not in welcome.text and "Find a van" in welcome.text
     else:
         assert [seen.thread for seen in nest.posts(by="Rook")] == [nest.post("Rook leads, with Chough").id]
