@@ -5,7 +5,7 @@ from collections.abc import AsyncIterator, Awaitable, Callable, Collection, Mapp
 from contextlib import AbstractAsyncContextManager, asynccontextmanager, nullcontext
 from datetime import UTC
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from apscheduler.schedulers.asyncio import AsyncIOScheduler
 
@@ -29,6 +29,7 @@ from crows.items.item import Item
 from crows.lists.board import draw_board
 from crows.lists.triage import LinkPass, TriageBatch
 from crows.lists.triage_turn import find_links, sort_batch
+from crows.models.embeddings import Embedder, MiniLm
 from crows.models.roles import Models
 from crows.murders.briefs import ReviewTurn, WorkTurn
 from crows.murders.review_turn import review
@@ -36,6 +37,8 @@ from crows.murders.work_turn import take_turn
 from crows.nests.founding import NewChannel, make_channel
 from crows.nests.nest import Nest
 from crows.port import Activity, Adapter
+from crows.roost.landings import Distil
+from crows.roost.recall import Roost
 from crows.rules import RULES
 from crows.staff.changes import SaveCrow, save
 from crows.talk.conversing import converse
@@ -43,6 +46,12 @@ from crows.talk.turn import TalkTurn
 from crows.tools.actions import UseOfTool, run_tool
 from crows.tools.toolbox import build_toolbox
 from crows.turns.desk import Desk
+from crows.turns.distilling import distil
+from crows.watching.listening import ReadAlong
+from crows.watching.reading_along import read_along
+
+if TYPE_CHECKING:
+    from crows.tools.mcp.servers import Servers
 
 _HANDLERS: Mapping[type[Brief], Callable[[Desk, Any], Awaitable[Outcome]]] = {
     TriageBatch: sort_batch,
@@ -50,10 +59,12 @@ _HANDLERS: Mapping[type[Brief], Callable[[Desk, Any], Awaitable[Outcome]]] = {
     WorkTurn: take_turn,
     ReviewTurn: review,
     TalkTurn: converse,
+    ReadAlong: read_along,
+    Distil: distil,
     JudgeThread: judge,
     PlanDebate: debate_turn.plan,
     DebateTurn: debate_turn.speak,
-    UseOfTool: lambda desk, brief: run_tool(desk.toolbox, desk.job, brief),
+    UseOfTool: lambda desk, brief: run_tool(desk.toolbox, desk.secrets, desk.job, brief),
 }
 _BRIEFS = {brief.__name__: brief for brief in _HANDLERS}
 _PAINTERS: Mapping[str, Painter] = {"board": draw_board, "card": draw_card, "choice": draw_choice}
@@ -64,15 +75,18 @@ _SWEEP_SECONDS = 1
 class App:
     """One installation, holding its database's lock from construction until `close`."""
 
-    def __init__(self, home: Path, environ: Mapping[str, str], clock: Clock) -> None:
+    def __init__(self, home: Path, environ: Mapping[str, str], clock: Clock, embedder: Embedder | None = None) -> None:
         self.home = Home(home, environ)
         self.settings = self.home.settings
         self.toolbox = build_toolbox(self.settings, home)
         self.loop = Loop(self.home.database, RULES, clock)
         self.db = self.loop.db
         self.scope = Scope()
+        self.roost = Roost(self.db, self.loop.tx, (embedder or MiniLm()) if self.settings.roost.embeddings else None)
         self._adapters: Mapping[str, Adapter] = {}
         self._models: Models | None = None
+        self._servers: Servers | None = None
+        self.warnings: list[str] = []
         self._parts: tuple[Runner, Outbox] | None = None
 
     def core(self, platform: str) -> PlatformCore:
@@ -81,14 +95,24 @@ class App:
     async def start(self, weights: Path | None) -> None:
         """Put the settings on record. After this, gestures can be submitted."""
         self._models = Models(self.settings, self.loop.clock, weights, self.home.path / "embedded.log")
+        await self._add_mcp_tools()
         started = Started(
-            settings=self.settings.model_dump(mode="json"),  # secrets dump as asterisks
+            # Secrets dump as asterisks, but a server's arguments and address may hold them too.
+            settings=self.settings.model_dump(mode="json", exclude={"mcp"}),
             harnesses=tuple(crow.model_dump(mode="json") for crow in self.home.flock),
-            tools={name: tool.effect for name, tool in self.toolbox.items()},
+            tools={name: tool.facts for name, tool in self.toolbox.items()},
             models=self._models.facts,
         )
         await self.loop.submit(started)
         await self.loop.sweep()
+
+    async def _add_mcp_tools(self) -> None:
+        if self.settings.mcp:
+            from crows.tools.mcp.servers import Servers
+
+            self._servers = Servers(self.settings.mcp, self.home.path / "mcp")
+            self.toolbox |= {tool.name: tool for tool in await self._servers.list_tools()}
+            self.warnings += self._servers.faults.values()
 
     @asynccontextmanager
     async def working(self, adapters: Mapping[str, Adapter]) -> AsyncIterator[list[asyncio.Task[None]]]:
@@ -134,11 +158,13 @@ class App:
 
     async def _perform(self, job: Job) -> Outcome:
         assert self._models is not None
-        desk = Desk(self.db, job, self._models, self.toolbox, self.loop.clock, self.loop.submit)
+        secrets = self.home.file.secrets
+        desk = Desk(self.db, job, self._models, self.toolbox, self.loop.clock, self.loop.submit, secrets, self.roost)
         if job.kind == NewChannel.__name__:
             return await make_channel(self._adapters, job, self.db.brief(job, NewChannel))
         if job.kind == SaveCrow.__name__:
-            return await save(self.home.path / "flock", self.settings.limits.crows, job, self.db.brief(job, SaveCrow))
+            folder, most = self.home.path / "flock", self.settings.limits.crows
+            return await save(folder, self.home.tool_names, most, job, self.db.brief(job, SaveCrow))
         brief = self.db.brief(job, _BRIEFS[job.kind])
         async with self._sign(job, brief):
             return await _HANDLERS[type(brief)](desk, brief)
@@ -159,3 +185,5 @@ class App:
         self.loop.close()
         if self._models is not None:
             await self._models.close()
+        if self._servers is not None:
+            await self._servers.close()

@@ -31,7 +31,8 @@ class Home:
         self.database = path / "crows.db"
         self.file = SettingsFile(path, environ, installed_adapters())
         self.settings = self.file.core
-        self.flock = load_flock(path / "flock", TOOL_NAMES, self.settings.limits.crows)
+        self.tool_names = TOOL_NAMES | set(self.settings.mcp)
+        self.flock = load_flock(path / "flock", self.tool_names, self.settings.limits.crows)
 
     def read_database(self) -> Db:
         return open_reader(self.database) if self.database.exists() else Db(empty_database().conn)

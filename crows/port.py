@@ -11,13 +11,14 @@ from pathlib import Path
 from typing import Protocol, TypeVar
 
 from crows.errors import CrowsError
-from crows.events.people import Commanded, Gesture, Handed, Invited, Person, Place, Pressed, Reacted, Said
+from crows.events.people import Attachment, Commanded, Gesture, Handed, Invited, Person, Place, Pressed, Reacted, Said
 from crows.events.views import Board, Button, Card, Note, Row, View
 from crows.settings import Section
 
 __all__ = [
     "Activity",
     "Adapter",
+    "Attachment",
     "Board",
     "Button",
     "Card",
@@ -228,7 +229,7 @@ class Core(Installation, Protocol):
         """Return once the gesture is stored, with any Markdown reply that only that person should see."""
 
     def is_for_flock(self, said: Said) -> bool:
-        """Whether a message calls on the flock. The files of any other are not to be downloaded."""
+        """Whether a message calls on the flock, or is in its thread. No other's files are to be downloaded."""
 
     def decode(self, data: bytes) -> str:
         """A file's text. Raises `CrowsError`, with a line for the person, where it is not text or is too large."""

@@ -11,16 +11,19 @@ from crows.lists import board, report, triage
 from crows.murders import acting, failures, forming, review, schedule, waking
 from crows.murders import work as turns
 from crows.nests import founding
+from crows.roost import landings
+from crows.routines import routine
 from crows.spend import cap, ledger, reach
 from crows.staff import changes, rooms
 from crows.talk import banter, debts, speaking
+from crows.watching import listening
 
 RULES: Rules = {
     people.Said: [reach.revive_on_gesture, messages.hear_message],
     people.Commanded: [reach.revive_on_gesture, founding.welcome_person, hearing.hear_command],
     people.Handed: [reach.revive_on_gesture, founding.welcome_person, hearing.hear_list],
     people.Pressed: [reach.revive_on_gesture, hearing.hear_press],
-    people.Reacted: [hearing.hear_reaction],
+    people.Reacted: [hearing.hear_reaction, landings.hear_reaction],
     people.Invited: [reach.revive_on_gesture, founding.welcome_channel],
     loop.Started: [roster.take_from_start, cap.lift_if_raised, board.redraw_terminal, reach.revive_on_start],
     loop.ModelCalled: [ledger.count_call, cap.warn_near_cap],
@@ -42,13 +45,15 @@ RULES: Rules = {
     ],
     loop.PostDelivered: [approval.start_clock, board.add_link],
     loop.PostFailed: [approval.give_up, reach.follow_refusal],
-    loop.DeadlinePassed: [approval.expire, cap.lift_at_midnight],
+    loop.DeadlinePassed: [approval.expire, cap.lift_at_midnight, landings.measure, listening.read_along, routine.fire],
     work.Triaged: [triage.apply_sortings],
     work.Linked: [triage.apply_links],
     work.Moved: [turns.apply_move],
     work.Reviewed: [review.apply_verdict],
     work.ToolRan: [acting.note_outcome],
     room.Answered: [speaking.apply_talk, errands.run_errand],
+    room.Watched: [listening.speak_up],
+    room.Distilled: [landings.take_lesson],
     room.Heartbeat: [heartbeat.beat],
     room.Judged: [heartbeat.apply_judgement],
     room.DebtOverdue: [heartbeat.nudge, debate.move_on],

@@ -1,12 +1,13 @@
 """`crows.toml` and the environment, checked."""
 
 import os
+import re
 import tomllib
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from copy import deepcopy
 from difflib import get_close_matches
 from pathlib import Path
-from typing import Annotated, Any, Literal, Self, TypeVar
+from typing import Annotated, Any, Literal, Self, TypeVar, get_args, get_origin
 from urllib.parse import urlsplit
 
 from platformdirs import user_data_path
@@ -37,6 +38,7 @@ ENVIRONMENT = {
     "TYPESAFE_API_KEY": "classifier.api_key",
     "TYPESAFE_BASE_URL": "classifier.base_url",
     "CROWS_SMTP_PASSWORD": "smtp.password",
+    "BRAVE_API_KEY": "web.brave_key",
 }
 
 
@@ -119,6 +121,61 @@ class Smtp(Section):
         return self
 
 
+class Web(Section):
+    read: bool = True
+    allow: tuple[str, ...] = ()
+    page_bytes: PositiveInt = 2_000_000
+    timeout_seconds: PositiveFloat = 20
+    searxng: Annotated[str, AfterValidator(_check_url)] | None = None
+    brave_key: Annotated[SecretStr, AfterValidator(_check_key)] | None = None
+    brave_url: Annotated[str, AfterValidator(_check_url)] = "https://api.search.brave.com/res/v1"
+
+
+class McpServer(Section):
+    command: str | None = None
+    args: tuple[str, ...] = ()
+    env: dict[str, SecretStr] = Field(default_factory=dict)
+    url: Annotated[str, Field(pattern=r"^https?://\S+$")] | None = None
+    headers: dict[str, Annotated[SecretStr, AfterValidator(_check_key)]] = Field(default_factory=dict)
+    about: str = ""
+    trusted: bool = False
+    read_only: tuple[str, ...] = ()
+    timeout_seconds: PositiveFloat = 60
+
+    @model_validator(mode="after")
+    def _check_complete(self) -> Self:
+        if bool(self.command) == bool(self.url):
+            raise ValueError("needs either a command or a url")
+        return self
+
+
+def _check_server_name(name: str) -> str:
+    if not re.fullmatch(r"[a-z][a-z0-9-]{0,19}", name) or name in ("web", "read", "write", "list", "send"):
+        raise ValueError(
+            "must be named with up to 20 small letters, digits and hyphens, and not as crows' own tools are"
+        )
+    return name
+
+
+Words = Annotated[str, Field(pattern=r"\w")]
+
+
+class Checks(Section):
+    banned_phrases: tuple[Words, ...] = ()
+    banned_topics: tuple[Words, ...] = ()
+    candidates: Annotated[int, Field(ge=1, le=10)] = 3
+
+
+class Roost(Section):
+    embeddings: bool = True
+    measure_minutes: NonNegativeFloat = 30
+
+
+class Watching(Section):
+    wait_seconds: NonNegativeFloat = 60
+    pause_minutes: NonNegativeFloat = 10
+
+
 class Spend(Section):
     daily_tokens: NonNegativeInt = 2_000_000
     daily_dollars: NonNegativeFloat = 5
@@ -172,6 +229,11 @@ class Settings(Section):
     model: Models = Models()
     embedded: Embedded = Embedded()
     smtp: Smtp = Smtp()
+    web: Web = Web()
+    mcp: dict[Annotated[str, AfterValidator(_check_server_name)], McpServer] = Field(default_factory=dict)
+    checks: Checks = Checks()
+    roost: Roost = Roost()
+    watching: Watching = Watching()
     spend: Spend = Spend()
     approvals: Approvals = Approvals()
     work: Work = Work()
@@ -190,13 +252,13 @@ def find_home(environ: Mapping[str, str] = os.environ) -> Path:
 def explain(error: ValidationError, section: Any) -> tuple[str, str]:
     """The first fault, as a dotted field name and what is wrong with it. It never repeats a value."""
     fault = error.errors()[0]
-    field = ".".join(str(part) for part in fault["loc"])
+    field = ".".join(str(part) for part in fault["loc"] if part != "[key]")
     if fault["type"] == "missing":
         return field, "is missing"
     if fault["type"] != "extra_forbidden":
         return field, fault["msg"].removeprefix("Value error, ").removeprefix("Input ").removeprefix("String ")
     for part in fault["loc"][:-1]:
-        section = section.model_fields[str(part)].annotation
+        section = get_args(section)[1] if get_origin(section) is dict else section.model_fields[str(part)].annotation
     near = get_close_matches(str(fault["loc"][-1]), section.model_fields, n=1)
     hint = f"did you mean {near[0]}?" if near else f"the known ones are {', '.join(section.model_fields)}"
     return field, f"is not a known key; {hint}"
@@ -207,6 +269,8 @@ class SettingsFile:
 
     def __init__(self, home: Path, environ: Mapping[str, str], platforms: Collection[str]) -> None:
         self.path = home / "crows.toml"
+        self.secrets: set[str] = set()
+        """Those of every table that has been read so far."""
         self._environ = environ
         try:
             self._values = tomllib.loads(self.path.read_text(encoding="utf-8-sig"))
@@ -233,8 +297,18 @@ class SettingsFile:
             if isinstance(table, dict):  # anything else is reported below, as the file's fault
                 table[key] = self._environ[name]
         try:
-            return section.model_validate(values)
+            checked = section.model_validate(values)
         except ValidationError as error:
             field, fault = explain(error, section)
             where = overridden.get(field) or f"{self.path}: {(prefix + field).rstrip('.')}"
             raise CrowsError(f"{where} {fault}") from None
+        self.secrets.update(_find_secrets(checked.model_dump()))
+        return checked
+
+
+def _find_secrets(values: dict[str, Any]) -> Iterator[str]:
+    for name, value in values.items():
+        if isinstance(value, dict):
+            yield from _find_secrets(value)
+        elif isinstance(value, SecretStr) and re.search("key|token|secret|pass|auth|cookie", name, re.IGNORECASE):
+            yield value.get_secret_value().removeprefix("Bearer ")

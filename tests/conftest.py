@@ -7,6 +7,7 @@ from tests.nest import Nest
 from tests.stages.discord import DiscordStage
 from tests.stages.slack import SlackStage
 from tests.stages.terminal import TerminalStage
+from tests.standins.web import Site
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -29,6 +30,17 @@ async def nest(tmp_path, caplog):
     """On Slack, which has threads, several people and guests."""
     async for opened in open_nest(tmp_path, "slack", caplog):
         yield opened
+
+
+@pytest.fixture
+async def site(nest):
+    """A site that the nest's crows may read and search, although it is on loopback."""
+    site = await Site().start()
+    await nest.restart(web={"allow": [site.host], "searxng": site.url, "timeout_seconds": 5})
+    await nest.command("nest grant web_search")
+    nest.model.sortings = {1: {"owner": "Rook"}}
+    yield site
+    await site.close()
 
 
 @pytest.fixture(params=["slack", "discord"])

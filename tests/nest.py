@@ -4,10 +4,13 @@ import asyncio
 import time
 from contextlib import AsyncExitStack
 
+import yaml
+
 from crows.app import App
 from crows.clock import Clock
 from crows.items.item import Item
 from tests.standins.core import toml
+from tests.standins.embeddings import Meanings
 from tests.standins.model import ModelServer
 from tests.standins.smtp import MailServer
 
@@ -41,6 +44,7 @@ class Nest:
         self.settings = {}
         self.environ = {}
         self.app = None
+        self.embedder = Meanings()
 
     async def open(self):
         await self.model.start()
@@ -63,7 +67,7 @@ class Nest:
 
     async def start(self):
         (self.home / "crows.toml").write_text(toml(self.settings))
-        self.app = App(self.home, self.environ, self.clock)
+        self.app = App(self.home, self.environ, self.clock, self.embedder)
         self._running = AsyncExitStack()
         self._running.push_async_callback(self.app.close)
         await self.app.start(None)
@@ -123,6 +127,10 @@ class Nest:
 
     async def react(self, seen, emoji, by="ada"):
         await self._act(self.stage.react(by, seen, emoji), True)
+
+    def write_crow(self, name, **fields):
+        (self.home / "flock").mkdir(exist_ok=True)
+        (self.home / f"flock/{name.lower()}.yaml").write_text(yaml.safe_dump({"name": name, **fields}))
 
     async def grant_mail(self):
         await self.command("nest grant send_mail")

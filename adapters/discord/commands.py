@@ -31,6 +31,9 @@ COMPLETED = {
     "retry": ("Try an item again", "item", _ITEM),
     "flock": ("Meet the crows, or change one", "change", "For owners, such as: pause Rook"),
     "debate": ("Have crows argue something out", "question", "Such as: rent or buy the van? Three rounds"),
+    "remember": ("Have the flock keep a standing fact", "fact", "Such as: we use British spelling"),
+    "memory": ("Show, search or forget what the flock remembers", "what", "Such as: search invite, or: forget M3"),
+    "every": ("Make, show or cancel routines", "routine", "Such as: weekday 9:00 Europe/London plan my day"),
     "nest": ("Show or change this channel's settings", "change", "Such as: approvers @bo, or: grant send_mail"),
 }
 
@@ -46,7 +49,7 @@ def register(tree: app_commands.CommandTree[discord.Client], interactions: Inter
     @crows.command(description="Hand the flock a to-do list")
     @app_commands.describe(
         text="The list. Leave both out for a form that takes several lines",
-        file="The list as a text or Markdown file",
+        file="The list as a file, or material that the text refers to",
     )
     async def add(interaction: Interaction, text: str = "", file: discord.Attachment | None = None) -> None:
         if text.strip() or file:

@@ -8,7 +8,7 @@ import discord
 
 from adapters.discord.faults import describe
 from adapters.discord.markup import escape_line
-from crows.port import Core, CrowsError
+from crows.port import Attachment, Core, CrowsError
 
 DOWNLOAD_SECONDS = 30
 LONG_PASTE = "message.txt"
@@ -38,9 +38,9 @@ def is_long_paste(message: discord.Message) -> bool:
     return not message.content.strip() and [file.filename for file in message.attachments] == [LONG_PASTE]
 
 
-async def read_files(files: Sequence[File], core: Core) -> str:
+async def read_files(files: Sequence[File], core: Core) -> tuple[Attachment, ...]:
     """Raises `CrowsError`, with a line for the person, unless every one of them can be read."""
-    texts: list[str] = []
+    texts: list[Attachment] = []
     room = core.file_bytes
     for file in files:
         try:
@@ -49,11 +49,11 @@ async def read_files(files: Sequence[File], core: Core) -> str:
             data = await _download(file.url, room + 1)
             if texts and len(data) > room:
                 raise CrowsError(f"Together the files are over the limit of {core.file_bytes:,} bytes.")
-            texts.append(core.decode(data))
+            texts.append(Attachment(name=file.name, text=core.decode(data)))
             room -= len(data)
         except CrowsError as error:
             raise CrowsError(f"Could not read {escape_line(file.name)}. {error}") from None
-    return "\n\n".join(texts)
+    return tuple(texts)
 
 
 async def _download(url: str, most: int) -> bytes:

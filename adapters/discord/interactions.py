@@ -67,8 +67,8 @@ class Interactions:
             except TryLater:
                 pass
             typed = await self._read(interaction, text)
-            attached = "" if origin["person"].guest else await read_files(files, self._core)
-            return Handed(**origin, text="\n\n".join(part for part in (typed.text, attached) if part.strip()))
+            attached = () if origin["person"].guest else await read_files(files, self._core)
+            return Handed(**origin, text=typed.text, files=attached)
 
         await self._submit(interaction, gesture)
 

@@ -95,12 +95,13 @@ class Messages:
         changes: dict[str, object] = {}
         if is_long_paste(message) and (said.place.direct or self._is_nest(said.place)):
             # Whom it is for can only be read inside it.
-            typed = await self._read(message, self._with_real_mention(await read_files(files, self._core), message))
+            [paste] = await read_files(files, self._core)
+            typed = await self._read(message, self._with_real_mention(paste.text, message))
             field = "attached" if typed.to_app or said.place.direct else "text"
             changes = {field: typed.text, "to_app": typed.to_app, "mentions": typed.mentions}
         elif self._core.is_for_flock(said):
-            parts = (await self._read(message, forwarded)).text, await read_files(files, self._core)
-            changes = {"attached": "\n\n".join(part for part in parts if part)}
+            typed = await self._read(message, forwarded)
+            changes = {"attached": typed.text, "files": await read_files(files, self._core)}
         return Said.model_validate(dict(said) | changes)
 
     def _is_nest(self, place: Place) -> bool:

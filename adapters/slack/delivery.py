@@ -49,11 +49,11 @@ class Delivery:
             if said.person.guest or not self._core.is_for_flock(said):
                 await self.store(said)
                 return
-        attached, faults = await self._files.read(files, said.attached)
+        attached, faults = await self._files.read(files)
         if faults:
             self._complain(said, faults)
-        if said.text or attached:
-            await self.store(said.model_copy(update={"attached": attached}))
+        if said.text or said.attached or attached:
+            await self.store(said.model_copy(update={"files": attached}))
 
     def _complain(self, said: Said, faults: str) -> None:
         """Once, though a message may be delivered again or read back."""

@@ -25,7 +25,7 @@ def read_account(about: Json, workspaces: frozenset[str]) -> Account:
     name = profile.get("display_name") or profile.get("real_name") or about.get("name") or user
     homes = {about.get("team_id"), *about.get("enterprise_user", {}).get("teams", ())}
     limited = any(about.get(flag) for flag in ("is_restricted", "is_ultra_restricted", "is_stranger", "deleted"))
-    person = Person(id=user, name=name, guest=limited or homes.isdisjoint(workspaces))
+    person = Person(id=user, name=name, guest=limited or homes.isdisjoint(workspaces), zone=about.get("tz") or "")
     return Account(person, bot=bool(about.get("is_bot")) or user == _SLACKBOT)
 
 

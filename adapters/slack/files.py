@@ -8,7 +8,7 @@ from yarl import URL
 
 from adapters.slack.api import CALL_SECONDS, Api, Json, Refused, proxy_for
 from adapters.slack.settings import SlackSettings
-from crows.port import Core, CrowsError, TryLater
+from crows.port import Attachment, Core, CrowsError, TryLater
 
 _REDIRECTS = 3
 _WEB_PAGE = re.compile(rb"\s*<(?:!doctype html|html)", re.I)
@@ -31,26 +31,26 @@ class Files:
         self._session = session
         self._settings = settings
 
-    async def read(self, files: list[Json], text: str) -> tuple[str, str]:
-        """`text` followed by that of the files, and a line for the person on each file that could not be read."""
+    async def read(self, files: list[Json]) -> tuple[tuple[Attachment, ...], str]:
+        """Those that could be read, and a line for the person on each of the others."""
         results = await asyncio.gather(*map(self._read, files))
-        texts, faults = [text, *(text for text, _ in results)], [fault for _, fault in results]
-        return "\n\n".join(filter(None, texts)), "\n".join(filter(None, faults))
+        faults = [result for result in results if isinstance(result, str)]
+        return tuple(result for result in results if isinstance(result, Attachment)), "\n".join(faults)
 
-    async def _read(self, file: Json) -> tuple[str, str]:
+    async def _read(self, file: Json) -> Attachment | str:
         try:
             async with asyncio.timeout(CALL_SECONDS):
                 if file.get("file_access") == "check_file_info" or "url_private" not in file:
                     file = (await self._api.call("files.info", {"file": file["id"]}))["file"]
                 data = await self._download(file)
-            return self._core.decode(data), ""
+            return Attachment(name=file.get("name") or "file", text=self._core.decode(data))
         except CrowsError as error:
             fault = str(error)
         except Refused as error:
             fault = _NO_SCOPE if error.code == "missing_scope" else f"Slack would not hand it over ({error.code})."
         except (TryLater, aiohttp.ClientError, OSError, ValueError):
             fault = _TRY_AGAIN
-        return "", f"I could not read {file.get('name') or 'the file'}. {fault}"
+        return f"I could not read {file.get('name') or 'the file'}. {fault}"
 
     async def _download(self, file: Json) -> bytes:
         url = URL(file.get("url_private", ""))

@@ -17,7 +17,12 @@ def draw(channel: str) -> Json:
         "close": _plain("Cancel"),
         "blocks": [
             _field(TEXT, "Tasks", "One on each line. Attach a list of over 3,000 characters as a file.", box),
-            _field(FILES, "Files", "Plain text, Markdown or CSV.", {"type": "file_input", "max_files": limits.FILES}),
+            _field(
+                FILES,
+                "Files",
+                "The list, or material that the tasks above refer to.",
+                {"type": "file_input", "max_files": limits.FILES},
+            ),
         ],
     }
 

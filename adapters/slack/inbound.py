@@ -133,5 +133,5 @@ class Inbound:
         account, place = await asyncio.gather(self.directory.account(user), self.directory.enter(channel))
         if isinstance(place, str):
             return place
-        whole, faults = await self.files.read([] if account.person.guest else files, text)
-        return faults or Handed(key=key, place=place, person=account.person, text=whole)
+        read, faults = await self.files.read([] if account.person.guest else files)
+        return faults or Handed(key=key, place=place, person=account.person, text=text, files=read)

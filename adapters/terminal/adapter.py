@@ -9,6 +9,7 @@ import uuid
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 
+import tzlocal
 from rich.console import Group, RenderableType
 from rich.padding import Padding
 
@@ -43,6 +44,12 @@ def _user_name() -> str:
     return "you"
 
 
+def _zone() -> str:
+    with suppress(LookupError, ValueError, OSError):
+        return tzlocal.get_localzone_name() or ""
+    return ""
+
+
 class TerminalAdapter:
     pace = 0.0
 
@@ -50,7 +57,7 @@ class TerminalAdapter:
         self._core = core
         self._screen = Screen(sys.stdout if chat else sys.stderr)
         self.place = Place(platform="terminal", channel="terminal", name="terminal", direct=True)
-        self.person = Person(id="you", name=_user_name())
+        self.person = Person(id="you", name=_user_name(), zone=_zone())
         self.interactive = self._screen.interactive
         self._can_answer = chat or self.interactive
         self._boards: dict[str, tuple[Board, float]] = {}

@@ -10,10 +10,11 @@ from crows.events.text import Text
 from crows.events.work import ApprovalAsked, ApprovalClosed, NestResumed, NestStopped
 from crows.flock import roster
 from crows.items.item import Item, TodoList
+from crows.items.needs import needed_by
 from crows.nests.nest import TERMINAL, Nest, is_owner, may_approve
 from crows.nests.speech import join
 from crows.store.db import Stored
-from crows.tools.actions import Action
+from crows.tools.actions import Action, deeds_on_record, tool_record
 
 Verdict = Literal["pending", "approved", "rejected", "expired", "voided", "undelivered"]
 
@@ -78,12 +79,13 @@ def ask_approval(tx: Tx, item: Item, action: Action) -> Approval:
 
 
 def _has_standing_grant(db: Db, item: Item, action: Action) -> bool:
-    """It covers one try. After any failure or doubt, a person is asked."""
+    """It covers one try. After any failure or doubt, or once strangers' words were read, a person is asked."""
     granted = f"{action.crow} {action.tool}" in db.get(Nest, item.nest).standing
     first_time = not db.rows(
         "select 1 from approvals where item = ? and (action = ? or verdict = 'rejected')", item.id, action.id
     )
-    return granted and first_time and roster.named(db, action.crow).is_at_least("veteran")
+    read_outside = any("look_up" in deeds_on_record(db, tool_record(db, near)) for near in (item, *needed_by(db, item)))
+    return granted and first_time and not read_outside and roster.named(db, action.crow).is_at_least("veteran")
 
 
 def ask_owner(tx: Tx, proposal: Proposal, requester: Person) -> Approval:

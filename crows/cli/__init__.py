@@ -26,11 +26,14 @@ def give(
         bool, typer.Option("--yes", "-y", help="Skip the size and repeat questions. Approves nothing.")
     ] = False,
     json: Json = False,
+    attach: Annotated[
+        list[str] | None, typer.Option("--attach", metavar="FILE", help="A text file for the crows to read.")
+    ] = None,
 ) -> None:
     """Work one list here, and exit when every item rests."""
     from crows.cli import terminal
 
-    raise typer.Exit(terminal.give(file, yes, json))
+    raise typer.Exit(terminal.give(file, yes, json, attach or []))
 
 
 @cli.command()

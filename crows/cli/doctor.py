@@ -18,6 +18,7 @@ from crows.platforms import installed_adapters
 from crows.port import Finding, NotConfigured, Platform
 from crows.settings import Endpoint, find_home
 from crows.tools.mail import SendMail
+from crows.tools.search import Query, WebSearch
 from crows.tools.tool import ToolError
 
 
@@ -44,6 +45,9 @@ async def _examine(home: Home) -> AsyncIterator[Finding]:
     for endpoint, names in roles.items():
         yield await _examine_model(home, endpoint, "Model" if len(roles) == 1 else f"Model for {' and '.join(names)}")
     yield await _examine_mail(home)
+    yield await _examine_search(home)
+    for finding in await _examine_servers(home) if home.settings.mcp else ():
+        yield finding
     try:
         db = home.read_database()
         db.all(Nest, "limit 1")
@@ -88,6 +92,40 @@ async def _examine_mail(home: Home) -> Finding:
     except ToolError as error:
         return Finding(f"Mail: {error}", "Correct the host, port, security or login.")
     return Finding(f"Mail: {smtp.host} accepts a connection.")
+
+
+async def _examine_search(home: Home) -> Finding:
+    web = home.settings.web
+    if not (web.searxng or web.brave_key):
+        return Finding("Web search is not set up.", "Set web.searxng or BRAVE_API_KEY.", optional=True)
+    try:
+        await WebSearch(web).run(0, Query(query="crows"))
+    except ToolError as error:
+        return Finding(f"Web search: {error}", "Correct [web] in crows.toml.")
+    return Finding("Web search answers.")
+
+
+async def _examine_servers(home: Home) -> list[Finding]:
+    from crows.tools.mcp.servers import Servers
+
+    servers, findings = Servers(home.settings.mcp, home.path / "mcp"), []
+    try:
+        tools = await servers.list_tools()
+    finally:
+        await servers.close()
+    for name in home.settings.mcp:
+        own = [tool for tool in tools if tool.group == name]
+        named = {entry for crow in home.flock for entry in crow.tools if entry.partition("_")[0] == name}
+        if name in servers.faults:
+            findings.append(Finding(servers.faults[name], f"Correct [mcp.{name}] in crows.toml."))
+        elif not named:
+            findings.append(Finding(f"No crow has the MCP server {name}.", f"Add {name} to `tools` in a crow's file."))
+        elif unknown := sorted(named - {name, *(tool.name for tool in own)}):
+            findings.append(Finding(f"There is no tool {unknown[0]}.", f"Use: {', '.join(t.name for t in own)}."))
+        else:
+            free = ", ".join(tool.name for tool in own if tool.effect == "read") or "none"
+            findings.append(Finding(f"MCP server {name}: {len(own)} tools. Those that need no card: {free}."))
+    return findings
 
 
 async def _examine_platform(home: Home, db: Db, name: str, platform: type[Platform]) -> list[Finding]:

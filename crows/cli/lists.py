@@ -8,13 +8,25 @@ from pathlib import Path
 from textwrap import indent
 
 from crows.errors import CrowsError
+from crows.events.people import Attachment
 from crows.lists.reading import Reading, decode, read_list
 from crows.platforms import installed_adapters
 from crows.settings import Limits, SettingsFile, find_home
 
 
+def _limits() -> Limits:
+    return SettingsFile(find_home(), os.environ, installed_adapters()).core.limits
+
+
+def read_attachment(file: str) -> Attachment:
+    try:
+        return Attachment(name=Path(file).name, text=read_text(file, _limits()), material=True)
+    except CrowsError as error:
+        raise CrowsError(f"--attach {file}: {error}") from None
+
+
 def read_file(file: str) -> tuple[str, Reading]:
-    limits = SettingsFile(find_home(), os.environ, installed_adapters()).core.limits
+    limits = _limits()
     text = read_text(file, limits)
     return text, read_list(text, limits)
 

@@ -66,6 +66,8 @@ async def start(app: App) -> None:
         finally:
             signal.signal(signal.SIGINT, handler)
     await app.start(weights)
+    for warning in app.warnings:
+        console.print(warning, style="yellow")
 
 
 async def first_to_end(watched: Iterable[asyncio.Task[None]], *own: Coroutine[Any, Any, None]) -> None:

@@ -8,7 +8,7 @@ import uuid
 from collections.abc import AsyncIterator
 
 from crows.app import App
-from crows.cli.lists import read_file
+from crows.cli.lists import read_attachment, read_file
 from crows.cli.process import INTERRUPTED, console, first_to_end, run_app, start
 from crows.errors import CrowsError
 from crows.items.item import ACTIVE, TodoList, is_active, items_of
@@ -40,14 +40,17 @@ def _check_not_stopped(app: App, terminal: Terminal, own_stop_counts: bool) -> N
         raise CrowsError("The terminal nest is stopped. Run `crows resume` first.")
 
 
-def give(file: str, yes: bool, json_out: bool) -> int:
+def give(file: str, yes: bool, json_out: bool, attach: list[str]) -> int:
     text, _ = read_file(file)  # a bad list is refused before anything is downloaded
+    files = tuple(map(read_attachment, attach))
 
     async def main(app: App) -> int:
         terminal = _open(app)
         _check_not_stopped(app, terminal, own_stop_counts=True)
         await start(app)
-        handed = Handed(key=uuid.uuid4().hex, place=terminal.place, person=terminal.person, text=text, confirmed=yes)
+        handed = Handed(
+            key=uuid.uuid4().hex, place=terminal.place, person=terminal.person, text=text, files=files, confirmed=yes
+        )
         earlier, known = _unfinished(app, terminal), app.db.value("select coalesce(max(id), 0) from lists")
         acknowledgement = await app.loop.submit(handed)
         todo = app.db.first(TodoList, "where id > ?", known)

@@ -4,6 +4,7 @@ from typing import assert_never
 
 from crows.approvals.approval import Approval, Proposal
 from crows.approvals.choice import Choice, put_choice
+from crows.commands.memory import keep_fact
 from crows.commands.overview import describe_status
 from crows.debates.debate import request_debate
 from crows.engine.rows import Job, Thread
@@ -29,6 +30,8 @@ def run_errand(tx: Tx, event: Answered) -> None:
     said, thread = turn.said, tx.get(Thread, turn.thread)
     nest = tx.get(Nest, thread.nest)
     match move:
+        case moves.Remember():
+            answer(tx, said, keep_fact(tx, nest, said.person, move.fact))
         case moves.TakeList():
             take_list(tx, said, move.text)
         case moves.ShowStatus():

@@ -3,6 +3,8 @@
 import re
 from dataclasses import dataclass
 
+from crows.routines.schedule import SCHEDULE
+
 _N = r"\d{1,9}"
 _TARGET = rf"(?:L{_N}(?: ?#{_N})?|#?{_N})"
 _TARGETS = rf"{_TARGET}(?:(?:,? and |, ?| ){_TARGET})*"
@@ -14,16 +16,19 @@ _RESTS = {
     "extend": rf"(?:T{_N})?",
     "choose": rf"D{_N} [AB]",
     "debate": r"[^;\n]*(?:;(?=[^;\n]*\b(?:rounds?|judg\w+)\b)[^;\n]*)*",
+    "remember": r"(?![:, ]*(?:to|me|when)\b)[^;?\n]*",
+    "memory": rf"(?:search [^;\n]+|(?:forget|share|unshare) M{_N})?",
+    "every": rf"(?:cancel R{_N}|{SCHEDULE}.*)?",
     "stop": "(?:all)?",
     "resume": "(?:all)?",
     "start": rf"L{_N}",
-    "cancel": rf"(?:{_TARGETS}|P{_N}|(?:the )?debate)?",
+    "cancel": rf"(?:{_TARGETS}|[PR]{_N}|(?:the )?debate)?",
     "retry": rf"(?:{_TARGETS}|[AP]{_N})?",
     "approve": rf"A{_N}",
     "reject": rf"A{_N}\b.*",
     "nest": (
-        r"(?:approvers(?: none|(?: @.*)?)|(?:grant|revoke) \w+(?: (?:to|from) @?[\w-]+)?"
-        r"|banter(?: off| light| lively)?|new \S+|members|(?:members|add|remove) [@\w, -]+)?"
+        r"(?:approvers(?: none|(?: @.*)?)|(?:grant|revoke) [\w-]+(?: (?:to|from) @?[\w-]+)?"
+        r"|banter(?: off| light| lively)?|watch(?: on| off)?|new \S+|members|(?:members|add|remove) [@\w, -]+)?"
     ),
 }
 COMMANDS = tuple(_RESTS)
@@ -47,10 +52,10 @@ def parse_command(text: str) -> Command | None:
         return None
     rest = (
         found[2]
-        if word in ("reject", "debate")
+        if word in ("reject", "debate", "remember", "every")
         else re.sub(r"(?i),? ?please$", "", found[2].rstrip(".! " if word == "approve" else ".!? "))
     )
-    rest = re.sub(r"[ \t]+", " ", rest)
+    rest = rest if word == "every" else re.sub(r"[ \t]+", " ", rest)  # a list's indents mean something
     return Command(word, rest) if re.fullmatch(_RESTS[word], rest, re.I | re.S) else None
 
 

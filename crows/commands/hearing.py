@@ -9,6 +9,7 @@ from crows.commands.surroundings import Surroundings
 from crows.commands.table import run_command
 from crows.engine.tx import Tx
 from crows.events.people import Commanded, Gesture, Handed, Pressed, Reacted
+from crows.lists.handing import separate
 from crows.lists.intake import take_list
 from crows.nests.nest import find_nest
 from crows.nests.threads import find_post
@@ -40,7 +41,8 @@ def hear_command(tx: Tx, event: Commanded) -> None:
 
 def hear_list(tx: Tx, event: Handed) -> None:
     if not is_turned_away(tx, event):
-        take_list(tx, event, event.text, event.confirmed)
+        text, material = separate(event.text, "", event.files, typed_as_list=True)
+        take_list(tx, event, text, event.confirmed, material)
 
 
 def hear_press(tx: Tx, event: Pressed) -> None:

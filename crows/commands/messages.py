@@ -4,6 +4,7 @@ import re
 
 from crows.approvals.approval import Approval
 from crows.commands.call import Miss
+from crows.commands.courtesy import is_courtesy, is_praise
 from crows.commands.grammar import parse_command, parse_item_reply, strip_add
 from crows.commands.hearing import is_turned_away
 from crows.commands.overview import describe_flock
@@ -16,24 +17,22 @@ from crows.events.people import Said
 from crows.flock import roster
 from crows.flock.harness import Harness
 from crows.items.item import Item, TodoList
+from crows.lists.handing import separate
 from crows.lists.intake import take_list
-from crows.lists.reading import is_marked_list, looks_like_a_list
+from crows.lists.reading import looks_like_a_list
 from crows.murders.waking import wake
 from crows.nests.members import members
 from crows.nests.nest import ensure_nest, may_approve
 from crows.nests.speech import answer
 from crows.nests.threads import hear_person, shorten, tail, thread_for_answer
+from crows.roost.landings import Landing, hear_verdict, landing_of
 from crows.staff.changes import propose_change
 from crows.talk.address import Address, find_address
 from crows.talk.speaking import ASKS_FOR_A_JOB
 from crows.talk.turn import ask_crow
+from crows.tools.attachments import attach
+from crows.watching.listening import listen
 
-_PLEASANTRY = re.compile(
-    r"(?:\W|:\w+:|\b(?:thanks?|thank you|welcome|hello|hi|"
-    r"thx|ty|cheers|great|nice|good|perfect|lovely|awesome|ok|okay|lgtm|looks|"
-    r"work|job|well done|so much|a lot|love it|very|all|crows)\b)*+",
-    re.IGNORECASE,
-)
 _TO_ANYONE = re.compile(r"\W*((crows|flock)[,:]|(can|could|would) (a crow|one of you crows)\b)", re.I)
 
 
@@ -44,8 +43,7 @@ def _addressable(db: Db) -> list[Harness]:
 def calls_on_flock(db: Db, said: Said) -> bool:
     around = Surroundings.of(db, said)
     named = find_address(said, _addressable(db), around.among_crows) is not None
-    about_an_item = around.list is not None and parse_item_reply(f"{said.text} …") is not None
-    return not said.person.guest and (said.to_app or said.place.direct or named or about_an_item)
+    return not said.person.guest and (said.to_app or said.place.direct or named or around.among_crows)
 
 
 def hear_message(tx: Tx, said: Said) -> None:
@@ -53,19 +51,26 @@ def hear_message(tx: Tx, said: Said) -> None:
     address = find_address(said, _addressable(tx), around.among_crows)
     to_flock = address is not None or said.to_app or said.place.direct
     words = address.words if address else said.text
-    command = None if said.attached else parse_command(words)
+    command = None if said.attached or said.files else parse_command(words)
 
     to_worker = address is not None and address.crow is not None and address.crow.role == "worker"
     if command and command.word == "debate" and (to_worker or not to_flock):
         command = None  # there it is an ordinary word
+    if command and command.word in ("remember", "every") and not to_flock:
+        command = None
+    if around.thread is not None and not command and not said.person.guest:
+        last = "select id from posts where thread = ? order by id desc limit 1"
+        _note_reply(tx, tx.first(Landing, f"where item is null and post = ({last})", around.thread.id), said, words)
     if command and (to_flock or around.among_crows or (around.nest and command.word in ("approve", "reject"))):
         if not is_turned_away(tx, said, command):
             run_command(tx, said, command, around.list)
-    elif to_flock and (said.text.strip() or said.attached or said.to_app):
+    elif to_flock and (said.text.strip() or said.attached or said.files or said.to_app):
         if not is_turned_away(tx, said):
             _hear_addressed(tx, said, around, address, words)
-    elif around.among_crows and said.text.strip() and not said.person.guest:
+    elif around.among_crows and (said.text.strip() or said.files) and not said.person.guest:
         _overhear(tx, said, around)
+    elif around.nest is not None:
+        listen(tx, around.nest, said)
 
 
 def _hear_addressed(tx: Tx, said: Said, around: Surroundings, address: Address | None, words: str) -> None:
@@ -81,8 +86,9 @@ def _hear_addressed(tx: Tx, said: Said, around: Surroundings, address: Address |
         answer(tx, said, f"{crow.name} is paused. An owner can say `flock wake {crow.name}`.")
     elif around.nest is not None and crow not in members(tx, around.nest.id):
         answer(tx, said, f"{crow.name} is not in this nest. `nest add {crow.name}` changes that.")
-    elif crow is pica and said.attached:
-        take_list(tx, said, f"{words}\n\n{said.attached}" if is_marked_list(words) else said.attached)
+    elif crow is pica and (said.attached or said.files):
+        text, material = separate(words, said.attached, said.files, typed_as_list=False)
+        take_list(tx, said, text, files=material)
     elif crow is pica and (strip_add(words) or looks_like_a_list(words, tx.settings.limits)):
         take_list(tx, said, strip_add(words) or words)
     elif address is None and not said.to_app and around.quoted is not None:
@@ -97,7 +103,7 @@ def _ask(tx: Tx, said: Said, crow: Harness, around: Surroundings, about: int | N
     address = find_address(said, [crow], among_crows=True)
     job = shorten(address.words if address else said.text, 300)
     asked = any(last.speaker == crow.name and last.text.endswith(ASKS_FOR_A_JOB) for last in tail(tx, thread.id, 1))
-    if asked and "?" not in job and not _PLEASANTRY.fullmatch(job):
+    if asked and "?" not in job and not is_courtesy(job):
         hear_person(tx, thread.id, said.person, said.text)
         propose_change(tx, thread, said.person, ChangeFlock(change="reshape", name=crow.name, job=job))
     elif crow in members(tx, nest.id):
@@ -105,7 +111,7 @@ def _ask(tx: Tx, said: Said, crow: Harness, around: Surroundings, about: int | N
 
 
 def _wake_by_number(tx: Tx, said: Said, around: Surroundings, words: str, crow: Harness | None) -> bool:
-    reply = parse_item_reply(f"{words}\n\n{said.attached}")
+    reply = parse_item_reply(f"{words}\n\n{said.attached}\n{_name_files(said)}")
     if reply is None or around.nest is None:
         return False
     try:
@@ -120,10 +126,22 @@ def _wake_by_number(tx: Tx, said: Said, around: Surroundings, words: str, crow: 
 
 
 def _wake(tx: Tx, said: Said, item: Item, words: str) -> None:
-    if item.block != "question" and _PLEASANTRY.fullmatch(words):
+    if item.block != "question" and is_courtesy(words):
+        _note_reply(tx, landing_of(tx, item), said, words)
         return
     if objection := wake(tx, item, said.person, words):
         answer(tx, said, objection)
+    else:
+        attach(tx, item.nest, said.files, todo=item.list)
+
+
+def _note_reply(tx: Tx, landing: Landing | None, said: Said, words: str) -> None:
+    if landing is not None:
+        hear_verdict(tx, landing, "praised" if is_praise(words) else "replied", said.person.name, words)
+
+
+def _name_files(said: Said) -> str:
+    return " ".join(f"(Attached: {file.name})" for file in said.files)
 
 
 def _overhear(tx: Tx, said: Said, around: Surroundings) -> None:
@@ -140,18 +158,19 @@ def _overhear(tx: Tx, said: Said, around: Surroundings) -> None:
             _wake_unless_asking(tx, said, item)
             return
         crow = _find_crow_meant(tx, said, around)
-        if crow is not None and not _PLEASANTRY.fullmatch(said.text):
+        if crow is not None and not is_courtesy(said.text):
             _ask(tx, said, crow, around, around.list)
             return
     if around.thread is not None:
-        hear_person(tx, around.thread.id, said.person, said.text)
+        hear_person(tx, around.thread.id, said.person, f"{said.text} {_name_files(said)}".strip())
+        attach(tx, around.thread.nest, said.files, todo=around.thread.list, thread=around.thread.id)
 
 
 def _wake_unless_asking(tx: Tx, said: Said, item: Item) -> None:
     """A loose "yes" beside an open card is neither an approval nor a reason to withdraw it."""
     approval = tx.first(Approval, "where item = ? and verdict = 'pending'", item.id)
     if approval is None:
-        _wake(tx, said, item, said.text)
+        _wake(tx, said, item, f"{said.text} {_name_files(said)}".strip())
     else:
         tx.reply(f"To answer the card, say `approve {approval.code}`, or `reject {approval.code}` and what to change.")
 

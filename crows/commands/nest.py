@@ -11,7 +11,7 @@ from crows.nests.founding import NewChannel
 from crows.nests.members import is_fixture, members
 from crows.nests.nest import TERMINAL, Nest, is_stopped
 from crows.nests.speech import join
-from crows.tools.toolbox import granted, outward_tools
+from crows.tools.toolbox import grantable, granted, named_by
 
 
 def run_nest(call: Call) -> str:
@@ -23,6 +23,8 @@ def run_nest(call: Call) -> str:
             _set_approvers(call, value)
         elif what == "banter":
             call.tx.update(call.nest, banter=value)
+        elif what == "watch":
+            _set_watching(call, value == "on")
         elif what in ("grant", "revoke"):
             _set_tool(call, what, value)
         else:
@@ -44,6 +46,20 @@ def _make_channel(call: Call, name: str) -> str:
     return f"Making #{name}."
 
 
+def _set_watching(call: Call, on: bool) -> None:
+    """It sends what people say among themselves to a model, so it takes an owner, and everyone is told."""
+    if on:
+        call.check_owner("turn watching on")
+    if on and call.nest.direct:
+        raise Miss("Here every message is already for the flock, so there is nothing to watch.")
+    if on and not call.nest.watching:
+        call.announce(
+            f"{call.person.name} turned watching on: a model now reads new messages here, and a crow speaks up "
+            "where it has something to add. Anyone can say `/crows nest watch off`."
+        )
+    call.tx.update(call.nest, watching=on)
+
+
 def _set_approvers(call: Call, value: str) -> None:
     call.check_owner("set approvers")
     people = call.gesture.mentions if isinstance(call.gesture, Said | Commanded) else ()
@@ -57,14 +73,17 @@ def _set_approvers(call: Call, value: str) -> None:
 def _set_tool(call: Call, what: str, value: str) -> None:
     tool, *whom = value.split()
     call.check_owner(f"{what} a tool")
-    if tool not in outward_tools(call.tx):
-        known = join(outward_tools(call.tx)) or "none; `send_mail` needs `[smtp]` in crows.toml"
+    if not any(call.tx.setup.started.tools[name].needs_grant for name in named_by(call.tx, [tool])):
+        known = join(grantable(call.tx)) or "none; `send_mail` needs `[smtp]` in crows.toml"
         raise Miss(f"No tool called `{tool}` is set up. The tools to grant: {known}.")
     if whom:
         _set_standing_grant(call, what, tool, whom[-1].lstrip("@"))
         return
-    others = [name for name in granted(call.tx, call.nest.id) if name != tool]
-    call.tx.update(call.nest, tools=[*others, tool] if what == "grant" else others)
+    held, meant = granted(call.tx, call.nest.id), named_by(call.tx, [tool])
+    if what == "revoke":
+        call.tx.update(call.nest, tools=[name for name in held if name not in meant])
+    elif tool not in call.nest.tools:
+        call.tx.update(call.nest, tools=[*call.nest.tools, tool])
 
 
 def _set_standing_grant(call: Call, what: str, tool: str, name: str) -> None:
@@ -72,7 +91,7 @@ def _set_standing_grant(call: Call, what: str, tool: str, name: str) -> None:
     if crow is None or (what == "grant" and not crow.is_at_least("veteran")):
         raise Miss(f"Only a veteran can hold a standing grant, and {crow.name if crow else name} is none.")
     if what == "grant" and tool not in granted(call.tx, call.nest.id):
-        raise Miss(f"This nest does not have `{tool}`. First: `nest grant {tool}`.")
+        raise Miss(f"A standing grant is for one tool that this nest has. First: `nest grant {tool}`.")
     others = [grant for grant in call.nest.standing if grant != f"{crow.name} {tool}"]
     call.tx.update(call.nest, standing=[*others, f"{crow.name} {tool}"] if what == "grant" else others)
 
@@ -99,7 +118,8 @@ def describe_nest(db: Db, nest: Nest) -> str:
         "**This nest**\n"
         f"- Crows: {', '.join(crow.name for crow in members(db, nest.id))} (`nest add Rook`, `nest remove Rook`)\n"
         f"- Banter: {nest.banter} (`nest banter off`, `light` or `lively`)\n"
+        f"- Watching what people say: {'on' if nest.watching else 'off'} (owners: `nest watch on`)\n"
         f"- Who can approve: {approvers} (owners: `nest approvers @name`)\n"
-        f"- Tools that act outside it: {tools} (owners: `nest grant send_mail`, `nest revoke send_mail`)\n\n"
+        f"- Tools with the owner's credentials: {tools} (owners: `nest grant send_mail`, `nest revoke send_mail`)\n\n"
         "An owner can make another nest, in a new channel, with `nest new NAME`."
     )

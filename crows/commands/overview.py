@@ -13,6 +13,7 @@ from crows.lists.report import line
 from crows.nests.nest import Nest, is_stopped
 from crows.nests.speech import count, join
 from crows.nests.threads import shorten
+from crows.roost.lucidity import describe_lucidity
 from crows.spend.ledger import allowances, usage_today
 from crows.staff.record import record_of, suggest_move
 from crows.talk.debts import UNSETTLED, Debt
@@ -27,6 +28,8 @@ HELP = """\
 - `#2 too formal` in a list's thread answers item 2's question, or asks for a revision
 - `approve A7` or `reject A7 why` answers a card, as do its buttons, ✅ and ❌
 - `debate rent or buy?` has two crows argue it out, and `@Corvin hatch a crow for …` adds one
+- `remember we use British spelling` keeps a fact, and `memory` shows what is kept
+- `every weekday 9:00 plan my day` makes a routine, and `every` lists them
 - `status` shows what is running and what needs you, and `budget` what is left to spend
 - `stop` halts the flock here at once, and `resume` goes on
 - `cancel 3` drops an item, and `retry 3` tries it again
@@ -64,7 +67,7 @@ def describe_status(tx: Tx, nest: Nest) -> str:
         parts.append("\n".join(lines))
     if len(lists) > _LISTS_SHOWN:
         parts.append(f"Also unfinished: {join([f'L{todo.id}' for todo in lists[_LISTS_SHOWN:]])}.")
-    parts += filter(None, ["\n".join(_describe_room(tx, nest))])
+    parts += filter(None, ["\n".join(_describe_room(tx, nest)), describe_lucidity(tx, nest.id, tx.now)])
     parts.append(describe_spend(tx, nest) if lists else "No lists here yet.")
     return resolve_links(tx, nest.id, "\n\n".join(parts))
 

@@ -9,7 +9,9 @@ from crows.nests.members import is_fixture
 from crows.nests.nest import Nest
 from crows.nests.threads import shorten
 from crows.port import Entry, OpenCard, Overview, Person, Watch
-from crows.tools.toolbox import outward_tools
+from crows.roost.memory import newest
+from crows.routines.routine import Routine
+from crows.tools.toolbox import grantable
 
 _OPEN = (*ACTIVE, "blocked", "failed")
 _RECENT_SECONDS = 7 * 86_400
@@ -87,12 +89,19 @@ def suggest(db: Db, nest: Nest | None, command: str, typed: str) -> list[tuple[s
             "retired": ("wake",),
         }
         options = [(f"{word} {crow.name}",) * 2 for crow in roster.everyone(db) for word in words[crow.status]]
+    elif command == "memory" and nest is not None:
+        memories = [*newest(db, nest.id, "fact", 100), *newest(db, nest.id, "lesson", 100)]
+        options = [(f"forget {one.code}: {one.text}", f"forget {one.code}") for one in memories]
+    elif command == "every" and nest is not None:
+        routines = db.all(Routine, "where nest = ? order by id", nest.id)
+        options = [(f"cancel R{one.id}: {one.text}", f"cancel R{one.id}") for one in routines]
     elif command == "nest":
         absent = nest.absent if nest else ()
         movable = [crow.name for crow in roster.flock(db) if not is_fixture(db, crow)]
         changes = [f"{'add' if name in absent else 'remove'} {name}" for name in movable]
         changes += [f"banter {level}" for level in ("off", "light", "lively")] + ["members all", "approvers none"]
-        changes += [f"{what} {tool}" for tool in outward_tools(db) for what in ("grant", "revoke")]
+        changes += ["watch on", "watch off"]
+        changes += [f"{what} {tool}" for tool in grantable(db) for what in ("grant", "revoke")]
         options = [(change, change) for change in changes]
     fitting = [(shorten(label, 100), value) for label, value in options if typed.casefold().strip() in label.casefold()]
     return fitting[:_MOST_SUGGESTIONS]

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 
 from crows.approvals.approval import Approval, decide
-from crows.commands import overview, room
+from crows.commands import memory, overview, room, routines
 from crows.commands.call import Call, Miss
 from crows.commands.grammar import Command, parse_targets
 from crows.commands.nest import run_nest
@@ -79,6 +79,8 @@ def _start(call: Call) -> str | None:
 
 
 def _cancel(call: Call) -> str:
+    if call.rest[:1].upper() == "R":
+        return routines.cancel(call, call.rest)
     if call.rest[:1].upper() in ("P", "D", "T"):
         return room.drop_matter(call)
     tx, told = call.tx, []
@@ -128,6 +130,9 @@ _TABLE: dict[str, Callable[[Call], str | None]] = {
     "budget": room.budget,
     "debate": room.debate,
     "choose": room.pick,
+    "remember": memory.remember,
+    "memory": memory.run_memory,
+    "every": routines.run_every,
     "nest": run_nest,
     "stop": _stop,
     "resume": _resume,

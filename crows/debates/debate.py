@@ -19,6 +19,7 @@ from crows.nests.threads import Line, shorten, thread_for_answer
 from crows.store.db import Stored
 from crows.talk.budget import describe_left, extend_thread, spend_exchange
 from crows.talk.debts import UNSETTLED, Debt, close_debt, open_debt, set_back
+from crows.tools.links import cite
 from crows.turns.moves import pick_crow
 
 Phase = Literal["round", "final", "scorecard", "report"]
@@ -192,7 +193,7 @@ def _post(tx: Tx, debate: Debate, turn: Turn) -> None:
         close_debt(tx, debt, "kept")
     tx.update(turn, state="posted")
     label = {"round": f"Round {turn.round}", "final": "Final position", "scorecard": "Scorecard", "report": "Report"}
-    note = Note(text=turn.text, footer=f"{label[turn.phase]} · {describe_left(tx, debate.thread)}")
+    note = Note(text=cite(turn.text), footer=f"{label[turn.phase]} · {describe_left(tx, debate.thread)}")
     line = Line(thread=debate.thread, speaker=turn.crow, text=turn.text, kind="debate")
     ping = debate.requester if turn.phase == "report" else None
     say(tx, debate.nest, turn.crow, note, thread=debate.thread, line=line, ping=ping)

@@ -43,8 +43,8 @@ async def speak(desk: Desk, brief: DebateTurn) -> Debated:
     heard = [] if turn.round == 1 else [t for t in turns_of(desk.db, debate) if t.state == "posted"]
     if turn.phase in ("round", "final"):  # a speaker needs only what it is answering
         heard = heard[-len(debate.sides) * (1 if small else 2) :]
-    if small:  # it would copy its own last speech, and report the judge's view as agreed
-        heard = [t for t in heard if t.crow != crow.name and t.phase != "scorecard"]
+    if small:  # it would copy a speech, and report the judge's view as agreed
+        heard = [t for t in heard if t.crow != crow.name and t.phase != "scorecard" and turn.phase != "final"]
     stances = {side.crow: side.stance for side in debate.sides}
     values: dict[str, object] = {
         "debate": debate,
@@ -81,7 +81,7 @@ def _forms(turn: Turn, speakers: list[str], small: bool) -> tuple[list[Form[str]
         scores = [f"- **{name}:** {str(given.get(name))[:2].strip()} of 5" for name in speakers]
         if any(str(given.get(name)) not in "12345" or not given.get(name) for name in speakers):
             raise ValueError("every speaker needs a score from 1 to 5")
-        return "\n".join([required(given, "verdict"), *scores])
+        return "\n".join([first_sentences(required(given, "verdict"), 2), *scores])
 
     def read_report(given: dict[str, Any]) -> str:
         parts = {"Agreed": "agreed", "Moved": "moved", "Still disputed": "disputed"}

@@ -7,8 +7,10 @@ from pydantic import JsonValue
 from crows.events.event import Input, Value
 from crows.events.text import Text
 
-Cause = Literal["outage", "cap", "fault", "unknown"]
-"""Why a job failed: no call can work, the day's cap is spent, this job alone went wrong, or a crash hid its end."""
+Cause = Literal["outage", "cap", "fault", "barred", "unknown"]
+"""No call can work; the cap is spent; this job alone went wrong; its words failed a check; a crash hid its end."""
+Effect = Literal["read", "files", "outward"]
+"""A tool only reads; it changes the nest's own files; or it acts on the world, and so needs a person's yes."""
 
 
 class ModelFacts(Value):
@@ -19,12 +21,21 @@ class ModelFacts(Value):
     dollars_per_token: float | None
 
 
+class ToolFacts(Value):
+    """What the rules need to know of a tool."""
+
+    effect: Effect
+    group: str
+    """Its MCP server, or `web`. Empty for any other. A harness or a grant can name the group."""
+    needs_grant: bool
+
+
 class Started(Input):
     """The loop started, with these settings (less their secrets), crows and tools."""
 
     settings: dict[str, JsonValue]
     harnesses: tuple[dict[str, JsonValue], ...]
-    tools: dict[str, Literal["read", "files", "outward"]]
+    tools: dict[str, ToolFacts]
     models: ModelFacts
 
 

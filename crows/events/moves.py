@@ -39,6 +39,8 @@ class UseTool(Value):
     """The same, as a person reads them."""
     why: Text = ""
     more_to_do: bool = False
+    address: Text = ""
+    """The web address that it would open."""
 
 
 class HandOff(Value):
@@ -108,7 +110,12 @@ class FormRoom(Value):
     """The name of a new nest, or empty for a thread in this one."""
 
 
-Errand = TakeList | ShowStatus | Relay | StartDebate | OfferChoice | ChangeFlock | FormRoom
+class Remember(Value):
+    move: Literal["remember"] = "remember"
+    fact: Text
+
+
+Errand = Remember | TakeList | ShowStatus | Relay | StartDebate | OfferChoice | ChangeFlock | FormRoom
 TalkMove = Annotated[Say | Deliver | GiveBack | Pass | Errand, Field(discriminator="move")]
 """A turn in a conversation."""
 
@@ -122,7 +129,7 @@ class Sorting(Value):
     priority: Priority = "normal"
     topic: Text = ""
     tool: str = ""
-    """The outward tool without which the item is only drafted."""
+    """The tool without which the item is only drafted."""
     note: Text = ""
     """The question to ask, what is left for the person, or why the flock cannot help."""
 

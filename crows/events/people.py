@@ -9,6 +9,15 @@ class Person(Value):
     name: str
     guest: bool = False
     """A guest, an outsider, or someone whom the platform would not identify. A guest can only say stop."""
+    zone: str = ""
+    """Their time zone, such as Europe/London, where the platform tells."""
+
+
+class Attachment(Value):
+    name: Text
+    text: Text
+    material: bool = False
+    """It is certainly for the crows to read, and not itself the list."""
 
 
 class Place(Value):
@@ -42,7 +51,8 @@ class Said(Gesture):
     mentions: tuple[Person, ...] = ()
     """People who were mentioned with the platform's own syntax."""
     attached: Text = ""
-    """The text of its files, pasted cells and forwarded messages. Cells are tab-separated values."""
+    """The text of pasted cells and forwarded messages. Cells are tab-separated values."""
+    files: tuple[Attachment, ...] = ()
 
 
 class Commanded(Gesture):
@@ -58,6 +68,7 @@ class Handed(Gesture):
     """A person handed over text that can only be a list: a file, a form, or `/crows add`."""
 
     text: Text
+    files: tuple[Attachment, ...] = ()
     confirmed: bool = False
     """Skip the size and repeat questions."""
 

@@ -18,10 +18,56 @@ class Heartbeat(Input):
     threads: tuple[int, ...]
 
 
+class Draft(Value):
+    """Something that a crow might say, and the judge's word on it."""
+
+    text: Text
+    fault: str = ""
+    score: float
+
+
 class Answered(Outcome):
     """A crow took a turn in a conversation."""
 
     move: TalkMove
+    drafts: tuple[Draft, ...] = ()
+    recalled: tuple[int, ...] = ()
+
+
+class Watched(Outcome):
+    """A nest's new messages were read, and a crow may have drafted replies to one."""
+
+    overheard: int | None = None
+    crow: str = ""
+    drafts: tuple[Draft, ...] = ()
+    recalled: tuple[int, ...] = ()
+
+
+class Distilled(Outcome):
+    """A correction or praise was put as a lesson. With no text, it held for that one result only."""
+
+    lesson: Text
+
+
+class Measured(Fact):
+    """The delay after a result is over, and this is how it landed."""
+
+    landing: int
+    signal: str
+
+
+class MemoryChanged(Fact):
+    """A memory was kept, shared, unshared or forgotten."""
+
+    memory: int
+    change: str
+
+
+class RoutineFired(Fact):
+    """A routine came due. It starts no list while its last is unfinished, or its nest is stopped."""
+
+    routine: int
+    list: int | None
 
 
 class Suspicion(Value):

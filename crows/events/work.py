@@ -26,6 +26,7 @@ class Moved(Outcome):
     """A crow took a turn on an item."""
 
     move: Move
+    recalled: tuple[int, ...] = ()
 
 
 class Reviewed(Outcome):
@@ -45,6 +46,8 @@ class ToolRan(Outcome):
     ok: bool
     output: Text
     shortfall: Text = ""
+    opened: tuple[Text, ...] = ()
+    found: tuple[Text, ...] = ()
 
 
 class ChannelMade(Outcome):

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Annotated, Any, Literal, get_args
 
 import yaml
-from pydantic import AfterValidator, Field, PositiveInt, ValidationError
+from pydantic import AfterValidator, Field, NonNegativeInt, PositiveInt, ValidationError
 
 from crows.errors import CrowsError
 from crows.flock.avatar import Shape
@@ -50,6 +50,8 @@ class CrowLimits(Section):
 class Context(Section):
     thread_messages: PositiveInt = 8
     excerpt_chars: PositiveInt = 3000
+    facts: NonNegativeInt = 8
+    lessons: NonNegativeInt = 3
 
 
 class Harness(Section):
@@ -62,7 +64,7 @@ class Harness(Section):
     voice: str = "Plain, brief and helpful."
     prompt: str = ""
     output: tuple[str, ...] = ()
-    tools: tuple[str, ...] = ("list_files", "read_file", "write_file")
+    tools: tuple[str, ...] = ("list_files", "read_file", "write_file", "read_page")
     trust: Trust = "fledgling"
     status: Literal["active", "paused", "retired"] = "active"
     model: str | None = None
@@ -134,6 +136,6 @@ def _check(path: Path, fields: dict[str, Any], tools: set[str]) -> Harness:
     except ValidationError as error:
         field, fault = explain(error, Harness)
         raise CrowsError(f"{path}: {field} {fault}") from None
-    if unknown := sorted(set(harness.tools) - tools):
+    if unknown := sorted(name for name in harness.tools if not {name, name.partition("_")[0]} & tools):
         raise CrowsError(f"{path}: tools names {unknown[0]}, but the tools are {', '.join(sorted(tools))}")
     return harness

@@ -64,6 +64,7 @@ class TodoList(Stored):
 
 class Item(Stored):
     table = "items"
+    json_columns = ("recalled",)
 
     list: int
     nest: int
@@ -79,6 +80,7 @@ class Item(Stored):
     priority: int = 1
     topic: Text = ""
     tool: str = ""
+    """Without which it is only drafted."""
     advice: Text = ""
     """Triage's note."""
     thread: int | None = None
@@ -97,6 +99,8 @@ class Item(Stored):
     result: Text = ""
     left_for_person: Text = ""
     remark: Text = ""
+    recalled: tuple[int, ...] = ()
+    """The memories in its last prompt."""
     unreviewed: bool = False
     file: str = ""
     post: int | None = None

@@ -1,11 +1,12 @@
 """Take a list in: read it, store it, put up its board, and ask first if it is large or a repeat."""
 
 import hashlib
+from collections.abc import Sequence
 
 from crows.engine.rows import PostRow, Thread
 from crows.engine.tx import Tx
 from crows.errors import CrowsError
-from crows.events.people import Gesture, Person, Said
+from crows.events.people import Attachment, Gesture, Person, Said
 from crows.events.work import ListAccepted
 from crows.flock import roster
 from crows.items.item import Item, TodoList, enter, items_of
@@ -14,23 +15,37 @@ from crows.nests.nest import ensure_nest, is_stopped
 from crows.nests.speech import answer, count, join
 from crows.nests.threads import shorten
 from crows.spend.ledger import find_cap_reached, money
+from crows.tools.attachments import attach
 
 _TOKENS_AN_ITEM = 2500  # a share of triage, a turn and a review, with room for the odd revision
 
 
-def take_list(tx: Tx, gesture: Gesture, text: str, confirmed: bool = False) -> None:
+def take_list(tx: Tx, gesture: Gesture, text: str, confirmed: bool = False, files: Sequence[Attachment] = ()) -> None:
     try:
         reading = read_list(text, tx.settings.limits)
     except CrowsError as error:
         answer(tx, gesture, str(error))
         return
     nest = ensure_nest(tx, gesture.place, gesture.person)
-    words = sorted(_plain(f"{entry.title} {entry.notes}") for entry in reading.items)
+    todo = start_list(tx, nest.id, gesture.person, reading, confirmed, files)
+    if not isinstance(gesture, Said) or is_stopped(tx, nest.id):  # under a message, the board says enough
+        stopped = ' This nest is stopped, so it waits for "resume".' if is_stopped(tx, nest.id) else ""
+        stopped += f" {cap} It waits for an extension or for tomorrow." if (cap := find_cap_reached(tx, tx.now)) else ""
+        waits = " It waits for your go-ahead on the board." if todo.question else ""
+        material = f" For the crows to read: {join([shorten(file.name, 50) for file in files])}." if files else ""
+        size = summarise(len(reading.items), reading.skipped)
+        answer(tx, gesture, f"Got it: {size}.{material}{_aside(reading)}{waits}{stopped}")
+
+
+def start_list(
+    tx: Tx, nest: int, requester: Person, reading: Reading, confirmed: bool, files: Sequence[Attachment] = ()
+) -> TodoList:
+    words = sorted(_plain(f"{entry.title} {entry.notes}") for entry in reading.items) + [file.text for file in files]
     digest = hashlib.blake2b("\n".join(words).encode(), digest_size=16).hexdigest()
-    question = "" if confirmed else _find_question(tx, nest.id, digest, reading)
+    question = "" if confirmed else _find_question(tx, nest, digest, reading)
     todo = TodoList(
-        nest=nest.id,
-        requester=gesture.person,
+        nest=nest,
+        requester=requester,
         title=reading.title,
         context="\n".join(reading.context),
         digest=digest,
@@ -39,20 +54,15 @@ def take_list(tx: Tx, gesture: Gesture, text: str, confirmed: bool = False) -> N
     )
     tx.add(todo)
     for number, entry in enumerate(reading.items, 1):
-        tx.add(Item(list=todo.id, nest=nest.id, number=number, title=entry.title, notes=entry.notes))
+        tx.add(Item(list=todo.id, nest=nest, number=number, title=entry.title, notes=entry.notes))
+    attach(tx, nest, files, todo=todo.id)
     speaker = roster.first(tx, "assistant").name
-    board = tx.post(PostRow(nest=nest.id, speaker=speaker, list=todo.id, live="board", subject=todo.id, rank=1))
-    thread = tx.add(Thread(nest=nest.id, root=board.id, list=todo.id, topic=todo.label))
+    board = tx.post(PostRow(nest=nest, speaker=speaker, list=todo.id, live="board", subject=todo.id, rank=1))
+    thread = tx.add(Thread(nest=nest, root=board.id, list=todo.id, topic=todo.label))
     tx.update(todo, board=board.id, thread=thread.id, question=question)
     if not question:
         accept(tx, todo)
-    if not isinstance(gesture, Said) or is_stopped(tx, nest.id):  # under a message, the board says enough
-        stopped = ' This nest is stopped, so it waits for "resume".' if is_stopped(tx, nest.id) else ""
-        stopped += f" {cap} It waits for an extension or for tomorrow." if (cap := find_cap_reached(tx, tx.now)) else ""
-        waits = " It waits for your go-ahead on the board." if question else ""
-        answer(
-            tx, gesture, f"Got it: {summarise(len(reading.items), reading.skipped)}.{_aside(reading)}{waits}{stopped}"
-        )
+    return todo
 
 
 def _aside(reading: Reading) -> str:

@@ -13,6 +13,8 @@ from crows.flock import roster
 from crows.items.item import Item
 from crows.models.forms import Form, one_of
 from crows.nests import members
+from crows.tools import links as addresses
+from crows.tools.toolbox import reach
 from crows.turns.claims import asks_for_a_deed
 from crows.turns.desk import Desk, Example
 from crows.turns.moves import required
@@ -55,7 +57,7 @@ async def sort(desk: Desk, item: Item) -> Sorting:
             raise ValueError(f"takes must be one of {', '.join(_TAKES)}")
         priority = "urgent" if _URGENT.search(item.title) else "normal"
         fields = {"number": item.number, "owner": str(given.get("owner")), "priority": priority}
-        return Sorting.model_validate(fields | _judge(takes, item))
+        return Sorting.model_validate(fields | _judge(takes, item, _find_tool(desk, item, takes)))
 
     form = Form("takes", "", {"takes": one_of(_TAKES), "owner": one_of(names)}, read)
     values: dict[str, object] = {"item": item, "workers": workers}
@@ -63,7 +65,27 @@ async def sort(desk: Desk, item: Item) -> Sorting:
     return await desk.ask("triage", triager, "lists/small_triage.j2", values, [form], examples=examples)
 
 
-def _judge(takes: str, item: Item) -> dict[str, str]:
+def _find_tool(desk: Desk, item: Item, takes: str) -> str:
+    """A server's tool is used where the task names the server and a word of the tool, as in "the git log"."""
+    tools, task = reach(desk.db, item.nest), f"{item.title} {item.notes}"
+    words = {word.removesuffix("s") for word in re.findall(r"[a-z0-9-]+", task.lower())}
+
+    def fit(name: str) -> tuple[bool, bool, float]:
+        group, *parts = (part.removesuffix("s") for part in name.split("_"))
+        share = len(words.intersection(parts)) / len(parts)
+        return group in words and share > 0, desk.toolbox[name].effect == "read", share
+
+    served = [name for name in tools if desk.toolbox[name].group not in ("", "web") and fit(name)[0]]
+    if served:
+        return max(served, key=fit)
+    if takes in ("text", "live_data") and "read_page" in tools and addresses.find_links(task):
+        return "read_page"
+    return "web_search" if takes == "live_data" and "web_search" in tools else ""
+
+
+def _judge(takes: str, item: Item, tool: str) -> dict[str, str]:
+    if tool:
+        return {"kind": "prepare" if asks_for_a_deed(item.title, f"{tool} look_up") else "do", "tool": tool}
     if takes in _BEYOND_US:
         return {"kind": "yours", "note": _BEYOND_US[takes]}
     if takes == "message" and asks_for_a_deed(item.title, "send_mail"):

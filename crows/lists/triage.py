@@ -10,7 +10,7 @@ from crows.items.needs import add_need, needed_by, waiting_on
 from crows.murders.failures import BROKEN, fail_items
 from crows.nests import members
 from crows.nests.nest import is_stopped
-from crows.tools.toolbox import usable
+from crows.tools.toolbox import reach, usable
 from crows.turns.moves import pick_crow
 
 _PRIORITIES = ("urgent", "normal", "low")
@@ -98,7 +98,7 @@ def _sort(tx: Tx, item: Item, sorting: Sorting) -> None:
     workers = members.workers(tx, item.nest)
     kind, note = sorting.kind, sorting.note
     able = [crow for crow in workers if sorting.tool in usable(tx, item.nest, crow)]
-    tool = sorting.tool if able and tx.setup.started.tools[sorting.tool] == "outward" else ""
+    tool = sorting.tool if sorting.tool in reach(tx, item.nest) else ""
     if sorting.tool and not able and kind == "do":
         kind = "prepare"
     if kind == "ask" and not note:

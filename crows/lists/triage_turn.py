@@ -11,7 +11,7 @@ from crows.lists import small_triage
 from crows.lists.triage import LinkPass, TriageBatch
 from crows.models.forms import Form, field, one_of, record
 from crows.nests import members
-from crows.tools.toolbox import granted
+from crows.tools.toolbox import reach
 from crows.turns.desk import Desk, Unusable
 from crows.turns.moves import optional
 
@@ -36,7 +36,7 @@ async def sort_batch(desk: Desk, brief: TriageBatch) -> Triaged:
 
 
 async def _ask_for_sortings(desk: Desk, items: list[Item]) -> list[dict[str, Any]]:
-    workers, tools = members.workers(desk.db, desk.job.nest), granted(desk.db, desk.job.nest)
+    workers, tools = members.workers(desk.db, desk.job.nest), reach(desk.db, desk.job.nest)
     fields = {
         "number": field("integer"),
         "kind": one_of(["do", "prepare", "ask", "yours"]),
@@ -50,7 +50,11 @@ async def _ask_for_sortings(desk: Desk, items: list[Item]) -> list[dict[str, Any
     if tools:
         fields["tool"] = one_of(["none", *tools], "the tool that it cannot be finished without")
     form = Form("triage", "Sort every item, once each.", {"items": field("array", items=record(fields))}, _rows)
-    values: dict[str, object] = {"items": items, "workers": workers, "tools": [desk.toolbox[name] for name in tools]}
+    values: dict[str, object] = {
+        "items": items,
+        "workers": workers,
+        "tools": [(desk.toolbox[name], crows) for name, crows in tools.items()],
+    }
     return await desk.ask("triage", roster.first(desk.db, "triager"), "lists/triage.j2", values, [form])
 
 

@@ -54,7 +54,7 @@ async def ask(chat: Chat, complete: Complete, question: Question, forms: Sequenc
     try:
         return _read(completion, question, forms)
     except ValueError as error:
-        raise Malformed(f"The model twice gave an answer that cannot be used: {_fault(error)}.") from None
+        raise Malformed(f"The model twice gave an answer that cannot be used: {_fault(error)}.") from error
 
 
 async def _put(chat: Chat, complete: Complete, question: Question, forms: Sequence[Form[T]]) -> Completion:

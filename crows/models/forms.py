@@ -38,6 +38,8 @@ def sketch(schema: Schema) -> str:
     if "properties" in schema:
         return "{" + ", ".join(f'"{name}": {sketch(inner)}' for name, inner in schema["properties"].items()) + "}"
     described = f" ({schema['description']})" if "description" in schema else ""
+    if "anyOf" in schema:
+        return "|".join(map(sketch, schema["anyOf"])) + described
     if "items" in schema:
         return f"[{sketch(schema['items'])}, ...]{described}"
     if "enum" in schema:

@@ -13,7 +13,9 @@ from crows.murders.briefs import rank
 from crows.murders.claim import proceed
 from crows.murders.resting import block, finish
 from crows.murders.review import send_back
+from crows.roost.landings import Landing, await_landing, hear_verdict
 from crows.tools.actions import Action, UseOfTool, open_action, tool_record
+from crows.tools.links import may_open
 from crows.tools.toolbox import usable
 from crows.turns.claims import find_blank
 
@@ -24,7 +26,7 @@ def propose(tx: Tx, item: Item, move: UseTool) -> None:
         add_step(tx, item, "notice", "", refusal)
         proceed(tx, item)
         return
-    effect = tx.setup.started.tools[move.tool]
+    effect = tx.setup.started.tools[move.tool].effect
     fields = move.model_dump(exclude={"move"})
     action = tx.add(Action(item=item.id, crow=crow.name, effect=effect, state="proposed", **fields))
     if effect == "outward":
@@ -34,6 +36,9 @@ def propose(tx: Tx, item: Item, move: UseTool) -> None:
             send_back(tx, item, roster.first(tx, "reviewer").name, fault)
         else:
             proceed(tx, item)
+    elif move.address and not may_open(tx, item, move.address):
+        tx.update(action, state="cleared", why="This address came from neither a person nor a search.")
+        proceed(tx, item)
     elif not crow.is_at_least("fledgling"):
         tx.update(action, state="cleared")
         proceed(tx, item)
@@ -65,6 +70,8 @@ def follow_verdict(tx: Tx, event: ApprovalClosed) -> None:
     if approval.action is None:
         return
     item, action, code = tx.get(Item, approval.item), tx.get(Action, approval.action), approval.code
+    if approval.verdict == "rejected":
+        hear_verdict(tx, await_landing(tx, Landing.of(item)), "rejected", approval.by, approval.reason)
     match approval.verdict:
         case "approved" if action.tool not in usable(tx, item.nest, roster.named(tx, action.crow)):
             tx.update(action, state="dropped")
@@ -98,7 +105,7 @@ def note_outcome(tx: Tx, event: ToolRan) -> None:
         tx.update(action, state="cleared", output=event.output)  # Retry brings a new card: a yes is good for one try
         block(tx, item, "fault", event.output, crow=action.crow)
         return
-    tx.update(action, state="ran" if event.ok else "failed", output=event.output, shortfall=event.shortfall)
+    tx.update(action, state="ran" if event.ok else "failed", **event.model_dump(exclude={"job", "ok"}))
     add_step(tx, item, "tool", action.tool, f"{action.shown}\n→ {'' if event.ok else 'Failed: '}{event.output}")
     if action.effect == "outward" and not action.more_to_do and not item.helper:
         acts = [f"{done.output}\n\n{fence(done.shown)}" for done in tool_record(tx, item) if done.effect == "outward"]

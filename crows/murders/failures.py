@@ -30,6 +30,8 @@ def fail_items(tx: Tx, job: Job, items: list[Item], event: JobFailed) -> None:
             if action := open_action(tx, item):
                 tx.update(action, output="Its outcome is unknown, so this may already have happened.")
             block(tx, item, "stall", reason, crow=item.holder)
+        elif event.cause == "barred" and item.thread is not None:
+            block(tx, item, "review", event.reason, crow=roster.first(tx, "reviewer").name)
         elif len(items) == 1:
             block(tx, item, "fault", event.reason, crow=item.holder or roster.first(tx, "triager").name)
         else:

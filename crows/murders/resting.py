@@ -1,13 +1,13 @@
 """The ways in which an item comes to rest, and what the person is told of each."""
 
-import json
-
 from crows.engine.tx import Tx
 from crows.items.item import Block, Item, enter
 from crows.items.posts import cancel_button, heading, post_about, reply_name, retry_button
 from crows.items.trail import add_step
 from crows.nests.threads import shorten
-from crows.tools.actions import UseOfTool, last_outward, recent_record
+from crows.roost.landings import Landing, await_landing
+from crows.roost.memory import describe_recalled
+from crows.tools.actions import deeds_on_record, last_outward, recent_record, save_file, tool_record
 
 _GO_ON: dict[Block, str] = {"question": "Use your judgement", "dependency": "Go ahead anyway"}
 
@@ -19,20 +19,26 @@ def finish(tx: Tx, item: Item) -> None:
     enter(tx, item, "drafted" if left else "done", reason=left, file=file)
     remark = f"\n\n_{shorten(item.remark, 200).strip('_*')}_" if item.remark else ""
     still = f"\n\n**Left for you:** {left}" if left else ""
-    footer = f"{'📝 Drafted' if left else '✅ Done'} · checked by {item.reviewer}" + (
-        f" · saved as {file}" if file else ""
-    )
-    post_about(tx, item, item.owner, f"{heading(item)}\n\n{item.result}{still}{remark}", footer=footer, main=True)
+    footer = ["📝 Drafted" if left else "✅ Done", f"checked by {item.reviewer}", file and f"saved as {file}"]
+    small_print = " · ".join(filter(None, [*footer, describe_recalled(tx, item.nest, item.recalled)]))
+    post_about(tx, item, item.owner, f"{heading(item)}\n\n{item.result}{still}{remark}", footer=small_print, main=True)
+    approved = any(action.effect == "outward" for action in recent_record(tx, item))
+    await_landing(tx, Landing.of(item, "approved" if approved else "silence"))
 
 
 def _find_what_is_left(tx: Tx, item: Item) -> str:
     if said := " ".join(filter(None, [*(done.shortfall for done in recent_record(tx, item)), item.left_for_person])):
         return said
-    last = last_outward(tx, item)
+    needed, last = tx.setup.started.tools.get(item.tool), last_outward(tx, item)
+    to_read = needed is not None and needed.effect == "read"
+    if to_read and "look_up" not in deeds_on_record(tx, tool_record(tx, item)):
+        return f"Check it. It needed {item.tool}, and nothing was looked up."
+    tool = "" if to_read else item.tool
     if last is not None and last.state == "ran" and last.recent:
-        complete = item.kind == "do" or not item.tool  # unless triage, knowing of the tool, still saw a step left
+        # Unless triage, knowing of the tool, still saw a step left.
+        complete = not tool or (item.kind == "do" and tool in deeds_on_record(tx, recent_record(tx, item)))
     else:
-        complete = item.kind == "do" and not item.tool and last is None
+        complete = item.kind == "do" and not tool and last is None
     return "" if complete else (item.advice if item.kind == "prepare" else "") or "The last step is yours."
 
 
@@ -40,8 +46,7 @@ def keep_if_long(tx: Tx, item: Item, text: str, path: str) -> str:
     """Save a long text among the nest's files, so that crows can pass its path on. Return the path, if so."""
     if len(text) <= tx.settings.work.long_result_chars:
         return ""
-    brief = UseOfTool(tool="write_file", arguments=json.dumps({"path": path, "text": text}))
-    tx.queue(brief, item.nest, list=item.list, rank=0)
+    save_file(tx, item.nest, item.list, path, text)
     return path
 
 

@@ -9,6 +9,7 @@ from crows.items.needs import needed_by
 from crows.items.trail import trail
 from crows.models.forms import Form, field, one_of
 from crows.murders.briefs import ReviewTurn
+from crows.roost.memory import memories_numbered
 from crows.tools.actions import Action, tool_record
 from crows.turns.desk import Desk, Example
 from crows.turns.moves import LEFT_FOR_PERSON, optional, required
@@ -41,6 +42,7 @@ async def review(desk: Desk, brief: ReviewTurn) -> Reviewed:
         "item": item,
         "todo": db.get(TodoList, item.list),
         "action": db.first(Action, "where id = ?", brief.action),
+        "memories": memories_numbered(db, item.nest, item.recalled),
         "record": tool_record(db, item),
         "needed": needed_by(db, item),
         "steps": [step for step in trail(db, item) if step.kind in ("person", "question", "feedback")],

@@ -11,6 +11,7 @@ from crows.items.trail import add_step
 from crows.murders.claim import drop_action, release
 from crows.murders.schedule import unmet_needs
 from crows.nests.threads import refill
+from crows.roost.landings import Landing, await_landing, hear_verdict, landing_of
 
 
 def _under_way(item: Item) -> str:
@@ -26,6 +27,8 @@ def wake(tx: Tx, item: Item, person: Person, words: str) -> str | None:
     if not release(tx, item, f"{person.name} asked for a change"):
         return _under_way(item)
     refill(tx, item.thread)
+    if item.result and item.block != "question":
+        hear_verdict(tx, landing_of(tx, item) or await_landing(tx, Landing.of(item)), "revised", person.name, words)
     drop_action(tx, item)
     add_step(tx, item, "person", person.name, words)
     tx.update(item, unreviewed=False, helper=item.helper if item.block == "question" else "")

@@ -16,7 +16,8 @@ from crows.murders.claim import proceed
 from crows.murders.resting import block, give_back, keep_if_long
 from crows.murders.review import send_back
 from crows.nests import members
-from crows.tools.actions import tool_record
+from crows.tools.actions import deeds_on_record, tool_record
+from crows.tools.links import cite_for_item
 from crows.turns.claims import find_false_claim
 from crows.turns.moves import pick_crow
 from crows.turns.prompts import excerpt
@@ -24,6 +25,8 @@ from crows.turns.prompts import excerpt
 
 def apply_move(tx: Tx, event: Moved) -> None:
     item = tx.get(Item, tx.get(Job, event.job).item)
+    if event.recalled != item.recalled:
+        tx.update(item, recalled=event.recalled)
     match move := event.move:
         case Deliver():
             _deliver(tx, item, move)
@@ -44,7 +47,7 @@ def apply_move(tx: Tx, event: Moved) -> None:
 def _deliver(tx: Tx, item: Item, move: Deliver) -> None:
     record = tool_record(tx, item)
     task = task_text(tx, item)
-    ran = {action.tool for action in record if action.recent}
+    ran = deeds_on_record(tx, [action for action in record if action.recent or action.effect == "read"])
     claim = find_false_claim(move.result, task, ran) or find_false_claim(move.remark, task, ran)
     if claim is not None:
         fault = f'It says "{excerpt(claim, 200)}", but the tool record shows no such thing. Claim only what was done.'
@@ -54,14 +57,14 @@ def _deliver(tx: Tx, item: Item, move: Deliver) -> None:
         else:
             send_back(tx, item, roster.first(tx, "reviewer").name, fault)
     elif item.helper:
-        _hand_back(tx, item, move.result)
+        _hand_back(tx, item, cite_for_item(tx, item, move.result))
     else:
         # The person cannot open the nest's folder from a chat, so a file that was written is part of the result.
         written = (json.loads(action.arguments) for action in record if action.tool == "write_file")
         files = {file["path"]: file["text"].strip() for file in written}
         shown = "".join(f"\n\n`{path}`:\n\n{text}" for path, text in files.items() if text not in move.result)
-        left, remark = move.left_for_person, move.remark
-        tx.update(item, result=move.result + shown, left_for_person=left, remark=remark, unreviewed=True, reviewer="")
+        result, left, remark = cite_for_item(tx, item, move.result + shown), move.left_for_person, move.remark
+        tx.update(item, result=result, left_for_person=left, remark=remark, unreviewed=True, reviewer="")
         proceed(tx, item)
 
 

@@ -1,6 +1,7 @@
 """The job in which a crow takes a turn on an item."""
 
 import re
+from dataclasses import replace
 
 from crows.events.moves import Move
 from crows.events.work import Moved
@@ -9,9 +10,10 @@ from crows.flock.harness import Harness
 from crows.items.item import Item, TodoList
 from crows.items.needs import needed_by
 from crows.items.trail import Step, task_text, trail
-from crows.models.forms import Form
+from crows.models.forms import Form, one_of
 from crows.murders.briefs import WorkTurn
 from crows.nests import members
+from crows.tools import attachments
 from crows.tools.actions import recent_record
 from crows.tools.toolbox import usable
 from crows.turns import moves
@@ -26,10 +28,13 @@ async def take_turn(desk: Desk, brief: WorkTurn) -> Moved:
     item, crow = db.get(Item, desk.job.item), roster.named(db, brief.crow)
     steps = trail(db, item)
     recent = steps[-crow.context.thread_messages :]
+    memories = await desk.roost.recall(item.nest, f"{item.title}\n{item.notes}", crow.context)
     values: dict[str, object] = {
+        "memories": memories,
         "item": item,
         "todo": db.get(TodoList, item.list),
         "needed": needed_by(db, item),
+        "files": attachments.of_list(db, item.list),
         # What the person said always holds, however long ago they said it.
         "steps": [step for step in steps if step.kind == "person" or step in recent],
         "request": next((step.text for step in reversed(steps) if step.kind == "request"), ""),
@@ -37,8 +42,10 @@ async def take_turn(desk: Desk, brief: WorkTurn) -> Moved:
     forms = _few_moves(desk, item, crow, steps) if desk.is_small("worker") else _all_moves(desk, item, crow)
     offered = [form.name for form in forms]
     values["must_act"] = "deliver" not in offered
+    values["goes_out"] = offered == ["send_mail"]
     prose = "result" if offered == ["deliver"] else None
-    return Moved(job=desk.job.id, move=await desk.ask("worker", crow, "murders/work.j2", values, forms, prose=prose))
+    move = await desk.ask("worker", crow, "murders/work.j2", values, forms, prose=prose)
+    return Moved(job=desk.job.id, move=move, recalled=[memory.id for memory in memories])
 
 
 def _all_moves(desk: Desk, item: Item, crow: Harness) -> list[Form[Move]]:
@@ -57,9 +64,16 @@ def _few_moves(desk: Desk, item: Item, crow: Harness, steps: list[Step]) -> list
     tools = usable(desk.db, item.nest, crow)
     ran = {action.tool for action in recent_record(desk.db, item)}
     refused = bool(steps) and steps[-1].kind == "notice"
-    if item.tool in tools and item.tool not in ran and _ADDRESS.search(asked) and not refused:
-        return [moves.use_tool(desk.toolbox[item.tool], small=True)]
     tried = {step.who for step in steps if step.kind == "tool"}
+    possible = _ADDRESS.search(asked) if item.tool == "send_mail" else item.tool not in tried
+    if item.tool in tools and item.tool not in ran and possible and not refused:
+        return [moves.use_tool(desk.toolbox[item.tool], small=True)]
+    found = [address for action in recent_record(desk.db, item) for address in action.found]
+    if found and "read_page" in tools and "read_page" not in tried:
+        form = moves.use_tool(desk.toolbox["read_page"], small=True)
+        return [replace(form, fields={"url": one_of(found)})]
+    if attachments.of_list(desk.db, item.list):
+        tried.add("read_file")  # its prompt shows them
     wanted = [name for name in ("read_file", "write_file") if name in tools and name not in tried]
     files = [moves.use_tool(desk.toolbox[name], small=True) for name in wanted] if _FILE_NAME.search(asked) else []
     return [*files, moves.deliver(small=True)]

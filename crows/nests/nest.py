@@ -35,6 +35,8 @@ class Nest(Stored):
     warned_of_cap: str = ""
     finished: int = 0
     """How many items have been finished here, which paces the banter."""
+    watching: bool = False
+    spoke_up_at: float = 0
 
 
 def find_nest(db: Db, place: Place) -> Nest | None:

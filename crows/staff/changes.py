@@ -25,7 +25,6 @@ from crows.nests.nest import Nest
 from crows.nests.speech import announce
 from crows.settings import explain
 from crows.talk.turn import TalkTurn, give_turn
-from crows.tools.toolbox import TOOL_NAMES
 
 _COLOURS = ("#94d82d", "#e03131", "#a9744f", "#63e6be", "#faa2c1", "#868e96", "#3b5bdb")
 _STATUS = {"pause": "paused", "wake": "active", "retire": "retired"}
@@ -130,9 +129,9 @@ def carry_out(tx: Tx, nest: int, thread: int | None, plan: SaveCrow, by: str) ->
         tx.queue(plan.model_copy(update={"by": by}), nest, thread=thread, rank=0, once=True)
 
 
-async def save(folder: Path, most: int, job: Job, plan: SaveCrow) -> FlockSaved:
+async def save(folder: Path, tools: set[str], most: int, job: Job, plan: SaveCrow) -> FlockSaved:
     try:
-        flock = save_crow(folder, plan.name, yaml.safe_load(plan.changes), TOOL_NAMES, most)
+        flock = save_crow(folder, plan.name, yaml.safe_load(plan.changes), tools, most)
     except (CrowsError, OSError) as error:
         raise JobError("fault", str(error)) from None
     return FlockSaved(job=job.id, harnesses=[crow.model_dump(mode="json") for crow in flock])

@@ -17,7 +17,7 @@ create table nests (
     direct integer not null, stopped integer not null, approvers text not null, tools text not null,
     at real not null, absent text not null, banter text not null, parked integer not null /* text */,
     told_of_cap text not null, warned_of_cap text not null, standing text not null,
-    finished integer not null, unique (platform, channel)
+    finished integer not null, watching integer not null, spoke_up_at real not null, unique (platform, channel)
 );
 create table halts (id integer primary key, at real not null);
 create table threads (
@@ -109,7 +109,7 @@ create table items (
     result integer not null /* text */, left_for_person integer not null /* text */,
     remark integer not null /* text */, unreviewed integer not null,
     file text not null, post integer references posts, turns integer not null, failed_reviews integer not null,
-    merged_into integer references items, woken integer not null, unique (list, number)
+    merged_into integer references items, woken integer not null, recalled text not null, unique (list, number)
 );
 create index items_by_state on items (list, state, priority, number);
 create index items_by_owner on items (owner, state);
@@ -127,8 +127,15 @@ create table actions (
     effect text not null, arguments integer not null /* text */, shown integer not null /* text */,
     why integer not null /* text */,
     more_to_do integer not null, state text not null, output integer not null /* text */,
-    shortfall integer not null /* text */, recent integer not null, refused_at real
+    shortfall integer not null /* text */, recent integer not null, refused_at real,
+    address integer not null /* text */, opened text not null, found text not null
 );
+create table attachments (
+    id integer primary key, list integer references lists, thread integer references threads, line integer not null,
+    path integer not null /* text */, text integer not null /* text */
+);
+create index attachments_by_list on attachments (list);
+create index attachments_by_thread on attachments (thread);
 create index actions_by_item on actions (item);
 create index actions_by_arguments on actions (arguments);
 create table approvals (
@@ -145,6 +152,32 @@ create table spend (
     output_tokens integer not null, dollars real not null, unpriced integer not null, primary key (day, nest, list)
 ) without rowid;
 create index spend_by_list on spend (list);
+create table memories (
+    id integer primary key autoincrement, nest integer not null references nests, kind text not null,
+    text integer not null /* text */, about integer not null /* text */, source integer not null /* text */,
+    list integer references lists, shared integer not null
+);
+create index memories_by_nest on memories (nest, kind);
+create index memories_shared on memories (kind) where shared;
+create virtual table memory_words using fts5 (body, tokenize = 'porter unicode61 remove_diacritics 2');
+create table vectors (memory integer primary key references memories on delete cascade, vector blob not null);
+create table landings (
+    id integer primary key, nest integer not null references nests, list integer, item integer,
+    post integer references posts, crow text not null, about integer not null /* text */, at real not null,
+    signal text not null, by text not null, words integer not null /* text */, measured integer not null
+);
+create index landings_by_post on landings (post);
+create index landings_by_item on landings (item);
+create index landings_by_nest on landings (nest, at);
+create table overheard (
+    id integer primary key autoincrement, nest integer not null references nests, said text not null
+);
+create index overheard_by_nest on overheard (nest);
+create table routines (
+    id integer primary key autoincrement, nest integer not null references nests, requester text not null,
+    schedule text not null, zone text not null, text integer not null /* text */, last_list integer references lists
+);
+create table zones (platform text, person text, zone text not null, primary key (platform, person)) without rowid;
 create table extensions (day text primary key, times integer not null) without rowid;
 """
 

@@ -4,8 +4,9 @@ import re
 from typing import Any
 
 from crows.engine.rows import PostRow
+from crows.engine.runner import JobError
 from crows.events.moves import Deliver, GiveBack, Pass, Say, TalkMove
-from crows.events.room import Answered
+from crows.events.room import Answered, Draft
 from crows.flock import roster
 from crows.flock.harness import Harness
 from crows.items.item import ICONS, TodoList, items_of, tally
@@ -16,12 +17,17 @@ from crows.talk import errands
 from crows.talk.budget import describe_left
 from crows.talk.debts import Debt, may_be_settled, owed
 from crows.talk.turn import AMONG_CROWS, TalkTurn
-from crows.tools.actions import tool_record
+from crows.tools import attachments
+from crows.tools.actions import deeds_on_record, tool_record
 from crows.turns.claims import find_false_claim
 from crows.turns.desk import Desk
 from crows.turns.moves import first_sentences, optional, required
+from crows.turns.vetting import vet
 
 _ITEMS_IN_A_PROMPT = 20
+_FILES_IN_A_PROMPT = 3
+_TO_PEOPLE = ("asked", "relayed", "nudged")
+_DRAFTS = 2
 _PASS = re.compile(r"\W*pass\b", re.IGNORECASE)
 _PROGRESS = re.compile(
     r"(?=.{,160}$).*\b(still (on it|working|at it)|working on it|(nearly|almost) (there|done|ready)|bear with me)", re.I
@@ -40,13 +46,19 @@ async def converse(desk: Desk, turn: TalkTurn) -> Answered:
     items = items_of(db, turn.about) if turn.about else []
     promises = owed(db, turn.thread, crow.name, "promise")
     earlier = [] if turn.cue == "banter" else tail(db, turn.thread, 4 if small else crow.context.thread_messages)
+    to_person = turn.cue in _TO_PEOPLE and line is not None
+    memories = await desk.roost.recall(desk.job.nest, line.text, crow.context) if to_person and line else []
     values: dict[str, object] = {
+        "memories": memories,
+        "objection": "",
         "cue": turn.cue,
         "line": line,
         "debt": debt,
         "may_pass": debt is not None and may_be_settled(db, debt),
         "lines": [other for other in earlier if turn.cue == "nudged" or other.id != turn.line],
         "quoted": quoted if quoted and quoted.note else None,
+        "files": attachments.of_thread(db, turn.thread, earlier[0].id)[-_FILES_IN_A_PROMPT:] if earlier else [],
+        "file_chars": 2000 if small else db.settings.limits.item_chars,
         "promises": promises,
         "left": describe_left(db, turn.thread) if turn.cue in AMONG_CROWS else "",
         "todo": db.first(TodoList, "where id = ?", turn.about),
@@ -54,15 +66,32 @@ async def converse(desk: Desk, turn: TalkTurn) -> Answered:
         "tally": tally(items),
         "flock": members(db, desk.job.nest),
     }
-    ran = {action.tool for item in items[:_ITEMS_IN_A_PROMPT] for action in tool_record(db, item)}
+    ran = deeds_on_record(db, [action for item in items[:_ITEMS_IN_A_PROMPT] for action in tool_record(db, item)])
     forms = _forms(crow, turn, debt, bool(promises), small, line.text if line and line.person else "", ran)
     if on_duty and not small:
-        forms += errands.forms(desk, crow)
-    prose = next(iter(forms[0].fields))
-    move = await desk.ask("worker", crow, "talk/talk.j2", values, forms, prose=prose, in_voice=True)
-    if small and turn.cue == "banter" and isinstance(move, Say):
-        move = Say(text=first_sentences(move.text, 2))
-    return Answered(job=desk.job.id, move=move)
+        forms += errands.forms(desk, crow, "\n".join(one.text for one in earlier if one.person))
+    elif turn.said is not None and not small:
+        forms.append(errands.REMEMBER)
+    prose, drafts = next(iter(forms[0].fields)), list[Draft]()
+    while len(drafts) < _DRAFTS:
+        move = await desk.ask("worker", crow, "talk/talk.j2", values, forms, prose=prose, in_voice=True)
+        if small and turn.cue == "banter" and isinstance(move, Say):
+            move = Say(text=first_sentences(move.text, 2))
+        if to_person and isinstance(move, Say | Deliver):
+            drafts.append(await _judge(desk, crow, earlier, move))
+        if not isinstance(move, Say | Deliver) or not (drafts and drafts[-1].fault):
+            return Answered(job=desk.job.id, move=move, drafts=drafts, recalled=[memory.id for memory in memories])
+        values["objection"] = drafts[-1].fault
+    raise JobError("barred", f"Two drafts were held back: {drafts[-1].fault}.")
+
+
+async def _judge(desk: Desk, crow: Harness, lines: list[Line], move: Say | Deliver) -> Draft:
+    text = move.text if isinstance(move, Say) else move.result
+    asked = [line for line in lines if line.speaker != crow.name][-1:] if desk.models.small_judge else lines[-3:]
+    try:
+        return await vet(desk, crow, "\n".join(f"{line.speaker}: {line.text}" for line in asked), text)
+    except JobError:  # with the judge down, a person still gets the answer, which has passed the hard rules
+        return Draft(text=text, score=0)
 
 
 def _forms(

@@ -4,7 +4,17 @@ import re
 from typing import Any, get_args
 
 from crows.engine.runner import JobError
-from crows.events.moves import ChangeFlock, FormRoom, OfferChoice, Relay, ShowStatus, StartDebate, TakeList, TalkMove
+from crows.events.moves import (
+    ChangeFlock,
+    FormRoom,
+    OfferChoice,
+    Relay,
+    Remember,
+    ShowStatus,
+    StartDebate,
+    TakeList,
+    TalkMove,
+)
 from crows.events.people import Said
 from crows.flock import roster
 from crows.flock.harness import Harness
@@ -12,6 +22,7 @@ from crows.models.classifier import Choice
 from crows.models.forms import Form, field, one_of
 from crows.nests.members import workers
 from crows.talk.address import find_address
+from crows.tools.links import find_links, is_among
 from crows.turns.desk import Desk
 from crows.turns.moves import optional, pick_crow, required
 
@@ -28,6 +39,7 @@ _INTENT = Choice(
         "status": "how the work is going",
         "debate": "crows arguing about something",
         "relay": "a message for another crow",
+        "fact": "a standing fact or preference of the team, to keep in mind",
         "hatch": "a new crow",
         "change": "a lasting change in how a crow behaves",
     },
@@ -39,6 +51,7 @@ _INTENT = Choice(
         ("Is my list finished?", "status"),
         ("Ask Rook what a leasehold is", "relay"),
         ("We need a crow who knows about gardening", "hatch"),
+        ("We always give prices in euros", "fact"),
         ("Please draft a note to the caterer", "work"),
         ("Which is bigger, a rook or a raven?", "chat"),
     ),
@@ -50,7 +63,22 @@ def _read_change(given: dict[str, Any]) -> TalkMove:
     return ChangeFlock.model_validate({"change": given.get("change"), **words})
 
 
-def forms(desk: Desk, crow: Harness) -> list[Form[TalkMove]]:
+REMEMBER: Form[TalkMove] = Form(
+    "remember",
+    "Keep a standing fact or preference that the person has just told you holds from now on.",
+    {"fact": field("string", "one sentence, close to their words")},
+    lambda given: Remember(fact=required(given, "fact")),
+)
+
+
+def _read_list(tasks: str, typed: str) -> TalkMove:
+    """An address on a list counts as the person's, and is opened unasked."""
+    if any(not is_among(link, typed) for link in find_links(tasks)):
+        raise ValueError("it holds a web address that the person did not write")
+    return TakeList(text=tasks)
+
+
+def forms(desk: Desk, crow: Harness, typed: str) -> list[Form[TalkMove]]:
     names = [other.name for other in roster.flock(desk.db) if other.name != crow.name]
     text = field("string")
     return [
@@ -58,8 +86,9 @@ def forms(desk: Desk, crow: Harness) -> list[Form[TalkMove]]:
             "take_list",
             "Have the flock work and check one or more tasks that the person wants done.",
             {"tasks": field("string", 'one a line, after "- ", in the person\'s words and with every detail')},
-            lambda given: TakeList(text=required(given, "tasks")),
+            lambda given: _read_list(required(given, "tasks"), typed),
         ),
+        REMEMBER,
         Form("status", "Show where the lists stand, from the records.", {}, lambda _: ShowStatus()),
         Form(
             "relay",
@@ -146,6 +175,8 @@ async def recognise(desk: Desk, crow: Harness, said: Said, small: bool) -> TalkM
             return Relay(to=(other or workers(desk.db, desk.job.nest)[0]).name, request=_ASK_SOMEONE.sub("", words))
         case "change" if other is not None:
             return ChangeFlock(change="reshape", name=other.name, rule=words)
+        case "fact" | "change":
+            return Remember(fact=words)
         case "hatch":
             return await _design_crow(desk, crow, words)
     return None

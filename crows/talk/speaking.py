@@ -16,10 +16,12 @@ from crows.nests.members import members
 from crows.nests.nest import Nest
 from crows.nests.speech import announce, say
 from crows.nests.threads import Line, LineKind, shorten, tail
+from crows.roost.memory import describe_recalled
 from crows.talk.address import names_called
 from crows.talk.budget import describe_left
 from crows.talk.debts import Debt, close_debt, may_be_settled, open_debt, owed, set_back
 from crows.talk.turn import AMONG_CROWS, TalkTurn, give_turn
+from crows.tools.links import cite
 
 ASKS_FOR_A_JOB = "Nobody has told me my job yet. What should it be?"
 _BACKLOG = 5
@@ -37,7 +39,7 @@ def apply_talk(tx: Tx, event: Answered) -> None:
         if debt is not None:
             close_debt(tx, debt, "kept")  # the errand's own rule answers
     elif not _is_surplus(tx, job, turn, move):
-        _speak(tx, job, turn, move, debt)
+        _speak(tx, job, turn, move, debt, describe_recalled(tx, job.nest, event.recalled))
 
 
 def _is_surplus(tx: Tx, job: Job, turn: TalkTurn, move: Say | Deliver | GiveBack) -> bool:
@@ -69,7 +71,7 @@ def _is_surplus(tx: Tx, job: Job, turn: TalkTurn, move: Say | Deliver | GiveBack
     return False
 
 
-def _speak(tx: Tx, job: Job, turn: TalkTurn, move: Say | Deliver | GiveBack, debt: Debt | None) -> None:
+def _speak(tx: Tx, job: Job, turn: TalkTurn, move: Say | Deliver | GiveBack, debt: Debt | None, recalled: str) -> None:
     text = move.text if isinstance(move, Say) else move.result if isinstance(move, Deliver) else move.reason
     if turn.cue == "introduce" and roster.named(tx, turn.crow).job == NO_JOB:
         text += f"\n\n{ASKS_FOR_A_JOB}"
@@ -78,9 +80,17 @@ def _speak(tx: Tx, job: Job, turn: TalkTurn, move: Say | Deliver | GiveBack, deb
     line = Line(thread=turn.thread, speaker=turn.crow, text=text, kind=kind, answers=turn.line)
     line.judged = kind in ("ack", "banter") or turn.cue == "introduce"
     footer = describe_left(tx, turn.thread) if turn.cue in AMONG_CROWS else "Claimed" if turn.cue == "relayed" else ""
+    footer = " · ".join(filter(None, [footer, recalled]))
     rank = 2 if turn.cue == "banter" else int(turn.cue in AMONG_CROWS)
     say(
-        tx, job.nest, turn.crow, Note(text=text, footer=footer), thread=turn.thread, list=job.list, rank=rank, line=line
+        tx,
+        job.nest,
+        turn.crow,
+        Note(text=cite(text), footer=footer),
+        thread=turn.thread,
+        list=job.list,
+        rank=rank,
+        line=line,
     )
 
     _settle(tx, turn, move, debt, line)

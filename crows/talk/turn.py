@@ -12,6 +12,7 @@ from crows.nests.speech import answer
 from crows.nests.threads import hear_person, thread_for_answer
 from crows.talk.budget import spend_exchange
 from crows.talk.debts import Debt, open_debt
+from crows.tools.attachments import attach
 
 Cue = Literal["asked", "relayed", "introduce", "mentioned", "nudged", "banter"]
 
@@ -68,7 +69,8 @@ def ask_crow(tx: Tx, said: Said, crow: Harness, quoted: PostRow | None, about: i
         answer(tx, said, f"That is {len(words):,} characters, and a crow reads {most:,} at once (limits.item_chars).")
         return
     thread = thread_for_answer(tx, nest, said).id
-    line = hear_person(tx, thread, said.person, words or "Hello?")
+    line = hear_person(tx, thread, said.person, words or ("(See the file.)" if said.files else "Hello?"))
+    attach(tx, nest.id, said.files, todo=tx.get(Thread, thread).list, thread=thread)
     debt = open_debt(
         tx, Debt(thread=thread, kind="answer", crow=crow.name, line=line.id, request=line.id, quote=line.text)
     )

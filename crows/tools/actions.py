@@ -1,15 +1,19 @@
 """The tool record: every use of a tool, from proposal to outcome, and the job that carries it out."""
 
+import json
+from collections.abc import Collection
 from typing import ClassVar, Literal
 
 from crows.engine.rows import Brief, Job, Lane
 from crows.engine.runner import JobError
-from crows.engine.tx import Db
+from crows.engine.tx import Db, Tx
+from crows.events.loop import Effect
 from crows.events.text import Text
 from crows.events.work import ToolRan
 from crows.items.item import Item
+from crows.redaction import redact
 from crows.store.db import Stored
-from crows.tools.tool import Effect, OutcomeUnknown, PartlyDone, ToolError
+from crows.tools.tool import OutcomeUnknown, ToolError
 from crows.tools.toolbox import Toolbox
 
 
@@ -17,6 +21,7 @@ class Action(Stored):
     """Its tool and arguments never change, so an approval of it is an approval of exactly those."""
 
     table = "actions"
+    json_columns = ("opened", "found")
 
     item: int
     crow: str
@@ -34,6 +39,9 @@ class Action(Stored):
     recent: bool = True
     """False once a person has asked for more: what was done before says nothing about that."""
     refused_at: float | None = None
+    address: Text = ""
+    opened: tuple[Text, ...] = ()
+    found: tuple[Text, ...] = ()
 
 
 def open_action(db: Db, item: Item) -> Action | None:
@@ -53,6 +61,13 @@ def last_outward(db: Db, item: Item) -> Action | None:
     return db.first(Action, "where item = ? and effect = 'outward' order by id desc", item.id)
 
 
+def deeds_on_record(db: Db, actions: list[Action]) -> set[str]:
+    """The tools that changed something, and `look_up` if any read beyond the nest."""
+    tools = db.setup.started.tools
+    looked = any(done.effect == "read" and done.tool in tools and tools[done.tool].group for done in actions)
+    return {done.tool for done in actions if done.effect != "read"} | ({"look_up"} if looked else set())
+
+
 class UseOfTool(Brief):
     lane: ClassVar[Lane] = "tool"
 
@@ -60,16 +75,21 @@ class UseOfTool(Brief):
     arguments: Text
 
 
-async def run_tool(toolbox: Toolbox, job: Job, brief: UseOfTool) -> ToolRan:
+def save_file(tx: Tx, nest: int, todo: int | None, path: str, text: str) -> None:
+    """Among the nest's files, ahead of any crow's wish to read it."""
+    brief = UseOfTool(tool="write_file", arguments=json.dumps({"path": path, "text": text}, ensure_ascii=False))
+    tx.queue(brief, nest, list=todo, rank=0)
+
+
+async def run_tool(toolbox: Toolbox, secrets: Collection[str], job: Job, brief: UseOfTool) -> ToolRan:
     try:
         if brief.tool not in toolbox:
             raise ToolError(f"{brief.tool} is no longer set up.")
         tool = toolbox[brief.tool]
-        output = await tool.run(job.nest, tool.arguments.model_validate_json(brief.arguments))
+        done = await tool.run(job.nest, tool.arguments.model_validate_json(brief.arguments))
     except ToolError as error:
-        return ToolRan(job=job.id, ok=False, output=str(error))
-    except PartlyDone as partly:
-        return ToolRan(job=job.id, ok=True, output=str(partly), shortfall=partly.shortfall)
+        return ToolRan(job=job.id, ok=False, output=redact(str(error), secrets))
     except OutcomeUnknown as error:
-        raise JobError("unknown", str(error)) from None
-    return ToolRan(job=job.id, ok=True, output=output)
+        raise JobError("unknown", redact(str(error), secrets)) from None
+    output = redact(done.text, secrets)
+    return ToolRan(job=job.id, ok=True, output=output, shortfall=done.shortfall, opened=done.opened, found=done.found)

@@ -6,10 +6,15 @@ from pathlib import Path
 
 from pydantic import BaseModel, Field
 
-from crows.tools.tool import A, Tool, ToolError
+from crows.tools.tool import A, Output, Tool, ToolError
 
 _PAGE = 6000
 _MOST_LISTED = 200
+
+
+def page_of(text: str, page: int) -> str:
+    pages, part = -(-len(text) // _PAGE), text[(page - 1) * _PAGE :][:_PAGE]
+    return f"{part}\n(page {page} of {pages})" if pages > 1 or page > 1 else part
 
 
 class Nothing(BaseModel):
@@ -52,11 +57,11 @@ class ListFiles(_FileTool[Nothing]):
     def show(self, arguments: Nothing) -> str:
         return "List this nest's files"
 
-    async def run(self, nest: int, arguments: Nothing) -> str:
+    async def run(self, nest: int, arguments: Nothing) -> Output:
         with self._inside(nest, ".") as folder:
             names = sorted(file.relative_to(folder).as_posix() for file in folder.rglob("*") if file.is_file())
         more = [f"(and {len(names) - _MOST_LISTED} more)"] if len(names) > _MOST_LISTED else []
-        return "\n".join(names[:_MOST_LISTED] + more) or "There are no files yet."
+        return Output("\n".join(names[:_MOST_LISTED] + more) or "There are no files yet.")
 
 
 class ReadFile(_FileTool[Page]):
@@ -68,14 +73,12 @@ class ReadFile(_FileTool[Page]):
     def show(self, arguments: Page) -> str:
         return f"Read {arguments.path}, page {arguments.page}"
 
-    async def run(self, nest: int, arguments: Page) -> str:
+    async def run(self, nest: int, arguments: Page) -> Output:
         with self._inside(nest, arguments.path) as file:
             if file.stat().st_size > self._most_bytes:
                 raise ToolError(f"{arguments.path} is over {self._most_bytes:,} bytes (limits.file_bytes).")
             text = file.read_text(encoding="utf-8-sig")
-        pages = -(-len(text) // _PAGE)
-        part = text[(arguments.page - 1) * _PAGE :][:_PAGE]
-        return f"{part}\n(page {arguments.page} of {pages})" if pages > 1 else part
+        return Output(page_of(text, arguments.page))
 
 
 class WriteFile(_FileTool[Content]):
@@ -87,7 +90,7 @@ class WriteFile(_FileTool[Content]):
     def show(self, arguments: Content) -> str:
         return f"File: {arguments.path}\n\n{arguments.text}"
 
-    async def run(self, nest: int, arguments: Content) -> str:
+    async def run(self, nest: int, arguments: Content) -> Output:
         data = arguments.text.encode()
         if len(data) > self._most_bytes:
             raise ToolError(f"That is over {self._most_bytes:,} bytes (limits.file_bytes).")
@@ -98,4 +101,4 @@ class WriteFile(_FileTool[Content]):
             partial = file.with_name(f".{file.name}.partial")
             partial.write_bytes(data)
             partial.replace(file)
-        return f"Saved {arguments.path}."
+        return Output(f"Saved {arguments.path}.")

@@ -12,7 +12,7 @@ from email.utils import formatdate, getaddresses, make_msgid, parseaddr
 from pydantic import BaseModel, Field, field_validator
 
 from crows.settings import Smtp
-from crows.tools.tool import OutcomeUnknown, PartlyDone, Tool, ToolError
+from crows.tools.tool import OutcomeUnknown, Output, Tool, ToolError
 
 _PORTS = {"starttls": 587, "tls": 465, "none": 25}
 _ADDRESS = re.compile(r"[A-Za-z0-9.!#$%&'*+/=?^_{|}~-]+@[A-Za-z0-9-]+(\.[A-Za-z0-9-]+)+")
@@ -47,6 +47,7 @@ class SendMail(Tool[Mail]):
     name = "send_mail"
     description = "Send a mail, once the person has approved it."
     effect = "outward"
+    needs_grant = True
     arguments = Mail
 
     def __init__(self, smtp: Smtp) -> None:
@@ -55,10 +56,10 @@ class SendMail(Tool[Mail]):
     def show(self, arguments: Mail) -> str:
         return f"From: {self._smtp.sender}\nTo: {arguments.to}\nSubject: {arguments.subject}\n\n{arguments.body}"
 
-    async def run(self, nest: int, arguments: Mail) -> str:
+    async def run(self, nest: int, arguments: Mail) -> Output:
         return await asyncio.to_thread(self._send, arguments)
 
-    def _send(self, mail: Mail) -> str:
+    def _send(self, mail: Mail) -> Output:
         _, sender = parseaddr(self._smtp.sender or "")
         message = EmailMessage(policy.SMTP)
         message["From"], message["To"], message["Subject"] = self._smtp.sender, mail.to, mail.subject
@@ -79,8 +80,8 @@ class SendMail(Tool[Mail]):
                 server.quit()
         reached = ", ".join(address for address in mail.to.split(", ") if address not in refused)
         if refused:
-            raise PartlyDone(f"Sent to {reached}.", f"Reach {', '.join(refused)}, which the mail server refused.")
-        return f"Sent to {reached}."
+            return Output(f"Sent to {reached}.", f"Reach {', '.join(refused)}, which the mail server refused.")
+        return Output(f"Sent to {reached}.")
 
     def connect(self) -> smtplib.SMTP:
         smtp = self._smtp

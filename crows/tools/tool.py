@@ -1,14 +1,13 @@
 """What a tool is."""
 
 from abc import ABC, abstractmethod
-from typing import ClassVar, Generic, Literal, TypeVar
+from dataclasses import dataclass
+from typing import Generic, TypeVar
 
 from pydantic import BaseModel
 
+from crows.events.loop import Effect, ToolFacts
 from crows.models.forms import Schema, field
-
-Effect = Literal["read", "files", "outward"]
-"""It only reads; it changes the nest's own files; or it acts on the world, and so needs a person's yes."""
 
 A = TypeVar("A", bound=BaseModel)
 
@@ -17,12 +16,15 @@ class ToolError(Exception):
     """It did not happen, and the message says why."""
 
 
-class PartlyDone(Exception):
-    """The message says what happened, and `shortfall` what is left to the person."""
-
-    def __init__(self, message: str, shortfall: str) -> None:
-        super().__init__(message)
-        self.shortfall = shortfall
+@dataclass(frozen=True)
+class Output:
+    text: str
+    shortfall: str = ""
+    """What is left to the person although it ran."""
+    opened: tuple[str, ...] = ()
+    """Web addresses that it really read."""
+    found: tuple[str, ...] = ()
+    """Web addresses that a search gave."""
 
 
 class OutcomeUnknown(Exception):
@@ -30,10 +32,25 @@ class OutcomeUnknown(Exception):
 
 
 class Tool(ABC, Generic[A]):
-    name: ClassVar[str]
-    description: ClassVar[str]
-    effect: ClassVar[Effect]
+    name: str
+    description: str
+    effect: Effect
+    group = ""
+    needs_grant = False
+    """It works with the owner's credentials."""
     arguments: type[A]
+
+    @property
+    def facts(self) -> ToolFacts:
+        return ToolFacts(effect=self.effect, group=self.group, needs_grant=self.needs_grant)
+
+    def read(self, given: dict[str, object]) -> A:
+        """Raises `ValueError` with what the model should mend."""
+        return self.arguments.model_validate(given)
+
+    def address(self, arguments: A) -> str:
+        """The web address that it would open, if the model chooses one."""
+        return ""
 
     @property
     def fields(self) -> dict[str, Schema]:
@@ -45,4 +62,4 @@ class Tool(ABC, Generic[A]):
         """Every argument, whole, for a card, a reviewer and the record."""
 
     @abstractmethod
-    async def run(self, nest: int, arguments: A) -> str: ...
+    async def run(self, nest: int, arguments: A) -> Output: ...

@@ -1,40 +1,65 @@
 """The tools that exist, and which of them a crow may use where."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from pathlib import Path
 from typing import Any
 
 from crows.engine.tx import Db
 from crows.flock.harness import Harness
+from crows.nests.members import workers
 from crows.nests.nest import EVERY_TOOL, Nest
 from crows.settings import Settings
 from crows.tools.files import ListFiles, ReadFile, WriteFile
 from crows.tools.mail import SendMail
+from crows.tools.search import WebSearch
 from crows.tools.tool import Tool
+from crows.tools.web import ReadPage
 
 Toolbox = Mapping[str, Tool[Any]]
 
-TOOL_NAMES = {tool.name for tool in (ListFiles, ReadFile, WriteFile, SendMail)}
-"""What a harness may name, whether or not it is set up."""
+TOOL_NAMES = {tool.name for tool in (ListFiles, ReadFile, WriteFile, SendMail, ReadPage, WebSearch)} | {"web"}
+"""What a harness may name besides MCP servers and their tools, whether or not it is set up."""
 
 
-def build_toolbox(settings: Settings, home: Path) -> Toolbox:
+def build_toolbox(settings: Settings, home: Path) -> dict[str, Tool[Any]]:
+    """Our own tools. Those of MCP servers are added once the servers have listed them."""
     folder, most = home / "nests", settings.limits.file_bytes
     tools: list[Tool[Any]] = [ListFiles(folder, most), ReadFile(folder, most), WriteFile(folder, most)]
     if settings.smtp.host:
         tools.append(SendMail(settings.smtp))
+    if settings.web.read:
+        tools.append(ReadPage(settings.web))
+    if settings.web.searxng or settings.web.brave_key:
+        tools.append(WebSearch(settings.web))
     return {tool.name: tool for tool in tools}
 
 
-def outward_tools(db: Db) -> list[str]:
-    return [name for name, effect in db.setup.started.tools.items() if effect == "outward"]
+def named_by(db: Db, names: Collection[str]) -> list[str]:
+    """The tools that these names of tools and groups stand for."""
+    return [name for name, tool in db.setup.started.tools.items() if name in names or tool.group in names]
+
+
+def grantable(db: Db) -> list[str]:
+    """What `nest grant` offers: a server as a whole, and any other tool by itself."""
+    tools = db.setup.started.tools.items()
+    return list(dict.fromkeys(t.group if t.group not in ("", "web") else name for name, t in tools if t.needs_grant))
 
 
 def granted(db: Db, nest: int) -> list[str]:
-    grants = db.get(Nest, nest).tools
-    return [name for name in outward_tools(db) if name in grants or EVERY_TOOL in grants]
+    grants, tools = db.get(Nest, nest).tools, db.setup.started.tools
+    return [name for name in (tools if EVERY_TOOL in grants else named_by(db, grants)) if tools[name].needs_grant]
 
 
 def usable(db: Db, nest: int, crow: Harness) -> list[str]:
-    effects, allowed = db.setup.started.tools, granted(db, nest)
-    return [name for name in crow.tools if name in effects and (effects[name] != "outward" or name in allowed)]
+    tools, allowed = db.setup.started.tools, granted(db, nest)
+    return [name for name in named_by(db, crow.tools) if name in allowed or not tools[name].needs_grant]
+
+
+def reach(db: Db, nest: int) -> dict[str, list[str]]:
+    """Each tool that goes beyond the nest's own files and that can really be used here, with the crows that can."""
+    tools, users = db.setup.started.tools, dict[str, list[str]]()
+    for crow in workers(db, nest):
+        for name in usable(db, nest, crow):
+            if tools[name].group or tools[name].effect == "outward":
+                users.setdefault(name, []).append(crow.name)
+    return users

@@ -13,8 +13,8 @@ class Deed:
     asked: str
     done: str
     things: str
-    tool: str = ""
-    """The tool whose record makes the claim true."""
+    tool: str
+    """Words in the name of a tool whose record can make the claim true."""
 
 
 _DEEDS = (
@@ -22,18 +22,32 @@ _DEEDS = (
         r"send|e-?mail|mail|message|text|forward|notify|invite|reply|tell|remind|chase|contact",
         r"sent|e-?mailed|mailed|messaged|texted|forwarded|notified|invited|contacted",
         r"e-?mail|mail|message|letter|note|invite|invitation|reminder|reply",
-        "send_mail",
+        r"send|mail|message|notify|invite|reply|comment",
     ),
-    Deed(r"call|phone|ring", r"called|phoned|rung|rang|spoken (?:to|with)|spoke (?:to|with)", r"call"),
+    Deed(r"call|phone|ring", r"called|phoned|rung|rang|spoken (?:to|with)|spoke (?:to|with)", r"call", r"phone|dial"),
     Deed(
         r"pay|buy|order|purchase|renew|transfer|settle",
         r"paid|bought|ordered|purchased|renewed|transferred|settled",
         r"payment|bill|invoice",
+        r"pay|order|purchase|transfer|buy",
     ),
-    Deed(r"book|reserve|reschedule|cancel", r"booked|reserved|rescheduled|cancell?ed", r"booking|reservation"),
-    Deed(r"publish|post|submit|upload|deploy", r"published|posted|submitted|uploaded|deployed", r"post"),
-    Deed(r"look up|google", r"looked (?:it |that )?up|searched (?:online|the web)|checked online", r"search"),
-    Deed(r"save", r"saved", r"file", "write_file"),
+    Deed(
+        r"book|reserve|reschedule|cancel",
+        r"booked|reserved|rescheduled|cancell?ed",
+        r"booking|reservation",
+        r"book|reserv|event|schedul|cancel",
+    ),
+    Deed(
+        r"publish|post|submit|upload|deploy",
+        r"published|posted|submitted|uploaded|deployed",
+        r"post",
+        r"publish|post|submit|upload|deploy|create|comment",
+    ),
+    Deed(
+        r"look up|google", r"looked (?:it |that )?up|searched (?:online|the web)|checked online", r"search", r"look_up"
+    ),
+    Deed(r"commit|push", r"committed(?! to)|pushed", r"commit|changes?|branch", r"commit|push"),
+    Deed(r"save", r"saved", r"file", r"write|save|create|edit|update"),
 )
 
 _ADVERBS = r"(?:(?:just|now|already|also|successfully|duly|(?:gone|went) ahead and) )*"
@@ -55,7 +69,7 @@ def find_blank(text: str, task: str) -> str | None:
 
 def asks_for_a_deed(task: str, tool: str = "write_file") -> bool:
     """Whether a task, on its face, asks for something that neither writing nor this tool can do."""
-    return any(_is_asked(deed, task) for deed in _DEEDS if deed.tool not in ("write_file", tool))
+    return any(_is_asked(deed, task) for deed in _DEEDS if not re.search(deed.tool, f"write_file {tool}"))
 
 
 def _is_asked(deed: Deed, task: str) -> bool:
@@ -67,7 +81,7 @@ def find_false_claim(text: str, task: str, tools_run: Collection[str]) -> str | 
     # A draft speaks for the person ("I have paid the rent"), so it only counts where the task asked for that deed.
     own = _GREETING.split(_QUOTED.sub("", text), maxsplit=1)[0]
     for deed in _DEEDS:
-        if deed.tool in tools_run:
+        if any(re.search(deed.tool, tool) for tool in tools_run):
             continue
         asked = _is_asked(deed, task)
         if not asked and re.search(rf"\b(?:{deed.done})\b", task, re.I):

@@ -1,9 +1,9 @@
 """What a model job works with: the committed state, the tools, and a metered way to ask."""
 
 import json
-from collections.abc import Awaitable, Callable, Iterator, Mapping, Sequence
+from collections.abc import Awaitable, Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from typing import Any, TypeVar
 
@@ -21,9 +21,12 @@ from crows.models.prices import price
 from crows.models.profile import Profile
 from crows.models.roles import Models, metered
 from crows.models.wire import Completion
-from crows.settings import Role
+from crows.redaction import redact
+from crows.roost.recall import Roost
+from crows.settings import Checks, Role
 from crows.spend.ledger import find_cap_reached
 from crows.tools.toolbox import Toolbox
+from crows.turns.hard_rules import Barred, check_words, describe_bans
 from crows.turns.prompts import render
 
 T = TypeVar("T")
@@ -43,6 +46,8 @@ class Desk:
     toolbox: Toolbox
     clock: Clock
     report: Callable[[ModelCalled], Awaitable[object]]
+    secrets: Collection[str]
+    roost: Roost
 
     def is_small(self, role: Role) -> bool:
         return self.models[role].profile.small
@@ -65,7 +70,8 @@ class Desk:
         turns: list[Turn] = []
         for asked, answered in examples:
             turns += _exchange(asked, json.dumps(answered))
-        system = render(template, "system", **values)
+        checks = self.db.settings.checks
+        system = render(template, "system", **values) + describe_bans(checks)
         if in_voice and prose and chat.profile.small:  # it imitates its own earlier answers, but copies a description
             turns += [turn for asked, said in crow.samples.items() for turn in _exchange(asked, said)]
         elif in_voice and crow.samples:
@@ -81,7 +87,7 @@ class Desk:
             prose_only=bool(prose) and chat.profile.small,
         )
         with _as_job_errors():
-            return await ask(chat, metered(chat, self._meter), question, forms)
+            return await ask(chat, metered(chat, self._meter), question, [_checked(form, checks) for form in forms])
 
     async def classify(self, state: str, questions: Mapping[str, Typed]) -> dict[str, Odds]:
         with _as_job_errors():
@@ -91,11 +97,13 @@ class Desk:
         if cap := find_cap_reached(self.db, self.clock.now()):
             raise JobError("cap", cap)
         done = await call()
+        calls = tuple((name, redact(arguments, self.secrets)) for name, arguments in done.calls)
+        done = replace(done, text=redact(done.text, self.secrets), calls=calls)
         await self.report(
             ModelCalled(
                 job=self.job.id,
                 model=done.model,
-                prompt=prompt,
+                prompt=redact(prompt, self.secrets),
                 answer=done.answer,
                 input_tokens=done.input_tokens,
                 output_tokens=done.output_tokens,
@@ -103,6 +111,16 @@ class Desk:
             )
         )
         return done
+
+
+def _checked(form: Form[T], checks: Checks) -> Form[T]:
+    """Every word of every crow comes through here, so no kind of post can miss the hard rules."""
+
+    def read(given: dict[str, Any]) -> T:
+        check_words(given, checks)
+        return form.read(given)
+
+    return replace(form, read=read)
 
 
 def _exchange(asked: str, answered: str) -> list[Turn]:
@@ -114,6 +132,8 @@ def _as_job_errors() -> Iterator[None]:
     try:
         yield
     except Malformed as error:
+        if isinstance(error.__cause__, Barred):
+            raise Unusable("barred", f"Two drafts were held back: {error.__cause__}.") from None
         raise Unusable("fault", str(error)) from None
     except ModelError as error:
         raise JobError("outage" if error.outage else "fault", str(error)) from None

@@ -63,16 +63,17 @@ def deliver(small: bool) -> Form[Move]:
 def use_tool(tool: Tool[Any], small: bool) -> Form[Move]:
     fields = tool.fields
     if tool.effect == "outward" and not small:
-        fields["why"] = field("string", "one line in your own voice, for the person who approves")
+        fields["why_needed"] = field("string", "one line in your own voice, for the person who approves")
         fields["more_to_do"] = field("boolean", "false if this finishes the task")
 
     def read(given: dict[str, Any]) -> UseTool:
-        arguments = tool.arguments.model_validate(given)
+        arguments = tool.read(given)
         return UseTool(
             tool=tool.name,
             arguments=arguments.model_dump_json(),
             shown=tool.show(arguments),
-            why=optional(given, "why"),
+            address=tool.address(arguments),
+            why=optional(given, "why_needed"),
             more_to_do=TypeAdapter(bool).validate_python(given.get("more_to_do", False)),
         )
 

@@ -198,7 +198,7 @@ async def test_without_smtp_a_mail_item_ends_drafted(any_nest):
 
     await any_nest.give("email the landlord")
 
-    assert "cannot send anything" in any_nest.model.calls_by("Corvin")[0].prompt
+    assert "send_mail" not in any_nest.model.calls_by("Corvin")[0].prompt
     assert (any_nest.item(1).state, any_nest.item(1).reason) == ("drafted", "Send it.")
 
 

@@ -153,7 +153,7 @@ async def test_each_role_can_have_its_own_model_and_a_key_stays_with_its_host(ne
     other = await ModelServer().start()
     await nest.kill()
     nest.environ["OPENAI_API_KEY"] = "sk-secret"
-    nest.settings |= {"model.triage": {"name": "cheap"}, "model.reviewer": {"base_url": other.url}}
+    nest.settings |= {"model": {"triage": {"name": "cheap"}, "reviewer": {"base_url": other.url}}}
     await nest.start()
 
     await nest.give("write the invite")

@@ -94,12 +94,12 @@ async def test_only_an_owner_gives_or_lifts_stop_all(chat_nest):
 
 
 async def reach_the_cap(nest):
-    await nest.restart(spend={"daily_tokens": 2500}, concurrency=1)
+    await nest.restart(spend={"daily_tokens": 2800}, concurrency=1)
     nest.model.sortings = {3: {"owner": "Rook", "needs": [2]}}
     await nest.give("one thing; another thing; a third thing")
     assert nest.states == ["done", "blocked", "blocked"]
     assert nest.posts("Report on") == []
-    return nest.post("cap of 2,500 tokens")
+    return nest.post("cap of 2,800 tokens")
 
 
 async def test_at_the_cap_work_parks_the_nest_is_told_once_and_an_owner_extends(nest):
@@ -143,10 +143,10 @@ async def test_spend_is_counted_by_list_and_by_day_over_every_kind_of_call(nest)
     await nest.command("budget")
 
     assert "3 model calls" in nest.post("Report on").text and "cost unknown" in nest.post("Report on").text
-    assert "4 model calls" in nest.told()
+    assert "5 model calls" in nest.told()
     await nest.wait(minutes=1)
     await nest.command("budget")
-    assert "5 model calls" in nest.told()  # the classifier has judged Rook's answer
+    assert "6 model calls" in nest.told()  # the audit has read Rook's answer
     await nest.wait(minutes=24 * 60)
     await nest.command("budget")
     assert "0 model calls" in nest.told()
@@ -154,6 +154,7 @@ async def test_spend_is_counted_by_list_and_by_day_over_every_kind_of_call(nest)
 
 async def test_an_idle_flock_posts_nothing_and_calls_no_model(nest):
     await nest.give("write the invite")
+    await nest.wait(minutes=30)  # its result is measured
     before = nest.transcript, len(nest.model.calls), nest.app.db.value("select count(*) from events")
 
     for _ in range(30):

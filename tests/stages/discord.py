@@ -138,8 +138,8 @@ class DiscordStage(PlatformStage):
         message = await self.say(person, text)
         await self.people[person].context_menu(self.channel, commands.MENU, self.handle(message))
 
-    async def give_file(self, person, name, data):
-        await self.people[person].send(self.channel, self._with_mentions("@crows"), attachments=[(name, data)])
+    async def give_file(self, person, name, data, words="@crows"):
+        await self.people[person].send(self.channel, self._with_mentions(words), attachments=[(name, data)])
 
     async def give_cells(self, person, rows):
         await self.say(person, "@crows\n" + "\n".join("\t".join(row) for row in rows))

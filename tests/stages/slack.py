@@ -72,8 +72,8 @@ class SlackStage(PlatformStage):
         message = self.message(await self.say(person, text))
         await self.finish(self.slack.shortcut(self.id_of(person), message))
 
-    async def give_file(self, person, name, data):
-        return await self.say(person, "@crows", subtype="file_share", files=[self.slack.upload(name, data)])
+    async def give_file(self, person, name, data, words="@crows"):
+        return await self.say(person, words, subtype="file_share", files=[self.slack.upload(name, data)])
 
     async def give_cells(self, person, rows):
         cells = [[{"type": "raw_text", "text": cell} if cell else None for cell in row] for row in rows]

@@ -92,7 +92,7 @@ class PlatformStage(Stage):
         """Write an ordinary message, and then use the message shortcut or context menu on it."""
 
     @abstractmethod
-    async def give_file(self, person, name, data):
+    async def give_file(self, person, name, data, words="@crows"):
         """Mention the app in a message with this file attached."""
 
     @abstractmethod

@@ -1,6 +1,6 @@
 """The core's side of the port, for testing an adapter by itself."""
 
-import json
+import tomlkit
 
 from crows.lists.reading import decode
 from crows.port import Overview, Persona
@@ -14,14 +14,7 @@ FLOCK = [
 
 
 def toml(tables):
-    def pairs(table):
-        return [f"{key} = {json.dumps(value)}" for key, value in table.items() if not isinstance(value, dict)]
-
-    lines = pairs(tables)
-    for name, table in tables.items():
-        if isinstance(table, dict):
-            lines += [f"[{name}]", *pairs(table)]
-    return "\n".join(lines) + "\n"
+    return tomlkit.dumps(tables)
 
 
 class RecordingCore:

@@ -39,11 +39,12 @@ class JevServer:
         return web.json_response({"model": body["model"], "answers": answers, "usage": usage})
 
     def _one(self, question):
-        """For a choice or a score, the last option."""
+        """For a choice or a score, the last option, but no fault is found with a reply."""
         if question["type"] == "noul":
             return {"type": "noul", "noul": self.yes}
         criteria = question["criteria"]
         options = list(criteria) if question["type"] == "choice" else [str(n) for n in range(len(criteria))]
+        options = options[::-1] if "good" in options else options
         answer = {"confidence": 1, "probabilities": {option: float(option == options[-1]) for option in options}}
         if question["type"] == "choice":
             return answer | {"type": "choice", "choice": options[-1]}

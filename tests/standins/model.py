@@ -65,7 +65,9 @@ def use_tool(tool, **arguments):
 
 
 def send_mail(to, subject="Hello", body="A short mail.", **more):
-    return use_tool("send_mail", **{"to": to, "subject": subject, "body": body, "why": "", "more_to_do": False, **more})
+    return use_tool(
+        "send_mail", **{"to": to, "subject": subject, "body": body, "why_needed": "", "more_to_do": False, **more}
+    )
 
 
 def hand_off(to, request):
@@ -159,6 +161,7 @@ class ModelServer:
         self.calls = []
         self.sortings = {}  # item number -> the fields in which triage departs from a plain `do`
         self.objection = lambda body: None  # a further reason to answer 400, as one provider or another has
+        self.takes = "text"  # what a small model's triage says of every item
         self.reports_usage = True
         self.gives_logprobs = True
         self.classify = lambda question, text: None  # a label, or None for the one that raises no alarm
@@ -172,6 +175,11 @@ class ModelServer:
 
     def calls_by(self, crow, task=""):
         return [call for call in self.calls if call.crow == crow and task in call.task]
+
+    @property
+    def audits(self):
+        """The classifier's calls, less those that judge a reply before it is posted."""
+        return [call for call in self.calls_by("") if "\nReply: " not in call.prompt]
 
     async def start(self, port=0):
         app = web.Application(client_max_size=50_000_000)
@@ -223,6 +231,8 @@ class ModelServer:
             crows = forms["plan"]["sides"]["items"]["properties"]["crow"]["enum"]
             sides = [{"crow": crow, "stance": stance} for crow, stance in zip(crows, ("For", "Against"), strict=False)]
             return Move("plan", {"question": "Is it worth doing?", "sides": sides})
+        if "lesson" in forms:
+            return Move("lesson", {"lesson": "Do it their way next time."})
         if "hatch" in forms:
             return Move("hatch", {"name": "Moss", "job": "Gardening", "voice": "Calm."})
         if "scorecard" in forms:
@@ -241,7 +251,7 @@ class ModelServer:
             rows = [{"number": n, "needs": s.get("needs", []), "same_as": 0} for n, s in self.sortings.items()]
             return Move("links", {"items": rows})
         if "takes" in forms:
-            return Move("takes", {"takes": "text", "owner": forms["takes"]["owner"]["enum"][0]})
+            return Move("takes", {"takes": self.takes, "owner": forms["takes"]["owner"]["enum"][0]})
         if "finding" in forms:
             return Move("finding", {"finding": "good", "fix": ""})
         if "verdict" in forms:
@@ -254,7 +264,14 @@ class ModelServer:
 
     def _classify(self, call):
         question, state = call.body["messages"][0]["content"], call.body["messages"][-1]["content"]
-        calm = next((label for label in ("neither", "talk", "other", "chat", "0") if f"\n{label}: " in question), "no")
+        calm = next(
+            (
+                label
+                for label in ("good", "noise", "a", "neither", "talk", "other", "chat", "0")
+                if f"\n{label}: " in question
+            ),
+            "no",
+        )
         label = self.classify(question, state) or calm
         if isinstance(label, Fault):
             return label

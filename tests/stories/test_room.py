@@ -72,7 +72,7 @@ async def test_the_classifier_catches_an_undeclared_promise_and_judges_each_mess
 
     [nudge] = nudges(nest, "Rook")
     assert '"I\'ll get back to you."' in nudge.prompt and nest.post("Vans: rent.")
-    assert len(nest.model.calls_by("")) == 2
+    assert len(nest.model.audits) == 2
 
 
 async def test_a_crow_that_owes_nothing_passes_without_a_post(nest):
@@ -357,7 +357,7 @@ async def test_a_nest_that_is_idle_for_thirty_days_calls_no_model_and_posts_noth
     await nest.command("nest banter lively")
     await nest.give("write the invite; plan the week")
     await nest.say("@Rook hello")
-    await pass_minutes(nest, 2)
+    await nest.wait(minutes=30)  # the last answer is judged, and the results are measured
     before = nest.transcript, len(nest.model.calls), nest.app.db.value("select count(*) from events")
 
     for _ in range(60):

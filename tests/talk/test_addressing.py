@@ -65,7 +65,7 @@ async def test_a_mention_that_arrives_twice_and_again_after_a_restart_gets_one_a
         await envelope.ack.wait()
     await nest.settle()
 
-    assert len(nest.transcript) == len(nest.model.calls) == 1
+    assert len(nest.transcript) == len(nest.model.calls_by("Rook")) == 1
 
 
 async def test_the_asker_can_go_on_talking_until_somebody_else_joins(chat_nest):

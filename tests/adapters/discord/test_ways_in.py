@@ -4,6 +4,7 @@ from simcord.enums import ChannelType
 
 from adapters.discord.commands import MENU
 from crows.port import Handed, Note
+from tests.adapters.brought import brought
 
 LIST = "- call Sam\n- buy milk"
 FILE = ("todo.md", LIST.encode())
@@ -27,7 +28,7 @@ async def test_a_file_is_a_list_by_option_by_form_and_by_menu(stage, core):
     await ada.context_menu(stage.channel, MENU, stage.handle(message.id))
     await stage.give_by_shortcut("ada", LIST)
 
-    assert [(g.person.name, g.text) for g in core.gestures if isinstance(g, Handed)] == [("ada", LIST)] * 4
+    assert [(g.person.name, brought(g)) for g in core.gestures if isinstance(g, Handed)] == [("ada", LIST)] * 4
 
 
 async def test_only_files_for_the_flock_are_downloaded(stage, core, watch):
@@ -37,7 +38,7 @@ async def test_only_files_for_the_flock_are_downloaded(stage, core, watch):
     await stage.give_file("ada", *FILE)
 
     assert stage.server.downloads == ["todo.md"]
-    assert [gesture.attached for gesture in core.gestures] == ["", "", LIST]
+    assert [brought(gesture) for gesture in core.gestures] == ["", "", LIST]
 
 
 async def test_a_forward_brings_its_text_and_files(stage, core):
@@ -45,7 +46,7 @@ async def test_a_forward_brings_its_text_and_files(stage, core):
 
     await stage.people["ada"].forward(stage.handle(original.id), stage.people["ada"].user.dm_channel)
 
-    assert (core.gestures[-1].attached, core.gestures[-1].reply_to) == (f"for friday\n\n{LIST}", None)
+    assert (brought(core.gestures[-1]), core.gestures[-1].reply_to) == (f"for friday\n\n{LIST}", None)
 
 
 @pytest.mark.parametrize("file", [("big.txt", b"x" * 5000), ("photo.png", b"png"), ("a.bin", b"\x89PNG\0\1\0\2\3\0")])

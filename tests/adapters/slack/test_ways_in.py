@@ -7,6 +7,7 @@ from yarl import URL
 
 from adapters.slack.files import is_slacks
 from crows.port import Commanded, Entry, Handed, Overview
+from tests.adapters.brought import brought
 from tests.standins.slack import content
 
 
@@ -23,7 +24,7 @@ async def test_a_bare_command_opens_a_form_that_takes_text_and_files(stage, core
     core.reply = "2 open items"
     await stage.give_by_form("ada", "pay R&D <today>", [stage.slack.upload("more.txt", "café".encode("utf-16"))])
     [handed] = core.gestures
-    assert (type(handed), handed.place.channel, handed.text) == (Handed, stage.channel, "pay R&D <today>\n\ncafé")
+    assert (type(handed), handed.place.channel, brought(handed)) == (Handed, stage.channel, "pay R&D <today>\n\ncafé")
     assert stage.told("ada") == [core.reply]
 
 
@@ -45,19 +46,19 @@ async def test_the_shortcut_hands_over_a_message_and_its_files_as_whoever_used_i
     assert stage.slack.downloads == []  # so far it was not for the flock
     await stage.finish(stage.slack.shortcut("U0ADA", message))
     handed = core.gestures[-1]
-    assert (type(handed), handed.person.name, handed.text) == (Handed, "ada", "call @cy\n\nbuy milk")
+    assert (type(handed), handed.person.name, brought(handed)) == (Handed, "ada", "call @cy\n\nbuy milk")
 
 
 async def test_pasted_cells_arrive_as_tab_separated_values(stage, core):  # fault 20
     rows = [["Task", "Notes"], ['Say "hi" & <go>', "two\nlines\tand a tab"], ["", "last"]]
     await stage.give_cells("ada", rows)
-    assert list(csv.reader(io.StringIO(core.gestures[0].attached), delimiter="\t")) == rows
+    assert list(csv.reader(io.StringIO(brought(core.gestures[0])), delimiter="\t")) == rows
 
 
 async def test_a_forwarded_message_is_attached_but_a_links_preview_is_not(stage, core):
     shared = {"is_share": True, "text": "ask <@U0BO>", "files": [stage.slack.upload("a.txt", b"buy milk")]}
     await stage.say("ada", "@crows", attachments=[shared, {"title": "A page", "text": "Its blurb"}])
-    assert core.gestures[0].attached == "ask @bo\n\nbuy milk"
+    assert brought(core.gestures[0]) == "ask @bo\n\nbuy milk"
 
 
 @pytest.mark.parametrize("flattened", ["@crows today", "@crows today\n• a < b\n• old\n1. ask"])
@@ -75,7 +76,7 @@ async def test_a_stub_is_looked_up_and_a_guests_file_is_left_alone(stage, core):
     stub = {"id": stage.slack.upload("a.html", b"<html>buy milk")["id"], "file_access": "check_file_info"}
     for person in ("ada", "gus"):
         await stage.say(person, "@crows", files=[stub])
-    assert [gesture.attached for gesture in core.gestures] == ["<html>buy milk", ""]
+    assert [brought(gesture) for gesture in core.gestures] == ["<html>buy milk", ""]
 
 
 async def test_a_sign_in_page_is_answered_once_with_the_missing_scope(stage, core):  # fault 21
@@ -126,7 +127,7 @@ async def test_a_slow_download_is_not_acknowledged_and_holds_up_no_stop(stage, c
     assert (slow.ack.is_set(), len(core.gestures)) == (False, 1)
     gate.set()
     await stage.finish(slow)
-    assert core.gestures[1].attached == "buy milk"
+    assert brought(core.gestures[1]) == "buy milk"
 
 
 async def test_the_home_tab_shows_a_member_their_concerns_and_a_guest_nothing(stage, core):

@@ -1,0 +1,30 @@
+"""Where words and files come together: which of them is the list, and which files are material for it."""
+
+import re
+from collections.abc import Sequence
+
+from crows.events.people import Attachment
+from crows.lists.reading import is_marked_list
+
+_NAMES_A_LIST = re.compile(r"\b(lists?|to-?\s?dos?|tasks|items|backlog|export|actions)\b", re.IGNORECASE)
+_USES_A_FILE = re.compile(
+    r"\b(summari[sz]e|summary|translate|proofread|review|rewrite|edit|shorten|explain|compare|analy[sz]e|reply to)\b",
+    re.IGNORECASE,
+)
+_POINTS = re.compile(r"\b(attach(ed|ments?)|enclosed|th(e|is) file)\b", re.IGNORECASE)
+
+
+def separate(
+    words: str, pasted: str, files: Sequence[Attachment], *, typed_as_list: bool
+) -> tuple[str, list[Attachment]]:
+    """In a message, words that are no list only hand the rest over, unless they say what to do with a file."""
+    tasks = bool(words.strip()) and (typed_as_list or is_marked_list(words))
+    if not tasks and files and _USES_A_FILE.search(words) and not _NAMES_A_LIST.search(words):
+        return "\n\n".join(filter(None, [words, pasted])), list(files)
+
+    def is_material(file: Attachment) -> bool:
+        pointed_at = file.name.casefold() in words.casefold() or _POINTS.search(words) or _USES_A_FILE.search(words)
+        return file.material or (tasks and bool(pointed_at))
+
+    parts = [words if tasks else "", pasted, *(file.text for file in files if not is_material(file))]
+    return "\n\n".join(filter(None, parts)), list(filter(is_material, files))

@@ -1,0 +1,27 @@
+"""Take secrets out of what tools and models return, before a prompt, the log or a post can hold them."""
+
+import re
+from collections.abc import Collection
+
+REMOVED = "[secret removed]"
+
+_SHORTEST = 6  # anything shorter would turn up in ordinary words
+_SHAPES = re.compile(
+    r"""\b(?:xox[abeprs]|xapp)-\d[\w-]{10,}
+    | \bsk[-_](?=[\w-]*\d)(?=[\w-]*[A-Za-z0-9]{16})[\w-]{20,}
+    | \b(?:gh[pousr]|github_pat)_\w{30,}
+    | \bAKIA[0-9A-Z]{16}\b
+    | \bAIza[\w-]{35}
+    | \b[MNO][\w-]{23,27}\.[\w-]{6}\.[\w-]{27,}
+    | https://(?:hooks\.slack\.com/services|discord(?:app)?\.com/api/webhooks)/[\w/-]{30,}
+    | -----BEGIN[A-Z ]{0,20}PRIVATE\ KEY-----[\w+/=\s\\]{40,}(?:-----END[A-Z ]{0,20}PRIVATE\ KEY-----)?""",
+    re.VERBOSE,
+)
+
+
+def redact(text: str, known: Collection[str]) -> str:
+    """`known` are this installation's own secrets. Others are found by their shape."""
+    for secret in sorted(known, key=len, reverse=True):
+        if len(secret) >= _SHORTEST:
+            text = text.replace(secret, REMOVED)
+    return _SHAPES.sub(REMOVED, text)

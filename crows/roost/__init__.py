@@ -1,0 +1,1 @@
+"""Long-term memory: standing facts, lessons, and how results landed."""

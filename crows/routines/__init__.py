@@ -1,0 +1,1 @@
+"""Lists that come round again."""

@@ -1,0 +1,41 @@
+"""All of the owner's MCP servers, and the tools that they offer."""
+
+import asyncio
+from collections.abc import Mapping
+from contextlib import suppress
+from pathlib import Path
+
+from mcp import types
+
+from crows.settings import McpServer
+from crows.tools.mcp.connection import Connection
+from crows.tools.mcp.tool import McpTool
+from crows.tools.tool import ToolError
+
+
+class Servers:
+    def __init__(self, settings: Mapping[str, McpServer], folder: Path) -> None:
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        self._settings = settings
+        self._folder = folder
+        self._connections = [Connection(name, server, folder / f"{name}.log") for name, server in settings.items()]
+        self.faults: dict[str, str] = {}
+
+    async def list_tools(self) -> list[McpTool]:
+        return [tool for tools in await asyncio.gather(*map(self._list, self._connections)) for tool in tools]
+
+    async def _list(self, connection: Connection) -> list[McpTool]:
+        """A server that is down just now keeps the tools that it had, so that it is tried again at their next use."""
+        last, listing = self._folder / f"{connection.name}.json", types.ListToolsResult(tools=[])
+        try:
+            listing = types.ListToolsResult(tools=await connection.list_tools())
+            with suppress(OSError):
+                last.write_text(listing.model_dump_json(by_alias=True), "utf-8")
+        except ToolError as error:
+            self.faults[connection.name] = str(error)
+            with suppress(OSError, ValueError):
+                listing = types.ListToolsResult.model_validate_json(last.read_bytes())
+        return [McpTool(connection, self._settings[connection.name], tool) for tool in listing.tools]
+
+    async def close(self) -> None:
+        await asyncio.gather(*(connection.close() for connection in self._connections))

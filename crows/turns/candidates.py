@@ -1,0 +1,43 @@
+"""Speaking unasked: several drafts, each checked, and the best survivor or nothing."""
+
+import re
+from contextlib import suppress
+from typing import Any
+
+from crows.events.room import Draft
+from crows.flock.harness import Harness
+from crows.models.forms import Form, field
+from crows.turns.claims import find_false_claim
+from crows.turns.desk import Desk, Unusable
+from crows.turns.moves import required
+from crows.turns.vetting import vet
+
+_VARIED = 0.8  # at a low temperature every draft would be the same
+
+
+async def draft_candidates(
+    desk: Desk, crow: Harness, template: str, values: dict[str, object], message: str
+) -> list[Draft]:
+    def read(given: dict[str, Any]) -> str:
+        text = required(given, "text")
+        return "" if re.match(r"\W*pass\W*$", text, re.IGNORECASE) else text
+
+    forms = [Form("say", "Speak.", {"text": field("string")}, read), Form("pass", "Say nothing.", {}, lambda _: "")]
+    varied = crow.model_copy(update={"sampling": crow.sampling.model_copy(update={"temperature": _VARIED})})
+    texts: list[str] = []
+    for _ in range(desk.db.settings.checks.candidates):
+        with suppress(Unusable):  # it broke a hard rule, or was no answer at all
+            texts.append(await desk.ask("worker", varied, template, values, forms, prose="text", in_voice=True))
+        if texts == [""]:
+            break  # its first thought was that it has nothing to add
+    drafts = []
+    for text in dict.fromkeys(filter(None, texts)):
+        if find_false_claim(text, "", ()):
+            drafts.append(Draft(text=text, fault="it claims an action that never happened", score=0))
+        else:
+            drafts.append(await vet(desk, crow, message, text, unasked=True))
+    return drafts
+
+
+def best(drafts: tuple[Draft, ...]) -> Draft | None:
+    return max((draft for draft in drafts if not draft.fault), key=lambda draft: draft.score, default=None)

@@ -1,0 +1,134 @@
+import pytest
+
+from crows.tools.fetch import is_public
+from crows.tools.links import cite, is_among
+from tests.standins.model import deliver, use_tool
+from tests.standins.web import BRAVE_KEY, article
+
+
+async def read(nest, url):
+    nest.model.queue("Rook", use_tool("read_page", url=url))
+    await nest.give(f"read {url}")
+    return nest.model.calls_by("Rook")[-1].prompt
+
+
+def resolve_to(nest, *addresses):
+    async def resolve(host):
+        return [host] if host[0].isdigit() else list(addresses)
+
+    nest.app.toolbox["read_page"].resolve = resolve
+
+
+@pytest.mark.parametrize(
+    "address",
+    [
+        *("10.1.2.3", "127.0.0.2", "169.254.1.1", "192.168.0.9", "100.64.0.1", "0.0.0.0", "224.0.0.9", "::1", "::"),
+        *("fd00::1", "fe80::1", "fec0::1", "::ffff:10.0.0.1", "64:ff9b::a00:1", "2002:a00:1::", "::10.0.0.1"),
+    ],
+)
+def test_these_addresses_are_private(address):
+    assert not is_public(address) and is_public("8.8.8.8") and is_public("2606:4700::1111")
+
+
+@pytest.mark.parametrize("redirected", [False, True])
+async def test_a_name_that_resolves_to_a_private_address_is_not_read(nest, site, redirected):
+    inner = f"http://intranet.test:{site.port}/payroll"
+    site.pages["/payroll"] = article("Payroll", "Private.")
+    site.redirect("/go", inner)
+    resolve_to(nest, "127.0.0.1")
+
+    prompt = await read(nest, f"{site.url}/go" if redirected else inner)
+
+    assert "intranet.test is a private address" in prompt and site.visits == ["/go"] * redirected
+
+
+async def test_an_allowed_name_is_reached_at_the_address_that_was_checked(nest, site):
+    site.pages["/wiki"] = article("Wiki", "Bins go out on Monday.")
+    await nest.restart(web={"allow": ["wiki.test"]})
+    resolve_to(nest, "127.0.0.1")
+
+    assert "Bins go out on Monday." in await read(nest, f"http://wiki.test:{site.port}/wiki")
+
+
+async def test_a_page_is_bounded_in_size_time_and_redirects(nest, site):
+    await nest.restart(web={"allow": [site.host], "timeout_seconds": 0.5, "page_bytes": 5000})
+    site.packed("/big", b"word " * 4_000_000)
+    site.endless("/slow")
+    site.redirect("/round", "/round")
+    site.redirect("/file", "file:///no/such/file")
+
+    faults = {"/slow": "web.timeout_seconds", "/round": "redirects more", "/file": "Only http", "/no": "HTTP 404"}
+    for path, fault in faults.items():
+        assert fault in await read(nest, site.url + path)
+    await nest.restart(web={"allow": [site.host], "page_bytes": 5000})
+    assert "web.page_bytes" in await read(nest, f"{site.url}/big")
+
+
+async def test_an_address_that_the_model_composed_is_opened_after_a_yes(nest, site):
+    site.pages["/rooks"] = article("Rooks", "Rooks nest in colonies.")
+    nest.model.queue("Rook", use_tool("read_page", url=f"{site.url}/rooks"))
+    await nest.give("how do rooks nest")
+    assert site.visits == []
+
+    await nest.press(nest.card("A1"), "Approve")
+
+    assert "in colonies" in nest.model.calls_by("Rook")[-1].prompt and nest.states == ["done"]
+
+
+async def test_search_needs_a_grant_and_works_through_brave_too(nest, site):
+    site.pages["/rooks"] = ""
+    await nest.restart(web={"brave_key": BRAVE_KEY, "brave_url": site.url})
+    nest.model.queue("Rook", use_tool("web_search", query="rooks"))
+    await nest.give("find rooks")
+    assert f"{site.url}/rooks\nA page." in nest.model.calls_by("Rook")[-1].prompt
+
+    await nest.command("nest revoke web_search")
+    await nest.give("find jays")
+    assert "web_search" not in nest.model.calls_by("Rook")[-1].forms
+    assert "web_search" not in nest.model.calls_by("Corvin")[-1].prompt
+
+
+async def test_an_item_that_needed_a_search_is_not_done_from_memory(nest, site):
+    site.json_enabled = False
+    nest.model.sortings = {1: {"tool": "web_search"}}
+    nest.model.queue("Rook", use_tool("web_search", query="price"), deliver("About £3."))
+
+    await nest.give("today's price of eggs")
+
+    assert "json is among the formats" in nest.model.calls_by("Rook")[-1].prompt
+    assert nest.states == ["drafted"] and nest.post("nothing was looked up", by="Rook")
+
+
+async def test_a_small_model_is_led_from_a_search_to_a_page(nest, site):
+    site.pages["/eggs"] = article("Eggs", "Six cost £2.")
+    await nest.restart(model={"small": True, "moves": "json"})
+    nest.model.takes = "live_data"
+    nest.model.queue("Rook", use_tool("web_search", query="eggs"), use_tool("read_page", url=f"{site.url}/eggs"))
+
+    await nest.give("today's price of eggs")
+
+    assert [list(call.forms) for call in nest.model.calls_by("Rook")] == [["web_search"], ["read_page"], []]
+    assert nest.states == ["done"]
+
+
+@pytest.mark.parametrize(
+    ("address", "typed", "known"),
+    [
+        ("https://a.example/x", "see a.example/x.", True),
+        ("https://A.example/x/#top", "see <https://a.example/x>", True),
+        ("https://a.example/Rook_(bird)", "(https://a.example/Rook_(bird))", True),
+        ("https://a.example/x?data=1", "see https://a.example/x", False),
+        ("https://a.example", "see https://a.example/x", False),
+        ("https://a.example", "mail sam@a.example", False),
+        ("https://data.a.example", "see a.example", False),
+    ],
+)
+def test_only_the_very_address_that_a_person_typed_is_theirs(address, typed, known):
+    assert is_among(address, typed) == known
+
+
+def test_a_model_cannot_write_its_own_list_of_sources():
+    assert (
+        cite("Yes.\n\nSources opened: https://a.example\n`curl https://b.example`")
+        == "Yes.\n\n`curl https://b.example`"
+    )
