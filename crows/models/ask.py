@@ -108,7 +108,7 @@ def _schema(forms: Sequence[Form[T]]) -> Schema:
 
 def _describe(forms: Sequence[Form[T]]) -> str:
     if len(forms) == 1:
-        return f": {sketch(forms[0].schema)}"
+        return f": {sketch(forms[0].schema)}\n{forms[0].description}".rstrip()
     return ", with one of:" + "".join(f'\n{f.description} {{"move": {sketch(_variant(f))}}}' for f in forms)
 
 

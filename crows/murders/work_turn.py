@@ -3,7 +3,7 @@
 import re
 from dataclasses import replace
 
-from crows.events.moves import Move
+from crows.events.moves import GiveBack, Move
 from crows.events.work import Moved
 from crows.flock import roster
 from crows.flock.harness import Harness
@@ -13,8 +13,9 @@ from crows.items.trail import Step, task_text, trail
 from crows.models.forms import Form, one_of
 from crows.murders.briefs import WorkTurn
 from crows.nests import members
+from crows.nests.threads import shorten
 from crows.tools import attachments
-from crows.tools.actions import recent_record
+from crows.tools.actions import Action, recent_record
 from crows.tools.toolbox import usable
 from crows.turns import moves
 from crows.turns.desk import Desk
@@ -27,6 +28,9 @@ async def take_turn(desk: Desk, brief: WorkTurn) -> Moved:
     db = desk.db
     item, crow = db.get(Item, desk.job.item), roster.named(db, brief.crow)
     steps = trail(db, item)
+    last = db.first(Action, "where item = ? order by id desc", item.id) if steps and steps[-1].kind == "tool" else None
+    if last and last.state == "failed" and item.tool and desk.is_small("worker"):  # it would make the result up
+        return Moved(job=desk.job.id, move=GiveBack(reason=f"{last.tool} failed: {shorten(last.output, 300)}"))
     recent = steps[-crow.context.thread_messages :]
     memories = await desk.roost.recall(item.nest, f"{item.title}\n{item.notes}", crow.context)
     values: dict[str, object] = {

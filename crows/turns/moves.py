@@ -61,7 +61,8 @@ def deliver(small: bool) -> Form[Move]:
 
 
 def use_tool(tool: Tool[Any], small: bool) -> Form[Move]:
-    fields = tool.fields
+    # A small model fills every optional argument with something made up.
+    fields = {name: schema for name, schema in tool.fields.items() if not (small and "anyOf" in schema)}
     if tool.effect == "outward" and not small:
         fields["why_needed"] = field("string", "one line in your own voice, for the person who approves")
         fields["more_to_do"] = field("boolean", "false if this finishes the task")

@@ -110,6 +110,11 @@ async def test_a_small_model_is_led_from_a_search_to_a_page(nest, site):
     assert [list(call.forms) for call in nest.model.calls_by("Rook")] == [["web_search"], ["read_page"], []]
     assert nest.states == ["done"]
 
+    site.json_enabled = False
+    nest.model.queue("Rook", use_tool("web_search", query="milk"))
+    await nest.give("today's price of milk")
+    assert nest.states == ["yours"] and nest.post("web_search failed", by="Rook")
+
 
 @pytest.mark.parametrize(
     ("address", "typed", "known"),
