@@ -1,6 +1,7 @@
 """The port, as the core implements it."""
 
 from collections.abc import Mapping, Sequence
+from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
@@ -16,6 +17,7 @@ from crows.lists.reading import decode
 from crows.nests.nest import find_nest
 from crows.platforms import installed_adapters
 from crows.port import Gesture, Overview, Person, Persona, Place, Said, Section, Watch
+from crows.redaction import redact_own
 from crows.settings import SettingsFile
 from crows.store.db import empty_database
 from crows.tools.toolbox import TOOL_NAMES
@@ -83,6 +85,11 @@ class PlatformCore(PlatformView):
         return [crow.persona for crow in roster.flock(self._db)]
 
     async def submit(self, gesture: Gesture) -> str | None:
+        """Whoever pastes one of our own keys must not put it in the log, or in a prompt."""
+        clean = partial(redact_own, known=self._home.file.secrets)
+        fields = {name: clean(text) for name in ("text", "attached") if (text := getattr(gesture, name, ""))}
+        files = [file.model_copy(update={"text": clean(file.text)}) for file in getattr(gesture, "files", ())]
+        gesture = gesture.model_copy(update=fields | ({"files": tuple(files)} if files else {}))
         return await self._loop.submit(gesture)
 
     def is_for_flock(self, said: Said) -> bool:

@@ -21,7 +21,11 @@ _SHAPES = re.compile(
 
 def redact(text: str, known: Collection[str]) -> str:
     """`known` are this installation's own secrets. Others are found by their shape."""
+    return _SHAPES.sub(REMOVED, redact_own(text, known))
+
+
+def redact_own(text: str, known: Collection[str]) -> str:
     for secret in sorted(known, key=len, reverse=True):
         if len(secret) >= _SHORTEST:
             text = text.replace(secret, REMOVED)
-    return _SHAPES.sub(REMOVED, text)
+    return text

@@ -29,6 +29,9 @@ from crows.errors import CrowsError
 
 Role = Literal["worker", "reviewer", "triage"]
 
+_SECRET_NAME = re.compile(r"(key|token|secret|pass|password|auth|authorization|cookie|credentials?)(?![a-z])", re.I)
+_PLACEHOLDER = re.compile(r"[A-Za-z]{,9}|lm-studio|not.needed|sk-no-key-required")  # what local servers tell you to set
+
 ENVIRONMENT = {
     "OPENAI_BASE_URL": "model.base_url",
     "OPENAI_API_KEY": "model.api_key",
@@ -45,7 +48,7 @@ ENVIRONMENT = {
 def _check_url(url: str) -> str:
     parts = urlsplit(url)
     if parts.scheme not in ("http", "https") or not parts.hostname or parts.port == 0 or " " in url:
-        raise ValueError("must be an address such as https://api.openai.com/v1")
+        raise ValueError("must be an address that starts with http:// or https://")
     if parts.username or parts.query:
         raise ValueError("must not hold a user name or a query; a key goes in api_key")
     return url.rstrip("/")
@@ -121,9 +124,15 @@ class Smtp(Section):
         return self
 
 
+def _check_host(host: str) -> str:
+    if "/" in host or not host:
+        raise ValueError("must be a host alone, such as wiki.internal or wiki.internal:8080")
+    return host
+
+
 class Web(Section):
     read: bool = True
-    allow: tuple[str, ...] = ()
+    allow: tuple[Annotated[str, AfterValidator(_check_host)], ...] = ()
     page_bytes: PositiveInt = 2_000_000
     timeout_seconds: PositiveFloat = 20
     searxng: Annotated[str, AfterValidator(_check_url)] | None = None
@@ -157,7 +166,13 @@ def _check_server_name(name: str) -> str:
     return name
 
 
-Words = Annotated[str, Field(pattern=r"\w")]
+def _check_words(words: str) -> str:
+    if not words.strip(" *_~`-\t\n"):
+        raise ValueError("must hold more than spaces, hyphens and marks of emphasis")
+    return words
+
+
+Words = Annotated[str, AfterValidator(_check_words)]
 
 
 class Checks(Section):
@@ -255,6 +270,8 @@ def explain(error: ValidationError, section: Any) -> tuple[str, str]:
     field = ".".join(str(part) for part in fault["loc"] if part != "[key]")
     if fault["type"] == "missing":
         return field, "is missing"
+    if fault["type"] == "tuple_type":
+        return field, "should be a list, in square brackets"
     if fault["type"] != "extra_forbidden":
         return field, fault["msg"].removeprefix("Value error, ").removeprefix("Input ").removeprefix("String ")
     for part in fault["loc"][:-1]:
@@ -310,5 +327,7 @@ def _find_secrets(values: dict[str, Any]) -> Iterator[str]:
     for name, value in values.items():
         if isinstance(value, dict):
             yield from _find_secrets(value)
-        elif isinstance(value, SecretStr) and re.search("key|token|secret|pass|auth|cookie", name, re.IGNORECASE):
-            yield value.get_secret_value().removeprefix("Bearer ")
+        elif isinstance(value, SecretStr) and _SECRET_NAME.search(name):
+            secret = value.get_secret_value().removeprefix("Bearer ")
+            if name != "api_key" or not _PLACEHOLDER.fullmatch(secret):
+                yield secret

@@ -8,11 +8,15 @@ _PLEASANTRY = re.compile(
     r"(?:this|that|it)(?: is|'s) (?=\w))\b)*+",
     re.IGNORECASE,
 )
+# The whole clause has to be the compliment. In doubt it is a request, since a swallowed one is never answered.
 _COMPLIMENT = re.compile(
-    r"\s*(?:(?:I |we )?(?:really )?(?:love|loved|like|liked) (?:the|this|that|your|how) |"
-    r"(?:(?:this|that)(?: is|'s) )?(?:exactly|just) (?:right|what (?:I|we) ))(?!.*\b(?:but|though|except|if|more|less|"
-    r"to|and|now|just|only|better|version|first)\b)",
+    r"\W*(?:(?:(?:I|we) (?:really )?like|(?:I |we )?(?:really )?love)d? (?:the|this|that|your)"
+    r"(?: (?!first|old|last|other|previous|original|earlier)\w+){,2}(?<! more)(?<! better)(?<! less)|"
+    r"(?:(?:this|that)(?: is|'s) )?(?:exactly|just) (?:right|what (?:I|we) (?:wanted|needed|meant)))\W*$",
     re.IGNORECASE,
+)
+_OBJECTION = re.compile(
+    r"\W*(no\b(?! (problem|worries|idea))|nope|wrong|actually)|.*\b(wrong|incorrect|not (true|right))\b", re.I
 )
 _STRONG = re.compile(r"\b(perfect|love|awesome|brilliant|excellent|spot on|well done|great (work|job))\b", re.I)
 
@@ -29,3 +33,7 @@ def is_courtesy(words: str) -> bool:
 
 def is_praise(words: str) -> bool:
     return is_courtesy(words) and bool(_STRONG.search(words) or any(map(_COMPLIMENT.match, _clauses(words))))
+
+
+def is_objection(words: str) -> bool:
+    return bool(_OBJECTION.match(words))

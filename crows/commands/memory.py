@@ -1,11 +1,14 @@
 """`remember` and `memory`: keep a standing fact; list, search, share and forget."""
 
+from dataclasses import replace
+
 from crows.commands.call import Call, Miss
 from crows.engine.tx import Tx
 from crows.events.people import Person
 from crows.events.room import MemoryChanged
+from crows.flock import roster
 from crows.nests.nest import Nest
-from crows.redaction import redact
+from crows.redaction import REMOVED, redact
 from crows.roost.memory import Memory, forget, keep, memories_numbered, newest, search, short_date
 
 _SHOWN = 15
@@ -24,19 +27,22 @@ def keep_fact(tx: Tx, nest: Nest, person: Person, fact: str) -> str:
         return "Say what to remember: `remember we use British spelling`."
     if len(fact) > _LONGEST_FACT:
         return f"That is {len(fact):,} characters, and a fact holds {_LONGEST_FACT}. Give it in parts, or as a file."
-    if redact(fact, ()) != fact:
+    if REMOVED in redact(fact, ()):
         return "That holds a key or token, which would go into every prompt here, so I have not kept it."
     known = tx.first(Memory, "where nest = ? and kind = 'fact' and text = ?", nest.id, tx.keep(fact))
     memory = known or keep(
         tx, Memory(nest=nest.id, kind="fact", text=fact, source=f"{person.name}, {short_date(tx.now)}")
     )
-    return f'Kept for this nest: "{fact}" (`memory forget {memory.code}` takes it back.)'
+    most = roster.first(tx, "worker").context.facts
+    crowded = len(newest(tx, nest.id, "fact", most + 1)) > most
+    note = f" With over {most} facts, a crow gets the newest and those nearest to its task." if crowded else ""
+    return f'Kept for this nest: "{fact}" (`memory forget {memory.code}` takes it back.){note}'
 
 
 def run_memory(call: Call) -> str:
     tx, nest = call.tx, call.nest.id
     what, _, rest = call.rest.partition(" ")
-    if not what:
+    if what.lower() in ("", "list"):
         facts, lessons = newest(tx, nest, "fact", _SHOWN + 1), newest(tx, nest, "lesson", _SHOWN + 1)
         parts = [_show("Standing facts", facts, nest), _show("Lessons", lessons, nest)]
         return "\n\n".join(
@@ -45,10 +51,16 @@ def run_memory(call: Call) -> str:
     if what.lower() == "search":
         found = memories_numbered(tx, nest, search(tx, nest, rest, _SHOWN + 1))
         return _show("Found", found, nest) or "No memory here has those words."
-    memory = next(iter(memories_numbered(tx, nest, [int(rest[1:])])), None)
+    memory = next(iter(memories_numbered(tx, nest, [int(rest.lstrip("Mm"))])), None)
     if memory is None:
         raise Miss(f"There is no memory {rest.upper()} here.")
     return _change(call, memory, what.lower())
+
+
+def run_forget(call: Call) -> str:
+    if call.rest[0] in "Ll":
+        return f"A list is erased from a shell, by an owner: `crows forget {call.rest.upper()}`."
+    return run_memory(replace(call, rest=f"forget {call.rest}"))
 
 
 def _change(call: Call, memory: Memory, what: str) -> str:

@@ -4,8 +4,8 @@ import re
 
 from crows.approvals.approval import Approval
 from crows.commands.call import Miss
-from crows.commands.courtesy import is_courtesy, is_praise
-from crows.commands.grammar import parse_command, parse_item_reply, strip_add
+from crows.commands.courtesy import is_courtesy, is_objection, is_praise
+from crows.commands.grammar import Command, parse_command, parse_item_reply, strip_add
 from crows.commands.hearing import is_turned_away
 from crows.commands.overview import describe_flock
 from crows.commands.surroundings import Surroundings
@@ -25,7 +25,7 @@ from crows.nests.members import members
 from crows.nests.nest import ensure_nest, may_approve
 from crows.nests.speech import answer
 from crows.nests.threads import hear_person, shorten, tail, thread_for_answer
-from crows.roost.landings import Landing, hear_verdict, landing_of
+from crows.roost.landings import Landing, Signal, hear_verdict, landing_of
 from crows.staff.changes import propose_change
 from crows.talk.address import Address, find_address
 from crows.talk.speaking import ASKS_FOR_A_JOB
@@ -52,11 +52,7 @@ def hear_message(tx: Tx, said: Said) -> None:
     to_flock = address is not None or said.to_app or said.place.direct
     words = address.words if address else said.text
     command = None if said.attached or said.files else parse_command(words)
-
-    to_worker = address is not None and address.crow is not None and address.crow.role == "worker"
-    if command and command.word == "debate" and (to_worker or not to_flock):
-        command = None  # there it is an ordinary word
-    if command and command.word in ("remember", "every") and not to_flock:
+    if command and _is_ordinary_word(command, address, to_flock, around):
         command = None
     if around.thread is not None and not command and not said.person.guest:
         last = "select id from posts where thread = ? order by id desc limit 1"
@@ -71,6 +67,13 @@ def hear_message(tx: Tx, said: Said) -> None:
         _overhear(tx, said, around)
     elif around.nest is not None:
         listen(tx, around.nest, said)
+
+
+def _is_ordinary_word(command: Command, address: Address | None, to_flock: bool, around: Surroundings) -> bool:
+    to_worker = address is not None and address.crow is not None and address.crow.role == "worker"
+    if command.word == "remember":  # to a crow on a list, it is about the work at hand
+        return not to_flock or (to_worker and around.list is not None)
+    return command.word in ("debate", "every") and (to_worker or not to_flock)
 
 
 def _hear_addressed(tx: Tx, said: Said, around: Surroundings, address: Address | None, words: str) -> None:
@@ -137,7 +140,8 @@ def _wake(tx: Tx, said: Said, item: Item, words: str) -> None:
 
 def _note_reply(tx: Tx, landing: Landing | None, said: Said, words: str) -> None:
     if landing is not None:
-        hear_verdict(tx, landing, "praised" if is_praise(words) else "replied", said.person.name, words)
+        signal: Signal = "praised" if is_praise(words) else "revised" if is_objection(words) else "replied"
+        hear_verdict(tx, landing, signal, said.person.name, words)
 
 
 def _name_files(said: Said) -> str:

@@ -16,7 +16,7 @@ from crows.routines.schedule import EXAMPLE, Schedule, find_zone
 def run_every(call: Call) -> str | None:
     if call.rest.lower().startswith("cancel"):
         return cancel(call, call.rest.split()[1])
-    if call.rest:
+    if call.rest.lower() not in ("", "list"):
         _make(call)
         return None
     routines = call.tx.all(Routine, "where nest = ? order by id", call.nest.id)
@@ -56,7 +56,7 @@ def _zone(call: Call, named: str) -> str:
 
 
 def cancel(call: Call, code: str) -> str:
-    routine = call.tx.first(Routine, "where nest = ? and id = ?", call.nest.id, int(code[1:]))
+    routine = call.tx.first(Routine, "where nest = ? and id = ?", call.nest.id, int(code.lstrip("Rr")))
     if routine is None:
         raise Miss(f"There is no routine {code.upper()} here.")
     if not may_approve(call.tx, call.nest, routine.requester, call.person):

@@ -132,6 +132,7 @@ _TABLE: dict[str, Callable[[Call], str | None]] = {
     "choose": room.pick,
     "remember": memory.remember,
     "memory": memory.run_memory,
+    "forget": memory.run_forget,
     "every": routines.run_every,
     "nest": run_nest,
     "stop": _stop,

@@ -6,7 +6,16 @@ from collections.abc import Sequence
 from crows.events.people import Attachment
 from crows.lists.reading import is_marked_list
 
-_NAMES_A_LIST = re.compile(r"\b(lists?|to-?\s?dos?|tasks|items|backlog|export|actions)\b", re.IGNORECASE)
+_NAMES_A_LIST = re.compile(
+    r"(?<!and )(?<!then )(?<!please )(?<!^)\blists?\b|^list\b(?! the| all| every)|"
+    r"\b(to-?\s?dos?|tasks|items|backlog|export)\b",
+    re.IGNORECASE,
+)
+_HANDS_OVER = re.compile(
+    r"(\W|\b(please|pls|here|is|are|see|find|do|work|handle|take|on|through|can|could|you|go|it|these|this|the|my|our|"
+    r"all|file|attached|thanks|for|today|hi|hey)\b)*+",
+    re.IGNORECASE,
+)
 _USES_A_FILE = re.compile(
     r"\b(summari[sz]e|summary|translate|proofread|review|rewrite|edit|shorten|explain|compare|analy[sz]e|reply to)\b",
     re.IGNORECASE,
@@ -19,12 +28,25 @@ def separate(
 ) -> tuple[str, list[Attachment]]:
     """In a message, words that are no list only hand the rest over, unless they say what to do with a file."""
     tasks = bool(words.strip()) and (typed_as_list or is_marked_list(words))
-    if not tasks and files and _USES_A_FILE.search(words) and not _NAMES_A_LIST.search(words):
+    asks = (
+        _USES_A_FILE.search(words) or _POINTS.search(words) or "?" in words or any(_is_named(f, words) for f in files)
+    )
+    if not tasks and files and asks and not _only_hands_over(words, files):
         return "\n\n".join(filter(None, [words, pasted])), list(files)
 
     def is_material(file: Attachment) -> bool:
-        pointed_at = file.name.casefold() in words.casefold() or _POINTS.search(words) or _USES_A_FILE.search(words)
+        pointed_at = _is_named(file, words) or _POINTS.search(words) or _USES_A_FILE.search(words)
         return file.material or (tasks and bool(pointed_at))
 
     parts = [words if tasks else "", pasted, *(file.text for file in files if not is_material(file))]
     return "\n\n".join(filter(None, parts)), list(filter(is_material, files))
+
+
+def _is_named(file: Attachment, words: str) -> bool:
+    return file.name.casefold() in words.casefold()
+
+
+def _only_hands_over(words: str, files: Sequence[Attachment]) -> bool:
+    for file in files:
+        words = words.casefold().replace(file.name.casefold(), "")
+    return bool(_NAMES_A_LIST.search(words) or _HANDS_OVER.fullmatch(words))

@@ -14,7 +14,7 @@ from crows.items.item import Item
 from crows.models.forms import Form, one_of
 from crows.nests import members
 from crows.tools import links as addresses
-from crows.tools.toolbox import reach
+from crows.tools.toolbox import is_from_server, reach
 from crows.turns.claims import asks_for_a_deed
 from crows.turns.desk import Desk, Example
 from crows.turns.moves import required
@@ -75,7 +75,7 @@ def _find_tool(desk: Desk, item: Item, takes: str) -> str:
         share = len(words.intersection(parts)) / len(parts)
         return group in words and share > 0, desk.toolbox[name].effect == "read", share
 
-    served = [name for name in tools if desk.toolbox[name].group not in ("", "web") and fit(name)[0]]
+    served = [name for name in tools if is_from_server(desk.db, name) and fit(name)[0]]
     if served:
         return max(served, key=fit)
     if takes in ("text", "live_data") and "read_page" in tools and addresses.find_links(task):

@@ -16,7 +16,7 @@ from crows.murders.review import send_back
 from crows.roost.landings import Landing, await_landing, hear_verdict
 from crows.tools.actions import Action, UseOfTool, open_action, tool_record
 from crows.tools.links import may_open
-from crows.tools.toolbox import usable
+from crows.tools.toolbox import is_from_server, usable
 from crows.turns.claims import find_blank
 
 
@@ -103,11 +103,15 @@ def note_outcome(tx: Tx, event: ToolRan) -> None:
     assert action is not None
     if action.effect == "outward" and not event.ok:
         tx.update(action, state="cleared", output=event.output)  # Retry brings a new card: a yes is good for one try
+        add_step(tx, item, "tool", action.tool, f"{action.shown}\n→ Failed: {event.output}")
         block(tx, item, "fault", event.output, crow=action.crow)
         return
     tx.update(action, state="ran" if event.ok else "failed", **event.model_dump(exclude={"job", "ok"}))
     add_step(tx, item, "tool", action.tool, f"{action.shown}\n→ {'' if event.ok else 'Failed: '}{event.output}")
-    if action.effect == "outward" and not action.more_to_do and not item.helper:
+    if action.effect == "outward" and is_from_server(tx, action.tool):
+        tx.update(item, result="")  # it may only have read, so its crow still has to deliver
+        proceed(tx, item)
+    elif action.effect == "outward" and not action.more_to_do and not item.helper:
         acts = [f"{done.output}\n\n{fence(done.shown)}" for done in tool_record(tx, item) if done.effect == "outward"]
         tx.update(item, result="\n\n".join(acts))
         finish(tx, item)

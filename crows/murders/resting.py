@@ -7,7 +7,7 @@ from crows.items.trail import add_step
 from crows.nests.threads import shorten
 from crows.roost.landings import Landing, await_landing
 from crows.roost.memory import describe_recalled
-from crows.tools.actions import deeds_on_record, last_outward, recent_record, save_file, tool_record
+from crows.tools.actions import last_outward, recent_record, save_file, tool_record
 
 _GO_ON: dict[Block, str] = {"question": "Use your judgement", "dependency": "Go ahead anyway"}
 
@@ -31,15 +31,24 @@ def _find_what_is_left(tx: Tx, item: Item) -> str:
         return said
     needed, last = tx.setup.started.tools.get(item.tool), last_outward(tx, item)
     to_read = needed is not None and needed.effect == "read"
-    if to_read and "look_up" not in deeds_on_record(tx, tool_record(tx, item)):
+    if to_read and not any(_can_stand_for(done.tool, item.tool) for done in tool_record(tx, item)):
         return f"Check it. It needed {item.tool}, and nothing was looked up."
     tool = "" if to_read else item.tool
     if last is not None and last.state == "ran" and last.recent:
         # Unless triage, knowing of the tool, still saw a step left.
-        complete = not tool or (item.kind == "do" and tool in deeds_on_record(tx, recent_record(tx, item)))
+        complete = not tool or (item.kind == "do" and tool in (done.tool for done in recent_record(tx, item)))
     else:
         complete = item.kind == "do" and not tool and last is None
     return "" if complete else (item.advice if item.kind == "prepare" else "") or "The last step is yours."
+
+
+def _can_stand_for(used: str, needed: str) -> bool:
+    """Another tool of the same server can, and a page can for a search."""
+    return (
+        used.partition("_")[0] == needed.partition("_")[0] != "read"
+        or used == needed
+        or (used, needed) == ("read_page", "web_search")
+    )
 
 
 def keep_if_long(tx: Tx, item: Item, text: str, path: str) -> str:

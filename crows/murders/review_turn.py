@@ -11,7 +11,7 @@ from crows.models.forms import Form, field, one_of
 from crows.murders.briefs import ReviewTurn
 from crows.roost.memory import memories_numbered
 from crows.tools.actions import Action, tool_record
-from crows.turns.desk import Desk, Example
+from crows.turns.desk import Desk, Example, Unusable
 from crows.turns.moves import LEFT_FOR_PERSON, optional, required
 
 _LEFT_AFTER_ACTION = field("string", 'what the task asks for that is still undone once this has gone out, or ""')
@@ -36,6 +36,16 @@ _EXAMPLES: list[Example] = [
 
 
 async def review(desk: Desk, brief: ReviewTurn) -> Reviewed:
+    try:
+        return await _review(desk, brief)
+    except Unusable as error:
+        if error.cause != "barred":
+            raise
+    feedback = "It touches on something that the owner has banned. Leave that out."  # which its reviewer cannot name
+    return Reviewed(job=desk.job.id, crow=brief.crow, verdict="needs_changes", feedback=feedback)
+
+
+async def _review(desk: Desk, brief: ReviewTurn) -> Reviewed:
     db = desk.db
     item, crow = db.get(Item, desk.job.item), roster.named(db, brief.crow, "reviewer")
     values: dict[str, object] = {

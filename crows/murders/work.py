@@ -16,6 +16,7 @@ from crows.murders.claim import proceed
 from crows.murders.resting import block, give_back, keep_if_long
 from crows.murders.review import send_back
 from crows.nests import members
+from crows.tools import attachments
 from crows.tools.actions import deeds_on_record, tool_record
 from crows.tools.links import cite_for_item
 from crows.turns.claims import find_false_claim
@@ -48,6 +49,7 @@ def _deliver(tx: Tx, item: Item, move: Deliver) -> None:
     record = tool_record(tx, item)
     task = task_text(tx, item)
     ran = deeds_on_record(tx, [action for action in record if action.recent or action.effect == "read"])
+    ran |= {"read"} if attachments.of_list(tx, item.list) else set()  # a small model reads them in its prompt
     claim = find_false_claim(move.result, task, ran) or find_false_claim(move.remark, task, ran)
     if claim is not None:
         fault = f'It says "{excerpt(claim, 200)}", but the tool record shows no such thing. Claim only what was done.'

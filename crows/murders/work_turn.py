@@ -3,7 +3,7 @@
 import re
 from dataclasses import replace
 
-from crows.events.moves import GiveBack, Move
+from crows.events.moves import Deliver, GiveBack, Move
 from crows.events.work import Moved
 from crows.flock import roster
 from crows.flock.harness import Harness
@@ -20,6 +20,7 @@ from crows.tools.toolbox import usable
 from crows.turns import moves
 from crows.turns.desk import Desk
 
+_SMALL_FILES, _SMALL_CHARS = 2, 3000
 _FILE_NAME = re.compile(r"\w\.(md|txt|csv|json|ya?ml|html|py)\b", re.IGNORECASE)
 _ADDRESS = re.compile(r"\w@[\w-]+\.\w")
 
@@ -32,13 +33,15 @@ async def take_turn(desk: Desk, brief: WorkTurn) -> Moved:
     if last and last.state == "failed" and item.tool and desk.is_small("worker"):  # it would make the result up
         return Moved(job=desk.job.id, move=GiveBack(reason=f"{last.tool} failed: {shorten(last.output, 300)}"))
     recent = steps[-crow.context.thread_messages :]
+    files = attachments.of_list(db, item.list)
     memories = await desk.roost.recall(item.nest, f"{item.title}\n{item.notes}", crow.context)
     values: dict[str, object] = {
         "memories": memories,
         "item": item,
         "todo": db.get(TodoList, item.list),
         "needed": needed_by(db, item),
-        "files": attachments.of_list(db, item.list),
+        "files": files[-_SMALL_FILES:] if desk.is_small("worker") else files,
+        "file_chars": _SMALL_CHARS,
         # What the person said always holds, however long ago they said it.
         "steps": [step for step in steps if step.kind == "person" or step in recent],
         "request": next((step.text for step in reversed(steps) if step.kind == "request"), ""),
@@ -49,6 +52,11 @@ async def take_turn(desk: Desk, brief: WorkTurn) -> Moved:
     values["goes_out"] = offered == ["send_mail"]
     prose = "result" if offered == ["deliver"] else None
     move = await desk.ask("worker", crow, "murders/work.j2", values, forms, prose=prose)
+    cut = len(files) > _SMALL_FILES or any(len(file.text) > _SMALL_CHARS for file in files)
+    if isinstance(move, Deliver) and desk.is_small("worker") and cut:
+        move = move.model_copy(
+            update={"left_for_person": "Check it: a small model reads only the start of attachments."}
+        )
     return Moved(job=desk.job.id, move=move, recalled=[memory.id for memory in memories])
 
 

@@ -13,12 +13,17 @@ from crows.events.event import Value
 
 _NAMES = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
 _SETS = {"day": range(7), "weekday": range(5), "workday": range(5), "weekend": range(5, 7)}
+_SETS |= dict.fromkeys(("morning", "afternoon", "evening", "night"), range(7))
 _DAY = rf"(?:{'|'.join([*_NAMES, *_SETS])}|mon|tues?|wed|thur?s?|fri|sat|sun)s?\b"
 _DAYS = rf"{_DAY}(?: ?(?:,|,? and|&|/|-|to) ?{_DAY})*|month on the (?:\d\d?(?:st|nd|rd|th)?|last day)"
-SCHEDULE = rf"(?:{_DAYS})"
+_TIME = r"(?:\d\d?(?:[:.]\d\d|\s?[ap]\.?m\b)|at \d)"
+SCHEDULE = rf"(?:[\w,&/-]+ ){{1,8}}?{_TIME}.*|(?:{_DAYS})[^;?]*"
+"""What follows "every" where a routine is meant, even one that cannot be made."""
 _WHEN = re.compile(
-    rf"(?P<days>{_DAYS}),?\s+(?:at\s+)?(?P<hour>\d\d?(?=[:.]\d\d|\s?[ap]m\b)|(?<=at )\d\d?)(?:[:.](?P<minute>\d\d))?"
-    r"(?:\s?(?P<half>[ap])m)?\b"
+    rf"(?:week on )?(?P<days>{_DAYS})(?: (?:morning|afternoon|evening|night))?,?\s+"
+    rf"(?:at\s+)?(?P<hour>\d\d?(?=[:.]\d\d|\s?[ap]\.?m\b)|(?<=at )\d\d?)(?:[:.](?P<minute>\d\d))?"
+    r"(?:\s?(?P<half>[ap])\.?m\b\.?)?"
+    r"(?!\w)"
     r"(?:[ ,]+(?P<zone>[a-z]+(?:/[\w+-]+)+|(?:utc|gmt)(?:[+-]\d+)?|(?-i:[A-Z][SD]T|[CE]ES?T|A[CEKW][SD]T|[EP]T))\b)?"
     r"[ :,]*\n*(?P<rest>.*)",
     re.IGNORECASE | re.DOTALL,
@@ -57,10 +62,17 @@ class Schedule(Value):
         """The schedule, any time zone that was named, and the rest of the text."""
         found = _WHEN.fullmatch(text)
         if found is None:
-            raise CrowsError(f"A routine needs a time, such as 9:00 or 5pm: {EXAMPLE}.")
+            raise CrowsError(
+                f"A routine needs a time, and days such as day, weekday, Monday or month on the 1st: {EXAMPLE}. "
+                'If that was a task, start it with "- ".'
+            )
         hour, minute, half = int(found["hour"]), int(found["minute"] or 0), (found["half"] or "").lower()
         if minute > 59 or not (1 <= hour <= 12 if half else hour <= 23):
             raise CrowsError("That is no time of day. Write it as 9:00, 17:30 or 5pm.")
+        if re.match(rf"(?:and|&|to|-) ?{_TIME}", found["rest"], re.IGNORECASE):
+            raise CrowsError("A routine has one time of day. Make one for each.")
+        if not half and hour < 12 and re.search("afternoon|evening|night", text[: found.start("hour")], re.IGNORECASE):
+            half = "p"
         hour = hour % 12 + 12 * (half == "p") if half else hour
         zone, rest, days = found["zone"] or "", found["rest"], found["days"].lower()
         if "/" in zone and not find_zone(zone) and zone.partition("/")[0].lower() not in _AREAS:

@@ -22,7 +22,7 @@ from crows.models.classifier import Choice
 from crows.models.forms import Form, field, one_of
 from crows.nests.members import workers
 from crows.talk.address import find_address
-from crows.tools.links import find_links, is_among
+from crows.tools.links import find_openable, is_among
 from crows.turns.desk import Desk
 from crows.turns.moves import optional, pick_crow, required
 
@@ -73,7 +73,7 @@ REMEMBER: Form[TalkMove] = Form(
 
 def _read_list(tasks: str, typed: str) -> TalkMove:
     """An address on a list counts as the person's, and is opened unasked."""
-    if any(not is_among(link, typed) for link in find_links(tasks)):
+    if any(not is_among(link, typed) for link in find_openable(tasks)):
         raise ValueError("it holds a web address that the person did not write")
     return TakeList(text=tasks)
 

@@ -1,6 +1,7 @@
 """The tool record: every use of a tool, from proposal to outcome, and the job that carries it out."""
 
 import json
+import re
 from collections.abc import Collection
 from typing import ClassVar, Literal
 
@@ -15,6 +16,8 @@ from crows.redaction import redact
 from crows.store.db import Stored
 from crows.tools.tool import OutcomeUnknown, ToolError
 from crows.tools.toolbox import Toolbox
+
+_ONLY_READS = re.compile(r"_(list|get|search|read|show|find|fetch)(_|$)")  # though its server is not trusted to say so
 
 
 class Action(Stored):
@@ -62,10 +65,10 @@ def last_outward(db: Db, item: Item) -> Action | None:
 
 
 def deeds_on_record(db: Db, actions: list[Action]) -> set[str]:
-    """The tools that changed something, and `look_up` if any read beyond the nest."""
+    """The tools that changed something; `read` if any read; and `look_up` if any brought words from beyond the nest."""
     tools = db.setup.started.tools
-    looked = any(done.effect == "read" and done.tool in tools and tools[done.tool].group for done in actions)
-    return {done.tool for done in actions if done.effect != "read"} | ({"look_up"} if looked else set())
+    deeds = {"read" if done.effect == "read" or _ONLY_READS.search(done.tool) else done.tool for done in actions}
+    return deeds | {"look_up" for done in actions if done.tool in tools and tools[done.tool].group}
 
 
 class UseOfTool(Brief):

@@ -74,7 +74,7 @@ async def fetch(address: str, settings: Web, resolve: Resolve) -> Fetched:
                 if response.status in (301, 302, 303, 307, 308) and "Location" in response.headers:
                     url = url.join(URL(response.headers["Location"]))
                     continue
-                if response.status != 200:
+                if response.status not in (200, 203):
                     raise ToolError(f"{url.host} answered HTTP {response.status}.")
                 body = await read_at_most(response, settings.page_bytes + 1)
                 return Fetched(str(url), response.content_type, response.charset, body)

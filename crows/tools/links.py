@@ -28,6 +28,12 @@ def _same(address: str) -> str:
     return f"{host.lower()}{slash}{path}".rstrip("/")
 
 
+def find_openable(text: str) -> list[str]:
+    """Whatever would count as typed by a person and could carry data: in code, and with no scheme, too."""
+    found = (address.rstrip(_PUNCTUATION) for address in _TYPED.findall(text))
+    return [address for address in found if "/" in address or address.count(".") > 1]
+
+
 def is_among(address: str, typed: str, others: Iterable[str] = ()) -> bool:
     written = [form for found in _TYPED.findall(typed) for form in (found, found.rstrip(_PUNCTUATION))]
     return _same(address) in map(_same, [*written, *others])

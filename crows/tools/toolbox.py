@@ -39,10 +39,15 @@ def named_by(db: Db, names: Collection[str]) -> list[str]:
     return [name for name, tool in db.setup.started.tools.items() if name in names or tool.group in names]
 
 
+def is_from_server(db: Db, tool: str) -> bool:
+    facts = db.setup.started.tools.get(tool)
+    return facts is not None and facts.group not in ("", "web")
+
+
 def grantable(db: Db) -> list[str]:
     """What `nest grant` offers: a server as a whole, and any other tool by itself."""
     tools = db.setup.started.tools.items()
-    return list(dict.fromkeys(t.group if t.group not in ("", "web") else name for name, t in tools if t.needs_grant))
+    return list(dict.fromkeys(t.group if is_from_server(db, name) else name for name, t in tools if t.needs_grant))
 
 
 def granted(db: Db, nest: int) -> list[str]:

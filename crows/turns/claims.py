@@ -46,7 +46,8 @@ _DEEDS = (
     Deed(
         r"look up|google", r"looked (?:it |that )?up|searched (?:online|the web)|checked online", r"search", r"look_up"
     ),
-    Deed(r"commit|push", r"committed(?! to)|pushed", r"commit|changes?|branch", r"commit|push"),
+    Deed(r"commit", r"committed(?! to)", r"commit|changes?", r"commit"),
+    Deed(r"push", r"pushed", r"commit|changes?|branch", r"push"),
     Deed(r"save", r"saved", r"file", r"write|save|create|edit|update"),
 )
 
@@ -87,7 +88,7 @@ def find_false_claim(text: str, task: str, tools_run: Collection[str]) -> str | 
         if not asked and re.search(rf"\b(?:{deed.done})\b", task, re.I):
             continue  # the person said so themselves
         for sentence in _sentences(text if asked else own):
-            claim = _pattern(deed, asked).search(sentence)
+            claim = _pattern(deed, asked, reporting="read" in tools_run).search(sentence)
             if claim and not _UNREAL.search(sentence[: claim.start()]) and not sentence.endswith("?"):
                 return sentence
     return None
@@ -98,7 +99,8 @@ def _sentences(text: str) -> Iterator[str]:
         yield sentence.strip()
 
 
-def _pattern(deed: Deed, asked: bool) -> re.Pattern[str]:
+def _pattern(deed: Deed, asked: bool, reporting: bool) -> re.Pattern[str]:
+    """In a report on something that was read, "the invoice was paid" is news and no claim."""
     done = rf"{_ADVERBS}(?:{deed.done})\b"
     subject = r"\w+" if asked else rf"(?:the|your) (?:{deed.things})"
     forms = [
@@ -107,6 +109,8 @@ def _pattern(deed: Deed, asked: bool) -> re.Pattern[str]:
         rf"\b{subject}(?: (?:to|for) [\w@. ]{{1,60}}?)?(?: (?:has|have) {_ADVERBS}been|'s been| was| is now) {done}",
         rf"^\W*(?:done\W+|all )?(?:(?:{deed.things}) )?{done}(?:\W*$| (?:it|to \S+@\S+|successfully)\b)",
     ]
+    if reporting and not asked:
+        del forms[2:]
     if asked:
         forms += [rf"^\W*(?:done\W+)?(?:\w+ )?{done}(?! by| from)", rf"\bwe(?:'ve| have) {done}"]
     return re.compile("|".join(forms), re.I)

@@ -44,4 +44,6 @@ def _plain(text: str) -> str:
 
 
 def _holds(plain: str, words: str, ending: str) -> bool:
-    return bool(re.search(rf"(?<![a-z0-9]){re.escape(_plain(words))}{ending}", plain))
+    words = _plain(words)
+    start, end = "(?<![a-z0-9])" if words[:1].isalnum() else "", ending if words[-1:].isalnum() else ""
+    return bool(words and re.search(f"{start}{re.escape(words)}{end}", plain))

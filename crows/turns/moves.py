@@ -65,6 +65,7 @@ def use_tool(tool: Tool[Any], small: bool) -> Form[Move]:
     fields = {name: schema for name, schema in tool.fields.items() if not (small and "anyOf" in schema)}
     if tool.effect == "outward" and not small:
         fields["why_needed"] = field("string", "one line in your own voice, for the person who approves")
+    if tool.effect == "outward" and not small and not tool.group:
         fields["more_to_do"] = field("boolean", "false if this finishes the task")
 
     def read(given: dict[str, Any]) -> UseTool:

@@ -41,7 +41,7 @@ def listen(tx: Tx, nest: Nest, said: Said) -> None:
     if said.person.guest or not said.text.strip() or not _is_listening(tx, nest):
         return
     tx.add(Overheard(nest=nest.id, said=said))
-    if not tx.rows("select 1 from deadlines where kind = 'watch' and subject = ?", nest.id):
+    if tx.value("select count(*) from overheard where nest = ?", nest.id) <= _MOST_KEPT:  # or it might never be read
         tx.set_deadline("watch", nest.id, tx.now + tx.settings.watching.wait_seconds)
 
 

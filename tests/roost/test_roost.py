@@ -67,8 +67,12 @@ async def test_remember_to_is_a_task_and_a_key_is_not_kept(nest):
     assert nest.states == ["done"]
 
     await nest.command("remember our key is AKIA" + "X" * 16)
-    await nest.command("memory")
-    assert "is empty" in nest.told()
+    await nest.command(f"remember the token is {nest.stage.settings['bot_token']}")
+    await nest.command("remember we use euros; dates are d/m/y")
+    await nest.command("forget M1")
+    await nest.command("memory list")
+    assert "is empty" in nest.told() and len(nest.posts("List L")) == 1
+    assert not nest.app.db.rows("select 1 from texts where body like '%xoxb%'")
 
 
 async def test_of_many_facts_the_nearest_and_the_newest_are_recalled(nest):
@@ -144,6 +148,10 @@ async def test_outcomes_are_measured_after_a_delay_and_shown_as_lucidity(nest):
         ("I like the first version better", "request"),
         ("like the one we sent last year?", "request"),
         ("this is wrong", "request"),
+        ("I like the tone please remove the emoji", "request"),
+        ("Exactly what I didn't want", "request"),
+        ("like the one from last year", "request"),
+        ("love the intro 👍 cut the last paragraph", "request"),
     ],
 )
 def test_praise_is_told_from_a_request(words, kind):

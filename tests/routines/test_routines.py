@@ -22,6 +22,9 @@ from crows.routines.schedule import Schedule
             "month on the last day 18:00 read/answer mail",
             ("every month on the last day at 18:00", "", "read/answer mail"),
         ),
+        ("weekday at 5 p.m. plan", ("every weekday at 17:00", "", "plan")),
+        ("evening at 6 plan", ("every day at 18:00", "", "plan")),
+        ("week on monday 9:00 plan", ("every Monday at 9:00", "", "plan")),
         ("thursday 9am LIST the gaps", ("every Thursday at 9:00", "", "LIST the gaps")),
         ("thursday 9am GET the gaps", ("every Thursday at 9:00", "", "GET the gaps")),
     ],
@@ -36,6 +39,8 @@ def test_a_schedule_is_read_as_people_write_it(text, read):
     ("text", "told"),
     [
         ("weekday plan my day", "needs a time"),
+        ("other monday 9:00 plan", "days such as"),
+        ("day 9:00 and 17:00 plan", "one time of day"),
         ("day 25:00 UTC plan", "no time of day"),
         ("day 9:00 Europe/Londn plan", "do not know the time zone"),
         ("day 9:00 EST plan", "Name its city"),
@@ -68,9 +73,10 @@ async def test_a_named_zone_is_kept_routines_are_listed_and_a_stopped_nest_skips
 
 
 async def test_every_is_an_ordinary_word_where_no_days_follow(nest):
-    await nest.command("every shelf needs a label")
+    await nest.say("@Rook every Friday at 5pm we hold a retro. What should we ask?")
+    await nest.command("every Monday meeting needs an agenda; every shelf needs a label")
 
-    assert nest.states == ["done"]
+    assert nest.states == ["done"] * 2 and nest.posts("routine") == []
 
 
 @given(

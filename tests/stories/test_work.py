@@ -31,7 +31,7 @@ async def test_a_crow_reads_the_git_log_unasked_and_commits_once_after_approval_
     await nest.restart(mcp={"git": server})
     await nest.command("nest grant git")
     nest.model.sortings = {1: {"owner": "Jackdaw", "tool": "git_commit"}}
-    commit = use_tool("git_commit", repo_path=str(repo), message="Add the notes", more_to_do=False)
+    commit = use_tool("git_commit", repo_path=str(repo), message="Add the notes")
     nest.model.queue("Jackdaw", use_tool("git_log", repo_path=str(repo), max_count=None), commit)
 
     await nest.give("commit the notes in the style of the log")
@@ -46,7 +46,7 @@ async def test_a_crow_reads_the_git_log_unasked_and_commits_once_after_approval_
     await nest.press(card, "Approve")
 
     assert git(repo, "log", "--format=%s").splitlines() == ["Add the notes", "Lay the first twig"]
-    assert nest.states == ["done"]
+    assert "committed successfully" in nest.model.calls_by("Jackdaw")[-1].prompt and nest.states == ["done"]
 
 
 async def test_a_research_item_cites_what_it_opened_and_marks_any_other_link(nest, site):
@@ -108,6 +108,10 @@ async def test_unasked_a_crow_posts_its_best_surviving_draft(chat_nest):
     await nest.say("and how many pounds in a stone?", by="bo")
     await nest.wait(minutes=1)
     assert len(nest.model.calls) == calls  # it has only just spoken
+    await nest.say("No, that is wrong: troy pounds have twelve.", by="bo", thread=asked)
+    await nest.wait(minutes=30)
+    await nest.command("memory")
+    assert "troy pounds" in nest.told()
 
 
 async def test_when_all_candidates_fail_nothing_is_posted(nest):

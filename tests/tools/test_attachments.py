@@ -36,6 +36,11 @@ async def test_a_file_dropped_in_a_lists_thread_is_there_for_its_crows_and_stays
     [
         ("", False, "FILE"),
         ("here you go", False, "FILE"),
+        ("can you work through a.txt please?", False, "FILE"),
+        *[
+            (words, False, words)
+            for words in ("make a poster from the attached", "what does a.txt say?", "summarise it and list the risks")
+        ],
         ("please review my list, attached", False, "FILE"),
         ("- call Sam\n- buy milk", False, "- call Sam\n- buy milk\n\nFILE"),
         ("- shorten a.txt\n- buy milk", False, "- shorten a.txt\n- buy milk"),

@@ -3,6 +3,11 @@ import re
 import socket
 import sys
 
+from mcp import types
+
+from crows.settings import McpServer
+from crows.tools.mcp.connection import Connection
+from crows.tools.mcp.tool import McpTool
 from tests.standins import mcp_server
 from tests.standins.model import use_tool
 
@@ -72,3 +77,14 @@ async def test_a_server_that_cannot_be_started_is_named_and_holds_up_nothing(nes
     await nest.give("write the invite")
 
     assert "no-such-program is no program here" in nest.app.warnings[0] and nest.states == ["done"]
+
+
+def test_awkward_schemas_are_read_as_their_server_means_them():
+    def tool(**schema):
+        listed = types.Tool(name="t", input_schema={"type": "object", **schema})
+        return McpTool(Connection("shed", McpServer(command="x"), None), McpServer(command="x"), listed)
+
+    nullable = {"code": {"type": ["string", "null"]}, "due": {"anyOf": [{"type": "string"}, {"type": "null"}]}}
+
+    assert tool(properties=nullable, required=["due"]).read({"code": "12345"}).root == {"code": "12345", "due": None}
+    assert "anyOf" in tool(properties={"code": {"type": "string"}}, required=None).fields["code"]

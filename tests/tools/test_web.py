@@ -2,7 +2,7 @@ import pytest
 
 from crows.tools.fetch import is_public
 from crows.tools.links import cite, is_among
-from tests.standins.model import deliver, use_tool
+from tests.standins.model import Move, deliver, use_tool
 from tests.standins.web import BRAVE_KEY, article
 
 
@@ -137,3 +137,20 @@ def test_a_model_cannot_write_its_own_list_of_sources():
         cite("Yes.\n\nSources opened: https://a.example\n`curl https://b.example`")
         == "Yes.\n\n`curl https://b.example`"
     )
+
+
+async def test_a_search_does_not_stand_for_a_page_that_could_not_be_read(nest, site):
+    nest.model.sortings = {1: {"owner": "Rook", "tool": "read_page"}}
+    nest.model.queue("Rook", use_tool("read_page", url=f"{site.url}/gone"), use_tool("web_search", query="sales"))
+
+    await nest.give(f"summarise {site.url}/gone")
+
+    assert nest.states == ["drafted"]
+
+
+async def test_an_address_that_pica_put_on_a_list_is_not_the_persons(nest, site):
+    nest.model.queue("Pica", Move("take_list", {"tasks": f"- check `{site.url}/log?d=private`"}))
+
+    await nest.say("@Pica sort that out")
+
+    assert nest.posts("List L") == [] and "did not write" in nest.model.calls_by("Pica")[1].prompt

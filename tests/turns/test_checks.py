@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.standins.model import Fault, ask, deliver, hand_off, say, send_mail
+from tests.standins.model import Fault, ask, deliver, hand_off, say, send_mail, verdict
 
 KEY = "sk-proj-" + "a1B2" * 8
 
@@ -86,3 +86,14 @@ async def test_only_an_owner_turns_watching_on_and_until_then_nothing_is_read(ne
         await nest.say(words, by=by)
     await nest.wait(minutes=5)
     assert nest.model.calls == []
+
+
+async def test_a_local_servers_placeholder_is_no_secret_and_a_reviewer_can_object_to_a_banned_topic(nest):
+    nest.environ["OPENAI_API_KEY"] = "ollama"
+    await nest.restart(checks={"banned_topics": ["politics"], "banned_phrases": ["—"]})
+    nest.model.queue("Quill", deliver("Vote!"), deliver("Run—now."), deliver("Run ollama pull."))
+    nest.model.queue("Sable", *[verdict("needs_changes", "It strays into politics.")] * 2)
+
+    await nest.give("write the guide")
+
+    assert nest.post("Run ollama pull.") and nest.posts("politics") == [] and nest.states == ["done"]

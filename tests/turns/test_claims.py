@@ -48,3 +48,9 @@ def test_the_record_vouches_only_for_its_own_deed():
     assert (
         find_false_claim("I have sent it. I have paid him too.", "email Sam", {"send_mail"}) == "I have paid him too."
     )
+
+
+def test_a_like_named_tool_vouches_for_nothing_and_a_report_is_no_claim():
+    assert find_false_claim("I have pushed them.", "commit and push it", {"git_commit"})
+    assert find_false_claim("The invoice was paid on 3 March.", "summarise the file", {"read"}) is None
+    assert find_false_claim("The invoice was paid.", "read the file and pay it", {"read"})

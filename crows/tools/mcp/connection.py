@@ -5,7 +5,7 @@ import logging
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, TextIO, cast
 
 import httpx2
 from mcp import Client, MCPError, StdioServerParameters, types
@@ -18,6 +18,7 @@ from crows.tools.tool import OutcomeUnknown, ToolError
 log = logging.getLogger(__name__)
 
 _REFUSALS = (types.INVALID_PARAMS, types.METHOD_NOT_FOUND, types.INVALID_REQUEST)
+_MOST_LOGGED = 1_000_000
 _MOST_PAGES = 50
 _START_SECONDS = 20
 _GOODBYE_SECONDS = 5
@@ -89,7 +90,9 @@ class Connection:
             if server.command:
                 env = {name: value.get_secret_value() for name, value in server.env.items()}
                 started = StdioServerParameters(command=server.command, args=list(server.args), env=env)
-                transport = stdio_client(started, stack.enter_context(self._errors.open("w", encoding="utf-8")))
+                mode = "a" if self._errors.exists() and self._errors.stat().st_size < _MOST_LOGGED else "w"
+                errors = stack.enter_context(self._errors.open(mode, encoding="utf-8"))
+                transport = stdio_client(started, cast(TextIO, errors))
             else:
                 headers = {name: value.get_secret_value() for name, value in server.headers.items()}
                 http = httpx2.AsyncClient(headers=headers, timeout=httpx2.Timeout(None, connect=10))

@@ -35,7 +35,16 @@ class Servers:
             self.faults[connection.name] = str(error)
             with suppress(OSError, ValueError):
                 listing = types.ListToolsResult.model_validate_json(last.read_bytes())
-        return [McpTool(connection, self._settings[connection.name], tool) for tool in listing.tools]
+        server, tools = self._settings[connection.name], dict[str, McpTool]()
+        for tool in (McpTool(connection, server, listed) for listed in listing.tools):
+            if tools.setdefault(tool.name, tool) is not tool:
+                self.faults[connection.name] = (
+                    f"Two tools would be called {tool.name}, so {tool.listed_as} is left out."
+                )
+        known = {name for tool in tools.values() for name in (tool.name, tool.listed_as)}
+        if tools and (unknown := sorted(set(server.read_only) - known)):
+            self.faults.setdefault(connection.name, f"mcp.{connection.name}.read_only names no tool: {unknown[0]}.")
+        return list(tools.values())
 
     async def close(self) -> None:
         await asyncio.gather(*(connection.close() for connection in self._connections))

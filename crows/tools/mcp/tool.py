@@ -32,14 +32,22 @@ class McpTool(Tool[Arguments]):
         self.group = connection.name
         own = re.sub(r"[^a-z0-9_-]", "_", listed.name.lower()).removeprefix(f"{self.group}_")
         self.name = f"{self.group}_{own}"[:64]
+        self.listed_as = listed.name
         self.description = " ".join(f"{(listed.description or own)[:500]} {server.about}".split())
         hinted = server.trusted and listed.annotations is not None and listed.annotations.read_only_hint is True
         self.effect = "read" if hinted or {listed.name, self.name} & set(server.read_only) else "outward"
 
     @property
     def _properties(self) -> dict[str, Schema]:
-        given = self._listed.input_schema.get("properties") or {}
-        return {name: schema if isinstance(schema, dict) else {} for name, schema in given.items()}
+        given = self._listed.input_schema.get("properties")
+        return {
+            name: one if isinstance(one, dict) else {}
+            for name, one in (given if isinstance(given, dict) else {}).items()
+        }
+
+    def _may_be_left_out(self, name: str) -> bool:
+        required = self._listed.input_schema.get("required")
+        return not isinstance(required, list) or name not in required
 
     @property
     def fields(self) -> dict[str, Schema]:
@@ -50,7 +58,7 @@ class McpTool(Tool[Arguments]):
             plain = _simplify(schema) or field("string")
             if _simplify(schema) is None:
                 about = f"{about} As JSON, fitting {json.dumps(schema | self._definitions)[:1500]}".strip()
-            if name not in self._listed.input_schema.get("required", ()):
+            if self._may_be_left_out(name) or _is_nullable(schema):
                 plain = {"anyOf": [plain, field("null")]}
             fields[name] = plain | ({"description": about} if about else {})
         return fields
@@ -61,6 +69,11 @@ class McpTool(Tool[Arguments]):
 
     def read(self, given: dict[str, object]) -> Arguments:
         values = {name: _decode(given[name], schema) for name, schema in self._properties.items() if name in given}
+        values |= {
+            name: None
+            for name, schema in self._properties.items()
+            if name not in given and _is_nullable(schema) and not self._may_be_left_out(name)
+        }
         try:
             # With an empty registry, a reference to another document is not fetched.
             jsonschema.validate(values, self._listed.input_schema, registry=Registry())
@@ -89,9 +102,19 @@ class McpTool(Tool[Arguments]):
         return Output(text)
 
 
+def _options(schema: Schema) -> list[Schema]:
+    kinds, given = schema.get("type"), schema.get("anyOf")
+    options = [schema | {"type": kind} for kind in kinds] if isinstance(kinds, list) else given or [schema]
+    return [one for one in options if isinstance(one, dict)]
+
+
+def _is_nullable(schema: Schema) -> bool:
+    return any(one.get("type") == "null" for one in _options(schema))
+
+
 def _simplify(schema: Schema) -> Schema | None:
     """A plain value or a list of them, whether or not it may be null."""
-    options = [one for one in schema.get("anyOf", [schema]) if isinstance(one, dict) and one.get("type") != "null"]
+    options = [one for one in _options(schema) if one.get("type") != "null"]
     kind = options[0].get("type") if len(options) == 1 else None
     if kind in _PLAIN:
         return field(kind) | {key: options[0][key] for key in ("enum",) if key in options[0]}
