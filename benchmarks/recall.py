@@ -18,7 +18,7 @@ from crows.flock.harness import Context
 from crows.models.embeddings import WIDTH, MiniLm
 from crows.roost.memory import Memory, keep
 from crows.roost.recall import Roost
-from crows.store.db import empty_database
+from crows.store.db import scratch_database
 
 PAIRS = [line.split("\t") for line in (Path(__file__).parent / "data/reworded.tsv").read_text("utf-8").splitlines()]
 VERBS = ["Write", "Plan", "Summarise", "Check", "Shorten", "Outline", "Update", "Explain"]
@@ -29,7 +29,7 @@ DISTRACTORS = [f"{verb} the {thing} about {topic}" for verb, thing, topic in ite
 
 
 def build(tasks: list[str]) -> Tx:
-    tx, dice = Tx(empty_database().conn), random.Random(1)
+    tx, dice = Tx(scratch_database().conn), random.Random(1)
     for task in tasks:
         text = f'On "{task}", ada asked for a change: "{dice.choice(SAYINGS)}"'
         keep(tx, Memory(nest=1, kind="lesson", text=text, about=task, source="ada"))

@@ -21,6 +21,7 @@ from crows.engine.outbox import Outbox, Painter
 from crows.engine.rows import Brief, Job, Thread
 from crows.engine.runner import Runner
 from crows.engine.scope import Scope
+from crows.engine.watchdog import Watchdog
 from crows.events.loop import Outcome, Started
 from crows.events.room import Heartbeat
 from crows.flock import roster
@@ -37,6 +38,8 @@ from crows.murders.work_turn import take_turn
 from crows.nests.founding import NewChannel, make_channel
 from crows.nests.nest import Nest
 from crows.port import Activity, Adapter
+from crows.record.export import SendExport, send_export
+from crows.record.inbox import serve_inbox
 from crows.roost.landings import Distil
 from crows.roost.recall import Roost
 from crows.rules import RULES
@@ -87,6 +90,9 @@ class App:
         self._models: Models | None = None
         self._servers: Servers | None = None
         self.warnings: list[str] = []
+        self.grace_seconds = 0.0
+        """How long an outward action may take to finish when work ends."""
+        self.watchdog = Watchdog(0)
         self._parts: tuple[Runner, Outbox] | None = None
 
     def core(self, platform: str) -> PlatformCore:
@@ -127,7 +133,7 @@ class App:
         self._parts = runner, outbox
         scheduler = AsyncIOScheduler(timezone=UTC)
         # With any grace time at all, APScheduler skips a sweep that a busy moment made late.
-        scheduler.add_job(self.loop.sweep, "interval", seconds=_SWEEP_SECONDS, misfire_grace_time=None, coalesce=True)
+        scheduler.add_job(self.sweep, "interval", seconds=_SWEEP_SECONDS, misfire_grace_time=None, coalesce=True)
         beats = self.settings.room.heartbeat_seconds
         scheduler.add_job(self.beat, "interval", seconds=beats, misfire_grace_time=None, coalesce=True)
         scheduler.start()
@@ -136,9 +142,19 @@ class App:
             yield tasks
         finally:
             scheduler.shutdown(wait=False)
+            if self.grace_seconds and not self.loop.broken:
+                await runner.drain(self.grace_seconds)
             for task in tasks:
                 task.cancel()
             await asyncio.gather(*tasks, return_exceptions=True)
+
+    async def sweep(self) -> None:
+        await self.loop.sweep()
+        if self.db.rows("select 1 from inbox where reply is null"):
+            self.watchdog.rest()  # compacting a large database is slow, and no stall
+            await serve_inbox(self.loop, self.home.path)
+        if self._parts is None or self._parts[0].longest_running < self.settings.watchdog.job_minutes * 60:
+            self.watchdog.feed()
 
     async def beat(self) -> None:
         """An idle flock does not even add to its log."""
@@ -162,6 +178,8 @@ class App:
         desk = Desk(self.db, job, self._models, self.toolbox, self.loop.clock, self.loop.submit, secrets, self.roost)
         if job.kind == NewChannel.__name__:
             return await make_channel(self._adapters, job, self.db.brief(job, NewChannel))
+        if job.kind == SendExport.__name__:
+            return await send_export(self._adapters, self.db, job, self.db.brief(job, SendExport))
         if job.kind == SaveCrow.__name__:
             folder, most = self.home.path / "flock", self.settings.limits.crows
             return await save(folder, self.home.tool_names, most, job, self.db.brief(job, SaveCrow))
@@ -182,8 +200,10 @@ class App:
         return self._adapters[nest.platform].working(activity)
 
     async def close(self) -> None:
+        self.watchdog.feed()  # a shutdown that hangs is a stall too
         self.loop.close()
         if self._models is not None:
             await self._models.close()
         if self._servers is not None:
             await self._servers.close()
+        self.watchdog.rest()

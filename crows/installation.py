@@ -1,5 +1,6 @@
 """The port, as the core implements it."""
 
+import sqlite3
 from collections.abc import Mapping, Sequence
 from functools import partial
 from pathlib import Path
@@ -10,6 +11,7 @@ from crows.commands import queries
 from crows.commands.messages import calls_on_flock
 from crows.engine.loop import Loop, open_reader
 from crows.engine.tx import Db
+from crows.errors import CrowsError
 from crows.flock import roster
 from crows.flock.avatar import draw_avatar
 from crows.flock.harness import load_flock
@@ -19,7 +21,7 @@ from crows.platforms import installed_adapters
 from crows.port import Gesture, Overview, Person, Persona, Place, Said, Section, Watch
 from crows.redaction import redact_own
 from crows.settings import SettingsFile
-from crows.store.db import empty_database
+from crows.store.db import is_current, scratch_database
 from crows.tools.toolbox import TOOL_NAMES
 
 S = TypeVar("S", bound=Section)
@@ -37,7 +39,15 @@ class Home:
         self.flock = load_flock(path / "flock", self.tool_names, self.settings.limits.crows)
 
     def read_database(self) -> Db:
-        return open_reader(self.database) if self.database.exists() else Db(empty_database().conn)
+        """A database from an earlier crows is first brought up to date."""
+        if not self.database.exists():
+            return Db(scratch_database().conn)
+        try:
+            if not is_current((db := open_reader(self.database)).connection):
+                Loop(self.database, {}, Clock()).close()
+        except sqlite3.Error as error:
+            raise CrowsError(f"Cannot read {self.database}: {error}. Restore it from a backup.") from None
+        return db
 
 
 class PlatformView:

@@ -1,10 +1,12 @@
 """The installed adapters, found by entry point, so that the core imports none of them."""
 
 from collections.abc import Callable
+from functools import cache
 from importlib.metadata import entry_points
 from typing import Any
 
 
+@cache
 def installed_adapters() -> dict[str, Callable[[], Any]]:
     """Each platform's name, and a function that imports its adapter class."""
     return {entry.name: entry.load for entry in entry_points(group="crows.adapters")}

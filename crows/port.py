@@ -287,6 +287,9 @@ class Platform(Adapter, Protocol):
     async def create_channel(self, name: str, beside: Place, member: Person) -> Place:
         """Make a channel with the app and this person in it. `Undeliverable` says why not, and what to do."""
 
+    async def upload(self, place: Place, name: str, data: bytes) -> None:
+        """Make one attempt to post a file. It may raise `TryLater` or `Undeliverable`."""
+
 
 class Terminal(Adapter, Protocol):
     """The adapter behind `crows give`, `resume` and `chat`, which the command line also drives directly."""

@@ -11,6 +11,7 @@ from crows.lists import board, report, triage
 from crows.murders import acting, failures, forming, review, schedule, waking
 from crows.murders import work as turns
 from crows.nests import founding
+from crows.record import export, forgetting
 from crows.roost import landings
 from crows.routines import routine
 from crows.spend import cap, ledger, reach
@@ -35,6 +36,7 @@ RULES: Rules = {
         debate.follow_failure,
         changes.explain_failure,
         founding.explain_no_channel,
+        export.explain_no_file,
     ],
     loop.InputSetAside: [
         failures.fail_item_of_input,
@@ -62,6 +64,8 @@ RULES: Rules = {
     room.FlockSaved: [roster.take_from_change, changes.note_change],
     room.Chosen: [waking.follow_choice, speaking.take_up_choice],
     work.ChannelMade: [founding.move_in, rooms.start_in_new_nest],
+    work.ForgetAsked: [forgetting.end_work],
+    work.ListErased: [forgetting.erase],
     work.ListAccepted: [triage.begin],
     work.ListSorted: [forming.form_murders],
     work.ItemChanged: [

@@ -191,6 +191,17 @@ class Watching(Section):
     pause_minutes: NonNegativeFloat = 10
 
 
+class Watchdog(Section):
+    stall_seconds: Annotated[float, Field(ge=0, le=86_400)] = 120
+    job_minutes: PositiveFloat = 120
+
+    @model_validator(mode="after")
+    def _check_longer_than_a_sweep(self) -> Self:
+        if 0 < self.stall_seconds < 2:
+            raise ValueError("needs stall_seconds of at least 2, or 0 to turn it off")
+        return self
+
+
 class Spend(Section):
     daily_tokens: NonNegativeInt = 2_000_000
     daily_dollars: NonNegativeFloat = 5
@@ -249,6 +260,7 @@ class Settings(Section):
     checks: Checks = Checks()
     roost: Roost = Roost()
     watching: Watching = Watching()
+    watchdog: Watchdog = Watchdog()
     spend: Spend = Spend()
     approvals: Approvals = Approvals()
     work: Work = Work()

@@ -1,13 +1,21 @@
 import logging
+import os
+import shutil
 
 import pytest
 from hypothesis import settings
 
 from tests.nest import Nest
+from tests.shell import Shell
 from tests.stages.discord import DiscordStage
 from tests.stages.slack import SlackStage
 from tests.stages.terminal import TerminalStage
+from tests.standins.model import ModelServer
 from tests.standins.web import Site
+
+# Every step is synced to disk, which is a third of the tests' time where the disk is real.
+if os.access("/dev/shm", os.W_OK) and shutil.disk_usage("/dev/shm").free > 1_000_000_000:
+    os.environ.setdefault("PYTEST_DEBUG_TEMPROOT", "/dev/shm")
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -53,3 +61,11 @@ async def chat_nest(request, tmp_path, caplog):
 async def any_nest(request, tmp_path, caplog):
     async for opened in open_nest(tmp_path, request.param, caplog):
         yield opened
+
+
+@pytest.fixture
+async def crows(tmp_path):
+    shell = Shell(tmp_path, await ModelServer().start())
+    yield shell
+    await shell.close()
+    await shell.model.close()

@@ -25,6 +25,7 @@ REQUIRED = (
 OPTIONAL = (
     Need("manage_roles", "Manage Roles", "Make an empty role for each crow, so that @ completes its name"),
     Need("manage_channels", "Manage Channels", "Make a new channel when somebody asks for a new nest"),
+    Need("attach_files", "Attach Files", "Give a list's results as a file when somebody asks for an export"),
 )
 
 

@@ -1,5 +1,6 @@
 """Sending, editing and finding the flock's messages."""
 
+import io
 import logging
 import re
 import time
@@ -11,12 +12,12 @@ import discord
 from discord.utils import MISSING
 
 from adapters.discord.buttons import view_of
-from adapters.discord.channels import Channels, Destination, Home
+from adapters.discord.channels import Channels, Destination, Home, may
 from adapters.discord.faults import THREAD_ARCHIVED, UNKNOWN_MESSAGE, WEBHOOK_GONE, attempt
 from adapters.discord.render import Rendered, render
 from adapters.discord.resends import once
 from adapters.discord.webhooks import Webhooks
-from crows.port import Card, Core, Gone, Post, Receipt, TryLater, Undeliverable
+from crows.port import Card, Core, Gone, Place, Post, Receipt, TryLater, Undeliverable
 
 log = logging.getLogger(__name__)
 
@@ -85,6 +86,15 @@ class Posts:
             to = await self._channels.find(home, post.thread)
             message = await self._search(to, post) if to else None
         return await self._finish(to, message, post) if to and message else None
+
+    async def upload(self, place: Place, name: str, data: bytes) -> None:
+        home = await self._channels.home(place.channel)
+        if not may(home, "attach_files"):
+            raise Undeliverable("The bot lacks Attach Files here")
+        with once():
+            async with attempt():
+                to = await self._channels.find(home, place.thread) or Destination(home)
+                await to.room.send(file=discord.File(io.BytesIO(data), name))
 
     @asynccontextmanager
     async def _at_home(self, post: Post) -> AsyncIterator[Home]:

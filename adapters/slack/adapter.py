@@ -48,6 +48,7 @@ _CATCH_UP_SECONDS = 3
 class SlackAdapter:
     _api: Api
     _outbound: Outbound
+    _files: Files
     _signs: Signs
     _backfill: Backfill
     _connection: Connection
@@ -104,6 +105,9 @@ class SlackAdapter:
     async def create_channel(self, name: str, beside: Place, member: Person) -> Place:
         return await channels.create_channel(self._api, name, beside, member)
 
+    async def upload(self, place: Place, name: str, data: bytes) -> None:
+        await self._files.upload(place, name, data)
+
     async def flush(self) -> None:
         """Wait for what goes on in the background: catching up, private replies and signs."""
         await self._backfill.flush()
@@ -121,7 +125,7 @@ class SlackAdapter:
         avatars = Avatars(api, settings.avatar_url)
         await avatars.load()
         inbound = self._listen(session, me)
-        self._backfill = inbound.backfill
+        self._backfill, self._files = inbound.backfill, inbound.files
         opened.push_async_callback(self._backfill.close)
         self._outbound = Outbound(api, me, avatars, inbound.threads)
         self._signs = Signs(api, self._chores)

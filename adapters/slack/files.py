@@ -1,6 +1,7 @@
-"""Downloading the files that people attach."""
+"""Downloading the files that people attach, and uploading ours."""
 
 import asyncio
+import json
 import re
 
 import aiohttp
@@ -8,7 +9,7 @@ from yarl import URL
 
 from adapters.slack.api import CALL_SECONDS, Api, Json, Refused, proxy_for
 from adapters.slack.settings import SlackSettings
-from crows.port import Attachment, Core, CrowsError, TryLater
+from crows.port import Attachment, Core, CrowsError, Place, TryLater
 
 _REDIRECTS = 3
 _WEB_PAGE = re.compile(rb"\s*<(?:!doctype html|html)", re.I)
@@ -51,6 +52,17 @@ class Files:
         except (TryLater, aiohttp.ClientError, OSError, ValueError):
             fault = _TRY_AGAIN
         return f"I could not read {file.get('name') or 'the file'}. {fault}"
+
+    async def upload(self, place: Place, name: str, data: bytes) -> None:
+        slot = await self._api.call("files.getUploadURLExternal", {"filename": name, "length": len(data)})
+        url = slot["upload_url"]
+        try:
+            async with asyncio.timeout(CALL_SECONDS), self._session.post(url, data=data, proxy=proxy_for(url)) as sent:
+                sent.raise_for_status()
+        except (aiohttp.ClientError, OSError) as error:
+            raise TryLater(f"Slack did not take the file ({type(error).__name__})") from None
+        where = {"channel_id": place.channel} | ({"thread_ts": place.thread} if place.thread else {})
+        await self._api.call("files.completeUploadExternal", {"files": json.dumps([{"id": slot["file_id"]}]), **where})
 
     async def _download(self, file: Json) -> bytes:
         url = URL(file.get("url_private", ""))

@@ -24,6 +24,7 @@ SCOPES = {
     "commands": Scope("Offer /crows and the message shortcut"),
     "emoji:read": Scope("See whether the crows' pictures were uploaded as custom emoji", optional=True),
     "files:read": Scope("Read a file that someone hands to the flock", optional=True),
+    "files:write": Scope("Attach a list's results when someone asks for an export", optional=True),
     "groups:history": Scope("Hear messages in private channels that the app was invited to"),
     "groups:read": Scope("Learn such a private channel's name, and when the app is added to one"),
     "groups:write": Scope("Make a private channel when someone asks for one in private", optional=True),

@@ -36,7 +36,7 @@ def build_app(me: Identity, inbound: Inbound, listeners: Mapping[str, Listener])
 
     with _without_slack_variables():
         app = AsyncApp(
-            name="crows",
+            name="adapters.slack.bolt",  # Bolt takes over the logger of this name, and sets its level
             logger=sdk_log,
             client=AsyncWebClient(logger=sdk_log),  # with no token: every call goes through `Api`
             authorize=authorize,

@@ -1,6 +1,7 @@
 """The `crows` command. Each command imports what it needs, so that `--help` loads nothing heavy."""
 
 import sys
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -16,6 +17,7 @@ cli = typer.Typer(
 )
 
 File = Annotated[str, typer.Argument(metavar="FILE", help="A plain or Markdown list, or - for standard input.")]
+Named = Annotated[str | None, typer.Option("--list", metavar="LIST", help="The same, as an option.")]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON on standard output.")]
 
 
@@ -93,6 +95,52 @@ def audit(
     from crows.cli.audit import audit
 
     audit(file, json)
+
+
+@cli.command()
+def log(
+    name: Annotated[str | None, typer.Argument(metavar="[LIST]", help="Such as L3. By default, everything.")] = None,
+    named: Named = None,
+    full: Annotated[bool, typer.Option("--full", help="Show prompts, drafts and verdicts whole.")] = False,
+    json: Json = False,
+) -> None:
+    """Read the record, one event a line."""
+    from crows.cli import record
+
+    record.show_log(name or named, json, full)
+
+
+@cli.command()
+def replay() -> None:
+    """Run the recorded inputs through the rules again, offline, and compare. Exits 1 on a difference."""
+    from crows.cli import record
+
+    raise typer.Exit(record.run_replay())
+
+
+@cli.command()
+def export(
+    name: Annotated[str | None, typer.Argument(metavar="[LIST]", help="Such as L3. By default, the newest.")] = None,
+    named: Named = None,
+    kind: Annotated[str | None, typer.Option("--format", "-f", help="markdown (the default), csv or json.")] = None,
+    output: Annotated[Path | None, typer.Option("--output", "-o", help="A file, in place of standard output.")] = None,
+    json: Json = False,
+) -> None:
+    """Take a list and its results out."""
+    from crows.cli import record
+
+    record.export(name or named, "json" if json else kind, output)
+
+
+@cli.command()
+def forget(
+    name: Annotated[str, typer.Argument(metavar="LIST", help="Such as L3.")],
+    yes: Annotated[bool, typer.Option("--yes", "-y", help="Do not ask first.")] = False,
+) -> None:
+    """Erase a list's text, files and memories for good."""
+    from crows.cli import record
+
+    record.forget(name, yes)
 
 
 def main() -> None:

@@ -2,7 +2,6 @@
 
 import asyncio
 import os
-import sqlite3
 from collections.abc import AsyncIterator, Iterator
 from dataclasses import replace
 
@@ -50,9 +49,8 @@ async def _examine(home: Home) -> AsyncIterator[Finding]:
         yield finding
     try:
         db = home.read_database()
-        db.all(Nest, "limit 1")
-    except sqlite3.Error as error:
-        yield Finding(f"Cannot read {home.database}: {error}.", "Run `crows chat` once, or restore it from a backup.")
+    except CrowsError as error:
+        yield Finding(str(error), "Mend that, or move the file away to start afresh.")
         return
     for name, load in installed_adapters().items():
         if name != TERMINAL:

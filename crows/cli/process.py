@@ -1,23 +1,23 @@
 """What every command that runs the loop shares: the log, the model, signals and an orderly end."""
 
 import asyncio
-import logging
 import os
 import signal
 from collections.abc import Awaitable, Callable, Coroutine, Iterable
 from contextlib import suppress
-from logging.handlers import RotatingFileHandler
 from typing import Any
 
 from rich.console import Console
 
 from crows.app import App
+from crows.cli.logs import start_log
 from crows.clock import Clock
 from crows.models.embedded.weights import fetch_weights
 from crows.models.roles import uses_embedded
 from crows.settings import find_home
 
 INTERRUPTED = 130
+_GRACE_SECONDS = 20
 
 console = Console(stderr=True, highlight=False, markup=False, emoji=False, soft_wrap=True)
 
@@ -26,7 +26,8 @@ def run_app(main: Callable[[App], Awaitable[int]], *, log_to_screen: bool = Fals
     async def run() -> int:
         app = App(find_home(), os.environ, Clock())
         try:
-            _start_log(app, log_to_screen)
+            start_log(app.home.path, app.home.file.secrets, log_to_screen)
+            app.grace_seconds = _GRACE_SECONDS
             task = asyncio.current_task()
             assert task is not None
             with suppress(NotImplementedError):  # Windows
@@ -39,16 +40,6 @@ def run_app(main: Callable[[App], Awaitable[int]], *, log_to_screen: bool = Fals
         return asyncio.run(run())
     except (KeyboardInterrupt, asyncio.CancelledError):
         return INTERRUPTED
-
-
-def _start_log(app: App, to_screen: bool) -> None:
-    file = RotatingFileHandler(
-        app.home.path / "crows.log", maxBytes=5_000_000, backupCount=1, encoding="utf-8", delay=True
-    )
-    handlers: list[logging.Handler] = [file, logging.StreamHandler()] if to_screen else [file]
-    logging.basicConfig(level=logging.WARNING, format="%(asctime)s %(levelname)s %(message)s", handlers=handlers)
-    for ours in ("crows", "adapters"):
-        logging.getLogger(ours).setLevel(logging.INFO)
 
 
 async def start(app: App) -> None:

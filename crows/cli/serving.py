@@ -5,6 +5,7 @@ import logging
 
 from crows.app import App
 from crows.cli.process import first_to_end, run_app, start
+from crows.engine.watchdog import Watchdog
 from crows.errors import CrowsError
 from crows.nests.nest import TERMINAL
 from crows.platforms import installed_adapters
@@ -17,6 +18,7 @@ _RETRY_MINUTES = 5
 
 def run() -> int:
     run_app(serve_platforms, log_to_screen=True)
+    log.info("Stopped.")
     return 0  # a signal is how a service is meant to end
 
 
@@ -25,6 +27,8 @@ async def serve_platforms(app: App) -> int:
     await start(app)
     if not app.settings.owners:
         log.warning("%s names no owners, so nobody can grant a tool or extend the cap.", app.home.file.path)
+    app.watchdog = Watchdog(app.settings.watchdog.stall_seconds)
+    app.watchdog.feed()
     down: set[str] = set()
 
     async def serve(name: str) -> None:

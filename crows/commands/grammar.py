@@ -20,6 +20,7 @@ _RESTS = {
     "memory": rf"(?:list|search [^;\n]+|(?:forget|share|unshare) M?{_N})?",
     "forget": rf"[ML]{_N}",
     "every": rf"(?:list|cancel R?{_N}|{SCHEDULE})?",
+    "export": rf"(?:L{_N})?(?: ?(?:as )?(?:markdown|md|csv|json))?|(?:markdown|md|csv|json) L{_N}",
     "stop": "(?:all)?",
     "resume": "(?:all)?",
     "start": rf"L{_N}",

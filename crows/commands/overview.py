@@ -33,6 +33,7 @@ HELP = """\
 - `status` shows what is running and what needs you, and `budget` what is left to spend
 - `stop` halts the flock here at once, and `resume` goes on
 - `cancel 3` drops an item, and `retry 3` tries it again
+- `export csv` gives the newest list as a file (or `export L2 markdown`, or `json`)
 - `nest` shows and sets this nest's (channel's) crows, approvers and tools
 
 Commands work after `/crows`, or as words after a mention."""
@@ -54,7 +55,7 @@ def describe_flock(db: Db, nest: Nest | None) -> str:
 def describe_status(tx: Tx, nest: Nest) -> str:
     parts = ['**Stopped.** Say "resume" to go on.'] if is_stopped(tx, nest.id) else []
     unfinished = f"select list from items where nest = ?1 and state in {(*ACTIVE, 'blocked', 'failed')}"
-    newest = "select max(id) from lists where nest = ?1"
+    newest = "select max(id) from lists where nest = ?1 and state != 'forgotten'"
     lists = tx.all(TodoList, f"where id in ({unfinished} union {newest}) order by id desc", nest.id)
     for todo in lists[:_LISTS_SHOWN]:
         items = items_of(tx, todo.id)

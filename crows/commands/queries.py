@@ -95,6 +95,11 @@ def suggest(db: Db, nest: Nest | None, command: str, typed: str) -> list[tuple[s
     elif command == "every" and nest is not None:
         routines = db.all(Routine, "where nest = ? order by id", nest.id)
         options = [(f"cancel R{one.id}: {one.text}", f"cancel R{one.id}") for one in routines]
+    elif command == "export" and nest is not None:
+        lists = db.all(TodoList, "where nest = ? and state = 'accepted' order by id desc limit 50", nest.id)
+        options = [
+            (f"{one.label} as {kind}", f"L{one.id} {kind}") for one in lists for kind in ("markdown", "csv", "json")
+        ]
     elif command == "nest":
         absent = nest.absent if nest else ()
         movable = [crow.name for crow in roster.flock(db) if not is_fixture(db, crow)]

@@ -8,7 +8,7 @@ from crows.commands import memory, overview, room, routines
 from crows.commands.call import Call, Miss
 from crows.commands.grammar import Command, parse_targets
 from crows.commands.nest import run_nest
-from crows.commands.targets import find_item, find_list
+from crows.commands.targets import find_item, find_list, newest_list
 from crows.engine.tx import Tx
 from crows.events.people import Gesture
 from crows.events.views import Button
@@ -17,6 +17,7 @@ from crows.lists.intake import accept, decline
 from crows.murders import waking
 from crows.nests.nest import all_stopped, ensure_nest, is_stopped
 from crows.nests.speech import answer, count
+from crows.record.export import FORMATS, post_export
 from crows.spend.cap import extend_cap
 from crows.spend.ledger import find_cap_reached
 from crows.spend.stop import set_all_stopped, set_stopped
@@ -123,6 +124,14 @@ def _extend(call: Call) -> str | None:
     return None
 
 
+def _export(call: Call) -> str | None:
+    named = [target.list for target in parse_targets(call.rest)]
+    todo = find_list(call.tx, call.nest, named[0] if named else call.nearby or newest_list(call.tx, call.nest))
+    word = next((word for word in re.findall("[a-z]+", call.rest.lower()) if word in FORMATS), "md")
+    post_export(call.tx, todo, FORMATS[word], call.thread)
+    return None
+
+
 _TABLE: dict[str, Callable[[Call], str | None]] = {
     "help": lambda call: overview.HELP,
     "status": lambda call: overview.describe_status(call.tx, call.nest),
@@ -134,6 +143,7 @@ _TABLE: dict[str, Callable[[Call], str | None]] = {
     "memory": memory.run_memory,
     "forget": memory.run_forget,
     "every": routines.run_every,
+    "export": _export,
     "nest": run_nest,
     "stop": _stop,
     "resume": _resume,

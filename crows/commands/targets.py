@@ -9,7 +9,9 @@ from crows.nests.speech import join
 
 
 def newest_list(db: Db, nest: Nest | None) -> int | None:
-    number: int | None = db.value("select max(id) from lists where nest = ? and state != 'declined'", nest and nest.id)
+    number: int | None = db.value(
+        "select max(id) from lists where nest = ? and state in ('waiting', 'accepted')", nest and nest.id
+    )
     return number
 
 
@@ -19,6 +21,8 @@ def find_list(db: Db, nest: Nest, number: int | None) -> TodoList:
         raise Miss(f"There is no list L{number} here." if number else "There is no list here yet.")
     if todo.state == "declined":
         raise Miss(f"L{todo.id} was dropped before it began. Hand it over again to have it worked.")
+    if todo.state == "forgotten":
+        raise Miss(f"L{todo.id} was forgotten.")
     return todo
 
 

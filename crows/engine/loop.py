@@ -8,6 +8,7 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from crows.clock import Clock
+from crows.engine.checkpoint import checkpoint_if_upgraded
 from crows.engine.step import Rules, step
 from crows.engine.tx import Db, Tx
 from crows.errors import CrowsError
@@ -20,6 +21,16 @@ def open_reader(path: Path) -> Db:
     return Db(sqlite3.connect(f"{path.resolve().as_uri()}?mode=ro", uri=True, isolation_level=None))
 
 
+def _cannot_write(path: Path, error: Exception) -> CrowsError:
+    no_room = getattr(error, "sqlite_errorname", "").startswith(("SQLITE_FULL", "SQLITE_IOERR"))
+    advice = " The disk may be full: free some space, and start crows again." if no_room else ""
+    return CrowsError(f"Cannot write to {path}: {error}. What it holds is safe.{advice}")
+
+
+class Taken(CrowsError):
+    """Another process runs the loop."""
+
+
 class Loop:
     def __init__(self, path: Path, rules: Rules, clock: Clock) -> None:
         self._lock = FileLock(path.with_suffix(".lock"))
@@ -27,18 +38,19 @@ class Loop:
             path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
             self._lock.acquire(timeout=0)
         except Timeout:
-            raise CrowsError(
+            raise Taken(
                 f"Another crows process is using {path}. Stop it first, or give this one its own CROWS_HOME."
             ) from None
         except OSError as error:
             raise CrowsError(f"Cannot write in {path.parent}: {error.strerror}. Check CROWS_HOME.") from None
         try:
             self._database = open_database(path)
-        except BaseException:
+            self.tx = Tx(self._database.conn)
+            checkpoint_if_upgraded(self.tx)
+        except BaseException as error:
             self._lock.release()
-            raise
+            raise _cannot_write(path, error) if isinstance(error, sqlite3.Error) else error from None
         self.clock = clock
-        self.tx = Tx(self._database.conn)
         self.db = open_reader(path)
         self.broken: CrowsError | None = None
         self._path = path
@@ -67,7 +79,7 @@ class Loop:
             replies = [step(self.tx, self._rules, event, now) for event, now, _ in batch]
             self.tx.execute("commit")
         except Exception as error:
-            self.broken = self.broken or CrowsError(f"Cannot write to {self._path}: {error}. What it holds is safe.")
+            self.broken = self.broken or _cannot_write(self._path, error)
             for *_, done in batch:
                 if not done.done():
                     done.set_exception(self.broken)
@@ -100,6 +112,15 @@ class Loop:
         due = self.db.rows("select kind, subject from deadlines where at <= ? order by at", self.clock.now())
         passed = [self.submit(DeadlinePassed(kind=kind, subject=subject)) for kind, subject in due]
         await asyncio.gather(*passed, return_exceptions=True)  # a broken database is reported through `changed`
+
+    def compact(self) -> None:
+        """Leave no trace of erased text in the file or in its write-ahead log."""
+        try:
+            self.tx.execute("vacuum")
+            if self.tx.value("pragma wal_checkpoint(truncate)"):
+                raise CrowsError(f"Another program is reading {self._path}. Close it, and forget the list again.")
+        except sqlite3.Error as error:
+            raise _cannot_write(self._path, error) from None
 
     def close(self) -> None:
         self._commit()

@@ -27,7 +27,8 @@ _LONGEST_WAIT = 60
 
 # A reply waits for the post that it hangs from. If that one failed, the reply goes to the channel instead.
 _SENDABLE = f"""
-    state = 'waiting' and not held and {Scope.clause("posts")} and not exists (
+    state = 'waiting' and not held and {Scope.nest_clause("posts")} and {Scope.list_clause("posts")}
+    and not exists (
         select 1 from threads join posts as root on root.id = threads.root
         where threads.id = posts.thread and threads.message is null and root.state = 'waiting'
     )"""

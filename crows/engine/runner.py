@@ -1,13 +1,19 @@
 """Run queued jobs, so many at a time, and feed each outcome back as an input."""
 
 import asyncio
+import json
 import logging
+import time
+from collections import Counter
 from collections.abc import Awaitable, Callable, Mapping
 from contextlib import suppress
+from itertools import count
+from typing import NamedTuple
 
 from crows.engine.loop import Loop
 from crows.engine.rows import Job, Lane
 from crows.engine.scope import Scope
+from crows.engine.tx import OPEN
 from crows.errors import CrowsError
 from crows.events.loop import Cause, JobBegun, JobFailed, Outcome
 
@@ -20,6 +26,12 @@ class JobError(Exception):
         self.cause = cause
 
 
+class _Running(NamedTuple):
+    job: Job
+    task: asyncio.Task[None]
+    since: float
+
+
 class Runner:
     def __init__(
         self, loop: Loop, scope: Scope, slots: Mapping[Lane, int], perform: Callable[[Job], Awaitable[Outcome]]
@@ -28,11 +40,25 @@ class Runner:
         self._scope = scope
         self._slots = slots
         self._perform = perform
-        self._running: dict[int, tuple[Lane, asyncio.Task[None]]] = {}
+        self._running: dict[int, _Running] = {}
+        self._served: dict[int, int] = {}
+        """For each nest, when it last got a slot."""
+        self._turns = count(1)
+        self._draining = False
 
     @property
     def busy(self) -> bool:
-        return bool(self._running) or any(self._wanted(lane, 1) for lane in self._slots)
+        return bool(self._running) or any(self._next(lane) for lane in self._slots)
+
+    @property
+    def longest_running(self) -> float:
+        return max((time.monotonic() - running.since for running in self._running.values()), default=0)
+
+    async def drain(self, seconds: float) -> None:
+        """Start nothing more, and let what is acting outward finish, so that its outcome is known."""
+        self._draining = True
+        if acting := [running.task for running in self._running.values() if running.job.once]:
+            await asyncio.wait(acting, timeout=seconds)
 
     async def run(self) -> None:
         try:
@@ -42,27 +68,44 @@ class Runner:
                     self._fill(lane)
                 await self._loop.changed()
         finally:
-            tasks = [task for _, task in self._running.values()]
+            tasks = [running.task for running in self._running.values()]
             for task in tasks:
                 task.cancel()
             await asyncio.gather(*tasks, return_exceptions=True)
 
     def _cancel_dropped(self) -> None:
-        for job, (_, task) in self._running.items():
-            if not task.cancelling() and self._state(job) == "dropped":
-                task.cancel()
+        numbers = json.dumps(list(self._running))
+        dropped = "select id from jobs where id in (select value from json_each(?)) and state = 'dropped'"
+        for job in self._loop.db.column(dropped, numbers):
+            if not self._running[job].task.cancelling():
+                self._running[job].task.cancel()
 
     def _fill(self, lane: Lane) -> None:
-        free = self._slots[lane] - sum(taken == lane for taken, _ in self._running.values())
-        for job in self._wanted(lane, free) if free > 0 else ():
+        free = self._slots[lane] - sum(running.job.lane == lane for running in self._running.values())
+        for _ in range(0 if self._draining else free):
+            if (number := self._next(lane)) is None:
+                return
+            job = self._loop.db.get(Job, number)
             task = asyncio.create_task(self._work(job), name=f"job {job.id}")
             task.add_done_callback(lambda _, job=job: self._release(job))  # type: ignore[misc]
-            self._running[job.id] = lane, task
+            self._running[job.id], self._served[job.nest] = _Running(job, task, time.monotonic()), next(self._turns)
 
-    def _wanted(self, lane: Lane, most: int) -> list[Job]:
-        running = ",".join(map(str, self._running))
-        clause = f"lane = ? and id not in ({running}) and {Scope.clause('jobs')} order by rank, id limit ?"
-        return self._loop.db.open_jobs(clause, lane, *self._scope.parameters, most)
+    def _next(self, lane: Lane) -> int | None:
+        """Nests take turns, each with its most urgent job. Answers to people go first, but not in every slot."""
+        sql = f"""
+            select id, nest, rank, min(rank * 1e12 + id) from jobs indexed by jobs_open
+            where {OPEN} and lane = ? and id not in (select value from json_each(?))
+            and {Scope.list_clause("jobs")} group by nest having {Scope.nest_clause("jobs")}"""
+        platforms, first_list = self._scope.parameters
+        heads = self._loop.db.rows(sql, lane, json.dumps(list(self._running)), first_list, platforms)
+        here = [running.job for running in self._running.values() if running.job.lane == lane]
+        holding, answering = Counter(job.nest for job in here), Counter(job.nest for job in here if job.rank == 0)
+
+        def place(head: tuple[int, int, int, float]) -> tuple[bool, int, int]:
+            _, nest, rank, _ = head
+            return rank > 0 or answering[nest] * 2 >= self._slots[lane], holding[nest], self._served.get(nest, 0)
+
+        return int(min(heads, key=place)[0]) if heads else None
 
     def _release(self, job: Job) -> None:
         del self._running[job.id]
@@ -87,9 +130,15 @@ class Runner:
         try:
             return await self._perform(job)
         except JobError as error:
-            log.info("Job %s (%s) failed: %s", job.id, job.kind, error)
+            log.info("Job %s (%s) failed: %s", job.id, job.kind, error, extra=_about(job))
             return JobFailed(job=job.id, cause=error.cause, reason=str(error))
         except Exception as error:
-            log.exception("Job %s (%s) raised.", job.id, job.kind)
+            if error is self._loop.broken:
+                raise
+            log.exception("Job %s (%s) raised.", job.id, job.kind, extra=_about(job))
             reason = f"Something went wrong inside crows ({type(error).__name__})."
             return JobFailed(job=job.id, cause="unknown" if job.once else "fault", reason=reason)
+
+
+def _about(job: Job) -> dict[str, object]:
+    return {"job": job.id, "nest": job.nest, "list": job.list}

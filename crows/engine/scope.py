@@ -16,8 +16,11 @@ class Scope:
         return json.dumps(list(self.platforms)), self.first_list
 
     @staticmethod
-    def clause(table: str) -> str:
+    def nest_clause(table: str) -> str:
         return (
-            f"(select platform from nests where id = {table}.nest and not parked) in (select value from json_each(?)) "
-            f"and ({table}.list is null or {table}.list >= ?)"
+            f"(select platform from nests where id = {table}.nest and not parked) in (select value from json_each(?))"
         )
+
+    @staticmethod
+    def list_clause(table: str) -> str:
+        return f"({table}.list is null or {table}.list >= ?)"

@@ -27,14 +27,20 @@ def step(tx: Tx, rules: Rules, event: Input, now: float) -> str | None:
         aside = InputSetAside(
             input_type=event.type_name(), payload=event.model_dump_json(), error=repr(broken.__cause__), job=job
         )
-        _admit(tx, event)  # or the same job, post or deadline would bring it back for ever
-        try:
-            _attempt(tx, rules, aside, now)
-        except _Broken:
-            log.exception("Reporting that failed too.")
-            _attempt(tx, {}, aside, now)
+        set_aside(tx, rules, event, aside, now)
         return "Something went wrong inside crows, and that was not done. It is kept in the log."
     return "\n\n".join(tx.replies) or None
+
+
+def set_aside(tx: Tx, rules: Rules, event: Input, aside: InputSetAside, now: float) -> None:
+    tx.now = now
+    if not isinstance(event, Started):  # the settings in force must be an event that is in the log
+        _admit(tx, event)  # or the same job, post or deadline would bring it back for ever
+    try:
+        _attempt(tx, rules, aside, now)
+    except _Broken:
+        log.exception("Reporting that failed too.")
+        _attempt(tx, {}, aside, now)
 
 
 class _Broken(Exception):
@@ -53,6 +59,8 @@ def _attempt(tx: Tx, rules: Rules, event: Input, now: float) -> None:
                 rule(tx, current)
         if isinstance(event, Gesture) and tx.connection.total_changes == before and not tx.replies:
             tx.execute("rollback to step")  # people talking among themselves are none of our business
+        else:
+            tx.end()
     except Exception as error:
         if isinstance(error, sqlite3.OperationalError) and error.sqlite_errorcode != sqlite3.SQLITE_ERROR:
             raise  # the disk's fault, not the rule's

@@ -10,7 +10,7 @@ from crows.engine.rows import Brief, Job, PostRow
 from crows.events.event import Event, Fact
 from crows.events.loop import Started
 from crows.settings import Settings
-from crows.store.db import Reader, Writer
+from crows.store.db import Reader, Stored, Writer
 
 B = TypeVar("B", bound=Brief)
 
@@ -56,23 +56,37 @@ class Tx(Db, Writer):
     def __init__(self, connection: sqlite3.Connection) -> None:
         super().__init__(connection)
         self.now = 0.0
-        self.seq = 0
-        """The log position of the step's input."""
+        self.touched: set[tuple[int, int]] = set()
+        """The nests and lists that this step concerns, by which the log is searched and erased. 0 is no list."""
         self.replies: list[str] = []
         self.unruled: deque[Event] = deque()
 
     def begin(self, event: Event, now: float) -> None:
         self.now, self.replies, self.unruled = now, [], deque([event])
-        self.seq = self._log(event, cause=None)
+        self.touched, self.seq = set(), self.value("select coalesce(max(seq), 0) + 1 from events")
+        self._log(event, cause=None)
+        for table in ("job", "post"):
+            if number := getattr(event, table, None):
+                todo = "coalesce(list, (select list from threads where id = thread), 0)"
+                self.touched.update(self.rows(f"select nest, {todo} from {table}s where id = ?", number))
+
+    def touch(self, row: Stored) -> None:
+        if nest := getattr(row, "nest", None):
+            self.touched.add((nest, getattr(row, "list", None) or 0))
+        elif thread := getattr(row, "thread", None):
+            self.touched.update(self.rows("select nest, coalesce(list, 0) from threads where id = ?", thread))
+
+    def end(self) -> None:
+        self.connection.executemany(f"insert into touches values (?, ?, {self.seq})", self.touched)
 
     def record(self, fact: Fact) -> None:
         """Log a fact. Its rules run later in this step, after those of every earlier event."""
         self._log(fact, cause=self.seq)
         self.unruled.append(fact)
 
-    def _log(self, event: Event, cause: int | None) -> int:
-        sql = "insert into events (at, type, cause, data) values (?, ?, ?, ?) returning seq"
-        return int(self.value(sql, self.now, event.type_name(), cause, json.dumps(self.dump(event))))
+    def _log(self, event: Event, cause: int | None) -> None:
+        sql = "insert into events (at, type, cause, data) values (?, ?, ?, ?)"
+        self.execute(sql, self.now, event.type_name(), cause, json.dumps(self.dump(event)))
 
     def reply(self, text: str) -> None:
         """Answer the person behind this input, privately."""

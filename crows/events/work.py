@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from crows.events.event import Fact
+from crows.events.event import Fact, Input
 from crows.events.loop import Outcome
 from crows.events.moves import Link, Move, Sorting
 from crows.events.people import Place
@@ -127,3 +127,19 @@ class ApprovalClosed(Fact):
     approval: int
     verdict: str
     by: str
+
+
+class ForgetAsked(Input):
+    """An owner asked for a list to be forgotten, so its work ends."""
+
+    list: int
+
+
+class ListErased(Input):
+    """A forgotten list's work has ended and its files are gone, so its text is erased."""
+
+    list: int
+
+
+class Uploaded(Outcome):
+    """A file reached the platform."""

@@ -2,6 +2,7 @@
 
 import re
 import zlib
+from functools import cache
 from pathlib import Path
 from typing import Annotated, Any, Literal, get_args
 
@@ -92,7 +93,7 @@ def load_flock(folder: Path | None, tools: set[str], most: int) -> list[Harness]
     flock: dict[str, Harness] = {}
     for source in filter(None, (DEFAULT_FLOCK, folder)):
         seen: dict[str, Path] = {}
-        for path, fields in read_files(source):
+        for path, fields in _default_files() if source == DEFAULT_FLOCK else read_files(source):
             key = str(fields.get("name")).casefold()
             if key in seen:
                 raise CrowsError(f"{path}: name is also the name in {seen[key]}")
@@ -104,6 +105,11 @@ def load_flock(folder: Path | None, tools: set[str], most: int) -> list[Harness]
         if not any(crow.role == role and crow.status == "active" for crow in flock.values()):
             raise CrowsError(f"The files in {folder} leave no crow with role: {role}, and the flock needs one.")
     return list(flock.values())
+
+
+@cache
+def _default_files() -> list[tuple[Path, dict[str, Any]]]:
+    return read_files(DEFAULT_FLOCK)
 
 
 def read_files(folder: Path) -> list[tuple[Path, dict[str, Any]]]:

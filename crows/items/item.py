@@ -50,7 +50,7 @@ class TodoList(Stored):
     digest: str
     skipped: int
     at: float
-    state: Literal["waiting", "accepted", "declined"] = "waiting"
+    state: Literal["waiting", "accepted", "declined", "forgotten"] = "waiting"
     question: Text = ""
     board: int | None = None
     thread: int | None = None

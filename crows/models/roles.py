@@ -42,9 +42,11 @@ class Models:
         self._embedded = EmbeddedServer(weights, settings.embedded, log) if weights else None
         self._jev = settings.classifier
         timeout, limits = httpx.Timeout(None, connect=10), httpx.Limits(max_connections=None)
-        self._remote = httpx.AsyncClient(timeout=timeout, limits=limits)
-        self._local = httpx.AsyncClient(timeout=timeout, trust_env=False, verify=False)  # plain HTTP, never by proxy
         profiles = {role: build_profile(settings.model.of(role)) for role in ROLES}
+        encrypted = any((profile.base_url or "").lower().startswith("https") for profile in profiles.values())
+        # Certificates are slow to load, and no redirect is followed, so plain HTTP needs none.
+        self._remote = httpx.AsyncClient(timeout=timeout, limits=limits, verify=encrypted)
+        self._local = httpx.AsyncClient(timeout=timeout, trust_env=False, verify=False)  # plain HTTP, never by proxy
         shared = {  # roles on one model share what is learned about it
             profile: Chat(profile, self._remote, clock, None)
             if profile.base_url

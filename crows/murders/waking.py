@@ -5,7 +5,7 @@ from crows.approvals.choice import Choice
 from crows.engine.tx import Tx
 from crows.events.people import Person
 from crows.events.room import Chosen
-from crows.items.item import ACTIVE, FINISHED, Item, enter
+from crows.items.item import ACTIVE, FINISHED, Item, TodoList, enter
 from crows.items.needs import drop_need
 from crows.items.trail import add_step
 from crows.murders.claim import drop_action, release
@@ -22,6 +22,8 @@ def wake(tx: Tx, item: Item, person: Person, words: str) -> str | None:
     """The words answer its question, or ask its crow for a revision. The work itself is the acknowledgement."""
     if len(words) > (most := tx.settings.limits.item_chars):
         return f"That is {len(words):,} characters, and an item holds {most:,} (limits.item_chars)."
+    if tx.get(TodoList, item.list).state == "forgotten":
+        return f"L{item.list} was forgotten."
     if item.merged_into is not None:
         item = tx.get(Item, item.merged_into)
     if not release(tx, item, f"{person.name} asked for a change"):

@@ -36,20 +36,27 @@ def open_database(path: Path) -> Database:
         db = Database(sqlite3.connect(path, isolation_level=None), execute_plugins=False)
         if {done.name for done in migrations.applied(db)} - _known_migrations():
             raise CrowsError(f"{path} was written by a newer crows. Upgrade crows to open it.")
-        for pragma in ("journal_mode = wal", "synchronous = full", "foreign_keys = on"):
+        for pragma in ("journal_mode = wal", "synchronous = full", "foreign_keys = on", "secure_delete = on"):
             db.execute(f"pragma {pragma}")
         migrations.apply(db)
     except (OSError, sqlite3.Error) as error:
-        raise CrowsError(f"Cannot open {path}: {error}. Check CROWS_HOME.") from None
+        raise CrowsError(f"Cannot open {path}: {error}. Check CROWS_HOME, and that its disk has room.") from None
     return db
 
 
-def empty_database() -> Database:
-    db = Database(memory=True, execute_plugins=False)
+def scratch_database() -> Database:
+    """Empty and nameless. It spills from memory to a temporary file, and is gone when it is closed."""
+    db = Database(sqlite3.connect("", isolation_level=None), execute_plugins=False)
     migrations.apply(db)
     return db
 
 
+def is_current(connection: sqlite3.Connection) -> bool:
+    applied = {done.name for done in migrations.applied(Database(connection, execute_plugins=False))}
+    return applied == _known_migrations()
+
+
+@cache
 def _known_migrations() -> set[str]:
     return {migration.name for migration in migrations.pending(Database(memory=True, execute_plugins=False))}
 
@@ -99,6 +106,12 @@ class Reader:
 
 
 class Writer(Reader):
+    seq = 0
+    """The log position of the step's input."""
+
+    def touch(self, row: Stored) -> None:
+        """Called for every row that is written."""
+
     def execute(self, sql: str, *parameters: object) -> int:
         """Return how many rows changed."""
         return self.connection.execute(sql, parameters).rowcount
@@ -108,6 +121,7 @@ class Writer(Reader):
         names = ", ".join(f'"{name}"' for name in fields)
         marks = ", ".join("?" * len(fields))
         row.id = self.value(f"insert into {row.table} ({names}) values ({marks}) returning id", *fields.values())
+        self.touch(row)
         return row
 
     def update(self, row: Stored, **changes: object) -> None:
@@ -117,6 +131,7 @@ class Writer(Reader):
         fields = self._columns(row, set(changes))
         settings = ", ".join(f'"{name}" = ?' for name in fields)
         self.execute(f"update {row.table} set {settings} where id = ?", *fields.values(), row.id)
+        self.touch(row)
 
     def dump(self, model: BaseModel, fields: set[str] | None = None) -> dict[str, Any]:
         return model.model_dump(mode="json", include=fields, context=self)
@@ -126,7 +141,8 @@ class Writer(Reader):
             return 0
         digest = hashlib.blake2b(text.encode(), digest_size=16).digest()
         known = self.value("select id from texts where digest = ?", digest)
-        return int(known or self.value("insert into texts (digest, body) values (?, ?) returning id", digest, text))
+        sql = "insert into texts (digest, body, seq) values (?, ?, ?) returning id"
+        return int(known or self.value(sql, digest, text, self.seq))
 
     def _columns(self, row: Stored, names: set[str]) -> dict[str, Any]:
         return {

@@ -6,8 +6,13 @@ migrations = Migrations("crows")
 
 # Columns marked `text` in a comment, and words inside JSON columns, hold the id of a row in `texts`.
 _FIRST = """
-create table texts (id integer primary key, digest blob not null unique, body text not null);
+create table texts (id integer primary key, digest blob not null unique, body text not null, seq integer not null);
+create index texts_by_step on texts (seq);
 create table events (seq integer primary key, at real not null, type text not null, cause integer, data text not null);
+create index events_by_cause on events (cause) where cause is not null;
+create table touches (nest integer, list integer, seq integer, primary key (nest, list, seq)) without rowid;
+create table checkpoint (id integer primary key, seq integer not null, build text not null);
+create table inbox (id integer primary key autoincrement, request text not null, reply text);
 create table gestures (platform text, channel text, key text, primary key (platform, channel, key)) without rowid;
 create table setup (id integer primary key, seq integer not null references events);
 create table private (platform text, key text, value text not null, primary key (platform, key)) without rowid;

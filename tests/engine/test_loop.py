@@ -53,7 +53,7 @@ async def test_text_is_stored_once_and_the_log_only_refers_to_it(nest):
     dump = list(sqlite3.connect(nest.home / "crows.db").iterdump())
 
     assert [line for line in dump if "MARKER" in line and not line.startswith('INSERT INTO "texts"')] == []
-    assert sum(line.endswith(",'MARKER RESULT');") for line in dump) == 1
+    assert sum(",'MARKER RESULT'," in line for line in dump) == 1
 
 
 async def test_a_database_from_a_newer_release_is_refused_untouched(nest):

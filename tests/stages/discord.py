@@ -176,6 +176,14 @@ class DiscordStage(PlatformStage):
     def transcript(self):
         return self._reader.transcript(self.channel.id)
 
+    def uploads(self):
+        files = [file for one in self.backend.messages[self.channel.id].values() for file in one.attachments]
+        return {file["filename"]: self.backend.cdn.get(file["url"]) for file in files}
+
+    def forbid_uploads(self):
+        for role in self.backend.get_guild(self.guild.id).roles.values():
+            role.permissions &= ~discord.Permissions(attach_files=True).value
+
     def direct_transcript(self, person):
         return self._reader.transcript(self.backend.get_dm_channel(self.people[person].id).id)
 

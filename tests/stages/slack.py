@@ -75,6 +75,12 @@ class SlackStage(PlatformStage):
     async def give_file(self, person, name, data, words="@crows"):
         return await self.say(person, words, subtype="file_share", files=[self.slack.upload(name, data)])
 
+    def uploads(self):
+        return {file["name"]: file["data"] for file in self.workspace.uploads.values() if "channel" in file}
+
+    def forbid_uploads(self):
+        self.workspace.scopes.remove("files:write")
+
     async def give_cells(self, person, rows):
         cells = [[{"type": "raw_text", "text": cell} if cell else None for cell in row] for row in rows]
         return await self.say(person, "@crows", attachments=[{"id": 1, "blocks": [{"type": "table", "rows": cells}]}])

@@ -96,6 +96,13 @@ class PlatformStage(Stage):
         """Mention the app in a message with this file attached."""
 
     @abstractmethod
+    def uploads(self):
+        """The files that the flock posted, by name."""
+
+    @abstractmethod
+    def forbid_uploads(self): ...
+
+    @abstractmethod
     async def give_cells(self, person, rows):
         """Mention the app in a message into which these rows of spreadsheet cells were pasted."""
 

@@ -45,9 +45,9 @@ class Rules:
         changes = {"archived": archived, "locked": locked, "archive_timestamp": self.backend.now_iso()}
         self.backend.edit_channel(int(thread), {}, thread_metadata=changes)
 
-    def answer(self, method, path, params, body):
+    def answer(self, method, path, params, body, files=None):
         def simcord(**changed):
-            return dispatch(self.backend, method, path, json=body, params=params | changed)
+            return dispatch(self.backend, method, path, json=body, params=params | changed, files=files)
 
         match method, *path.strip("/").split("/"):
             case "GET", "oauth2", "applications", "@me":

@@ -80,7 +80,13 @@ class DiscordServer:
         return web.Response(status=404) if data is None else web.Response(body=data)
 
     async def _rest(self, request):
-        path, text = request.match_info["path"], await request.text()
+        path, files = request.match_info["path"], []
+        if request.content_type == "multipart/form-data":
+            form = await request.post()
+            text = form["payload_json"]
+            files = [discord.File(part.file, part.filename) for name, part in form.items() if name != "payload_json"]
+        else:
+            text = await request.text()
         by_token = re.match(r"/(webhooks|interactions)/\d+/.", path)
         if not by_token and request.headers.get("Authorization") != f"Bot {self.token}":
             return _json({"code": 0, "message": "401: Unauthorized"}, 401)
@@ -88,7 +94,9 @@ class DiscordServer:
             self.errors.append(wrong)
         fault = self._take_fault(path) if request.method == "POST" else None
         if fault is None or fault.accepted:
-            response = self._answer(request.method, path, dict(request.query), json.loads(text) if text else None)
+            response = self._answer(
+                request.method, path, dict(request.query), json.loads(text) if text else None, files
+            )
         if fault is None:
             if request.method == "POST" and path.endswith(("/threads", "/roles", "/webhooks", "/channels")):
                 response.headers.update(self._count(re.sub(r"/messages/\d+", "", path)))
@@ -119,9 +127,9 @@ class DiscordServer:
                 return fault
         return None
 
-    def _answer(self, method, path, params, body):
+    def _answer(self, method, path, params, body, files):
         try:
-            result = self.rules.answer(method, path, params, body)
+            result = self.rules.answer(method, path, params, body, files)
         except Exception as error:
             if isinstance(error, BackendError) and not isinstance(error, RouteNotImplemented | UnsupportedField):
                 return _json(error.to_json(), error.status)

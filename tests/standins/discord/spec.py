@@ -38,6 +38,8 @@ def _respelled(value, key=""):
         return [_respelled(inner, key) for inner in value]
     if key == "permissions" and isinstance(value, str) and value.isdigit():
         return int(value)
+    if key == "id" and isinstance(value, int):  # in an upload, a file's place in the form
+        return str(value)
     is_id = key in ("id", "users", "roles") or key.endswith("_id")
     return str(value) if is_id and isinstance(value, int) and value >> 32 else value
 

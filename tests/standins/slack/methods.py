@@ -1,5 +1,6 @@
 """The Web API methods that the bot token can call."""
 
+import json
 import re
 from decimal import Decimal
 
@@ -41,6 +42,20 @@ class Methods:
     def emoji_list(self, args):
         self._need("emoji:read")
         return {"emoji": {name: f"https://emoji.example/{name}.png" for name in self._workspace.emoji}}
+
+    def files_getUploadURLExternal(self, args):
+        self._need("files:write")
+        key = f"FUP{len(self._workspace.uploads)}"
+        self._workspace.uploads[key] = {"name": args["filename"], "length": int(args["length"])}
+        return {"file_id": key, "upload_url": f"{self.upload_url}/{key}"}
+
+    def files_completeUploadExternal(self, args):
+        self._need("files:write")
+        [upload] = [self._workspace.uploads[file["id"]] for file in json.loads(args["files"])]
+        if "channel" in upload or len(upload.get("data", b"")) != upload["length"]:
+            raise Refusal("file_not_found")
+        upload |= {"channel": self._writable({"channel": args["channel_id"]}).id, "thread": args.get("thread_ts")}
+        return {}
 
     def files_info(self, args):
         self._need("files:read")

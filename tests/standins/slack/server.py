@@ -49,12 +49,14 @@ class Slack:
         app.router.add_route("*", "/api/{method}", self._handle_call)
         app.router.add_post("/respond/{number}", self._handle_response)
         app.router.add_get("/files/{file}", self._handle_download)
+        app.router.add_post("/upload/{file}", self._handle_upload)
         app.router.add_get("/link", self.sockets.handle)
         self._runner = web.AppRunner(app, access_log=None, shutdown_timeout=1)
         await self._runner.setup()
         await web.TCPSite(self._runner, "127.0.0.1", 0).start()
         self._host = f"127.0.0.1:{self._runner.addresses[0][1]}"
         self.api_url = f"http://{self._host}/api/"
+        self.methods.upload_url = f"http://{self._host}/upload"
 
     async def stop(self):
         await self.sockets.drop()
@@ -150,6 +152,10 @@ class Slack:
         url = f"http://{self._host}/respond/{len(self._responses) - 1}"
         self.workspace.triggers[trigger := self.workspace.next_ts()] = user
         return {"response_url": url, "trigger_id": trigger}
+
+    async def _handle_upload(self, request):
+        self.workspace.uploads[request.match_info["file"]]["data"] = await request.read()
+        return web.Response(text="OK")
 
     async def _handle_download(self, request):
         self.downloads.append(key := request.match_info["file"])

@@ -68,6 +68,7 @@ class Workspace:
         self.ephemerals = []  # each a Message whose user is its one reader
         self.emoji = set()
         self.files = {}  # by id: what files.info says, and the bytes
+        self.uploads = {}  # by id: the app's own files
         self.forms = {}  # by user: the modal that is open
         self.homes = {}  # by user: the blocks of their Home tab
         self.triggers = {}  # each unused one, with its user

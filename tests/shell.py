@@ -1,12 +1,10 @@
+"""The `crows` command, run as people run it."""
+
 import asyncio
 import json
 import os
 import sys
 from dataclasses import dataclass
-
-import pytest
-
-from tests.standins.model import ModelServer
 
 
 @dataclass
@@ -34,9 +32,9 @@ class Shell:
         self.environ |= {"CROWS_HOME": str(home), "OPENAI_BASE_URL": model.url, "CROWS_MODEL": "stand-in"}
         self._started = []
 
-    async def start(self, *arguments, stdio=asyncio.subprocess.PIPE, **environ):
+    async def start(self, *arguments, stdio=asyncio.subprocess.PIPE, preexec_fn=None, **environ):
         command = (sys.executable, "-m", "crows", *arguments)
-        streams = dict.fromkeys(("stdin", "stdout", "stderr"), stdio)
+        streams = dict.fromkeys(("stdin", "stdout", "stderr"), stdio) | {"preexec_fn": preexec_fn}
         self._started.append(await asyncio.create_subprocess_exec(*command, env=self.environ | environ, **streams))
         return self._started[-1]
 
@@ -51,11 +49,3 @@ class Shell:
             if process.returncode is None:
                 process.kill()
                 await process.wait()
-
-
-@pytest.fixture
-async def crows(tmp_path):
-    shell = Shell(tmp_path, await ModelServer().start())
-    yield shell
-    await shell.close()
-    await shell.model.close()

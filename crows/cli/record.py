@@ -1,0 +1,119 @@
+"""`crows log`, `replay`, `export` and `forget`. Only the last one writes, and all can run beside `crows run`."""
+
+import asyncio
+import json
+import os
+import re
+import sys
+from datetime import datetime
+from pathlib import Path
+from textwrap import indent
+
+import typer
+
+from crows.engine.checkpoint import this_build
+from crows.engine.replay import Logged, read_log, replay
+from crows.engine.tx import Db
+from crows.errors import CrowsError
+from crows.installation import Home
+from crows.items.item import TodoList, items_of
+from crows.nests.speech import count
+from crows.nests.threads import shorten
+from crows.record import export as exporting
+from crows.record.inbox import ask_to_forget
+from crows.rules import RULES
+from crows.settings import find_home
+
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")  # people's text must not steer a terminal
+
+
+def _open() -> tuple[Home, Db]:
+    home = Home(find_home(), os.environ)
+    return home, home.read_database()
+
+
+def _find(db: Db, name: str | None) -> TodoList:
+    if name is None:
+        todo = db.first(TodoList, "where state != 'forgotten' order by id desc")
+    elif number := re.fullmatch(r"[Ll]?([0-9]{1,9})", name):
+        todo = db.first(TodoList, "where id = ?", int(number[1]))
+    else:
+        raise CrowsError(f"{name} is not a list. Name one by its number, as in L3.")
+    if todo is None:
+        raise CrowsError(f"There is no list {name}." if name else "There is no list yet.")
+    return todo
+
+
+def show_log(name: str | None, as_json: bool, full: bool) -> None:
+    _, db = _open()
+    events = read_log(db, "")
+    if name is not None:
+        todo, steps = _find(db, name), "(select seq from touches where nest = ?1 and list = ?2)"
+        events = read_log(db, f"where seq in {steps} or cause in {steps}", todo.nest, todo.id)
+    for logged in events:
+        print(json.dumps(logged.as_json()) if as_json else _describe(logged, full))
+
+
+def _describe(logged: Logged, full: bool) -> str:
+    when = datetime.fromtimestamp(logged.at).strftime("%Y-%m-%d %H:%M:%S")
+    head, blocks = f"{logged.seq:>5} {when} {'  ' * bool(logged.input)}{logged.event.type_name()}", ""
+    for name, value in _flatten(logged.event.model_dump(mode="json", exclude_defaults=True)):
+        if full and (len(value) > 60 or "\n" in value):
+            blocks += f"\n      {name}:\n{indent(value, ' ' * 8)}"
+        else:
+            head += f" {name}={shorten(value, 60)}"
+    return _CONTROL.sub("", head + blocks)
+
+
+def _flatten(fields: dict[str, object], prefix: str = "") -> list[tuple[str, str]]:
+    pairs = []
+    for name, value in fields.items():
+        if isinstance(value, dict) and name not in ("settings", "tools"):
+            pairs += _flatten(value, f"{prefix}{name}.")
+        else:
+            pairs.append((prefix + name, value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)))
+    return pairs
+
+
+def run_replay() -> int:
+    _, db = _open()
+    replayed = replay(db, RULES)
+    since = f" since the checkpoint at {replayed.since}" if replayed.since else ""
+    if replayed.difference is None:
+        print(f"The replay gives the same {count(replayed.events, 'event')}{since}.")
+        return 0
+    print(f"The replay differs after {count(replayed.events, 'event')}{since}.")
+    for label, logged in zip(("Recorded", "Replayed"), replayed.difference, strict=True):
+        print(f"{label}: {json.dumps(logged.as_json()) if logged else 'nothing'}")
+    if db.value("select build from checkpoint") != this_build():
+        print("Another version of crows recorded this log. This one writes a new checkpoint when it next starts.")
+    return 1
+
+
+def export(name: str | None, wanted: str | None, output: Path | None) -> None:
+    wanted = wanted or (output.suffix[1:] if output and output.suffix[1:].lower() in exporting.FORMATS else "md")
+    if (kind := exporting.FORMATS.get(wanted.lower())) is None:
+        raise CrowsError(f"--format is markdown, csv or json, and not {wanted}.")
+    _, db = _open()
+    todo = _find(db, name)
+    if todo.state == "forgotten":
+        raise CrowsError(f"L{todo.id} was forgotten.")
+    text = exporting.export(db, todo.id, kind)
+    try:
+        if output is not None:
+            output.write_bytes(exporting.as_file(text, kind))
+    except OSError as error:
+        raise CrowsError(f"Cannot write {output}: {error.strerror}.") from None
+    if output is None:
+        sys.stdout.buffer.write((_CONTROL.sub("", text) if sys.stdout.isatty() else text).encode())
+
+
+def forget(name: str, yes: bool) -> None:
+    home, db = _open()
+    todo = _find(db, name)
+    if not yes and sys.stdin.isatty():
+        size = count(len(items_of(db, todo.id)), "item")
+        typer.confirm(f"Erase {todo.label}, with its {size}, files and memories, for good?", abort=True, err=True)
+    db.connection.close()
+    asyncio.run(ask_to_forget(home.database, RULES, todo.id))
+    print(f"L{todo.id} is forgotten. What was posted in a chat, or sent to a model provider, is still there.")

@@ -1,0 +1,71 @@
+"""Feed the recorded inputs through the rules again, with no model and no network, and compare what follows."""
+
+import json
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import groupby, zip_longest
+from typing import Any
+
+from crows.engine.checkpoint import restore
+from crows.engine.step import Rules, set_aside, step
+from crows.engine.tx import Db, Tx
+from crows.events.event import Event, Input, event_types
+from crows.events.loop import InputSetAside
+from crows.store.db import scratch_database
+
+
+@dataclass(frozen=True)
+class Logged:
+    seq: int
+    at: float
+    input: int | None
+    """For a fact, the input that led to it."""
+    event: Event
+
+    def as_json(self) -> dict[str, Any]:
+        head = {"seq": self.seq, "at": self.at, "type": self.event.type_name(), "input": self.input}
+        return head | self.event.model_dump(mode="json")
+
+
+@dataclass(frozen=True)
+class Replayed:
+    since: int
+    events: int
+    difference: tuple[Logged | None, Logged | None] | None = None
+    """What was recorded, and what came instead."""
+
+
+def read_log(db: Db, clause: str, *parameters: object) -> Iterator[Logged]:
+    types = event_types()
+    sql = f"select seq, at, cause, type, data from events {clause} order by seq"
+    for seq, at, cause, kind, data in db.connection.execute(sql, parameters):
+        yield Logged(seq, at, cause, db.load(types[kind], json.loads(data)))
+
+
+def replay(source: Db, rules: Rules) -> Replayed:
+    scratch = Tx(scratch_database().conn)
+    source.connection.execute("begin")  # one view of a database that may be in use
+    try:
+        scratch.execute("begin")
+        since, events = restore(source, scratch), 0
+        for _, group in groupby(read_log(source, "where seq > ?", since), key=lambda one: one.input or one.seq):
+            recorded = list(group)
+            _feed(scratch, rules, recorded[0])
+            for pair in zip_longest(recorded, read_log(scratch, "where seq > ?", since + events)):
+                if pair[0] != pair[1]:
+                    return Replayed(since, events, pair)
+                events += 1
+        return Replayed(since, events)
+    finally:
+        source.connection.rollback()
+        scratch.connection.close()
+
+
+def _feed(scratch: Tx, rules: Rules, logged: Logged) -> None:
+    event = logged.event
+    if isinstance(event, InputSetAside):
+        original = event_types()[event.input_type].model_validate_json(event.payload)
+        assert isinstance(original, Input)
+        set_aside(scratch, rules, original, event, logged.at)
+    elif isinstance(event, Input):
+        step(scratch, rules, event, logged.at)

@@ -1,0 +1,1 @@
+"""The record of a list: taking it out, and erasing it."""

@@ -1,0 +1,89 @@
+"""Forget a list: end its work, delete its files, and erase its text wherever the database holds it."""
+
+import asyncio
+import json
+from pathlib import Path
+
+from crows.engine.checkpoint import write_checkpoint
+from crows.engine.loop import Loop
+from crows.engine.tx import Db, Tx
+from crows.errors import CrowsError
+from crows.events.people import Person
+from crows.events.work import ForgetAsked, ListErased
+from crows.items.item import FINISHED, TodoList, items_of
+from crows.murders.waking import cancel
+from crows.record.traces import find_traces
+from crows.roost.memory import Memory
+from crows.tools.actions import tool_record
+from crows.tools.attachments import of_list
+
+ERASED = "(forgotten)"
+_CALLS_END_SECONDS = 0.1
+
+
+def end_work(tx: Tx, event: ForgetAsked) -> None:
+    todo = tx.first(TodoList, "where id = ?", event.list)
+    if todo is None:
+        tx.reply(f"There is no list L{event.list}.")
+        return
+    if tx.open_jobs("list = ? and state = 'begun'", todo.id):
+        tx.reply(f"An approved action of L{todo.id} has no outcome yet. Let crows run for a moment, and try again.")
+        return
+    tx.update(todo, state="forgotten")
+    for item in items_of(tx, todo.id):
+        if item.state not in (*FINISHED, "yours"):
+            cancel(tx, item, Person(id="", name="an owner"))
+    threads = "thread in (select id from threads where list = ?1)"
+    lessons = "json_extract(brief, '$.landing') in (select id from landings where list = ?1)"
+    tx.drop_jobs(f"(list = ?1 or {threads} or {lessons})", todo.id)
+    tx.execute(f"update posts set state = 'dropped' where (list = ?1 or {threads}) and message is null", todo.id)
+    tx.execute(
+        f"update debts set state = 'cleared' where {threads} and state in ('open', 'stalled', 'parked')", todo.id
+    )
+    tx.execute(f"update debates set over = 1 where {threads}", todo.id)
+    tx.execute(f"update lines set judged = 1 where {threads} and not judged", todo.id)
+    tx.execute(
+        "delete from deadlines where kind = 'landing' and subject in (select id from landings where list = ?)", todo.id
+    )
+
+
+def erase(tx: Tx, event: ListErased) -> None:
+    """It records no fact, so the checkpoint that it writes stands at the end of its step."""
+    traces = find_traces(tx, tx.get(TodoList, event.list))
+    for memory in tx.all(Memory, "where list = ?", event.list):
+        tx.execute("delete from memory_words where rowid = ?", memory.id)
+        tx.execute("delete from memories where id = ?", memory.id)
+    tx.execute("insert into memory_words (memory_words) values ('rebuild')")  # a deleted row's words stay in its index
+    numbers = "id in (select value from json_each(?))"
+    tx.execute(
+        f"update texts set body = ?, digest = cast(id as blob) where {numbers}", ERASED, json.dumps(sorted(traces))
+    )
+    tx.execute("update lists set digest = '' where id = ?", event.list)
+    write_checkpoint(tx)
+
+
+def _delete_files(db: Db, nests: Path, todo: TodoList) -> None:
+    folder = (nests / str(todo.nest)).resolve()
+    files = [*folder.glob(f"results/L{todo.id}-*"), *(folder / file.path for file in of_list(db, todo.id))]
+    actions = [action for item in items_of(db, todo.id) for action in tool_record(db, item)]
+    for written in (json.loads(a.arguments) for a in actions if a.tool == "write_file" and a.arguments != ERASED):
+        file = folder / written["path"]
+        if file.is_file() and file.read_bytes() == written["text"].encode():  # or a later list has made it its own
+            files.append(file)
+    for file in files:
+        if file.resolve().is_relative_to(folder):
+            file.unlink(missing_ok=True)
+
+
+async def forget(loop: Loop, home: Path, number: int) -> None:
+    """Every part can be done again, so one that was interrupted is finished by asking again."""
+    if refusal := await loop.submit(ForgetAsked(list=number)):
+        raise CrowsError(refusal)
+    await asyncio.sleep(_CALLS_END_SECONDS)  # a call that has just been answered still logs its prompt
+    try:
+        _delete_files(loop.db, home / "nests", loop.db.get(TodoList, number))
+    except OSError as error:
+        raise CrowsError(f"Cannot delete {error.filename}: {error.strerror}. Mend that, and forget it again.") from None
+    if fault := await loop.submit(ListErased(list=number)):
+        raise CrowsError(fault)
+    loop.compact()

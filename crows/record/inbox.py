@@ -1,0 +1,58 @@
+"""One process runs the loop, so a command that has to write leaves its request for that process."""
+
+import asyncio
+import json
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+from crows.clock import Clock
+from crows.engine.loop import Loop, Taken
+from crows.engine.step import Rules
+from crows.errors import CrowsError
+from crows.record.forgetting import forget
+
+_PATIENCE_SECONDS = 600
+_POLL_SECONDS = 0.2
+
+
+async def serve_inbox(loop: Loop, home: Path) -> None:
+    """A request stays until it is answered, so one that a crash cut short is finished at the next start."""
+    for number, request in loop.db.rows("select id, request from inbox where reply is null order by id"):
+        reply = ""
+        try:
+            await forget(loop, home, json.loads(request)["forget"])
+        except CrowsError as error:
+            reply = str(error)
+        loop.tx.execute("update inbox set reply = ? where id = ?", reply, number)
+
+
+async def ask_to_forget(database: Path, rules: Rules, todo: int) -> None:
+    try:
+        with closing(sqlite3.connect(database, isolation_level=None, timeout=_PATIENCE_SECONDS)) as connection:
+            number = connection.execute(
+                "insert into inbox (request) values (?)", [json.dumps({"forget": todo})]
+            ).lastrowid
+            async with asyncio.timeout(_PATIENCE_SECONDS):
+                while (reply := _reply(connection, number)) is None:
+                    await _serve_unless_taken(database, rules)
+            connection.execute("delete from inbox where id = ?", [number])
+    except TimeoutError:
+        raise CrowsError(f"The running crows has not answered. It will forget L{todo} when it does.") from None
+    except sqlite3.Error as error:
+        raise CrowsError(f"Cannot write to {database}: {error}.") from None
+    if reply:
+        raise CrowsError(reply)
+
+
+def _reply(connection: sqlite3.Connection, number: int | None) -> str | None:
+    reply: str | None = connection.execute("select reply from inbox where id = ?", [number]).fetchall()[0][0]
+    return reply
+
+
+async def _serve_unless_taken(database: Path, rules: Rules) -> None:
+    try:
+        with closing(Loop(database, rules, Clock())) as loop:
+            await serve_inbox(loop, database.parent)
+    except Taken:
+        await asyncio.sleep(_POLL_SECONDS)
