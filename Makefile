@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: try test lint docs test-model test-install bench
+.PHONY: try test lint docs test-model test-install bench bench-autogen
 
 ## Work a three-item list on the embedded model.
 try: .venv/installed
@@ -30,6 +30,12 @@ test-install: .venv/installed-dev
 
 bench: .venv/installed-dev
 	$(BIN)/python -m benchmarks.lists
+
+## The same lists through AutoGen, from an environment of its own.
+bench-autogen:
+	$(PYTHON) -m venv .venv-autogen
+	.venv-autogen/bin/pip install -q --disable-pip-version-check aiohttp 'autogen-agentchat>=0.7,<0.8' 'autogen-ext[openai]>=0.7,<0.8'
+	AUTOGEN_DISABLE_RUNTIME_TRACING=true OTEL_SDK_DISABLED=true .venv-autogen/bin/python benchmarks/autogen_chat.py
 
 $(BIN)/python:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "crows needs Python 3.11 or later: make PYTHON=python3.11")'

@@ -4,6 +4,8 @@ import asyncio
 import json
 import os
 import resource
+import statistics
+import subprocess
 import sys
 import tempfile
 import time
@@ -14,7 +16,7 @@ DELAY = 0.2
 CONCURRENCY = 8
 
 
-async def measure(size: int) -> str:
+async def measure(size: int) -> tuple[str, int]:
     model = await ModelServer(DELAY).start()
     todo = "\n".join(f"- Write a short note about topic number {number}" for number in range(size))
     with tempfile.TemporaryDirectory() as home:
@@ -35,14 +37,28 @@ async def measure(size: int) -> str:
     characters = sum(len(call.prompt) + len(json.dumps(call.body.get("tools", ""))) for call in model.calls)
     megabytes = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / (1024**2 if sys.platform == "darwin" else 1024)
     floor = calls * DELAY / CONCURRENCY
-    return f"| {size} | {calls / size:.2f} | {characters // size:,} | {seconds:.1f} | {floor:.1f} | {megabytes:.0f} |"
+    cells = [size, f"{calls / size:.2f}", f"{characters // size:,}", f"{seconds:.1f}", f"{floor:.1f}"]
+    return f"| {' | '.join(map(str, cells))} | {seconds / floor:.2f} | {megabytes:.0f} |", characters
+
+
+def seconds_to_run(*command: str) -> float:
+    def once() -> float:
+        began = time.perf_counter()
+        subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
+        return time.perf_counter() - began
+
+    return statistics.median(once() for _ in range(9))
 
 
 async def main() -> None:
-    print("| Items | Calls an item | Prompt characters an item | Seconds | Floor, seconds | Peak MB |")
-    print("|---|---|---|---|---|---|")
-    for size in (20, 200):
-        print(await measure(size))
+    print(
+        "| Items | Calls an item | Prompt characters an item | Seconds | Floor, seconds | Times the floor | Peak MB |"
+    )
+    print("|---|---|---|---|---|---|---|")
+    (small_row, small), (large_row, large) = await measure(20), await measure(200)
+    print(f"{small_row}\n{large_row}\n\nTen times the items take {large / small:.1f} times the prompt characters.")
+    bare, helped = seconds_to_run(sys.executable, "-c", "pass"), seconds_to_run(sys.executable, "-m", "crows", "--help")
+    print(f"`crows --help` takes {helped:.3f} s, and `python -c pass` {bare:.3f} s.")
 
 
 if __name__ == "__main__":
