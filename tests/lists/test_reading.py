@@ -175,21 +175,6 @@ def test_a_list_with_nothing_to_do_says_why(text, cause):
 @pytest.mark.parametrize(
     "text",
     [
-        "Task,Owner\nmilk,Al",
-        "Export of 4 May\n\nTitle;Status;Due\nmilk;open;",
-        "Aufgabe,Wer,Wann\nMilch,Al,Montag",
-        '{"items": [{"title": "milk"}]}',
-        '[\n "milk",\n "eggs"\n]',
-    ],
-)
-def test_an_export_is_refused_and_not_misread(text):
-    with pytest.raises(CrowsError, match="Paste the tasks as lines"):
-        read(text)
-
-
-@pytest.mark.parametrize(
-    "text",
-    [
         "Buy milk, eggs, bread\nCall Sam, Jo, Al",
         "1.\tmilk\n2.\teggs",
         "- import this\n```\nTask,Owner\nmilk,Al\n```\n- tell Sam",

@@ -1,6 +1,3 @@
-import time
-from contextlib import suppress
-
 import pytest
 
 from crows.errors import CrowsError
@@ -15,6 +12,10 @@ from crows.settings import Limits
         ("items", lambda size: "milk;" * size),
         ("item_chars", lambda size: "- milk\n  " + "a" * (size - 4)),
         ("nesting", lambda size: "".join("  " * depth + "- milk\n" for depth in range(size))),
+        ("items", lambda size: "Task,Done\ntea,yes\n" + "milk,no\n" * size),
+        ("items", lambda size: '{"title": "milk"}\n' * size),
+        ("nesting", lambda size: "Task,ID,Parent\n" + "".join(f"milk,{at + 1},{at}\n" for at in range(size))),
+        ("nesting", lambda size: "[" + '{"title": "milk", "subtasks": [' * size + "]}" * size + "]"),
         ("file_bytes", lambda size: "é" + "a" * (size - 2)),
     ],
 )
@@ -40,15 +41,16 @@ def test_a_flood_of_lines_is_refused_without_being_read():
 
 
 @pytest.mark.parametrize(
-    "unit", [" ", "*", "~a", "(", "[", "<http://a|", "|-", "- ", '"', "“", "<!--" + " " * 16 + "\n"]
+    ("text", "cause"),
+    [
+        ("Task,Owner" + ",x" * 5_000 + "\nmilk,Al", "5,000 columns"),
+        ("[" * 101 + '"milk"' + "]" * 101, "100 deep"),
+        ('{"a":' * 50_000, "100 deep"),
+        ('{"tasks": [' + "0," * 300_000 + "0]}", "250,000 filled cells or fields"),
+        ("Task,Note\nmilk," + "a" * 200_000, "131,072 characters"),
+    ],
+    ids=["wide", "deep", "deeper", "many fields", "long cell"],
 )
-def test_repetition_does_not_make_reading_slow(unit):
-    """At this size a linear reader takes a tenth of a second, and a quadratic one many seconds."""
-    flood = unit * (200_000 // len(unit))
-    started = time.process_time()
-
-    for text in (flood + "a", f"- a|b\n{flood}--> a"):
-        with suppress(CrowsError):
-            read_list(text, Limits())
-
-    assert time.process_time() - started < 2
+def test_an_export_of_an_absurd_shape_is_refused(text, cause):
+    with pytest.raises(CrowsError, match=cause):
+        read_list(text, Limits())

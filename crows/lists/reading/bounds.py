@@ -5,6 +5,9 @@ from crows.lists.reading.entries import Entry
 from crows.settings import Limits
 
 LINES_PER_ITEM = 100
+COLUMNS = 5_000
+TABLES = 100
+JSON_DEPTH = 100
 
 
 def check_bytes(size: int, limits: Limits) -> None:
@@ -21,16 +24,59 @@ def most_lines(limits: Limits) -> int:
 
 def check_lines(count: int, limits: Limits) -> None:
     if count > most_lines(limits):
+        raise _too_many(f"{most_lines(limits):,} lines", limits)
+
+
+def most_values(limits: Limits) -> int:
+    return 5 * most_lines(limits)
+
+
+def check_values(count: int, limits: Limits) -> None:
+    if count > most_values(limits):
+        raise _too_many(f"{most_values(limits):,} filled cells or fields", limits)
+
+
+def most_grid(limits: Limits) -> int:
+    """An export with every field has a thousand columns, nearly all of them empty."""
+    return 30 * most_lines(limits)
+
+
+def check_grid(count: int, limits: Limits) -> None:
+    if count > most_grid(limits):
+        raise _too_many(f"{most_grid(limits):,} cells", limits)
+
+
+def _too_many(what: str, limits: Limits) -> CrowsError:
+    return CrowsError(
+        f"The list has more than {what}, too many for a list of at most {limits.items:,} items (limits.items). "
+        "Split it, or raise that setting."
+    )
+
+
+def check_columns(count: int) -> None:
+    if count > COLUMNS:
         raise CrowsError(
-            f"The list has more than {most_lines(limits):,} lines, too many for a list of at most "
-            f"{limits.items:,} items (limits.items). Split it, or raise that setting."
+            f"The list has more than {COLUMNS:,} columns or fields in a row. Export only those that matter."
+        )
+
+
+def check_tables(count: int) -> None:
+    if count > TABLES:
+        raise CrowsError(f"The list has more than {TABLES:,} sheets or tables. Send only those with tasks.")
+
+
+def check_unpacked(size: int, limits: Limits) -> None:
+    if size > 4 * limits.file_bytes:
+        raise CrowsError(
+            f"The spreadsheet unpacks to more than {4 * limits.file_bytes:,} bytes (four times limits.file_bytes). "
+            "Copy the tasks to a new workbook, or raise that setting."
         )
 
 
 def check_depth(depth: int, text: str, limits: Limits) -> None:
     if depth > limits.nesting:
         raise CrowsError(
-            f"The list is nested more than {limits.nesting:,} deep (limits.nesting) at {_quote(text)}. "
+            f"The list is nested more than {limits.nesting:,} deep (limits.nesting) at {quote(text)}. "
             "Flatten it, or raise that setting."
         )
 
@@ -45,11 +91,11 @@ def check_items(items: list[Entry], limits: Limits) -> None:
         size = len(item.title) + len(item.notes)
         if size > limits.item_chars:
             raise CrowsError(
-                f"Item {number}, {_quote(item.title)}, has {size:,} characters with its notes, and the limit is "
+                f"Item {number}, {quote(item.title)}, has {size:,} characters with its notes, and the limit is "
                 f"{limits.item_chars:,} (limits.item_chars). Shorten it, or raise that setting."
             )
 
 
-def _quote(text: str) -> str:
+def quote(text: str) -> str:
     start = " ".join(text[:40].split())
     return f'"{start}…"' if len(text) > 40 else f'"{start}"'

@@ -1,53 +1,89 @@
-"""Reads cells pasted from a spreadsheet: rows of tab-separated values, with or without a header."""
+"""Reads a table: a CSV file, cells pasted from a spreadsheet, or one sheet of a workbook."""
 
-import csv
-import io
-from dataclasses import dataclass
-from itertools import islice
+import re
+from dataclasses import dataclass, replace
 
-from crows.lists.reading.columns import Row, is_title_name, read_rows
-from crows.lists.reading.markers import split_marker
+from crows.errors import CrowsError
+from crows.lists.reading import bounds
+from crows.lists.reading.columns import check_title_column, read_rows
+from crows.lists.reading.delimited import split_rows
+from crows.lists.reading.entries import Reading
+from crows.lists.reading.layout import Layout, find_layout, is_plainly_header
+from crows.lists.reading.records import Record
+from crows.lists.reading.subtasks import fold
+from crows.settings import Limits
 
-_ROWS_ABOVE = 5
+_DECLARATION = re.compile(r'\s*+"?sep=([^\w\n" ])"?[,;\t]*+ *+\n', re.IGNORECASE)
 
 
 @dataclass(frozen=True)
-class Cells:
+class Table:
     above: tuple[str, ...]
     """A title or a word of introduction."""
-    rows: list[Row]
+    header: list[str]
+    """Empty where there is none."""
+    rows: list[list[str]]
 
 
-def read_cells(text: str, most_rows: int) -> Cells | None:
-    top = [line for line in text[:2000].split("\n") if line.strip()][:_ROWS_ABOVE]
-    if "\t" not in text and any(_is_header(line.split("    ")) for line in top):
-        text = text.replace("    ", "\t")  # some chat clients paste a tab as four spaces
-    one_column = bool(top) and is_title_name(top[0]) and '\n"' in text
-    if "\t" not in text[:2000] and not one_column:
+def has_table(text: str) -> bool:
+    return _locate(text, "")[1] is not None
+
+
+def find_table(text: str, limits: Limits, separator: str = "") -> Table | None:
+    text, layout = _locate(text, separator)
+    if layout is None:
         return None
-    try:
-        parsed = csv.reader(io.StringIO(text), delimiter="\t", strict=True)
-        rows = [[cell.strip() for cell in row] for row in islice(filter(any, parsed), most_rows + 1)]
-    except csv.Error:  # a stray quote, which is then part of its cell
-        lines = islice(filter(str.strip, text.split("\n")), most_rows + 1)
-        rows = [[cell.strip() for cell in line.split("\t")] for line in lines]
-
-    header = 0 if one_column else next((at for at, row in enumerate(rows[:_ROWS_ABOVE]) if _is_header(row)), None)
-    start = next((at for at, row in enumerate(rows[:_ROWS_ABOVE]) if len(row) > 1), None) if header is None else header
-    if start is None or any(_is_bulleted(row) for row in rows[:start]):
-        return None
-    above, body = tuple(" ".join(filter(None, row)) for row in rows[:start]), rows[start:]
-    if header is not None:
-        return Cells(above, read_rows(body[0], body[1:]))
-    # With no header, only an even grid is a table: Word puts a tab after a bullet, and people indent with one.
-    if len(body) < 2 or not all(len(row) > 1 and row[0] and not _is_bulleted(row) for row in body):
-        return None
-    return Cells(above, read_rows([""] * max(map(len, body)), body))
+    rows = split_rows(text, layout.separator, limits)
+    above = tuple(" ".join(" ".join(row).split()) for row in rows[: layout.start])
+    body = rows[layout.start :]
+    if not layout.headed or not body:
+        return Table(above, [], body)
+    if layout.separator != "\t":
+        _check_widths(body, layout.separator)
+    return Table(above, body[0], body[1:])
 
 
-def _is_header(row: list[str]) -> bool:
-    return sum(map(bool, row)) > 1 and any(map(is_title_name, row)) and not _is_bulleted(row)
+def read_table(table: Table, limits: Limits) -> Reading:
+    records: list[Record] = []
+    parts = _split_at_headers(table)
+    bounds.check_tables(len(parts))
+    for header, rows in parts:
+        if header and rows:
+            check_title_column(header, rows)
+        records += read_rows(header, rows, table.above)
+    untitled = ("; ".join(record.notes) for record in records if not record.title and record.notes)
+    return replace(fold(records, limits), context=(*table.above, *untitled))
 
 
-def _is_bulleted(row: list[str]) -> bool:
-    return split_marker(f"{row[0]} x").style is not None
+def _locate(text: str, separator: str) -> tuple[str, Layout | None]:
+    if not separator and (found := _DECLARATION.match(text)):
+        text, separator = text[found.end() :], found[1]
+    if "\t" not in text and "    " in text[:2000]:  # some chat clients paste a tab as four spaces
+        top = [line for line in text[:2000].split("\n") if line.strip()][:5]
+        if any(is_plainly_header(line.split("    ")) for line in top):
+            text = text.replace("    ", "\t")
+    return text, find_layout(text, separator)
+
+
+def _split_at_headers(table: Table) -> list[tuple[list[str], list[list[str]]]]:
+    """Two files that were handed over together arrive as one text."""
+    parts: list[tuple[list[str], list[list[str]]]] = [(table.header, [])]
+    for row in table.rows:
+        if table.header and (row == parts[-1][0] or is_plainly_header(row[:8])):
+            parts.append((row, []))
+        else:
+            parts[-1][1].append(row)
+    return parts
+
+
+def _check_widths(rows: list[list[str]], separator: str) -> None:
+    width = len(rows[0])
+    for row in rows[1:]:
+        if not any(row[width:]):
+            continue
+        if not is_plainly_header(row):
+            raise CrowsError(
+                f"The row {bounds.quote(separator.join(row))} has {len(row):,} cells, and the header has {width:,}. "
+                f'Put quotation marks around any cell that holds a "{separator}".'
+            )
+        width = len(row)

@@ -1,76 +1,135 @@
-"""Finds a table's columns by what their names mean, and reads its rows as tasks."""
+"""Finds the column that holds a table's tasks, and reads its rows as records."""
 
 import re
-from dataclasses import dataclass
-from itertools import zip_longest
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import compress, count
 
-from crows.lists.reading.markers import split_marker
-from crows.lists.reading.wording import means_done
+from crows.errors import CrowsError
+from crows.lists.reading import values
+from crows.lists.reading.bounds import quote
+from crows.lists.reading.names import Name, Role, can_be_title, read_name
+from crows.lists.reading.records import Field, Record, check_codes, read_record
+from crows.lists.reading.wording import means_done, sounds_like_task
 
-# Best first: where a table has both, "Task" is the title and "Name" is a person.
-_TITLES = (
-    *("task", "task name", "action", "action item", "todo", "to do", "title", "summary", "item", "what"),
-    *("subject", "issue", "next step", "deliverable", "activity", "content", "description", "name"),
-)
-_STATES = ("status", "state", "progress")
-_TICKS = ("done", "completed", "complete", "finished", "✓", "✔", "✅")
-_STATE_COLUMNS = frozenset((*_STATES, *_TICKS, ""))  # a column of ticks often has no name
-_ROW_NUMBERS = ("#", "no", "nr")
-_OTHERS = ("id", "type", "owner", "assignee", "who", "due", "due date", "when", "date", "priority", "note", "tag")
-_KNOWN = frozenset((*_TITLES, *_STATES, *_TICKS, *_ROW_NUMBERS, *_OTHERS))
-_YES = re.compile(r"y|yes|true|x|1|\d{4}-\d\d-\d\d.*", re.IGNORECASE)
+_SAMPLE = 50
+_LEGEND = re.compile(r"(?<![\w.:+-])(-?\d) ?[ =:] ?([^\W\d]++(?:['’]t do)?)")
+_ROW_KINDS = frozenset(("task", "section", "note", "comment", "meta"))
+_UNNAMED = read_name("")
 
 
-@dataclass(frozen=True)
-class Row:
-    title: str
-    notes: tuple[str, ...]
-    done: bool | None
+def read_rows(header: list[str], rows: list[list[str]], above: Sequence[str] = ()) -> list[Record]:
+    """A row that holds no task gives a record without a title. `above` may explain the codes in a status column."""
+    names = [read_name(cell) for cell in header]
+    names += [_UNNAMED] * (max(map(len, rows), default=0) - len(names))
+    title_at = _find_title(names, rows[:_SAMPLE])
+    if not any(header):
+        names = [_name_by_values(_column(rows[:_SAMPLE], at)) for at in range(len(names))]
+    legend = dict(_LEGEND.findall(" ".join(above)[:2000]))
+    spelled = {at: _spellings(name, rows, at, legend) for at, name in enumerate(names)}
+    kind_at = _find_row_kinds(names, rows)
+    level_at = _find(names, Role.LEVEL)
+    only_codes = _find(names, Role.DONE) is None
 
-
-def is_title_name(cell: str) -> bool:
-    return _name(cell) in _TITLES
-
-
-def is_column_name(cell: str) -> bool:
-    return _name(cell) in _KNOWN
-
-
-def read_rows(header: list[str], rows: list[list[str]]) -> list[Row]:
-    names = [_name(cell) for cell in header]
-    title_at = next((names.index(name) for name in _TITLES if name in names), None)
-    if title_at is None:
-        title_at = _wordiest(rows)
-    return [_read_row(header, names, row, title_at) for row in rows if any(row)]
-
-
-def _read_row(header: list[str], names: list[str], row: list[str], title_at: int) -> Row:
-    marker = split_marker(row[title_at] if title_at < len(row) else "")
-    done, notes = marker.done, []
-    for at, (cell, label, name) in enumerate(zip_longest(row, header[: len(row)], names[: len(row)], fillvalue="")):
-        if at == title_at or not cell or name in _ROW_NUMBERS:
-            continue
-        notes.append(f"{label}: {cell}" if label else cell)
-        if name in _STATE_COLUMNS and _says_done(name, cell):
-            done = True
-    title = marker.text or (notes.pop(0) if notes else "")
-    return Row(title, tuple(notes), done)
-
-
-def _says_done(name: str, cell: str) -> bool:
-    if name in (*_TICKS, "") and _YES.fullmatch(cell):
-        return bool(name) or cell in "xX"
-    return means_done(cell) or bool(split_marker(cell).done)
-
-
-def _wordiest(rows: list[list[str]]) -> int:
-    sizes: dict[int, int] = {}
+    records: list[Record] = []
+    ancestors: list[tuple[int, Record]] = []
+    last: Record | None = None
+    section = ""
     for row in rows:
-        for at, cell in enumerate(row):
-            sizes[at] = sizes.get(at, 0) + sum(map(str.isalpha, cell[:200]))
-    return max(sizes, key=sizes.__getitem__, default=0)
+        title, kind = _cell(row, title_at), _cell(row, kind_at).lower()
+        fields = [(names[at], spelled[at].get(row[at], row[at])) for at in compress(count(), row) if at != title_at]
+        if kind == "section" or (len(names) > 1 and not fields and means_done(title)):
+            section, ancestors = title, []
+        elif kind in ("note", "comment") and last:
+            last.notes.append(f"Comment: {title}")
+        elif kind != "meta":
+            last = _read_row(title, [*fields, (read_name("Section"), section)])
+            if only_codes:
+                check_codes(last, fields)
+            level = int(cell) if values.is_code(cell := _cell(row, level_at)) else 1
+            while ancestors and ancestors[-1][0] >= level:
+                ancestors.pop()
+            (ancestors[-1][1].subtasks if ancestors else records).append(last)
+            if last.title:
+                ancestors.append((level, last))
+    return records
 
 
-def _name(cell: str) -> str:
-    name = cell[:40].strip(' *_"?.:\ufe0f').casefold().replace("-", " ").replace("_", " ")
-    return name if name in _KNOWN else name.removesuffix("s")
+def _read_row(title: str, fields: list[Field]) -> Record:
+    if not title and (spare := next((field for field in fields if can_be_title(field[0])), None)):
+        return read_record(spare[1], [field for field in fields if field is not spare])
+    return read_record(title, fields)
+
+
+def _find_title(names: list[Name], rows: list[list[str]]) -> int:
+    def worded(at: int) -> bool:
+        return any(not values.is_id(cell) for cell in _column(rows, at))
+
+    def asks(at: int) -> int:
+        return sum(map(sounds_like_task, _column(rows, at)))
+
+    named = sorted((at for at, name in enumerate(names) if can_be_title(name)), key=lambda at: names[at].rank)
+    if filled := list(filter(worded, named)):
+        best = filled[0]
+        people = names[best].role is Role.NAME and all(cell.count(" ") < 2 for cell in _column(rows, best))
+        if people and len(names) > 2 and not asks(best):
+            others = (at for at, name in enumerate(names) if name.role in (Role.TEXT, Role.UNKNOWN))
+            return next((at for at in others if asks(at) == len(rows)), best)
+        return best
+    unnamed = [at for at, name in enumerate(names) if name.role in (Role.UNKNOWN, Role.BLANK) and worded(at)]
+    if named and not unnamed:
+        return named[0]
+    return max(unnamed or range(len(names)), key=lambda at: _letters(_column(rows, at)), default=0)
+
+
+def check_title_column(header: list[str], rows: list[list[str]]) -> None:
+    """A header that names no task column will do only where one column alone can be meant."""
+    names = [read_name(cell) for cell in header]
+    if any(map(can_be_title, names)):
+        return
+    columns = [_column(rows[:_SAMPLE], at) for at, name in enumerate(names) if name.role is Role.UNKNOWN]
+    wordy = [cells for cells in columns if _letters(cells)]
+    asking = [cells for cells in wordy if 2 * sum(map(sounds_like_task, cells)) > len(cells)]
+    if len(wordy) != 1 and asking != [max(wordy, key=_letters, default=None)]:
+        raise CrowsError(
+            f"It is not clear which column holds the tasks: the first row is {quote(', '.join(header))}. "
+            'Put "Task" at the top of that column.'
+        )
+
+
+def _letters(cells: list[str]) -> int:
+    return sum(sum(map(str.isalpha, cell[:200])) for cell in cells if not values.is_state(cell))
+
+
+def _name_by_values(cells: list[str]) -> Name:
+    if cells and all(map(values.is_state, cells)):
+        return replace(_UNNAMED, role=Role.STATE)
+    return _UNNAMED
+
+
+def _spellings(name: Name, rows: list[list[str]], at: int, legend: dict[str, str]) -> dict[str, str]:
+    if name.role is Role.STATE:
+        return {code: word for code, word in legend.items() if code != "0"}
+    # A spreadsheet keeps 100% as 1.
+    if name.role is Role.PERCENT and all(cell == "1" or cell[0] == "0" for cell in _column(rows[:_SAMPLE], at)):
+        return {"1": "100%"}
+    return {}
+
+
+def _find_row_kinds(names: list[Name], rows: list[list[str]]) -> int | None:
+    """A column that says which rows are tasks, and which are headings or comments."""
+    at = _find(names, Role.KIND)
+    kinds = set() if at is None else {cell.lower() for cell in _column(rows, at)}
+    return at if kinds <= _ROW_KINDS and kinds - {"note"} else None
+
+
+def _find(names: list[Name], role: Role) -> int | None:
+    return next((at for at, name in enumerate(names) if name.role is role), None)
+
+
+def _column(rows: list[list[str]], at: int) -> list[str]:
+    return [row[at] for row in rows if at < len(row) and row[at]]
+
+
+def _cell(row: list[str], at: int | None) -> str:
+    return row[at] if at is not None and at < len(row) else ""

@@ -5,9 +5,14 @@ import re
 
 from crows.errors import CrowsError
 from crows.lists.reading.bounds import check_bytes
-from crows.lists.reading.exports import refuse_document
 from crows.settings import Limits
 
+_DOCUMENTS = {
+    b"PK\x05\x06": "an empty zip archive",
+    b"\xd0\xcf\x11\xe0": "an older Excel or Word file, or one with a password",
+    b"%PDF-": "a PDF",
+    b"{\\rtf": "a rich-text file",
+}
 # UTF-32 comes first: its little-endian mark begins with that of UTF-16.
 _MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32"),
@@ -29,7 +34,13 @@ _NOT_WESTERN = re.compile(r"[À-ÿ]{4}|[^\x00-\x7f]{5}|[A-Za-z][¹³¼¾¥£¯¿
 
 def decode(data: bytes, limits: Limits) -> str:
     check_bytes(len(data), limits)
-    refuse_document(data)
+    if data.startswith(b"PK\x03\x04"):
+        from crows.lists.reading.workbook import read_workbook
+
+        return read_workbook(data, limits)
+    for start, kind in _DOCUMENTS.items():
+        if data.startswith(start):
+            raise CrowsError(f"This looks like {kind}. Save it as text, CSV or xlsx, or paste the tasks as lines.")
     text = _try(data, _declared(data) or "utf-8")
     if text is None and not _CONTROL.search(data.decode("latin-1")):
         text = _guess(data)

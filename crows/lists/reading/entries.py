@@ -17,3 +17,16 @@ class Reading:
     title: str = ""
     context: tuple[str, ...] = ()
     """Lines read as no task (other headings, greetings, prose), so that a wrong guess can be shown."""
+
+
+def part_of(parent: str) -> str:
+    return f"Part of: {parent[:200]}{'…' * (len(parent) > 200)}"
+
+
+def combine(readings: list[Reading]) -> Reading:
+    return Reading(
+        tuple(item for reading in readings for item in reading.items),
+        sum(reading.skipped for reading in readings),
+        next((reading.title for reading in readings if reading.title), ""),
+        tuple(line for reading in readings for line in reading.context),
+    )

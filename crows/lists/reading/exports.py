@@ -1,65 +1,192 @@
-"""Recognises exports and documents, which would turn into nonsense if they were read as lines."""
-
-import csv
-import re
-from itertools import islice, pairwise
+"""Finds the tasks in a JSON export, among its boards, lists, labels and people."""
 
 from crows.errors import CrowsError
-from crows.lists.reading.columns import is_column_name, is_title_name
-from crows.lists.reading.markers import split_marker
+from crows.lists.reading import bounds, values
+from crows.lists.reading.cells import Table, read_table
+from crows.lists.reading.entries import Reading
+from crows.lists.reading.json_fields import Pairs, find_title, flatten, holds_many, members, read_parts, read_task, show
+from crows.lists.reading.json_text import Json
+from crows.lists.reading.layout import is_plainly_header
+from crows.lists.reading.names import Name, Role
+from crows.lists.reading.records import Record, read_record
+from crows.lists.reading.subtasks import fold
+from crows.lists.reading.wording import is_list_name
+from crows.settings import Limits
 
-_DOCUMENTS = {
-    b"PK\x03\x04": "a spreadsheet, a Word file or a zip archive",
-    b"PK\x05\x06": "a zip archive",
-    b"\xd0\xcf\x11\xe0": "an Excel or Word file",
-    b"%PDF-": "a PDF",
-    b"{\\rtf": "a rich-text file",
-}
-_JSON = re.compile(r'[\[\s]*+\{\s*+(?:"[^"\n]*+"\s*+:|\}[\]\s]*+\Z)|\s*+\[[\[\s]*+"[^"\n]*+"\s*+[,\]]')
-_SAMPLE = 20_000
-_ROWS = 20
-
-
-def refuse_document(data: bytes) -> None:
-    for start, kind in _DOCUMENTS.items():
-        if data.startswith(start):
-            raise _refusal(kind)
-
-
-def refuse_export(text: str) -> None:
-    if _JSON.match(text) and text.rstrip().endswith(("}", "]")):
-        raise _refusal("JSON")
-    lines = [line for line in text[:_SAMPLE].split("\n") if line.strip()]
-    # An export has nothing but title rows above its header: one further down is quoted inside a list.
-    above = next((at for at, line in enumerate(lines) if _starts_list(line)), len(lines))
-    for separator in ",;":
-        rows = [row for row in islice(csv.reader(lines, delimiter=separator), _ROWS) if any(row)]
-        if _has_header(rows, above) or (above == len(lines) and _is_grid(rows)):
-            raise _refusal("a CSV export")
+_COLLECTIONS = frozenset(("cards", "listcontent", "entries", "records", "reminders"))
+_GROUPS = frozenset(("lists", "tasklists", "projects", "sections", "columns", "boards", "buckets", "folders", "groups"))
+_GROUP_LINKS = frozenset(("idlist", "listid", "sectionid", "columnid", "bucketid", "projectid"))
+_TASK_LINKS = frozenset(("idcard", "cardid", "taskid", "itemid", "issueid", "card"))
+_ASIDES = frozenset(("users", "people", "collaborators", "attachments", "filters", "settings", "links", "errors"))
+_OF_TASKS = (Role.STATE, Role.PLAN, Role.PERCENT, Role.SUBTASKS)
 
 
-def _starts_list(line: str) -> bool:
-    marker = split_marker(line.strip())
-    return bool(marker.style and marker.text) or "```" in line
+def read_documents(documents: list[Json], limits: Limits) -> Reading:
+    whole = documents[0] if len(documents) == 1 else documents
+    if isinstance(whole, list) and whole and isinstance(whole[0], list):
+        bounds.check_lines(len(whole), limits)
+        rows = [[show(cell) for cell in row] for row in whole if isinstance(row, list)]
+        if is_plainly_header(rows[0]):
+            bounds.check_columns(max(map(len, rows)))
+            return read_table(Table((), rows[0], rows[1:]), limits)
+    if isinstance(whole, dict) and whole and all(isinstance(value, bool) for value in whole.values()):
+        bounds.check_lines(len(whole), limits)
+        return fold([Record(" ".join(show(key).split()), done=value is True) for key, value in whole.items()], limits)
+    finder = _Finder(limits)
+    records = finder.find(whole, listed=isinstance(whole, list))
+    if not records and not finder.saw_collection:
+        raise CrowsError(
+            'No tasks were found in this JSON. Give it a list of strings, or of objects that each have a "title".'
+        )
+    return fold(records, limits)
 
 
-def _has_header(rows: list[list[str]], above: int) -> bool:
-    for row, below in pairwise(rows[: above + 1]):
-        if len(row) > 1 and len(below) > 1 and any(map(is_title_name, row)):
-            names = sum(map(is_column_name, row))
-            spaced = any(cell.startswith(" ") for cell in row)
-            if names > 1 or (len(row) == len(below) and not spaced):
-                return True
-    return False
+class _Finder:
+    def __init__(self, limits: Limits) -> None:
+        self.limits = limits
+        self.seen = 0
+        self.saw_collection = False
+
+    def find(self, value: Json, listed: bool) -> list[Record]:
+        """`listed` says that the value stands where tasks are expected."""
+        if isinstance(value, dict):
+            return self._in_object(flatten(value), listed)
+        if not isinstance(value, list):
+            return []
+        self._count(len(value))
+        records: list[Record] = []
+        among_lists = any(isinstance(member, dict) and _is_holder(flatten(member)) for member in value[:50])
+        for member in value:
+            if isinstance(member, str):
+                records += [read_record(show(member), [])] if listed and not values.is_id(member) else []
+            else:
+                records += self.find(member, listed=not among_lists and (listed or isinstance(member, dict)))
+        return records
+
+    def _count(self, more: int) -> None:
+        self.seen += more
+        bounds.check_lines(self.seen, self.limits)
+
+    def _in_object(self, pairs: Pairs, listed: bool) -> list[Record]:
+        if not _is_holder(pairs) and (title := find_title(pairs)):
+            if lines := _lines_of_note(pairs, title):
+                self._count(len(lines))
+                return _under(pairs, [read_record(line, []) for line in lines])
+            if listed or any(name.role in (*_OF_TASKS, Role.DONE) or name.key == "task" for name, _ in pairs):
+                return [read_task(pairs)]
+        return _under(pairs, self._in_holder(pairs))
+
+    def _in_holder(self, pairs: Pairs) -> list[Record]:
+        nested: Pairs = [(name, value) for name, value in pairs if isinstance(value, list | dict)]
+        self._count(len(nested))
+        collections = [pair for pair in nested if _is_collection(pair)]
+        if len(collections) > 1:  # alone, "actions" are things to do; beside tasks, they are their history
+            collections = [pair for pair in collections if pair[0].key != "actions"]
+        keys = {name.key for name, _ in collections}
+        self.saw_collection |= any(not value for _, value in collections)
+        # In a program's export, what stands beside the tasks describes them. In a person's, it is more tasks.
+        exported = any(_id_of(member) for _, value in collections for member in members(value)[:1])
+        records: list[Record] = []
+        for name, value in nested:
+            done = values.says_done(Role.SECTION, name.label) or name.role is Role.DONE
+            if name.key in keys or done:
+                keyed = isinstance(value, dict) and all(isinstance(inner, dict) for inner in value.values())
+                found = self.find(members(value) if keyed else value, listed=True)
+            elif name.key in _GROUPS:
+                groups = (flatten(group) for group in members(value) if isinstance(group, dict))
+                found = [record for group in groups for record in _under(group, self._in_holder(group))]
+            elif not exported and name.role in (Role.UNKNOWN, Role.BLANK, Role.ID) and name.key not in _ASIDES:
+                found = self.find(
+                    value, listed=isinstance(value, list) and (len(nested) == len(pairs) or is_list_name(name.label))
+                )
+            else:
+                continue
+            records += _finish(found) if done else found
+        if exported:
+            _link(records, collections, [pair for pair in nested if pair[0].key not in keys])
+        return records
 
 
-def _is_grid(rows: list[list[str]]) -> bool:
-    """Even rows of three or more cells. People put a space after a comma; programs do not."""
-    widths = {len(row) for row in rows}
-    if len(rows) < 2 or len(widths) > 1 or min(widths) < 3:
+def _under(holder: Pairs, records: list[Record]) -> list[Record]:
+    return _finish(records) if records and _is_closed(holder) else records
+
+
+def _finish(records: list[Record]) -> list[Record]:
+    for record in records:
+        record.done = True
+    return records
+
+
+def _is_collection(pair: tuple[Name, Json]) -> bool:
+    if not isinstance(pair[1], (list, dict)):
         return False
-    return all(sum(map(bool, row)) > 1 for row in rows) and all(cell and cell[0] != " " for cell in rows[0][1:3])
+    return (pair[0].role is Role.TITLE or pair[0].key in _COLLECTIONS) and holds_many(pair)
 
 
-def _refusal(kind: str) -> CrowsError:
-    return CrowsError(f"This looks like {kind}, which crows cannot read yet. Paste the tasks as lines or as cells.")
+def _is_holder(pairs: Pairs) -> bool:
+    """A board, a list or a note. A task may have "items" too, but then it has a status or a date of its own."""
+    collections = [
+        name.key for name, value in pairs if _is_collection((name, value)) or (name.key in _GROUPS and _nests(value))
+    ]
+    if collections == ["items"] or (
+        collections and any(name.role is Role.STATE for name, _ in pairs) and "tasks" not in collections
+    ):
+        return not any(name.role in _OF_TASKS for name, _ in pairs)
+    return bool(collections)
+
+
+def _nests(groups: Json) -> bool:
+    return any(isinstance(group, dict) and any(map(_is_collection, flatten(group))) for group in members(groups)[:50])
+
+
+def _lines_of_note(pairs: Pairs, title: tuple[Name, str]) -> list[str]:
+    """A note that is called "To do", or nothing, is a list."""
+    if not any(name.key == "textcontent" for name, _ in pairs) or not (
+        title[0].role is Role.TEXT or is_list_name(title[1])
+    ):
+        return []
+    text = next(show(value) for name, value in pairs if name.key == "textcontent")
+    return list(filter(str.strip, text.split("\n")))
+
+
+def _is_closed(group: Pairs) -> bool:
+    return any(
+        values.says_done(Role.DONE if name.role is Role.DONE else Role.SECTION, show(value))
+        for name, value in group
+        if name.role in (Role.DONE, Role.TITLE, Role.NAME) and isinstance(value, str | bool)
+    )
+
+
+def _id_of(value: Json) -> str:
+    if not isinstance(value, dict):
+        return ""
+    return next((inner for name, inner in flatten(value) if name.role is Role.ID and isinstance(inner, str)), "")
+
+
+def _link(records: list[Record], collections: Pairs, others: Pairs) -> None:
+    """Follows ids: from a task to the list that it is in, and from a checklist or a comment to its task."""
+    tasks = {id_: record for record in records for id_ in record.ids}
+    groups: dict[str, tuple[str, bool]] = {}
+    for name, value in others:
+        for member in members(value):
+            if not isinstance(member, dict):
+                continue
+            pairs = flatten(member)
+            if name.key in _GROUPS:
+                groups[_id_of(member)] = ((find_title(pairs) or (name, ""))[1][:100], _is_closed(pairs))
+            elif task := next(filter(None, map(tasks.get, _links(pairs, _TASK_LINKS))), None):
+                for key, inner in pairs:
+                    if key.role is Role.CHECKLIST:
+                        task.subtasks += read_parts(inner, step=True)
+                    elif key.role is Role.TEXT and isinstance(inner, str) and inner:
+                        task.notes.append(f"Comment: {show(inner)}")
+    for _, value in collections if groups else ():
+        for member in members(value):
+            if isinstance(member, dict) and (task := tasks.get(_id_of(member))):
+                for title, closed in filter(None, map(groups.get, _links(flatten(member), _GROUP_LINKS))):
+                    task.done = task.done or closed
+                    task.notes.append(f"List: {title}")
+
+
+def _links(pairs: Pairs, keys: frozenset[str]) -> list[str]:
+    return [value if isinstance(value, str) else _id_of(value) for name, value in pairs if name.key in keys and value]

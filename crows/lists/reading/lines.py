@@ -4,8 +4,10 @@ import re
 from dataclasses import dataclass
 from enum import Enum, auto
 
-from crows.lists.reading.columns import is_title_name, read_rows
+from crows.lists.reading.columns import read_rows
+from crows.lists.reading.entries import part_of
 from crows.lists.reading.markers import Style, find_habits, split_marker
+from crows.lists.reading.names import is_title_name
 from crows.lists.reading.wording import is_list_name, sounds_like_task
 
 MARGIN = -1_000_000
@@ -129,8 +131,8 @@ class _Scanner:
         for row in read_rows(header, body):
             if row.title:
                 self.lines.append(Line(Kind.ITEM, row.title, row.title, style=Style.BULLET, done=row.done))
-                if row.notes:
-                    self.lines.append(Line(Kind.NOTE, "\n".join(row.notes)))
+                if notes := [*row.notes, *map(part_of, row.parents), *(f"- {part.title}" for part in row.subtasks)]:
+                    self.lines.append(Line(Kind.NOTE, "\n".join(notes)))
         return end
 
     def _is_table_row(self, at: int) -> bool:

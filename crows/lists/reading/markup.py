@@ -14,11 +14,14 @@ _UNQUOTED = re.compile(r"^(?!>|[^\S\n]*+$)", re.MULTILINE)
 _QUOTE = re.compile(r"^>++ ?", re.MULTILINE)
 
 
-def clean(text: str) -> str:
+def tidy(text: str) -> str:
     for end in _LINE_ENDS:
         text = text.replace(end, "\n")
-    text = _BLANK_RUN.sub("\n\n\n", _INVISIBLE.sub("", text.replace("\xa0", " ")))
-    text = _unfence(_from_slack(text))
+    return _BLANK_RUN.sub("\n\n\n", _INVISIBLE.sub("", text.replace("\xa0", " ")))
+
+
+def clean(text: str) -> str:
+    text = _unfence(_from_slack(tidy(text)))
     return text if _UNQUOTED.search(text) else _QUOTE.sub("", text)
 
 

@@ -1,32 +1,34 @@
 """From text to a reading: which tasks are open, which are done, and which lines are no task."""
 
+import re
 from collections.abc import Iterator
 from itertools import islice
 
 from crows.errors import CrowsError
 from crows.lists.reading import bounds, wording
-from crows.lists.reading.cells import Cells, read_cells
-from crows.lists.reading.entries import Entry, Reading
-from crows.lists.reading.exports import refuse_export
+from crows.lists.reading.cells import find_table, has_table, read_table
+from crows.lists.reading.entries import Entry, Reading, combine, part_of
+from crows.lists.reading.exports import read_documents
 from crows.lists.reading.flattened import unflatten
+from crows.lists.reading.json_text import parse_json, starts_tasks
+from crows.lists.reading.layout import is_plainly_header
 from crows.lists.reading.lines import Kind, Line, scan
+from crows.lists.reading.markers import split_marker
 from crows.lists.reading.markup import clean
 from crows.lists.reading.outline import Task, arrange
+from crows.lists.reading.sheets import find_sheets, read_sheets
 from crows.settings import Limits
 
 _MESSAGE_CHARS = 40_000
+_GAP = re.compile(r"\n\n++(?=\S)")
+_GAPS_TRIED = 20
 
 
 def read_list(text: str, limits: Limits) -> Reading:
     bounds.check_bytes(len(text), limits)
     data = text.encode(errors="replace")  # half a surrogate pair could not be stored
     bounds.check_bytes(len(data), limits)
-    text = clean(data.decode())
-    if cells := read_cells(text, bounds.most_lines(limits)):
-        reading = _from_cells(cells, limits)
-    else:
-        refuse_export(text)
-        reading = _from_lines(text, limits)
+    reading = _read(clean(data.decode()), limits)
     if not reading.items and reading.skipped:
         count = "its one item is" if reading.skipped == 1 else f"all {reading.skipped:,} items are"
         raise CrowsError(f"Nothing to do on this list: {count} already done.")
@@ -36,17 +38,39 @@ def read_list(text: str, limits: Limits) -> Reading:
     return reading
 
 
-def _from_cells(cells: Cells, limits: Limits) -> Reading:
-    bounds.check_lines(len(cells.rows) + len(cells.above) + 1, limits)
-    items = []
-    for row in cells.rows:
-        title, *more = row.title.split("\n")
-        if title and not row.done:
-            items.append(Entry(title, "\n".join([*more, *row.notes])))
-    return Reading(tuple(items), sum(bool(row.done) for row in cells.rows), context=cells.above)
+def _read(text: str, limits: Limits) -> Reading:
+    """Typed words and the files that came with them arrive as one text, with a blank line between."""
+    if (start := find_sheets(text)) is not None:
+        return combine([_read(text[:start], limits), read_sheets(text[start:], limits)])
+    if (reading := _from_export(text, limits)) is not None:
+        return reading
+    for gap in islice(_GAP.finditer(text[:_MESSAGE_CHARS]), _GAPS_TRIED):
+        words, rest = text[: gap.start()], text[gap.end() :]
+        if "```" not in words and _is_export(rest) and (reading := _from_export(rest, limits)):
+            typed = _from_lines(words, limits) if _has_marks(words) else Reading((), context=(words.strip(),))
+            return combine([typed, reading])
+    return _from_lines(text, limits)
+
+
+def _from_export(text: str, limits: Limits) -> Reading | None:
+    if (documents := parse_json(text, limits)) is not None:
+        return read_documents(documents, limits)
+    table = find_table(text, limits)
+    return read_table(table, limits) if table else None
+
+
+def _is_export(text: str) -> bool:
+    """Below other words, only what is plainly a list of tasks: anything else is a note to the line above it."""
+    top = text[:2000].partition("\n")[0]
+    return starts_tasks(text) or any(is_plainly_header(top.split(mark)) for mark in "\t,;" if f"{mark} " not in top)
+
+
+def _has_marks(text: str) -> bool:
+    return any(split_marker(row.strip()).style or wording.sounds_like_task(row) for row in text.split("\n"))
 
 
 def _from_lines(text: str, limits: Limits) -> Reading:
+    bounds.check_values(text.count("|"), limits)
     outline = arrange(scan(_split(text, limits)), limits)
 
     background = _background(outline.tasks)
@@ -70,12 +94,19 @@ def _from_lines(text: str, limits: Limits) -> Reading:
 def is_marked_list(text: str) -> bool:
     """Whether a chat message is plainly a list: two or more lines with a bullet, a number or a checkbox."""
     rows = clean(text[:_MESSAGE_CHARS]).split("\n")
-    return sum(line.style is not None for line in scan(rows)) > 1
+    try:
+        return sum(line.style is not None for line in scan(rows)) > 1
+    except CrowsError:  # a table that reading will refuse, with the reason
+        return True
 
 
 def looks_like_a_list(text: str, limits: Limits) -> bool:
-    """Whether a message to the flock is a list rather than a question: it is marked as one, or is pasted cells."""
-    return is_marked_list(text) or read_cells(clean(text[:_MESSAGE_CHARS]), bounds.most_lines(limits)) is not None
+    """Whether a message to the flock is a list rather than a question: it is marked as one, or is a pasted export."""
+    return is_marked_list(text) or _is_pasted(clean(text[:_MESSAGE_CHARS]))
+
+
+def _is_pasted(text: str) -> bool:
+    return starts_tasks(text) or has_table(text)
 
 
 def _split(text: str, limits: Limits) -> list[str]:
@@ -120,7 +151,7 @@ def _open_parts(task: Task) -> tuple[list[Entry], list[Line]]:
         else:
             inside = None
             rest.append(line)
-    parent = f"Part of: {task.line.text[:200]}{'…' * (len(task.line.text) > 200)}"
+    parent = part_of(task.line.text)
     entries = (_entry(line, body) for line, body in parts)
     return [Entry(entry.title, f"{parent}\n{entry.notes}".rstrip()) for entry in entries], rest
 
