@@ -29,29 +29,37 @@ def cases() -> Iterator[tuple[str, str | bytes]]:
     yield "A file past the size limit", fill("a", 6_000_000)
     yield "A million lines", fill("x a\n")
     yield "A million rows", "Task,Done\n" + fill("a,x\n")
-    yield "49,000 rows of 5 cells", "Task,Owner,Due,Status,Size\n" + "milk,Jo,May,doing,big\n" * 49_000
+    header = "Task,Owner,Due,Status,Done,Tags,Parent,a,b,c,d,e\n"
+    yield (
+        "16,000 rows of 12 cells",
+        header + "".join(",".join([f"a {at}"] * 4 + [f"b {at}"] * 8) + "\n" for at in range(16_000)),
+    )
     for mark in ",\t|":
         for width in (400, 4_000, 1_000_000):
             yield (
                 "Very wide tables",
                 f"Task{mark}Due{f'{mark}a' * width}\n" + fill(f"a{mark}" * width + "a\n", 2_800_000),
             )
-        yield "Very wide tables", f"Task{mark}Due{f'{mark}a' * 480}\n" + (f"a{mark}" * 480 + "a\n") * 510
-    yield "Very wide tables", "|Task" + "|a" * 480 + "|\n|-|-|\n" + ("|a" * 480 + "|\n") * 510
-    yield "Many small tables", "|Task|a|\n|-|-|\n|a|b|\n\n" * 16_000
+        yield "Very wide tables", f"Task{mark}Due{f'{mark}a' * 480}\n" + (f"a{mark}" * 380 + "a\n") * 510
+    yield "Very wide tables", "|Task" + "|a" * 480 + "|\n|-|-|\n" + ("|a" * 190 + "|\n") * 510
+    yield "Many small tables", "|Task|a|\n|-|-|\n|a|b|\n\n" * 11_000
     yield "Deep JSON", fill("[")
     yield "Deep JSON", '{"a":' * 200_000 + "1" + "}" * 200_000
     yield "Wide JSON", '{"tasks":[' + fill("[],") + "[]]}"
     yield "Wide JSON", fill('{"title":"a"}\n')
-    yield "Wide JSON", '{"title":"a","id":"1","due":"May","size":"big","who":"Jo"}\n' * 49_000
-    yield "Wide JSON", '[{"title":"a","subtasks":[' + '{"title":"a"},' * 240_000 + "{}]}]"
-    yield "Wide JSON", '[{"title":"a",' + "".join(f'"k{at}":"a b c",' for at in range(240_000)) + '"z":1}]'
+    yield "Wide JSON", '{"title":"a","id":"1","due":"May","size":"big","who":"Jo"}\n' * 19_000
+    yield "Wide JSON", '[{"title":"a","subtasks":[' + '{"title":"a"},' * 39_000 + "{}]}]"
+    yield "Wide JSON", '[{"title":"a",' + "".join(f'"k{at}":"a b c",' for at in range(190_000)) + '"z":1}]'
+    yield (
+        "Wide JSON",
+        "".join("{" + "".join(f'"k{y}x{x}":"a b c",' for x in range(380)) + '"title":"a"}\n' for y in range(520)),
+    )
     yield "xlsx: zip bomb", with_rows(" " * 500_000_000)
     yield "xlsx: huge claimed dimensions", with_rows("", before='<dimension ref="A1:XFD1048576"/>')
     yield "xlsx: one far-off cell", with_rows('<row><c r="A1"><v>1</v></c><c r="XFD1048576"><v>1</v></c></row>')
     yield "xlsx: a repeated shared string", with_rows('<row><c t="s"><v>0</v></c></row>' * 50_000, text="a" * 1_000_000)
     yield "xlsx: a flood of cells", with_rows("<row>" + "<c/>" * 4_000_000 + "</row>")
-    yield "xlsx: a flood of cells", with_rows(("<row>" + "<c><v>1</v></c>" * 2 + "</row>") * 49_000)
+    yield "xlsx: a flood of cells", with_rows(("<row>" + "<c><v>1</v></c>" * 2 + "</row>") * 39_000)
     for unit in UNITS:
         yield "Repeated marks", fill(unit, 200_000) + "a"
         yield "Repeated marks", f"- a|b\n{fill(unit, 200_000)}--> a"

@@ -54,6 +54,11 @@ def test_a_rows_other_cells_and_lines_are_its_notes():
         "Card Name,Card Description,List Name,Archived\nmilk,Buy two,Doing,false\ntea,,Done,false",
         "Subject,Date Completed,% Complete\nmilk,None,0\ntea,,100",
         "7,OPEN,milk\n8,CLOSED,tea",
+        "Task,Cost,Status\nmilk,1,Not done\ntea,2,Completed 3 Jan\nTotal,3,",
+        ",OPEN,milk\n8,CLOSED,tea",
+        "Name,Completed At\nmilk,\ntea,46394",
+        "Status: 0 Normal 2 Completed\nTitle,Status\nmilk,0.0\ntea,2.0",
+        "Type,Content,Indent\nTask.,milk,1.0\ntask,oat,2.0\nsection,Done,\ntask,tea,1.0",
         "Task,Status\nmilk,open\n\nDone,Title\nyes,tea",
     ],
 )
@@ -68,6 +73,8 @@ def test_columns_are_found_by_meaning(table, separator):
     [
         "milk,eggs,bread\nrice,beans,corn\ntea,jam,oil",
         "Call Sam, tomorrow\nPay rent, 1 May\nBook the van, 2 May",
+        "Call Sam\nsummary,slides\ntea,jam",
+        "Summary\nSlides\nPoster",
         "Pay 1,000,000\nSave 2,000,000",
         "Update the form\nname, email, date\nCall Sam",
         "Title, abstract and figures\nCall Sam, then Jo",
@@ -86,6 +93,8 @@ def test_an_ordinary_list_is_not_taken_for_an_export(text):
     [
         ("Task,Owner\nmilk, eggs,Al\ntea,Jo", "has 3 cells, and the header has 2"),
         ('Task,Owner\n"milk,Al\ntea,Jo', "never closed"),
+        ("Notes,Owner\nbig,Al\n,Jo\n,Sam", "which column holds the tasks"),
+        ("Type,Content,Priority,Wingspan", "empty"),
         ("Task,Status\nmilk,0\ntea,2", 'Write "open" or "done"'),
         ("Kazi,Nani,Lini\nmaziwa,Al,2027-01-02\nchai,Jo,2027-01-03", "which column holds the tasks"),
     ],
@@ -111,3 +120,10 @@ def test_sub_tasks_are_notes_unless_their_parent_is_done_or_an_epic():
 @pytest.mark.parametrize("file", ["Task,Owner\ntea,Al", '[{"title": "tea"}]', "=== Sheet: A ===\ntea"])
 def test_typed_tasks_and_the_file_that_came_with_them_are_both_read(file):
     assert [entry.title for entry in read_list(f"- milk\n- eggs\n\n{file}", Limits()).items] == ["milk", "eggs", "tea"]
+
+
+@pytest.mark.parametrize("quoted", ['{"title": "tea"}', "Task,Owner\ntea,Al"])
+def test_an_export_in_the_middle_of_a_list_is_not_read_as_one(quoted):
+    reading = read_list(f"- import this:\n\n```\n{quoted}\n```\n\n- tell Sam", Limits())
+
+    assert [entry.title for entry in reading.items] == ["import this:", "tell Sam"]

@@ -148,7 +148,7 @@ def test_an_export_gives_its_open_tasks_with_notes_and_no_noise(name):
 
 
 def test_json_lines_are_one_list():
-    reading = read_list('{"description": "milk"}\n\n{"description": "tea", "status": "deleted"}\n', Limits())
+    reading = read_list('// 4 May\n{"description": "milk"}\n\n{"description": "tea", "status": "deleted"}\n', Limits())
 
     assert (reading.items, reading.skipped) == ((Entry("milk"),), 1)
 

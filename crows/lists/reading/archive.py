@@ -92,6 +92,7 @@ class _Survey:
         parser = expat.ParserCreate("utf-8")
         parser.buffer_text = True
         parser.StartElementHandler = self._open
+        parser.EndElementHandler = self._close
         parser.CharacterDataHandler = self._text
         parser.StartDoctypeDeclHandler = self._refuse
         parser.Parse(part, True)
@@ -127,6 +128,8 @@ class _Survey:
         elif tag == "row":
             self.row, self.column = int(attributes.get("r", self.row + 1)), 0
         elif tag == "si":
+            if self.in_strings:
+                raise damaged()
             self.strings.append(0)
             self.in_strings = True
         elif tag == "sst":
@@ -137,6 +140,10 @@ class _Survey:
         elif tag == "dimension" and (corner := attributes.get("ref", "").rpartition(":")[2]):
             row, column = _locate(corner)
             self._check_reach(row * column, corner)
+
+    def _close(self, tag: str) -> None:
+        if self.in_strings and tag.rpartition(":")[2] == "si":
+            self.in_strings = False
 
     def _text(self, text: str) -> None:
         if self.in_strings:

@@ -27,8 +27,14 @@ def check_lines(count: int, limits: Limits) -> None:
         raise _too_many(f"{most_lines(limits):,} lines", limits)
 
 
+def check_records(count: int, limits: Limits) -> None:
+    """A row costs several times as much to read as a line."""
+    if count > (most := 2 * most_lines(limits) // 5):
+        raise _too_many(f"{most:,} rows or records", limits)
+
+
 def most_values(limits: Limits) -> int:
-    return 5 * most_lines(limits)
+    return 4 * most_lines(limits)
 
 
 def check_values(count: int, limits: Limits) -> None:

@@ -9,10 +9,13 @@ from crows.lists.reading.columns import check_title_column, read_rows
 from crows.lists.reading.delimited import split_rows
 from crows.lists.reading.entries import Reading
 from crows.lists.reading.layout import Layout, find_layout, is_plainly_header
+from crows.lists.reading.names import Role, read_name
 from crows.lists.reading.records import Record
 from crows.lists.reading.subtasks import fold
 from crows.settings import Limits
 
+_IN_HEADERS = (Role.STATE, Role.DONE, Role.PLAN, Role.ID)
+_TOTAL = re.compile(r"(?:grand )?totals?:?|sum(?:me)?|gesamt|итого|合计|合計", re.IGNORECASE)
 _DECLARATION = re.compile(r'\s*+"?sep=([^\w\n" ])"?[,;\t]*+ *+\n', re.IGNORECASE)
 
 
@@ -26,7 +29,8 @@ class Table:
 
 
 def has_table(text: str) -> bool:
-    return _locate(text, "")[1] is not None
+    text, layout = _locate(text, "")
+    return layout is not None and (layout.separator in text or '\n"' in text)
 
 
 def find_table(text: str, limits: Limits, separator: str = "") -> Table | None:
@@ -47,10 +51,13 @@ def read_table(table: Table, limits: Limits) -> Reading:
     records: list[Record] = []
     parts = _split_at_headers(table)
     bounds.check_tables(len(parts))
+    bounds.check_columns(len({cell for header, _ in parts for cell in header}))
     for header, rows in parts:
         if header and rows:
             check_title_column(header, rows)
         records += read_rows(header, rows, table.above)
+    if table.header and records and _TOTAL.fullmatch(records[-1].title):
+        records[-1] = Record("", [records[-1].title, *records[-1].notes])
     untitled = ("; ".join(record.notes) for record in records if not record.title and record.notes)
     return replace(fold(records, limits), context=(*table.above, *untitled))
 
@@ -69,11 +76,16 @@ def _split_at_headers(table: Table) -> list[tuple[list[str], list[list[str]]]]:
     """Two files that were handed over together arrive as one text."""
     parts: list[tuple[list[str], list[list[str]]]] = [(table.header, [])]
     for row in table.rows:
-        if table.header and (row == parts[-1][0] or is_plainly_header(row[:8])):
+        if table.header and (row == parts[-1][0] or _starts_table(row)):
             parts.append((row, []))
         else:
             parts[-1][1].append(row)
     return parts
+
+
+def _starts_table(row: list[str]) -> bool:
+    """A task can be "Issue", with the note "Comment". A header also names a state, a date or an id."""
+    return is_plainly_header(row[:8]) and any(read_name(cell).role in _IN_HEADERS for cell in row[:8])
 
 
 def _check_widths(rows: list[list[str]], separator: str) -> None:

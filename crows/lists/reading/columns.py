@@ -8,7 +8,7 @@ from itertools import compress, count
 from crows.errors import CrowsError
 from crows.lists.reading import values
 from crows.lists.reading.bounds import quote
-from crows.lists.reading.names import Name, Role, can_be_title, read_name
+from crows.lists.reading.names import Name, Role, can_be_title, read_name, squash
 from crows.lists.reading.records import Field, Record, check_codes, read_record
 from crows.lists.reading.wording import means_done, sounds_like_task
 
@@ -25,7 +25,7 @@ def read_rows(header: list[str], rows: list[list[str]], above: Sequence[str] = (
     title_at = _find_title(names, rows[:_SAMPLE])
     if not any(header):
         names = [_name_by_values(_column(rows[:_SAMPLE], at)) for at in range(len(names))]
-    legend = dict(_LEGEND.findall(" ".join(above)[:2000]))
+    legend = {code: word for code, word in _LEGEND.findall(" ".join(above)[:2000]) if code != "0"}
     spelled = {at: _spellings(name, rows, at, legend) for at, name in enumerate(names)}
     kind_at = _find_row_kinds(names, rows)
     level_at = _find(names, Role.LEVEL)
@@ -36,7 +36,7 @@ def read_rows(header: list[str], rows: list[list[str]], above: Sequence[str] = (
     last: Record | None = None
     section = ""
     for row in rows:
-        title, kind = _cell(row, title_at), _cell(row, kind_at).lower()
+        title, kind = _cell(row, title_at), squash(_cell(row, kind_at))
         fields = [(names[at], spelled[at].get(row[at], row[at])) for at in compress(count(), row) if at != title_at]
         if kind == "section" or (len(names) > 1 and not fields and means_done(title)):
             section, ancestors = title, []
@@ -46,7 +46,7 @@ def read_rows(header: list[str], rows: list[list[str]], above: Sequence[str] = (
             last = _read_row(title, [*fields, (read_name("Section"), section)])
             if only_codes:
                 check_codes(last, fields)
-            level = int(cell) if values.is_code(cell := _cell(row, level_at)) else 1
+            level = int(cell) if values.is_code(cell := values.plain_number(_cell(row, level_at))) else 1
             while ancestors and ancestors[-1][0] >= level:
                 ancestors.pop()
             (ancestors[-1][1].subtasks if ancestors else records).append(last)
@@ -71,8 +71,8 @@ def _find_title(names: list[Name], rows: list[list[str]]) -> int:
     named = sorted((at for at, name in enumerate(names) if can_be_title(name)), key=lambda at: names[at].rank)
     if filled := list(filter(worded, named)):
         best = filled[0]
-        people = names[best].role is Role.NAME and all(cell.count(" ") < 2 for cell in _column(rows, best))
-        if people and len(names) > 2 and not asks(best):
+        people = names[best].role is Role.NAME and all(" " not in cell for cell in _column(rows, best))
+        if people and len(rows) > 1:
             others = (at for at, name in enumerate(names) if name.role in (Role.TEXT, Role.UNKNOWN))
             return next((at for at in others if asks(at) == len(rows)), best)
         return best
@@ -86,15 +86,23 @@ def check_title_column(header: list[str], rows: list[list[str]]) -> None:
     """A header that names no task column will do only where one column alone can be meant."""
     names = [read_name(cell) for cell in header]
     if any(map(can_be_title, names)):
-        return
+        at = _find_title(names, rows[:_SAMPLE])
+        # A description stands in for a title only where most rows have one.
+        if names[at].role is not Role.TEXT or 2 * len(_column(rows, at)) > len(rows):
+            return
+        raise _no_title_column(header)
     columns = [_column(rows[:_SAMPLE], at) for at, name in enumerate(names) if name.role is Role.UNKNOWN]
     wordy = [cells for cells in columns if _letters(cells)]
     asking = [cells for cells in wordy if 2 * sum(map(sounds_like_task, cells)) > len(cells)]
     if len(wordy) != 1 and asking != [max(wordy, key=_letters, default=None)]:
-        raise CrowsError(
-            f"It is not clear which column holds the tasks: the first row is {quote(', '.join(header))}. "
-            'Put "Task" at the top of that column.'
-        )
+        raise _no_title_column(header)
+
+
+def _no_title_column(header: list[str]) -> CrowsError:
+    return CrowsError(
+        f"It is not clear which column holds the tasks: the header is {quote(', '.join(header))}. "
+        'Put "Task" at the top of that column.'
+    )
 
 
 def _letters(cells: list[str]) -> int:
@@ -109,7 +117,7 @@ def _name_by_values(cells: list[str]) -> Name:
 
 def _spellings(name: Name, rows: list[list[str]], at: int, legend: dict[str, str]) -> dict[str, str]:
     if name.role is Role.STATE:
-        return {code: word for code, word in legend.items() if code != "0"}
+        return {f"{code}.0": legend.get(str(code), str(code)) for code in range(-1, 10)} | legend
     # A spreadsheet keeps 100% as 1.
     if name.role is Role.PERCENT and all(cell == "1" or cell[0] == "0" for cell in _column(rows[:_SAMPLE], at)):
         return {"1": "100%"}
@@ -119,8 +127,8 @@ def _spellings(name: Name, rows: list[list[str]], at: int, legend: dict[str, str
 def _find_row_kinds(names: list[Name], rows: list[list[str]]) -> int | None:
     """A column that says which rows are tasks, and which are headings or comments."""
     at = _find(names, Role.KIND)
-    kinds = set() if at is None else {cell.lower() for cell in _column(rows, at)}
-    return at if kinds <= _ROW_KINDS and kinds - {"note"} else None
+    kinds = [] if at is None else list(map(squash, _column(rows, at)))
+    return at if "task" in kinds and 4 * sum(kind in _ROW_KINDS for kind in kinds) >= 3 * len(kinds) else None
 
 
 def _find(names: list[Name], role: Role) -> int | None:

@@ -74,6 +74,6 @@ def _split(text: str, separator: str, limits: Limits, strict: bool = False, quot
                 "characters. Shorten it, or close its quotation mark."
             ) from None
         raise _BadQuote(start, "end of data" in str(error)) from None
-    bounds.check_lines(len(rows), limits)
+    bounds.check_records(len(rows), limits)
     bounds.check_values(filled, limits)
     return rows

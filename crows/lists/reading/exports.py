@@ -24,17 +24,19 @@ _OF_TASKS = (Role.STATE, Role.PLAN, Role.PERCENT, Role.SUBTASKS)
 def read_documents(documents: list[Json], limits: Limits) -> Reading:
     whole = documents[0] if len(documents) == 1 else documents
     if isinstance(whole, list) and whole and isinstance(whole[0], list):
-        bounds.check_lines(len(whole), limits)
+        bounds.check_records(len(whole), limits)
         rows = [[show(cell) for cell in row] for row in whole if isinstance(row, list)]
         if is_plainly_header(rows[0]):
             bounds.check_columns(max(map(len, rows)))
             return read_table(Table((), rows[0], rows[1:]), limits)
     if isinstance(whole, dict) and whole and all(isinstance(value, bool) for value in whole.values()):
-        bounds.check_lines(len(whole), limits)
+        bounds.check_records(len(whole), limits)
         return fold([Record(" ".join(show(key).split()), done=value is True) for key, value in whole.items()], limits)
     finder = _Finder(limits)
     records = finder.find(whole, listed=isinstance(whole, list))
     if not records and not finder.saw_collection:
+        if isinstance(whole, dict) and (title := find_title(flatten(whole))) and title[0].role is Role.TITLE:
+            return fold([read_task(flatten(whole))], limits)
         raise CrowsError(
             'No tasks were found in this JSON. Give it a list of strings, or of objects that each have a "title".'
         )
@@ -65,7 +67,7 @@ class _Finder:
 
     def _count(self, more: int) -> None:
         self.seen += more
-        bounds.check_lines(self.seen, self.limits)
+        bounds.check_records(self.seen, self.limits)
 
     def _in_object(self, pairs: Pairs, listed: bool) -> list[Record]:
         if not _is_holder(pairs) and (title := find_title(pairs)):
@@ -128,6 +130,8 @@ def _is_holder(pairs: Pairs) -> bool:
     collections = [
         name.key for name, value in pairs if _is_collection((name, value)) or (name.key in _GROUPS and _nests(value))
     ]
+    if collections and not any(isinstance(value, list) for _, value in pairs) and find_title(pairs):
+        return any(key.endswith("s") for key in collections)  # one "issue" beside a title is a link from a task
     if collections == ["items"] or (
         collections and any(name.role is Role.STATE for name, _ in pairs) and "tasks" not in collections
     ):

@@ -14,9 +14,10 @@ Json: TypeAlias = "str | bool | list[Json] | dict[str, Json] | None"
 
 _OBJECT = re.compile(r'[\[\s]*+\{\s*+(?:"[^"\n]*+"\s*+:|\}[\]\s]*+\Z)')
 _ARRAY = re.compile(r'\s*+\[(?:[\[\s]*+"(?:[^"\\\n]++|\\.)*+"\s*+[,\]]|\s*+\[\s*+\[\s*+\[)')
+_COMMENTS = re.compile(r"\A(?:\s*+//[^\n]*+)++")
 _KEY = re.compile(r'"([^"\n]{1,40})"\s*+:')
 _BETWEEN = re.compile(r"[\s,]*+")
-_FIELDS_AN_OBJECT = 5  # what an object costs to read, even if it is empty
+_FIELDS_AN_OBJECT = 5  # what an object or a member of a list costs to read, even if it is empty
 _DECODER = json.JSONDecoder(parse_int=str, parse_float=str, parse_constant=lambda _: None, strict=False)
 
 
@@ -30,6 +31,7 @@ def starts_tasks(text: str) -> bool:
 
 def parse_json(text: str, limits: Limits) -> list[Json] | None:
     """None where the text is not meant as JSON."""
+    text = _COMMENTS.sub(lambda found: "\n" * found[0].count("\n"), text)
     if not _OBJECT.match(text) and not (_ARRAY.match(text) and text.rstrip().endswith(("]", "[", ",", '"'))):
         return None
     bounds.check_values(max(text.count(","), text.count("["), _FIELDS_AN_OBJECT * text.count("{")), limits)
@@ -48,14 +50,19 @@ def parse_json(text: str, limits: Limits) -> list[Json] | None:
         except RecursionError:
             raise _too_deep() from None
         documents.append(document)
-        bounds.check_lines(len(documents), limits)
-    _check_depth(documents)
+        bounds.check_records(len(documents), limits)
+    _check_shape(documents, limits)
     return documents
 
 
-def _check_depth(documents: list[Json]) -> None:
-    level = documents
+def _check_shape(documents: list[Json], limits: Limits) -> None:
+    level, listed = documents, 0
+    keys: set[str] = set()
     for _ in range(bounds.JSON_DEPTH + 1):
+        listed += sum(len(value) for value in level if isinstance(value, list))
+        bounds.check_values(_FIELDS_AN_OBJECT * listed, limits)
+        keys.update(*(value for value in level if isinstance(value, dict)))
+        bounds.check_records(len(keys), limits)
         holders = (
             value.values() if isinstance(value, dict) else value for value in level if isinstance(value, list | dict)
         )

@@ -11,7 +11,7 @@ from crows.lists.reading.wording import is_list_name, sounds_like_task
 
 _SEPARATORS = "\t,;|"
 _TITLE_ROWS = 20
-_NAMES_CHECKED = 200
+_NAMES_CHECKED = 60
 _MARKDOWN_RULE = re.compile(r"^[ |:]*+-++[ :]*+[|+][-:|+ ]*+$", re.MULTILINE)
 _QUOTED_LINE = re.compile(r'^"[^"]*+(?:""[^"]*+)*+" *+$', re.MULTILINE)
 
@@ -62,6 +62,9 @@ def _find_header(rows: list[list[str]], separator: str, declared: bool) -> int |
         # An export has nothing but title rows above its header: one further down is quoted inside a list.
         if not declared and (_is_bulleted(row) or "```" in row[0]):
             break
+        below_tasks = any(sounds_like_task(other[0][:200]) for other in rows[:at])
+        if below_tasks and not declared and separator != "\t" and _count_names(row) < 3 and not is_plainly_header(row):
+            continue
         if _is_header(row, rows[at + 1 :], separator == "\t" or declared, at == 0):
             found.append(at)
             if is_plainly_header(row) and _count_names(row) > 2:
@@ -85,6 +88,8 @@ def _is_header(row: list[str], below: list[list[str]], sure: bool, first: bool) 
         return True
     if names == len(cells) and titled and first and not _is_spaced(row):
         return True
+    if not below:
+        return names > 2 and titled and not _is_spaced(row)
     if _is_spaced(row):
         return names > 1 and 2 * names > len(cells) and _is_even(row, below) and titled
     if titled and names > 1:
@@ -102,7 +107,9 @@ def _find_grid(rows: list[list[str]], separator: str, declared: bool) -> Layout 
         titled = all(not sounds_like_task("".join(row)) for row in rows[:start]) and start < len(body)
         return Layout(separator, start if titled else 0, titled and _stands_out(body))
     # Word puts a tab after a bullet, and people indent with one.
-    if len(body) < 2 or any(map(_is_bulleted, rows)) or not all(len(row) > 1 and row[0].strip() for row in body):
+    if len(body) < 2 or any(map(_is_bulleted, rows)) or not all(len(row) > 1 for row in body):
+        return None
+    if not all(row[0].strip() for row in body) and not (_is_even(body[0], body[1:]) and _typed_columns(body)):
         return None
     if separator == "\t":
         return Layout(separator, start, _stands_out(body))
@@ -123,11 +130,17 @@ def _find_one_column(text: str, declared: str) -> Layout | None:
     if (header := next((at for at, cell in enumerate(cells[:4]) if is_title_name(cell)), None)) is not None:
         if (exported and not any(map(sounds_like_task, cells[:header]))) or (header == 0 and quoted):
             return Layout(declared or "\t", header, headed=True)
-        if header == 0 and len(cells) > 1 and cells[0].replace(" ", "").isalpha() and not is_list_name(cells[0]):
+        if header == 0 and len(cells) > 1 and cells[0][-1].isalpha() and _heads_a_column(cells[0]):
             return Layout("\t", 0, headed=True)
     if declared or (exported and all(len(row) == 1 for row in sample_rows(text, ","))):
         return Layout(declared or "\t", int(len(cells) > 1 and is_list_name(cells[0])), headed=False)
     return None
+
+
+def _heads_a_column(line: str) -> bool:
+    """With nothing else to show that it is a table, "Action" or "Summary" may be the first thing on a list."""
+    name = read_name(line)
+    return (name.role is Role.NAME or name.rank <= read_name("title").rank) and not is_list_name(line)
 
 
 def _typed_columns(rows: list[list[str]]) -> list[int]:

@@ -115,7 +115,12 @@ _LONGEST = 60  # a label is repeated in the notes of every row
 
 def squash(text: str) -> str:
     """The letters and digits alone, so that `dueDate`, `DUE_DATE` and `Due date` are one name."""
-    return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", text[:_LONGEST].casefold())))
+    return _squash(text[:_LONGEST])
+
+
+@lru_cache(maxsize=8192)
+def _squash(text: str) -> str:
+    return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", text).casefold()))
 
 
 _ROLES = {

@@ -20,7 +20,7 @@ from crows.lists.reading.sheets import find_sheets, read_sheets
 from crows.settings import Limits
 
 _MESSAGE_CHARS = 40_000
-_GAP = re.compile(r"\n\n++(?=\S)")
+_GAP = re.compile(r"\n\n++(?=\S)|(?<=:)\n(?=[\[{])")
 _GAPS_TRIED = 20
 
 
@@ -46,7 +46,8 @@ def _read(text: str, limits: Limits) -> Reading:
         return reading
     for gap in islice(_GAP.finditer(text[:_MESSAGE_CHARS]), _GAPS_TRIED):
         words, rest = text[: gap.start()], text[gap.end() :]
-        if "```" not in words and _is_export(rest) and (reading := _from_export(rest, limits)):
+        introduced = "```" in words or (words.endswith(":") and _has_marks(words))
+        if not introduced and _is_export(rest) and (reading := _from_export(rest, limits)):
             typed = _from_lines(words, limits) if _has_marks(words) else Reading((), context=(words.strip(),))
             return combine([typed, reading])
     return _from_lines(text, limits)
@@ -61,6 +62,8 @@ def _from_export(text: str, limits: Limits) -> Reading | None:
 
 def _is_export(text: str) -> bool:
     """Below other words, only what is plainly a list of tasks: anything else is a note to the line above it."""
+    if split_marker(text.rstrip().rpartition("\n")[2][:200]).style and not text.rstrip().endswith('"'):
+        return False  # the list goes on below it
     top = text[:2000].partition("\n")[0]
     return starts_tasks(text) or any(is_plainly_header(top.split(mark)) for mark in "\t,;" if f"{mark} " not in top)
 
@@ -70,7 +73,7 @@ def _has_marks(text: str) -> bool:
 
 
 def _from_lines(text: str, limits: Limits) -> Reading:
-    bounds.check_values(text.count("|"), limits)
+    bounds.check_values(2 * text.count("|"), limits)  # a Markdown table is read as lines and again as cells
     outline = arrange(scan(_split(text, limits)), limits)
 
     background = _background(outline.tasks)

@@ -33,9 +33,10 @@ def read_sheets(text: str, limits: Limits) -> Reading:
     for heading, end in zip(headings, [*(found.start() for found in headings[1:]), len(text)], strict=True):
         if table := find_table(text[heading.end() : end], limits, "\t"):
             sheets.append((heading[1], table))
-            bounds.check_lines(rows := rows + len(table.rows), limits)
+            bounds.check_records(rows := rows + len(table.rows), limits)
             bounds.check_values(filled := filled + sum(len(row) - row.count("") for row in table.rows), limits)
 
+    bounds.check_columns(len({cell for _, table in sheets for cell in table.header}))
     some = any(_holds_tasks(name, table) for name, table in sheets)
     readings = []
     for name, table in sheets:

@@ -13,7 +13,7 @@ _THEMES = ("epic", "initiative", "project", "milestone")
 
 
 def fold(records: list[Record], limits: Limits) -> Reading:
-    records = [record for record in records if record.title]
+    records = [part for record in records for part in ([record] if record.title else record.subtasks) if part.title]
     items: list[Entry] = []
     tops = _find_tops(records, limits)
     for record in tops:

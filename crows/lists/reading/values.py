@@ -35,6 +35,8 @@ _MACHINE = re.compile(
     r"\d{12,}|(?=\D*\d)[\da-f-]{20,}|(?=\D*\d)[\w+=]{24,}|\d{4}-\d\d-\d\dT[\d:.]++(?:Z|[+-][\d:]++)?"
     r"|https?://(?:api\.|\S{0,200}avatar)\S*+"
 )
+_SERIAL_DATE = re.compile(r"[3-6]\d{4}(?:[.,]\d++)?")
+_DATED = re.compile(r"(\w++)(?: on)?[ :,(–-]++([^)]++)\)?")
 _CODE = re.compile(r"-?\d\d?")
 _SHORT = 60
 
@@ -50,10 +52,19 @@ def _says_done(role: Role, value: str) -> bool:
         return True
     if role is Role.SECTION:
         return False
-    if role is Role.DONE and ((word in _YES and value[0] != "-") or (is_date(value) and value[:4] != "0001")):
-        return True  # Go programs, gh among them, write "never" as the year 1
+    if role is Role.STATE and word in _YES and not word.isdigit():
+        return True
+    if (dated := _DATED.fullmatch(value)) and means_done(dated[1]) and is_date(dated[2]):
+        return True
+    if role is Role.DONE and ((word in _YES and value[0] != "-") or _is_moment(value)):
+        return True
     whole = value.replace(" ", "") in ("100%", "100.0%", "100.00%") or (role is Role.PERCENT and value == "100")
     return whole or word in _TICKED or bool(split_marker(value).done)
+
+
+def _is_moment(value: str) -> bool:
+    # Go programs, gh among them, write "never" as the year 1.
+    return (is_date(value) and value[:4] != "0001") or bool(_SERIAL_DATE.fullmatch(value))
 
 
 def says_open(value: str) -> bool:
@@ -62,6 +73,11 @@ def says_open(value: str) -> bool:
 
 def is_state(value: str) -> bool:
     return says_open(value) or says_done(Role.STATE, value) or value.lower() in ("false", "in progress", "doing")
+
+
+def plain_number(value: str) -> str:
+    """A program that took a column for numbers writes 2 as 2.0."""
+    return value[:-2] if value.endswith(".0") and is_code(value[:-2]) else value
 
 
 def is_code(value: str) -> bool:
