@@ -45,7 +45,7 @@ def test_a_flood_of_lines_is_refused_without_being_read():
     [
         ("Task,Owner" + ",x" * 5_000 + "\nmilk,Al", "5,000 columns"),
         ("[" * 101 + '"milk"' + "]" * 101, "100 deep"),
-        ('{"a":' * 50_000, "100 deep"),
+        ('{"a":' * 30_000, "100 deep"),
         ('{"tasks": [' + "0," * 300_000 + "0]}", "200,000 filled cells or fields"),
         ("Task,Note\nmilk," + "a" * 200_000, "131,072 characters"),
     ],
