@@ -18,9 +18,10 @@ _TRIES_AT_JUDGING = 3
 _OPEN_DEBT = f"{UNSETTLED} and state = 'open' and kind != 'order'"
 _FREE = "kind in ('round', 'answer')"  # these are pressed even when the thread's exchanges are used up
 _QUIET = f"""
-    where (
-        id in (select thread from lines where not judged and not ?)
-        or id in (select thread from debts where {_OPEN_DEBT} and ({_FREE} or not threads.told_empty))
+    where id in (
+        select thread from lines where not judged and not ?
+        union all select thread from debts
+        where {_OPEN_DEBT} and ({_FREE} or not (select told_empty from threads where id = thread))
     ) and active_at <= ?
     and not exists (select 1 from jobs where state in ('queued', 'begun') and thread = threads.id)
     and not exists (

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from crows.approvals.approval import Approval, Proposal
 from crows.approvals.choice import Choice
+from crows.commands.targets import newest_list
 from crows.debates.debate import Debate
 from crows.engine.outbox import link_to, resolve_links
 from crows.engine.tx import Db, Tx
@@ -55,8 +56,8 @@ def describe_flock(db: Db, nest: Nest | None) -> str:
 def describe_status(tx: Tx, nest: Nest) -> str:
     parts = ['**Stopped.** Say "resume" to go on.'] if is_stopped(tx, nest.id) else []
     unfinished = f"select list from items where nest = ?1 and state in {(*ACTIVE, 'blocked', 'failed')}"
-    newest = "select max(id) from lists where nest = ?1 and state != 'forgotten'"
-    lists = tx.all(TodoList, f"where id in ({unfinished} union {newest}) order by id desc", nest.id)
+    clause = f"where id in ({unfinished} union select ?2) order by id desc"
+    lists = tx.all(TodoList, clause, nest.id, newest_list(tx, nest))
     for todo in lists[:_LISTS_SHOWN]:
         items = items_of(tx, todo.id)
         needs = [item for item in items if item.state in ("asking", "blocked", "failed")]
@@ -74,7 +75,7 @@ def describe_status(tx: Tx, nest: Nest) -> str:
 
 
 def _describe_room(db: Db, nest: Nest) -> Iterator[str]:
-    newest = f"order by id desc limit {_LISTS_SHOWN}"
+    newest = f"order by +id desc limit {_LISTS_SHOWN}"  # the plus keeps SQLite from walking back through all of history
     for approval in db.all(Approval, "where nest = ? and verdict = 'pending' and proposal is not null", nest.id):
         title = db.get(Proposal, approval.proposal).title
         yield f"- **For an owner:** {link_to(approval.code, approval.card)}, {title}"
@@ -82,7 +83,7 @@ def _describe_room(db: Db, nest: Nest) -> Iterator[str]:
         yield f"- **To decide:** {link_to(f'D{choice.id}', choice.post)}, {shorten(choice.offer.question)}"
     for debate in db.all(Debate, f"where nest = ? and not over {newest}", nest.id):
         yield f"- **In debate:** {shorten(debate.question or debate.request)}"
-    here = "thread in (select id from threads where nest = ?)"
+    here = "(select nest from threads where id = thread) = ?"
     for debt in db.all(
         Debt, f"where {UNSETTLED} and {here} and (kind = 'promise' or state != 'open') {newest}", nest.id
     ):

@@ -59,9 +59,9 @@ def overview(db: Db, platform: str, person: Person) -> Overview:
         if person.id in (who.id for who in (approval.requester, *db.get(Nest, approval.nest).approvers)):
             text = f"{ICONS['asking']} {approval.code} waits for a yes or no: {db.get(Item, approval.item).label}"
             needs.append(entry(approval.nest, text, approval.card))
-    unfinished = f"exists (select 1 from items where list = lists.id and state in {_OPEN})"
+    unfinished = f"id in (select list from items where {here} and state in {_OPEN})"
     theirs = "json_extract(requester, '$.id') = ?"
-    clause = f"where {theirs} and {here} and {unfinished} order by id desc limit {_MOST_ENTRIES}"
+    clause = f"where {theirs} and {unfinished} order by id desc limit {_MOST_ENTRIES}"
     for todo in db.all(TodoList, clause, person.id, platform):
         items = items_of(db, todo.id)
         if todo.state == "waiting":

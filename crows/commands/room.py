@@ -86,7 +86,7 @@ def retry_matter(call: Call) -> str:
 
 
 def _find_matter(call: Call) -> Debt:
-    here = "thread in (select id from threads where nest = ?)"
+    here = "(select nest from threads where id = thread) = ?"
     debt = call.tx.first(Debt, f"where id = ? and {UNSETTLED} and {here}", int(call.rest[1:]), call.nest.id)
     if debt is None:
         raise Miss(f"Nothing is owed here as {call.rest.upper()}.")

@@ -7,11 +7,11 @@ from crows.items.item import ACTIVE, Item, TodoList
 from crows.nests.nest import Nest
 from crows.nests.speech import join
 
+_NEWEST = "select id from lists where nest = ? and state in ('waiting', 'accepted') order by id desc limit 1"
+
 
 def newest_list(db: Db, nest: Nest | None) -> int | None:
-    number: int | None = db.value(
-        "select max(id) from lists where nest = ? and state in ('waiting', 'accepted')", nest and nest.id
-    )
+    number: int | None = db.value(_NEWEST, nest and nest.id)
     return number
 
 
@@ -33,7 +33,8 @@ def find_item(db: Db, nest: Nest, target: Target, nearby: int | None, *, even_fi
     """
     if target.list is None and nearby is None:
         newest, still_open = newest_list(db, nest), (*ACTIVE, "blocked", "failed")
-        sql = f"select list from items where nest = ? and number = ? and (state in {still_open} or list = ?)"
+        sql = f"""select list from items where nest = ?1 and number = ?2 and state in {still_open}
+            union select list from items where list = ?3 and number = ?2"""
         lists = sorted(db.column(sql, nest.id, target.number, newest if even_finished else None))
         if len(lists) > 1:
             raise Miss(f"Which one: {join([f'L{todo}#{target.number}' for todo in lists[-5:]], 'or')}?")

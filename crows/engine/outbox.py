@@ -82,9 +82,11 @@ class Outbox:
         self._persona = persona
         self._couriers: dict[int, asyncio.Task[None]] = {}
         # The last process may have died between sending one of these and recording it.
-        self._unsure = set(
-            self._db.column("select id from posts where state in ('waiting', 'failed') and message is null")
-        )
+        self._unsure = {
+            number
+            for state in ("waiting", "failed")
+            for number in self._db.column(f"select id from posts where state = '{state}' and message is null")
+        }
 
     @property
     def busy(self) -> bool:

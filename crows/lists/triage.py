@@ -141,12 +141,13 @@ def _link(tx: Tx, todo: TodoList, links: tuple[Link, ...]) -> None:
 
 def _merge(tx: Tx, duplicate: Item, original: Item) -> None:
     waiting, needed = waiting_on(tx, duplicate), needed_by(tx, duplicate)
-    tx.execute("delete from needs where ? in (item, needs)", duplicate.id)
+    tx.execute("delete from needs where item = ?1 or needs = ?1", duplicate.id)
     for item in waiting:
         add_need(tx, item.id, original.id)
     for item in needed:
         add_need(tx, original.id, item.id)
-    tx.execute("update items set merged_into = ? where merged_into = ?", original.id, duplicate.id)
+    sql = "update items set merged_into = ? where list = ? and merged_into = ?"
+    tx.execute(sql, original.id, duplicate.list, duplicate.id)
     enter(tx, duplicate, "merged", reason=f"The same as #{original.number}.", merged_into=original.id)
 
 

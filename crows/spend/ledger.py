@@ -8,6 +8,9 @@ from crows.engine.tx import Db, Tx
 from crows.events.loop import ModelCalled
 from crows.nests.speech import count
 
+_ALL = 0
+"""In place of a nest: the day's total, which every call has to check."""
+
 
 @dataclass(frozen=True)
 class Usage:
@@ -39,14 +42,15 @@ def day_of(now: float) -> str:
 
 def count_call(tx: Tx, event: ModelCalled) -> None:
     job = tx.get(Job, event.job)
-    tx.execute(
-        """insert into spend values (?, ?, ?, 1, ?, ?, ?, ?) on conflict do update set
-        calls = calls + 1, input_tokens = input_tokens + excluded.input_tokens,
-        output_tokens = output_tokens + excluded.output_tokens, dollars = dollars + excluded.dollars,
-        unpriced = unpriced + excluded.unpriced""",
-        *(day_of(tx.now), job.nest, job.list or 0),
-        *(event.input_tokens, event.output_tokens, event.dollars or 0, event.dollars is None),
-    )
+    for nest, todo in ((job.nest, job.list or 0), (_ALL, 0)):
+        tx.execute(
+            """insert into spend values (?, ?, ?, 1, ?, ?, ?, ?) on conflict do update set
+            calls = calls + 1, input_tokens = input_tokens + excluded.input_tokens,
+            output_tokens = output_tokens + excluded.output_tokens, dollars = dollars + excluded.dollars,
+            unpriced = unpriced + excluded.unpriced""",
+            *(day_of(tx.now), nest, todo),
+            *(event.input_tokens, event.output_tokens, event.dollars or 0, event.dollars is None),
+        )
 
 
 def _usage(db: Db, clause: str, *parameters: object) -> Usage:
@@ -58,8 +62,8 @@ def usage_of_list(db: Db, todo: int) -> Usage:
     return _usage(db, "list = ?", todo)
 
 
-def usage_today(db: Db, now: float, nest: int | None = None) -> Usage:
-    return _usage(db, "day = ? and nest = coalesce(?, nest)", day_of(now), nest)
+def usage_today(db: Db, now: float, nest: int = _ALL) -> Usage:
+    return _usage(db, "day = ? and nest = ?", day_of(now), nest)
 
 
 def allowances(db: Db, now: float) -> int:

@@ -31,12 +31,15 @@ create table threads (
     told_empty integer not null, active_at real not null
 );
 create index threads_by_message on threads (nest, message);
+create index threads_spent on threads (nest, active_at) where spent > 0;
+create index threads_by_list on threads (list) where list is not null;
 create index threads_by_root on threads (root);
 create table lines (
     id integer primary key, thread integer not null references threads, speaker text not null,
     person text not null, text integer not null /* text */, kind text not null, judged integer not null,
     answers integer references lines
 );
+create index lines_by_thread on lines (thread);
 create index lines_unjudged on lines (thread) where not judged;
 create table debts (
     id integer primary key, thread integer not null references threads, kind text not null, crow text not null,
@@ -51,11 +54,13 @@ create table debates (
     rounds integer not null, sides text not null, over integer not null
 );
 create index debates_by_thread on debates (thread);
+create index debates_running on debates (nest) where not over;
 create table debate_turns (
     id integer primary key, debate integer not null references debates, phase text not null, round integer not null,
     crow text not null, state text not null, text integer not null /* text */, debt integer references debts
 );
 create index debate_turns_by_debate on debate_turns (debate);
+create index debate_turns_by_debt on debate_turns (debt);
 create table presence (nest integer, person text, at real not null, primary key (nest, person)) without rowid;
 create table reshuffle (id integer primary key, seq integer not null references events);
 create table versions (
@@ -71,7 +76,7 @@ create table choices (
     requester text not null, crow text not null, offer text not null, post integer references posts,
     chosen text not null, by text not null
 );
-create index lines_by_thread on lines (thread);
+create index choices_open on choices (nest) where chosen = '';
 
 create table posts (
     id integer primary key, nest integer not null references nests, thread integer references threads,
@@ -104,7 +109,8 @@ create table lists (
     state text not null, question integer not null /* text */, board integer references posts,
     thread integer references threads, linked integer not null, reported integer not null
 );
-create index lists_by_nest on lists (nest, digest);
+create index lists_by_nest on lists (nest);
+create index lists_by_digest on lists (nest, digest);
 create table items (
     id integer primary key, list integer not null references lists, nest integer not null references nests,
     number integer not null, title integer not null /* text */, notes integer not null /* text */,
@@ -117,6 +123,7 @@ create table items (
     merged_into integer references items, woken integer not null, recalled text not null, unique (list, number)
 );
 create index items_by_state on items (list, state, priority, number);
+create index items_parked on items (state) where block = 'cap';
 create index items_by_owner on items (owner, state);
 create index items_by_nest on items (nest, state);
 create table needs (item integer references items, needs integer references items, primary key (item, needs))
@@ -150,6 +157,7 @@ create table approvals (
     closed_at real, by text not null, reason integer not null /* text */
 );
 create index approvals_pending on approvals (nest) where verdict = 'pending';
+create index approvals_of_proposals on approvals (nest, proposal) where proposal is not null;
 create index approvals_by_item on approvals (item);
 
 create table spend (
