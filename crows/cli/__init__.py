@@ -1,5 +1,7 @@
 """The `crows` command. Each command imports what it needs, so that `--help` loads nothing heavy."""
 
+import atexit
+import gc
 import sys
 from pathlib import Path
 from typing import Annotated
@@ -146,6 +148,8 @@ def forget(
 def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         getattr(stream, "reconfigure", dict)(errors="replace")  # an emoji must not crash an ASCII pipe
+    gc.set_threshold(20_000)  # at the default of 700, collecting is a tenth of the time that it takes to start
+    atexit.register(gc.freeze)  # and most of the time that it takes to end
     try:
         cli()
     except CrowsError as error:

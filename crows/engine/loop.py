@@ -14,11 +14,15 @@ from crows.engine.tx import Db, Tx
 from crows.errors import CrowsError
 from crows.events.event import Input
 from crows.events.loop import DeadlinePassed
-from crows.store.db import open_database
+from crows.store.db import STATEMENTS, open_database
 
 
 def open_reader(path: Path) -> Db:
-    return Db(sqlite3.connect(f"{path.resolve().as_uri()}?mode=ro", uri=True, isolation_level=None))
+    return Db(
+        sqlite3.connect(
+            f"{path.resolve().as_uri()}?mode=ro", uri=True, isolation_level=None, cached_statements=STATEMENTS
+        )
+    )
 
 
 def _cannot_write(path: Path, error: Exception) -> CrowsError:

@@ -16,7 +16,7 @@ from crows.engine.scope import Scope
 from crows.engine.tx import Db
 from crows.errors import CrowsError
 from crows.events.loop import PostDelivered, PostFailed
-from crows.port import Adapter, Gone, Persona, Post, Receipt, TryLater, Undeliverable, Unreachable, View
+from crows.port import Adapter, Board, Gone, Persona, Post, Receipt, TryLater, Undeliverable, Unreachable, View
 
 Painter = Callable[[Db, int], View]
 
@@ -24,6 +24,7 @@ log = logging.getLogger(__name__)
 
 _POST_LINK = re.compile(r"\[([^\[\]\n]*)\]\(post:(\d{1,12})\)")
 _LONGEST_WAIT = 60
+_REST_A_ROW = 0.001
 
 # A reply waits for the post that it hangs from. If that one failed, the reply goes to the channel instead.
 _SENDABLE = f"""
@@ -133,6 +134,8 @@ class Outbox:
         pieces = cut_to_fit(self._draw(channel, row), adapter.fits)
         if row.message is not None:
             await adapter.edit(row.message, pieces[-1])
+            if isinstance(view := pieces[-1].view, Board) and view.busy and not adapter.pace:
+                await self._loop.clock.sleep(len(view.rows) * _REST_A_ROW)  # or drawing it would crowd out the work
             return PostDelivered(post=row.id, version=row.version, messages=(row.message,), link=row.link)
         unsure = row.id in self._unsure
         self._unsure.add(row.id)

@@ -56,6 +56,9 @@ def _advance(tx: Tx, number: int) -> None:
     if unsorted:
         for start in range(0, len(unsorted), size):
             tx.queue(TriageBatch(numbers=unsorted[start : start + size]), todo.nest, list=todo.id, rank=1)
+        tx.update(todo, linked=False)
+        if len(unsorted) > size:  # no batch will see every item, and the pass over the titles needs none of them
+            tx.queue(LinkPass(), todo.nest, list=todo.id, rank=1)
     elif unplaced and not todo.linked and _count_distinct(tx, todo) > 1:
         tx.queue(LinkPass(), todo.nest, list=todo.id, rank=1)
     elif unplaced:
@@ -89,7 +92,7 @@ def apply_sortings(tx: Tx, event: Triaged) -> None:
             tx.queue(TriageBatch(numbers=(item.number,)), todo.nest, list=todo.id, rank=1)
             whole = False
     _link(tx, todo, event.links)
-    tx.update(todo, linked=whole)  # a call that saw every item saw every link
+    tx.update(todo, linked=todo.linked or whole)  # a call that saw every item saw every link
     tx.redraw(todo.board)
     _advance(tx, todo.id)
 

@@ -13,6 +13,9 @@ from sqlite_utils import Database
 from crows.errors import CrowsError
 from crows.store.schema import migrations
 
+STATEMENTS = 1000
+"""How many a connection keeps compiled. The default is fewer than one list uses."""
+
 
 class Stored(BaseModel):
     """A row. A field that holds a model or a collection is a JSON column, and is named in `json_columns`."""
@@ -33,7 +36,7 @@ def open_database(path: Path) -> Database:
     """Open for writing, creating and migrating as needed. The caller holds the lock."""
     try:
         path.touch(mode=0o600)  # it holds people's text and webhook tokens
-        db = Database(sqlite3.connect(path, isolation_level=None), execute_plugins=False)
+        db = Database(sqlite3.connect(path, isolation_level=None, cached_statements=STATEMENTS), execute_plugins=False)
         if {done.name for done in migrations.applied(db)} - _known_migrations():
             raise CrowsError(f"{path} was written by a newer crows. Upgrade crows to open it.")
         for pragma in ("journal_mode = wal", "synchronous = full", "foreign_keys = on", "secure_delete = on"):
@@ -62,9 +65,9 @@ def _known_migrations() -> set[str]:
 
 
 @cache
-def _select(row: type[Stored]) -> str:
+def _select(row: type[Stored]) -> tuple[str, tuple[str, ...]]:
     columns = ", ".join(f'{row.table}."{field}"' for field in row.model_fields)
-    return f"select {columns} from {row.table} "
+    return f"select {columns} from {row.table} ", tuple(row.model_fields)
 
 
 class Reader:
@@ -82,10 +85,12 @@ class Reader:
         return found[0][0] if found else None
 
     def all(self, row: type[R], clause: str, *parameters: object) -> list[R]:
+        select, names = _select(row)
         found = []
-        for values in self.rows(_select(row) + clause, *parameters):
-            fields = dict(zip(row.model_fields, values, strict=True))
-            fields |= {name: json.loads(fields[name]) for name in row.json_columns if fields[name] is not None}
+        for values in self.rows(select + clause, *parameters):
+            fields = dict(zip(names, values, strict=True))
+            for name in row.json_columns:
+                fields[name] = fields[name] and json.loads(fields[name])
             found.append(self.load(row, fields))
         return found
 

@@ -1,9 +1,10 @@
 """What a model job works with: the committed state, the tools, and a metered way to ask."""
 
 import json
+from asyncio import Future
 from collections.abc import Awaitable, Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 from typing import Any, TypeVar
 
@@ -45,9 +46,10 @@ class Desk:
     models: Models
     toolbox: Toolbox
     clock: Clock
-    report: Callable[[ModelCalled], Awaitable[object]]
+    report: Callable[[ModelCalled], Future[str | None]]
     secrets: Collection[str]
     roost: Roost
+    _unrecorded: list[Future[str | None]] = field(default_factory=list)
 
     def is_small(self, role: Role) -> bool:
         return self.models[role].profile.small
@@ -94,12 +96,15 @@ class Desk:
             return await self.models.classify(state, questions, self._meter)
 
     async def _meter(self, profile: Profile, prompt: str, call: Callable[[], Awaitable[Completion]]) -> Completion:
+        while self._unrecorded:
+            await self._unrecorded.pop()
         if cap := find_cap_reached(self.db, self.clock.now()):
             raise JobError("cap", cap)
         done = await call()
         calls = tuple((name, redact(arguments, self.secrets)) for name, arguments in done.calls)
         done = replace(done, text=redact(done.text, self.secrets), calls=calls)
-        await self.report(
+        # Not waited for, so that it shares a commit with the outcome that follows.
+        recorded = self.report(
             ModelCalled(
                 job=self.job.id,
                 model=done.model,
@@ -110,6 +115,10 @@ class Desk:
                 dollars=price(profile, done.model, done.input_tokens, done.output_tokens, done.cached_tokens),
             )
         )
+        recorded.add_done_callback(
+            lambda done: done.cancelled() or done.exception()
+        )  # a broken database is reported by the loop
+        self._unrecorded.append(recorded)
         return done
 
 
