@@ -52,6 +52,9 @@ from crows.turns.desk import Desk
 from crows.turns.distilling import distil
 from crows.watching.listening import ReadAlong
 from crows.watching.reading_along import read_along
+from crows.workshop import jobs as workshop_jobs
+from crows.workshop import sandbox
+from crows.workshop.shop import Shop
 
 if TYPE_CHECKING:
     from crows.tools.mcp.servers import Servers
@@ -69,9 +72,9 @@ _HANDLERS: Mapping[type[Brief], Callable[[Desk, Any], Awaitable[Outcome]]] = {
     DebateTurn: debate_turn.speak,
     UseOfTool: lambda desk, brief: run_tool(desk.toolbox, desk.secrets, desk.job, brief),
 }
-_BRIEFS = {brief.__name__: brief for brief in _HANDLERS}
 _PAINTERS: Mapping[str, Painter] = {"board": draw_board, "card": draw_card, "choice": draw_choice}
 _TOOL_SLOTS = 4
+_SHOP_SLOTS = 16
 _SWEEP_SECONDS = 1
 
 
@@ -108,7 +111,10 @@ class App:
             harnesses=tuple(crow.model_dump(mode="json") for crow in self.home.flock),
             tools={name: tool.facts for name, tool in self.toolbox.items()},
             models=self._models.facts,
+            sandbox=bool(self.settings.workshop.repos) and await sandbox.is_available(self.home.path),
         )
+        if self.settings.workshop.repos and not started.sandbox:
+            self.warnings.append("bubblewrap is missing or cannot run, so each command of a build needs a card.")
         await self.loop.submit(started)
         await self.loop.sweep()
 
@@ -126,7 +132,9 @@ class App:
         assert self._models is not None
         self._adapters, self.scope.platforms = adapters, tuple(adapters)
         slots = self._models.facts.concurrency
-        runner = Runner(self.loop, self.scope, {"model": slots, "tool": _TOOL_SLOTS}, self._perform)
+        runner = Runner(
+            self.loop, self.scope, {"model": slots, "tool": _TOOL_SLOTS, "shop": _SHOP_SLOTS}, self._perform
+        )
         outbox = Outbox(
             self.loop, self.scope, adapters, _PAINTERS, lambda db, name: roster.named(db, name, "assistant").persona
         )
@@ -176,14 +184,17 @@ class App:
         assert self._models is not None
         secrets = self.home.file.secrets
         desk = Desk(self.db, job, self._models, self.toolbox, self.loop.clock, self.loop.submit, secrets, self.roost)
-        if job.kind == NewChannel.__name__:
-            return await make_channel(self._adapters, job, self.db.brief(job, NewChannel))
-        if job.kind == SendExport.__name__:
-            return await send_export(self._adapters, self.db, job, self.db.brief(job, SendExport))
-        if job.kind == SaveCrow.__name__:
-            folder, most = self.home.path / "flock", self.settings.limits.crows
-            return await save(folder, self.home.tool_names, most, job, self.db.brief(job, SaveCrow))
-        brief = self.db.brief(job, _BRIEFS[job.kind])
+        match brief := self.db.brief(job, Brief.kinds[job.kind]):
+            case NewChannel():
+                return await make_channel(self._adapters, job, brief)
+            case SendExport():
+                return await send_export(self._adapters, self.db, job, brief)
+            case SaveCrow():
+                return await save(
+                    self.home.path / "flock", self.home.tool_names, self.settings.limits.crows, job, brief
+                )
+        if handler := workshop_jobs.HANDLERS.get(type(brief)):
+            return await handler(Shop(desk, self.settings.workshop, self.home.path, self.loop), brief)
         async with self._sign(job, brief):
             return await _HANDLERS[type(brief)](desk, brief)
 

@@ -5,7 +5,7 @@ from crows.audit import heartbeat
 from crows.commands import errands, hearing, messages
 from crows.debates import debate
 from crows.engine.step import Rules
-from crows.events import loop, people, room, work
+from crows.events import loop, people, room, work, workshop
 from crows.flock import roster
 from crows.lists import board, report, triage
 from crows.murders import acting, failures, forming, review, schedule, waking
@@ -18,6 +18,7 @@ from crows.spend import cap, ledger, reach
 from crows.staff import changes, rooms
 from crows.talk import banter, debts, speaking
 from crows.watching import listening
+from crows.workshop import building, joining, planning, shipping, steps
 
 RULES: Rules = {
     people.Said: [reach.revive_on_gesture, messages.hear_message],
@@ -26,7 +27,13 @@ RULES: Rules = {
     people.Pressed: [reach.revive_on_gesture, hearing.hear_press],
     people.Reacted: [hearing.hear_reaction, landings.hear_reaction],
     people.Invited: [reach.revive_on_gesture, founding.welcome_channel],
-    loop.Started: [roster.take_from_start, cap.lift_if_raised, board.redraw_terminal, reach.revive_on_start],
+    loop.Started: [
+        roster.take_from_start,
+        cap.lift_if_raised,
+        steps.forget_agents,
+        board.redraw_terminal,
+        reach.revive_on_start,
+    ],
     loop.ModelCalled: [ledger.count_call, cap.warn_near_cap],
     loop.JobFailed: [
         failures.fail_item,
@@ -37,6 +44,7 @@ RULES: Rules = {
         changes.explain_failure,
         founding.explain_no_channel,
         export.explain_no_file,
+        shipping.report,
     ],
     loop.InputSetAside: [
         failures.fail_item_of_input,
@@ -52,7 +60,7 @@ RULES: Rules = {
     work.Linked: [triage.apply_links],
     work.Moved: [turns.apply_move],
     work.Reviewed: [review.apply_verdict],
-    work.ToolRan: [acting.note_outcome],
+    work.ToolRan: [acting.note_outcome, steps.note_outcome],
     room.Answered: [speaking.apply_talk, errands.run_errand],
     room.Watched: [listening.speak_up],
     room.Distilled: [landings.take_lesson],
@@ -70,6 +78,7 @@ RULES: Rules = {
     work.ListSorted: [forming.form_murders],
     work.ItemChanged: [
         board.redraw_for_item,
+        planning.follow_person,
         schedule.follow_needs,
         triage.take_up_again,
         schedule.start_ready,
@@ -79,5 +88,15 @@ RULES: Rules = {
     work.ApprovalClosed: [acting.follow_verdict, errands.follow_verdict],
     work.NestStopped: [schedule.put_back, approval.void_proposals, board.redraw_for_nest],
     work.NestResumed: [triage.go_on, schedule.go_on, debate.go_on, approval.renew_proposals, board.redraw_for_nest],
+    workshop.CraftDue: [steps.advance],
+    workshop.CraftAnswered: [steps.follow_card],
+    workshop.Crafted: [steps.apply_move],
+    workshop.PermissionAsked: [steps.ask_for_agent],
+    workshop.Surveyed: [planning.take_survey],
+    workshop.Prepared: [building.take_worktree],
+    workshop.Committed: [building.take_commit],
+    workshop.Joined: [joining.take_join],
+    workshop.Published: [joining.take_branch],
+    workshop.Shipped: [shipping.report],
     work.CapLifted: [schedule.unpark, debts.unpark],
 }

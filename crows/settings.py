@@ -191,6 +191,30 @@ class Watching(Section):
     pause_minutes: NonNegativeFloat = 10
 
 
+class Repo(Section):
+    path: Path
+    branch: Annotated[str, Field(pattern=r"^\w[\w./-]*$")] = "main"
+    remote: Annotated[str, Field(pattern=r"^(\w[\w.-]*)?$")] = "origin"
+    check: str = ""
+    readable: tuple[Path, ...] = ()
+    sensitive: tuple[str, ...] = (
+        *("*migrations/*", "*migrate/*", "*alembic/*", "*Dockerfile*", "*compose.y*ml", "*.tf", "*.service"),
+        *(".github/workflows/*", ".gitlab-ci.yml", "deploy/*", "helm/*", "k8s/*"),
+    )
+    agent: tuple[str, ...] = ()
+    agent_env: dict[str, SecretStr] = Field(default_factory=dict)
+
+
+class Workshop(Section):
+    repos: dict[Annotated[str, Field(pattern=r"^[a-z][a-z0-9-]{0,30}$")], Repo] = Field(default_factory=dict)
+    tasks: PositiveInt = 8
+    builders: PositiveInt = 4
+    builder_turns: PositiveInt = 40
+    command_seconds: PositiveFloat = 600
+    agent_minutes: PositiveFloat = 60
+    diff_chars: PositiveInt = 40_000
+
+
 class Watchdog(Section):
     stall_seconds: Annotated[float, Field(ge=0, le=86_400)] = 120
     job_minutes: PositiveFloat = 120
@@ -260,6 +284,7 @@ class Settings(Section):
     checks: Checks = Checks()
     roost: Roost = Roost()
     watching: Watching = Watching()
+    workshop: Workshop = Workshop()
     watchdog: Watchdog = Watchdog()
     spend: Spend = Spend()
     approvals: Approvals = Approvals()

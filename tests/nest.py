@@ -65,7 +65,7 @@ class Nest:
         await self.smtp.close()
         await self.model.close()
 
-    async def start(self):
+    async def start(self, wait=True):
         (self.home / "crows.toml").write_text(toml(self.settings))
         self.app = App(self.home, self.environ, self.clock, self.embedder)
         self._running = AsyncExitStack()
@@ -74,7 +74,8 @@ class Nest:
         self.adapter = await self.stage.attach(self.app.core(self.stage.platform))
         self._running.push_async_callback(self.stage.detach)
         self._tasks = await self._running.enter_async_context(self.app.working({self.stage.platform: self.adapter}))
-        await self.settle()
+        if wait:
+            await self.settle()
 
     async def kill(self):
         if self.app is not None:

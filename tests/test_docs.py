@@ -31,10 +31,11 @@ def test_the_generated_tables_and_avatars_are_fresh():
 
 
 @pytest.mark.parametrize(
-    ("page", "names"), [("docs/settings.md", [*keys(Settings), *ENVIRONMENT]), ("PERSONAS.md", [*keys(Harness)])]
+    ("page", "names"),
+    [("docs/settings.md docs/workshop.md", [*keys(Settings), *ENVIRONMENT]), ("PERSONAS.md", [*keys(Harness)])],
 )
 def test_every_setting_is_documented(page, names):
-    text = (ROOT / page).read_text("utf-8")
+    text = "".join((ROOT / one).read_text("utf-8") for one in page.split())
 
     assert [name for name in names if not re.search(rf"`(\w+\.)?{name}`", text)] == []
 

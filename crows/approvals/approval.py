@@ -26,7 +26,7 @@ class Approval(Stored):
     action: int | None = None
     item: int | None = None
     proposal: int | None = None
-    """In place of an action: a change to the flock, which only an owner can approve."""
+    """In place of an action: something that no item is waiting for, such as a change to the flock."""
     requester: Person
     nest: int
     card: int | None = None
@@ -53,10 +53,15 @@ class Proposal(Stored):
     details: Text
     plan: dict[str, Any]
     """What a yes sets going, in the terms of the feature that proposed it."""
+    for_owner: bool = True
+
+
+def is_for_owner(db: Db, approval: Approval) -> bool:
+    return approval.proposal is not None and db.get(Proposal, approval.proposal).for_owner
 
 
 def who_may_answer(db: Db, approval: Approval) -> str:
-    if approval.proposal is not None:
+    if is_for_owner(db, approval):
         return "an owner"
     people = (approval.requester, *db.get(Nest, approval.nest).approvers)
     return join([*dict.fromkeys(person.name for person in people), "an owner"], "or")
@@ -85,12 +90,20 @@ def _has_standing_grant(db: Db, item: Item, action: Action) -> bool:
         "select 1 from approvals where item = ? and (action = ? or verdict = 'rejected')", item.id, action.id
     )
     read_outside = any("look_up" in deeds_on_record(db, tool_record(db, near)) for near in (item, *needed_by(db, item)))
-    return granted and first_time and not read_outside and roster.named(db, action.crow).is_at_least("veteran")
+    return (
+        granted
+        and not item.craft
+        and first_time
+        and not read_outside
+        and roster.named(db, action.crow).is_at_least("veteran")
+    )
 
 
 def ask_owner(tx: Tx, proposal: Proposal, requester: Person) -> Approval:
     approval = Approval(proposal=proposal.id, nest=proposal.nest, requester=requester)
-    ping = requester if is_owner(tx, tx.get(Nest, proposal.nest).platform, requester) else None
+    ping = (
+        requester if not proposal.for_owner or is_owner(tx, tx.get(Nest, proposal.nest).platform, requester) else None
+    )
     return _put_up(tx, approval, PostRow(nest=proposal.nest, speaker=proposal.crow, thread=proposal.thread, ping=ping))
 
 
@@ -105,7 +118,9 @@ def decide(tx: Tx, approval: Approval, person: Person, yes: bool, reason: str = 
     """The one gate for buttons, reactions and phrases."""
     nest = tx.get(Nest, approval.nest)
     if not (
-        is_owner(tx, nest.platform, person) if approval.proposal else may_approve(tx, nest, approval.requester, person)
+        is_owner(tx, nest.platform, person)
+        if is_for_owner(tx, approval)
+        else may_approve(tx, nest, approval.requester, person)
     ):
         tx.reply(f"Only {who_may_answer(tx, approval)} can answer {approval.code}, so that did not count.")
         return

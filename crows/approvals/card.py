@@ -6,7 +6,13 @@ from crows.events.views import MAX_STATUS, Button, Card
 from crows.items.item import Item
 from crows.items.posts import heading, retry_button
 from crows.nests.threads import shorten
-from crows.tools.actions import Action
+from crows.tools.actions import PERMISSION, Action
+
+_WORKSHOP = {
+    "propose_plan": "to build this plan",
+    PERMISSION: "for permission",
+    **dict.fromkeys(("run_command", "check", "agent"), "to run this"),
+}
 
 
 def draw_card(db: Db, number: int) -> Card:
@@ -37,16 +43,17 @@ def is_newest(db: Db, approval: Approval) -> bool:
 
 def _of_action(db: Db, approval: Approval) -> tuple[str, str, str, Button | None]:
     action, item = db.get(Action, approval.action), db.get(Item, approval.item)
-    checked = f"{item.reviewer} has checked it." if action.effect == "outward" else ""
+    checked = f"{item.reviewer} has checked it." if action.effect == "outward" and not item.craft else ""
     tried = f"\n**It was tried before.** {action.output}" if approval.verdict == "pending" and action.output else ""
     text = f"{heading(item)}\n{shorten(action.why, 300)} {checked}".strip() + tried
     again = retry_button(item, "Ask again") if item.block == "approval" else None
-    return f"{action.crow} asks to use {action.tool}", text, action.shown, again
+    who, what = f"{action.crow} {item.role}".strip(), _WORKSHOP.get(action.tool) if item.craft else None
+    return f"{who} asks {what or f'to use {action.tool}'}", text, action.shown, again
 
 
 def _of_proposal(db: Db, approval: Approval) -> tuple[str, str, str, Button | None]:
     proposal = db.get(Proposal, approval.proposal)
-    text = f"{approval.requester.name} asked for this. It takes an owner's yes."
+    text = f"{approval.requester.name} asked for this." + " It takes an owner's yes." * proposal.for_owner
     again = Button(label="Ask again", action=f"retry {approval.code}")
     return f"{proposal.crow} asks to {proposal.title}", text, proposal.details, again
 

@@ -3,9 +3,12 @@
 import asyncio
 import os
 from collections.abc import AsyncIterator, Iterator
+from contextlib import suppress
 from dataclasses import replace
+from importlib.util import find_spec
 
 from crows.clock import Clock
+from crows.engine.runner import JobError
 from crows.engine.tx import Db
 from crows.errors import CrowsError
 from crows.installation import Home, PlatformView
@@ -19,6 +22,9 @@ from crows.settings import Endpoint, find_home
 from crows.tools.mail import SendMail
 from crows.tools.search import Query, WebSearch
 from crows.tools.tool import ToolError
+from crows.workshop import sandbox
+from crows.workshop.git import Git
+from crows.workshop.jobs import NEEDS_EXTRA
 
 
 def doctor() -> int:
@@ -46,6 +52,8 @@ async def _examine(home: Home) -> AsyncIterator[Finding]:
     yield await _examine_mail(home)
     yield await _examine_search(home)
     for finding in await _examine_servers(home) if home.settings.mcp else ():
+        yield finding
+    for finding in await _examine_workshop(home) if home.settings.workshop.repos else ():
         yield finding
     try:
         db = home.read_database()
@@ -123,6 +131,26 @@ async def _examine_servers(home: Home) -> list[Finding]:
         else:
             free = ", ".join(tool.name for tool in own if tool.effect == "read") or "none"
             findings.append(Finding(f"MCP server {name}: {len(own)} tools. Those that need no card: {free}."))
+    return findings
+
+
+async def _examine_workshop(home: Home) -> list[Finding]:
+    findings = [Finding("bubblewrap works.")]
+    if not await sandbox.is_available(home.path):
+        text = "bubblewrap is missing or cannot run, so each command of a build needs a card."
+        findings = [Finding(text, "On Linux, install bubblewrap and allow user namespaces.", optional=True)]
+    for name, repo in home.settings.workshop.repos.items():
+        tip, fix = "", f"Correct [workshop.repos.{name}] in crows.toml, and see that git is installed."
+        with suppress(JobError):
+            tip = await Git(repo.path.expanduser(), own=False).tip(repo.branch)
+        findings.append(
+            Finding(
+                f"Repository {name}: {repo.branch} is {f'at {tip[:10]}' if tip else f'no branch at {repo.path}'}.",
+                "" if tip else fix,
+            )
+        )
+        if repo.agent and find_spec("acp") is None:
+            findings.append(Finding(f"Repository {name} names a coding agent.", NEEDS_EXTRA))
     return findings
 
 

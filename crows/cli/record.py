@@ -34,7 +34,7 @@ def _open() -> tuple[Home, Db]:
 
 def _find(db: Db, name: str | None) -> TodoList:
     if name is None:
-        todo = db.first(TodoList, "where state != 'forgotten' order by id desc")
+        todo = db.first(TodoList, "where state != 'forgotten' and parent is null order by id desc")
     elif number := re.fullmatch(r"[Ll]?([0-9]{1,9})", name):
         todo = db.first(TodoList, "where id = ?", int(number[1]))
     else:

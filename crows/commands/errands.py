@@ -21,6 +21,7 @@ from crows.staff.changes import SaveCrow, carry_out, propose_change
 from crows.staff.relays import relay
 from crows.staff.rooms import form_room, propose_room
 from crows.talk.turn import TalkTurn, ask_crow
+from crows.workshop.shipping import ship
 
 
 def run_errand(tx: Tx, event: Answered) -> None:
@@ -55,7 +56,10 @@ def follow_verdict(tx: Tx, event: ApprovalClosed) -> None:
     if approval.proposal is None:
         return
     proposal = tx.get(Proposal, approval.proposal)
-    if approval.verdict == "rejected" and approval.reason:
+    if "Ship" in proposal.plan:
+        if approval.verdict == "approved":
+            ship(tx, proposal)
+    elif approval.verdict == "rejected" and approval.reason:
         _revise(tx, proposal, approval)
     elif approval.verdict != "approved":
         return

@@ -21,6 +21,8 @@ _RESTS = {
     "forget": rf"[ML]{_N}",
     "every": rf"(?:list|cancel R?{_N}|{SCHEDULE})?",
     "export": rf"(?:L{_N})?(?: ?(?:as )?(?:markdown|md|csv|json))?|(?:markdown|md|csv|json) L{_N}",
+    "merge": rf"B{_N}",
+    "push": rf"B{_N}",
     "stop": "(?:all)?",
     "resume": "(?:all)?",
     "start": rf"L{_N}",
@@ -30,7 +32,8 @@ _RESTS = {
     "reject": rf"A{_N}\b.*",
     "nest": (
         r"(?:approvers(?: none|(?: @.*)?)|(?:grant|revoke) [\w-]+(?: (?:to|from) @?[\w-]+)?"
-        r"|banter(?: off| light| lively)?|watch(?: on| off)?|new \S+|members|(?:members|add|remove) [@\w, -]+)?"
+        r"|banter(?: off| light| lively)?|watch(?: on| off)?|repo(?: [\w-]+)?"
+        r"|new \S+|members|(?:members|add|remove) [@\w, -]+)?"
     ),
 }
 COMMANDS = tuple(_RESTS)

@@ -17,6 +17,7 @@ from crows.events.people import Said
 from crows.flock import roster
 from crows.flock.harness import Harness
 from crows.items.item import Item, TodoList
+from crows.items.needs import needed_by
 from crows.lists.handing import separate
 from crows.lists.intake import take_list
 from crows.lists.reading import looks_like_a_list
@@ -159,7 +160,7 @@ def _overhear(tx: Tx, said: Said, around: Surroundings) -> None:
             and around.nest
             and may_approve(tx, around.nest, tx.get(TodoList, item.list).requester, said.person)
         ):
-            _wake_unless_asking(tx, said, item)
+            _wake_unless_asking(tx, said, _stuck_task(tx, item) or item)
             return
         crow = _find_crow_meant(tx, said, around)
         if crow is not None and not is_courtesy(said.text):
@@ -168,6 +169,12 @@ def _overhear(tx: Tx, said: Said, around: Surroundings) -> None:
     if around.thread is not None:
         hear_person(tx, around.thread.id, said.person, f"{said.text} {_name_files(said)}".strip())
         attach(tx, around.thread.nest, said.files, todo=around.thread.list, thread=around.thread.id)
+
+
+def _stuck_task(tx: Tx, item: Item) -> Item | None:
+    """A loose answer to a build that waits for one task is for that task, and no reason to throw its plan away."""
+    stuck = [task for task in needed_by(tx, item) if task.craft == "task" and task.state in ("blocked", "failed")]
+    return next((task for task in stuck if task.block != "dependency"), None)
 
 
 def _wake_unless_asking(tx: Tx, said: Said, item: Item) -> None:
@@ -187,7 +194,12 @@ def _find_item_meant(tx: Tx, said: Said, around: Surroundings) -> Item | None:
     todo = tx.get(TodoList, around.thread.list)
     items = tx.all(Item, "where list = ? limit 2", todo.id)
     if len(items) > 1 and said.person.id == todo.requester.id:
-        items = tx.all(Item, "where list = ? and thread = ? and block = 'question' limit 2", todo.id, around.thread.id)
+        items = tx.all(
+            Item,
+            "where list = ? and thread = ? and block in ('question', 'escalated') limit 2",
+            todo.id,
+            around.thread.id,
+        )
     return items[0] if len(items) == 1 and todo.state == "accepted" else None
 
 

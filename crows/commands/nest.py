@@ -23,6 +23,8 @@ def run_nest(call: Call) -> str:
             _set_approvers(call, value)
         elif what == "banter":
             call.tx.update(call.nest, banter=value)
+        elif what == "repo":
+            _set_repo(call, value)
         elif what == "watch":
             _set_watching(call, value == "on")
         elif what in ("grant", "revoke"):
@@ -44,6 +46,15 @@ def _make_channel(call: Call, name: str) -> str:
     brief = NewChannel(name=name, beside=call.gesture.place, person=call.person, thread=call.thread)
     call.tx.queue(brief, call.nest.id, rank=0, once=True)
     return f"Making #{name}."
+
+
+def _set_repo(call: Call, name: str) -> None:
+    call.check_owner("tie a nest to a repository")
+    repos = call.tx.settings.workshop.repos
+    if name != "none" and name not in repos:
+        known = f"There are {join(list(repos))}" if repos else "Add one to crows.toml, as `[workshop.repos.NAME]`"
+        raise Miss(f"No repository is called {name}. {known}.")
+    call.tx.update(call.nest, repo="" if name == "none" else name)
 
 
 def _set_watching(call: Call, on: bool) -> None:
@@ -119,6 +130,7 @@ def describe_nest(db: Db, nest: Nest) -> str:
         f"- Crows: {', '.join(crow.name for crow in members(db, nest.id))} (`nest add Rook`, `nest remove Rook`)\n"
         f"- Banter: {nest.banter} (`nest banter off`, `light` or `lively`)\n"
         f"- Watching what people say: {'on' if nest.watching else 'off'} (owners: `nest watch on`)\n"
+        f"- Repository: {nest.repo or 'none'} (owners: `nest repo NAME`, `nest repo none`)\n"
         f"- Who can approve: {approvers} (owners: `nest approvers @name`)\n"
         f"- Tools with the owner's credentials: {tools} (owners: `nest grant send_mail`, `nest revoke send_mail`)\n\n"
         "An owner can make another nest, in a new channel, with `nest new NAME`."

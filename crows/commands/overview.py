@@ -78,7 +78,7 @@ def _describe_room(db: Db, nest: Nest) -> Iterator[str]:
     newest = f"order by +id desc limit {_LISTS_SHOWN}"  # the plus keeps SQLite from walking back through all of history
     for approval in db.all(Approval, "where nest = ? and verdict = 'pending' and proposal is not null", nest.id):
         title = db.get(Proposal, approval.proposal).title
-        yield f"- **For an owner:** {link_to(approval.code, approval.card)}, {title}"
+        yield f"- **To answer:** {link_to(approval.code, approval.card)}, {title}"
     for choice in db.all(Choice, f"where nest = ? and item is null and chosen = '' {newest}", nest.id):
         yield f"- **To decide:** {link_to(f'D{choice.id}', choice.post)}, {shorten(choice.offer.question)}"
     for debate in db.all(Debate, f"where nest = ? and not over {newest}", nest.id):

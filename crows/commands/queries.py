@@ -105,7 +105,7 @@ def suggest(db: Db, nest: Nest | None, command: str, typed: str) -> list[tuple[s
         movable = [crow.name for crow in roster.flock(db) if not is_fixture(db, crow)]
         changes = [f"{'add' if name in absent else 'remove'} {name}" for name in movable]
         changes += [f"banter {level}" for level in ("off", "light", "lively")] + ["members all", "approvers none"]
-        changes += ["watch on", "watch off"]
+        changes += ["watch on", "watch off", *(f"repo {name}" for name in db.settings.workshop.repos)]
         changes += [f"{what} {tool}" for tool in grantable(db) for what in ("grant", "revoke")]
         options = [(change, change) for change in changes]
     fitting = [(shorten(label, 100), value) for label, value in options if typed.casefold().strip() in label.casefold()]

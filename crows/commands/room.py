@@ -71,7 +71,7 @@ def retry_matter(call: Call) -> str:
         clause = "where nest = ? and id = ? and proposal is not null and verdict not in ('pending', 'approved')"
         approval = tx.first(Approval, clause, call.nest.id, number)
         if approval is None or not is_newest(tx, approval):
-            raise Miss(f"A{number} is not a closed card about the flock. For an item, use its number.")
+            raise Miss(f"A{number} is not a closed card that can be asked again. For an item, use its number.")
         return f"Asked again, as {ask_again(tx, approval).code}."
     debt = _find_matter(call)
     if debt.state != "stalled":

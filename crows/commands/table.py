@@ -21,6 +21,7 @@ from crows.record.export import FORMATS, post_export
 from crows.spend.cap import extend_cap
 from crows.spend.ledger import find_cap_reached
 from crows.spend.stop import set_all_stopped, set_stopped
+from crows.workshop.shipping import offer
 
 
 def run_command(tx: Tx, gesture: Gesture, command: Command, nearby: int | None) -> None:
@@ -144,6 +145,8 @@ _TABLE: dict[str, Callable[[Call], str | None]] = {
     "forget": memory.run_forget,
     "every": routines.run_every,
     "export": _export,
+    "merge": lambda call: offer(call.tx, call.nest, int(call.rest[1:]), call.person, "merge"),
+    "push": lambda call: offer(call.tx, call.nest, int(call.rest[1:]), call.person, "push"),
     "nest": run_nest,
     "stop": _stop,
     "resume": _resume,

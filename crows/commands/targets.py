@@ -7,7 +7,9 @@ from crows.items.item import ACTIVE, Item, TodoList
 from crows.nests.nest import Nest
 from crows.nests.speech import join
 
-_NEWEST = "select id from lists where nest = ? and state in ('waiting', 'accepted') order by id desc limit 1"
+_NEWEST = """
+    select id from lists where nest = ? and state in ('waiting', 'accepted') and parent is null
+    order by id desc limit 1"""
 
 
 def newest_list(db: Db, nest: Nest | None) -> int | None:

@@ -8,7 +8,7 @@ from crows.events.text import Text
 from crows.events.views import Note
 from crows.store.db import Stored
 
-Lane = Literal["model", "tool"]
+Lane = Literal["model", "tool", "shop"]
 
 
 class Thread(Stored):
@@ -60,6 +60,11 @@ class Brief(Value):
     """All that a queued job holds. Its subclass chooses the handler."""
 
     lane: ClassVar[Lane] = "model"
+    kinds: ClassVar[dict[str, type["Brief"]]] = {}
+
+    def __init_subclass__(cls) -> None:
+        super().__init_subclass__()
+        assert Brief.kinds.setdefault(cls.__name__, cls) is cls, "a job knows its brief only by name"
 
 
 class Job(Stored):

@@ -37,6 +37,8 @@ class Started(Input):
     harnesses: tuple[dict[str, JsonValue], ...]
     tools: dict[str, ToolFacts]
     models: ModelFacts
+    sandbox: bool = False
+    """Whether bubblewrap works here. It is only tried where a repository is set up."""
 
 
 class Outcome(Input):

@@ -14,7 +14,9 @@ from crows.store.db import Stored
 State = Literal[
     "queued", "working", "reviewing", "asking", "done", "drafted", "yours", "blocked", "failed", "merged", "cancelled"
 ]
-Block = Literal["question", "approval", "undelivered", "review", "stall", "cap", "dependency", "outage", "fault"]
+Block = Literal[
+    "question", "approval", "undelivered", "review", "stall", "escalated", "cap", "dependency", "outage", "fault"
+]
 """Why an item is blocked or failed."""
 
 ACTIVE = ("queued", "working", "reviewing", "asking")
@@ -56,6 +58,8 @@ class TodoList(Stored):
     thread: int | None = None
     linked: bool = False
     reported: bool = False
+    parent: int | None = None
+    """For the tasks of a build, the item that they serve."""
 
     @property
     def label(self) -> str:
@@ -87,6 +91,9 @@ class Item(Stored):
     """Its murder's. Work cannot start without one."""
     merged_into: int | None = None
 
+    craft: Literal["", "build", "task"] = ""
+    """The workshop chooses its steps: it is a change to a repository, or one task of such a change."""
+
     owner: str = ""
     helper: str = ""
     """Holds the claim during a hand-off."""
@@ -113,6 +120,11 @@ class Item(Stored):
     @property
     def label(self) -> str:
         return f"#{self.number} {shorten(self.title)}"
+
+    @property
+    def role(self) -> str:
+        """Several builders can be one crow, so each has its task's number."""
+        return f"builder {self.number}" if self.craft == "task" else ""
 
     @property
     def address(self) -> str:

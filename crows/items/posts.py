@@ -30,7 +30,7 @@ def post_about(
 
 
 def heading(item: Item) -> str:
-    return f"**#{item.number} {shorten(item.title, 200).replace('*', '∗')}**"
+    return f"**#{item.number} {shorten(item.title, 200).replace('*', '∗')}**" + (f" · {item.role}" if item.role else "")
 
 
 def reply_name(tx: Tx, item: Item) -> str:

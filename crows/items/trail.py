@@ -7,7 +7,7 @@ from crows.events.text import Text
 from crows.items.item import Item
 from crows.store.db import Stored
 
-StepKind = Literal["person", "question", "feedback", "request", "returned", "tool", "notice"]
+StepKind = Literal["person", "question", "feedback", "request", "returned", "tool", "notice", "plan"]
 
 
 class Step(Stored):

@@ -73,12 +73,14 @@ def _row(item: Item, link: str) -> Row:
         note = "parked at the daily cap" if item.block == "cap" else "no model"
     elif item.helper:
         note = f"for {item.owner}"
+    elif item.craft == "build" and item.state == "queued" and item.post:
+        note = "its tasks are being built"
     return Row(
         number=item.number,
         title=shorten(item.title),
         state=item.state,
         icon=ICONS[item.state],
-        crow="" if item.state in ("yours", "merged", "cancelled") else item.holder,
+        crow="" if item.state in ("yours", "merged", "cancelled") else f"{item.holder} {item.role}".strip(),
         note=shorten(note),
         link=link,
     )

@@ -28,7 +28,7 @@ def report_when_resting(tx: Tx, event: ItemChanged) -> None:
     if any(isinstance(later, ItemChanged) and later.list == event.list for later in tx.unruled):
         return  # that change may yet set another item going
     todo, items = tx.get(TodoList, event.list), items_of(tx, event.list)
-    if todo.state != "accepted" or any(item.block in PARKED for item in items):
+    if todo.state != "accepted" or todo.parent or any(item.block in PARKED for item in items):
         return  # parked work is not over, and the nest has had its notice
     # One woken item speaks for itself. Several are a second round of work, which gets its own report.
     again = sum(item.woken for item in items) > 1

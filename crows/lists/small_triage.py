@@ -14,7 +14,7 @@ from crows.items.item import Item
 from crows.models.forms import Form, one_of
 from crows.nests import members
 from crows.tools import links as addresses
-from crows.tools.toolbox import is_from_server, reach
+from crows.tools.toolbox import WORKSHOP, find_builder, is_from_server, reach
 from crows.turns.claims import asks_for_a_deed
 from crows.turns.desk import Desk, Example
 from crows.turns.moves import required
@@ -40,6 +40,8 @@ _EXAMPLES = (
     ("Water the plants", "in_person", "Chough"),
 )
 _URGENT = re.compile(r"\b(urgent(ly)?|asap|right away)\b|!!", re.IGNORECASE)
+_CHANGES = re.compile(r"\b(fix|mend|repair|refactor|rename|implement|add|remove|change|update|make)\b", re.IGNORECASE)
+_CODE = re.compile(r"\b(bugs?|tests?|functions?|code|repo|repository|\w+\.(py|[jt]sx?|go|rs|rb|java|sh|c|cpp))\b", re.I)
 _CITES = re.compile(r"(?:#|\b(?:item|task|step) )(\d{1,3})\b", re.IGNORECASE)
 _FOLLOWS = re.compile(r"^\W*(then|after that)\b|\b(the above|the previous (one|item|task))\b", re.IGNORECASE)
 
@@ -68,6 +70,8 @@ async def sort(desk: Desk, item: Item) -> Sorting:
 def _find_tool(desk: Desk, item: Item, takes: str) -> str:
     """A server's tool is used where the task names the server and a word of the tool, as in "the git log"."""
     tools, task = reach(desk.db, item.nest), f"{item.title} {item.notes}"
+    if find_builder(desk.db, item.nest) and _CHANGES.search(task) and _CODE.search(task):
+        return WORKSHOP
     words = {word.removesuffix("s") for word in re.findall(r"[a-z0-9-]+", task.lower())}
 
     def fit(name: str) -> tuple[bool, bool, float]:

@@ -5,12 +5,13 @@ from crows.engine.tx import Tx
 from crows.events.loop import InputSetAside, JobFailed
 from crows.events.moves import Link, Sorting
 from crows.events.work import ItemChanged, Linked, ListAccepted, ListSorted, NestResumed, Triaged
+from crows.flock import roster
 from crows.items.item import Item, TodoList, enter, items_of
 from crows.items.needs import add_need, needed_by, waiting_on
 from crows.murders.failures import BROKEN, fail_items
 from crows.nests import members
 from crows.nests.nest import is_stopped
-from crows.tools.toolbox import reach, usable
+from crows.tools.toolbox import WORKSHOP, find_builder, reach, usable
 from crows.turns.moves import pick_crow
 
 _PRIORITIES = ("urgent", "normal", "low")
@@ -98,6 +99,10 @@ def apply_sortings(tx: Tx, event: Triaged) -> None:
 
 
 def _sort(tx: Tx, item: Item, sorting: Sorting) -> None:
+    if sorting.tool == WORKSHOP and find_builder(tx, item.nest):
+        chief, priority = roster.first(tx, "triager").name, _PRIORITIES.index(sorting.priority)
+        tx.update(item, kind="do", craft="build", owner=chief, priority=priority, topic=sorting.topic)
+        return
     workers = members.workers(tx, item.nest)
     kind, note = sorting.kind, sorting.note
     able = [crow for crow in workers if sorting.tool in usable(tx, item.nest, crow)]

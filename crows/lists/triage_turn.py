@@ -11,7 +11,8 @@ from crows.lists import small_triage
 from crows.lists.triage import LinkPass, TriageBatch
 from crows.models.forms import Form, field, one_of, record
 from crows.nests import members
-from crows.tools.toolbox import reach
+from crows.nests.nest import Nest
+from crows.tools.toolbox import WORKSHOP, find_builder, reach
 from crows.turns.desk import Desk, Unusable
 from crows.turns.moves import optional
 
@@ -47,14 +48,16 @@ async def _ask_for_sortings(desk: Desk, items: list[Item]) -> list[dict[str, Any
         "needs": _NEEDS,
         "same_as": _SAME_AS,
     }
-    if tools:
-        fields["tool"] = one_of(["none", *tools], "the tool that it cannot be finished without")
+    offered = [(name, desk.toolbox[name].description, crows) for name, crows in tools.items()]
+    if builder := find_builder(desk.db, desk.job.nest):
+        about = f"Fix, change or test code in the team's repository, {desk.db.get(Nest, desk.job.nest).repo}."
+        offered.append((WORKSHOP, about, [builder.name]))
+    if offered:
+        fields["tool"] = one_of(
+            ["none", *(name for name, *_ in offered)], "the tool that it cannot be finished without"
+        )
     form = Form("triage", "Sort every item, once each.", {"items": field("array", items=record(fields))}, _rows)
-    values: dict[str, object] = {
-        "items": items,
-        "workers": workers,
-        "tools": [(desk.toolbox[name], crows) for name, crows in tools.items()],
-    }
+    values: dict[str, object] = {"items": items, "workers": workers, "tools": offered}
     return await desk.ask("triage", roster.first(desk.db, "triager"), "lists/triage.j2", values, [form])
 
 

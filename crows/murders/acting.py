@@ -6,6 +6,7 @@ from crows.engine.rows import Job
 from crows.engine.tx import Tx
 from crows.events.moves import UseTool
 from crows.events.work import ApprovalClosed, ToolRan
+from crows.events.workshop import CraftAnswered
 from crows.flock import roster
 from crows.items.item import Item, enter
 from crows.items.trail import add_step, task_text
@@ -14,7 +15,7 @@ from crows.murders.claim import proceed
 from crows.murders.resting import block, finish
 from crows.murders.review import send_back
 from crows.roost.landings import Landing, await_landing, hear_verdict
-from crows.tools.actions import Action, UseOfTool, open_action, tool_record
+from crows.tools.actions import PERMISSION, Action, UseOfTool, open_action, tool_record
 from crows.tools.links import may_open
 from crows.tools.toolbox import is_from_server, usable
 from crows.turns.claims import find_blank
@@ -70,6 +71,9 @@ def follow_verdict(tx: Tx, event: ApprovalClosed) -> None:
     if approval.action is None:
         return
     item, action, code = tx.get(Item, approval.item), tx.get(Action, approval.action), approval.code
+    if item.craft and (approval.verdict == "approved" or action.tool == PERMISSION):
+        tx.record(CraftAnswered(approval=approval.id))
+        return
     if approval.verdict == "rejected":
         hear_verdict(tx, await_landing(tx, Landing.of(item)), "rejected", approval.by, approval.reason)
     match approval.verdict:
@@ -99,6 +103,8 @@ def note_outcome(tx: Tx, event: ToolRan) -> None:
     if job.item is None:
         return  # the copy of a long result, which the database holds anyway
     item = tx.get(Item, job.item)
+    if item.craft:
+        return
     action = open_action(tx, item)
     assert action is not None
     if action.effect == "outward" and not event.ok:

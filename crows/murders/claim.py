@@ -2,6 +2,7 @@
 
 from crows.approvals.approval import ask_approval, void_pending
 from crows.engine.tx import Tx
+from crows.events.workshop import CraftDue
 from crows.flock import roster
 from crows.items.item import Item, enter
 from crows.murders.briefs import ReviewTurn, WorkTurn, rank
@@ -16,6 +17,9 @@ def proceed(tx: Tx, item: Item) -> None:
     action = open_action(tx, item)
     if is_stopped(tx, item.nest):
         enter(tx, item, "queued")
+    elif item.craft:
+        enter(tx, item, "working")
+        tx.record(CraftDue(item=item.id))
     elif action is not None and action.state == "cleared":
         enter(tx, item, "asking", post=ask_approval(tx, item, action).card)
     elif action is not None or item.unreviewed:

@@ -1,6 +1,9 @@
 """The ways in which an item comes to rest, and what the person is told of each."""
 
+from collections.abc import Sequence
+
 from crows.engine.tx import Tx
+from crows.events.views import Button
 from crows.items.item import Block, Item, enter
 from crows.items.posts import cancel_button, heading, post_about, reply_name, retry_button
 from crows.items.trail import add_step
@@ -9,19 +12,20 @@ from crows.roost.landings import Landing, await_landing
 from crows.roost.memory import describe_recalled
 from crows.tools.actions import last_outward, recent_record, save_file, tool_record
 
-_GO_ON: dict[Block, str] = {"question": "Use your judgement", "dependency": "Go ahead anyway"}
+_GO_ON: dict[Block, str] = {"question": "Use your judgement", "dependency": "Go ahead anyway", "escalated": "Go on"}
 
 
-def finish(tx: Tx, item: Item) -> None:
+def finish(tx: Tx, item: Item, buttons: Sequence[Button] = ()) -> None:
     """Post a reviewed result. It is `done` only if nothing of the task is left to the person."""
-    left = _find_what_is_left(tx, item)
+    left = item.left_for_person if item.craft else _find_what_is_left(tx, item)
     file = keep_if_long(tx, item, item.result, f"results/L{item.list}-{item.number}.md")
     enter(tx, item, "drafted" if left else "done", reason=left, file=file)
     remark = f"\n\n_{shorten(item.remark, 200).strip('_*')}_" if item.remark else ""
     still = f"\n\n**Left for you:** {left}" if left else ""
     footer = ["📝 Drafted" if left else "✅ Done", f"checked by {item.reviewer}", file and f"saved as {file}"]
     small_print = " · ".join(filter(None, [*footer, describe_recalled(tx, item.nest, item.recalled)]))
-    post_about(tx, item, item.owner, f"{heading(item)}\n\n{item.result}{still}{remark}", footer=small_print, main=True)
+    text = f"{heading(item)}\n\n{item.result}{still}{remark}"
+    post_about(tx, item, item.owner, text, footer=small_print, buttons=buttons, main=True)
     approved = any(action.effect == "outward" for action in recent_record(tx, item))
     await_landing(tx, Landing.of(item, "approved" if approved else "silence"))
 
@@ -65,9 +69,10 @@ def block(tx: Tx, item: Item, why: Block, reason: str, *, crow: str, draft: str 
     if why == "question":
         add_step(tx, item, "question", crow, reason)
     text = f"{heading(item)}\n{reason}" + (f"\n\n**The draft so far:**\n\n{draft}" if draft else "")
-    footer = f'Reply "{reply_name(tx, item)} …" to {"answer" if why == "question" else "say what to do"}'
+    purpose = "to answer" if why == "question" else "for a new plan" if item.craft == "build" else "to say what to do"
+    footer = f'Reply "{reply_name(tx, item)} …" {purpose}'
     buttons = [retry_button(item, _GO_ON.get(why, "Retry")), cancel_button(item)]
-    post_about(tx, item, crow, text, footer=footer, buttons=buttons, ping=why == "question", main=True)
+    post_about(tx, item, crow, text, footer=footer, buttons=buttons, ping=why in ("question", "escalated"), main=True)
 
 
 def give_back(tx: Tx, item: Item, reason: str) -> None:

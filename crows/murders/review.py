@@ -12,6 +12,9 @@ from crows.items.trail import add_step
 from crows.murders.claim import drop_action, proceed
 from crows.murders.resting import block, finish
 from crows.tools.actions import open_action, recent_record
+from crows.turns.prompts import excerpt
+
+_LONGEST_NOTE = 4000
 
 
 def apply_verdict(tx: Tx, event: Reviewed) -> None:
@@ -48,8 +51,13 @@ def _offer_options(tx: Tx, item: Item, event: Reviewed) -> None:
 
 def send_back(tx: Tx, item: Item, reviewer: str, feedback: str) -> None:
     """To the same author, or to the person once the reviews are used up."""
+    feedback = excerpt(feedback, _LONGEST_NOTE)
     # Sending back the account of something that has already happened would invite doing it again.
-    acted = open_action(tx, item) is None and any(action.effect == "outward" for action in recent_record(tx, item))
+    acted = (
+        not item.craft
+        and open_action(tx, item) is None
+        and any(action.effect == "outward" for action in recent_record(tx, item))
+    )
     drop_action(tx, item)
     add_step(tx, item, "feedback", reviewer, feedback)
     tx.update(item, failed_reviews=item.failed_reviews + 1)

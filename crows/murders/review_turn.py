@@ -4,10 +4,11 @@ from typing import Any
 
 from crows.events.work import Reviewed
 from crows.flock import roster
+from crows.flock.harness import Harness
 from crows.items.item import Item, TodoList
 from crows.items.needs import needed_by
 from crows.items.trail import trail
-from crows.models.forms import Form, field, one_of
+from crows.models.forms import Form, Schema, field, one_of
 from crows.murders.briefs import ReviewTurn
 from crows.roost.memory import memories_numbered
 from crows.tools.actions import Action, tool_record
@@ -36,18 +37,7 @@ _EXAMPLES: list[Example] = [
 
 
 async def review(desk: Desk, brief: ReviewTurn) -> Reviewed:
-    try:
-        return await _review(desk, brief)
-    except Unusable as error:
-        if error.cause != "barred":
-            raise
-    feedback = "It touches on something that the owner has banned. Leave that out."  # which its reviewer cannot name
-    return Reviewed(job=desk.job.id, crow=brief.crow, verdict="needs_changes", feedback=feedback)
-
-
-async def _review(desk: Desk, brief: ReviewTurn) -> Reviewed:
-    db = desk.db
-    item, crow = db.get(Item, desk.job.item), roster.named(db, brief.crow, "reviewer")
+    db, item = desk.db, desk.db.get(Item, desk.job.item)
     values: dict[str, object] = {
         "item": item,
         "todo": db.get(TodoList, item.list),
@@ -57,7 +47,26 @@ async def _review(desk: Desk, brief: ReviewTurn) -> Reviewed:
         "needed": needed_by(db, item),
         "steps": [step for step in trail(db, item) if step.kind in ("person", "question", "feedback")],
     }
+    left = _LEFT_AFTER_ACTION if brief.action else LEFT_FOR_PERSON
+    return await ask_for_verdict(desk, brief.crow, "murders/review.j2", values, {"left_for_person": left})
 
+
+async def ask_for_verdict(
+    desk: Desk, reviewer: str, template: str, values: dict[str, object], more: dict[str, Schema]
+) -> Reviewed:
+    """A verdict is the only move on offer, so a reviewer cannot edit."""
+    try:
+        return await _ask(desk, roster.named(desk.db, reviewer, "reviewer"), template, values, more)
+    except Unusable as error:
+        if error.cause != "barred":
+            raise
+    feedback = "It touches on something that the owner has banned. Leave that out."  # which its reviewer cannot name
+    return Reviewed(job=desk.job.id, crow=reviewer, verdict="needs_changes", feedback=feedback)
+
+
+async def _ask(
+    desk: Desk, crow: Harness, template: str, values: dict[str, object], more: dict[str, Schema]
+) -> Reviewed:
     def read_verdict(given: dict[str, Any]) -> Reviewed:
         verdict = "_".join(required(given, "verdict").lower().split())
         feedback = "" if verdict == "ready" else required(given, "feedback")
@@ -75,12 +84,12 @@ async def _review(desk: Desk, brief: ReviewTurn) -> Reviewed:
 
     if desk.is_small("reviewer"):
         form = Form("finding", "", {"finding": one_of(["good", *_FAULTS]), "fix": field("string")}, read_finding)
-        return await desk.ask("reviewer", crow, "murders/review.j2", values, [form], examples=_EXAMPLES)
+        return await desk.ask("reviewer", crow, template, values, [form], examples=_EXAMPLES)
     fields = {
         "verdict": one_of(["ready", "needs_changes", "needs_decision"]),
         "feedback": field("string", 'what to change, or the question for the person; "" if ready'),
         "options": field("array", "for a decision between two: both, the better first", items=field("string")),
-        "left_for_person": _LEFT_AFTER_ACTION if brief.action else LEFT_FOR_PERSON,
+        **more,
     }
     form = Form("verdict", "Give your verdict.", fields, read_verdict)
-    return await desk.ask("reviewer", crow, "murders/review.j2", values, [form])
+    return await desk.ask("reviewer", crow, template, values, [form])

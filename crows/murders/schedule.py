@@ -9,6 +9,7 @@ from crows.murders.claim import proceed, release
 from crows.murders.resting import block
 from crows.nests.nest import is_stopped
 from crows.nests.speech import join
+from crows.nests.threads import shorten
 
 _READY = f"""
     where list = ? and state = 'queued' and thread is not null and not exists (
@@ -40,6 +41,10 @@ def _hold_back(tx: Tx, item: Item, unmet: list[Item]) -> None:
         return
     needs = join([f"#{needed.number} ({needed.state})" for needed in unmet])
     reason = f"Not started: it needs {needs}, which did not finish."
+    if item.craft == "build" and unmet[0].list != item.list:
+        task = unmet[0].address
+        reason = f'The build waits for its task {task}, which "{task} …" answers: {shorten(unmet[0].reason, 300)}'
+        reason += "\nTo go ahead anyway leaves that task out."
     # One post for each cause. The board and the report name every item that waits.
     if told := next((near for near in (unmet[0], *waiting_on(tx, unmet[0])) if near.block == "dependency"), None):
         enter(tx, item, "blocked", block="dependency", reason=reason, post=told.post)
@@ -48,14 +53,19 @@ def _hold_back(tx: Tx, item: Item, unmet: list[Item]) -> None:
 
 
 def start_ready(tx: Tx, event: ItemChanged) -> None:
-    _fill(tx, event.list)
+    waiting = "select items.list from needs join items on items.id = item where needs.needs = ? order by 1"
+    for todo in dict.fromkeys([event.list, *tx.column(waiting, event.item)]):  # a build waits for another list's tasks
+        _fill(tx, todo)
 
 
 def _fill(tx: Tx, todo: int) -> None:
-    if is_stopped(tx, tx.value("select nest from lists where id = ?", todo)):
+    [(nest, parent)] = tx.rows("select nest, parent from lists where id = ?", todo)
+    if is_stopped(tx, nest):
         return
-    busy = "select count(*) from items where list = ? and state in ('working', 'reviewing')"
-    while tx.value(busy, todo) < tx.setup.started.models.concurrency and (item := tx.first(Item, _READY, todo)):
+    most = tx.settings.workshop.builders if parent else tx.setup.started.models.concurrency
+    states = ACTIVE[1:] if parent else ("working", "reviewing")  # a builder that waits for a card keeps its seat
+    busy = f"select count(*) from items where list = ? and state in {states}"
+    while tx.value(busy, todo) < most and (item := tx.first(Item, _READY, todo)):
         proceed(tx, item)
 
 

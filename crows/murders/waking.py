@@ -7,7 +7,7 @@ from crows.events.people import Person
 from crows.events.room import Chosen
 from crows.items.item import ACTIVE, FINISHED, Item, TodoList, enter
 from crows.items.needs import drop_need
-from crows.items.trail import add_step
+from crows.items.trail import add_step, trail
 from crows.murders.claim import drop_action, release
 from crows.murders.schedule import unmet_needs
 from crows.nests.threads import refill
@@ -26,6 +26,8 @@ def wake(tx: Tx, item: Item, person: Person, words: str) -> str | None:
         return f"L{item.list} was forgotten."
     if item.merged_into is not None:
         item = tx.get(Item, item.merged_into)
+    if item.craft == "build" and (rival := _changing_the_plan(tx, item)) not in (None, person.name):
+        return f"{rival} is already changing that plan, so your change was not made. Say it again on the new plan."
     if not release(tx, item, f"{person.name} asked for a change"):
         return _under_way(item)
     refill(tx, item.thread)
@@ -36,6 +38,12 @@ def wake(tx: Tx, item: Item, person: Person, words: str) -> str | None:
     tx.update(item, unreviewed=False, helper=item.helper if item.block == "question" else "")
     _requeue(tx, item, person)
     return None
+
+
+def _changing_the_plan(tx: Tx, item: Item) -> str | None:
+    last = [step for step in trail(tx, item) if step.kind in ("person", "plan", "question")][-2:]
+    revising = item.state in ACTIVE and [step.kind for step in last] in (["plan", "person"], ["person", "person"])
+    return last[-1].who if revising else None
 
 
 def retry(tx: Tx, item: Item, person: Person) -> str:

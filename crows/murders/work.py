@@ -34,11 +34,11 @@ def apply_move(tx: Tx, event: Moved) -> None:
         case UseTool():
             propose(tx, item, move)
         case HandOff():
-            _hand_off(tx, item, move)
+            hand_off(tx, item, move)
         case Ask():
             block(tx, item, "question", move.question, crow=item.holder)
         case GiveBack() if item.helper:
-            _hand_back(tx, item, f"I can't help with that: {move.reason}")
+            hand_back(tx, item, f"I can't help with that: {move.reason}")
         case GiveBack():
             give_back(tx, item, move.reason)
         case _:
@@ -59,7 +59,7 @@ def _deliver(tx: Tx, item: Item, move: Deliver) -> None:
         else:
             send_back(tx, item, roster.first(tx, "reviewer").name, fault)
     elif item.helper:
-        _hand_back(tx, item, cite_for_item(tx, item, move.result))
+        hand_back(tx, item, cite_for_item(tx, item, move.result))
     else:
         # The person cannot open the nest's folder from a chat, so a file that was written is part of the result.
         written = (json.loads(action.arguments) for action in record if action.tool == "write_file")
@@ -70,7 +70,7 @@ def _deliver(tx: Tx, item: Item, move: Deliver) -> None:
         proceed(tx, item)
 
 
-def _hand_off(tx: Tx, item: Item, move: HandOff) -> None:
+def hand_off(tx: Tx, item: Item, move: HandOff) -> None:
     helper = pick_crow(move.to, [crow for crow in members.workers(tx, item.nest) if crow.name != item.owner])
     if helper is None:
         add_step(
@@ -85,7 +85,7 @@ def _hand_off(tx: Tx, item: Item, move: HandOff) -> None:
     proceed(tx, item)
 
 
-def _hand_back(tx: Tx, item: Item, text: str) -> None:
+def hand_back(tx: Tx, item: Item, text: str) -> None:
     path = f"results/L{item.list}-{item.number}-{item.helper.lower()}.md"
     file = keep_if_long(tx, item, text, path)
     add_step(tx, item, "returned", item.helper, f"(Saved whole as {file}.)\n{text}" if file else text)

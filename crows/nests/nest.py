@@ -37,6 +37,8 @@ class Nest(Stored):
     """How many items have been finished here, which paces the banter."""
     watching: bool = False
     spoke_up_at: float = 0
+    repo: str = ""
+    """The repository that an owner has tied it to."""
 
 
 def find_nest(db: Db, place: Place) -> Nest | None:

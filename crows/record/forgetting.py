@@ -16,6 +16,8 @@ from crows.record.traces import find_traces
 from crows.roost.memory import Memory
 from crows.tools.actions import tool_record
 from crows.tools.attachments import of_list
+from crows.workshop.build import Build
+from crows.workshop.shop import copy_of
 
 ERASED = "(forgotten)"
 _CALLS_END_SECONDS = 0.1
@@ -77,11 +79,16 @@ def _delete_files(db: Db, nests: Path, todo: TodoList) -> None:
 
 async def forget(loop: Loop, home: Path, number: int) -> None:
     """Every part can be done again, so one that was interrupted is finished by asking again."""
+    builds = loop.db.all(Build, "where item in (select id from items where list = ?)", number)
     if refusal := await loop.submit(ForgetAsked(list=number)):
         raise CrowsError(refusal)
+    for tasks in loop.db.column("select id from lists where parent in (select id from items where list = ?)", number):
+        await forget(loop, home, tasks)
     await asyncio.sleep(_CALLS_END_SECONDS)  # a call that has just been answered still logs its prompt
     try:
         _delete_files(loop.db, home / "nests", loop.db.get(TodoList, number))
+        for build in builds:
+            await copy_of(home, build.id).remove()
     except OSError as error:
         raise CrowsError(f"Cannot delete {error.filename}: {error.strerror}. Mend that, and forget it again.") from None
     if fault := await loop.submit(ListErased(list=number)):

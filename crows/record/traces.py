@@ -20,13 +20,14 @@ from crows.talk.debts import Debt
 from crows.tools.actions import Action
 from crows.tools.attachments import Attached
 from crows.watching.listening import Overheard
+from crows.workshop.build import Build, Task
 
 _BY_ITEM = "(select list from items where items.id = item)"
 _BY_THREAD = "(select list from threads where threads.id = thread)"
 LIST_OF: dict[type[Stored], str] = {
     TodoList: "id",
     **dict.fromkeys((Item, Thread, Attached, Landing), "list"),
-    **dict.fromkeys((Step, Action, Approval), _BY_ITEM),
+    **dict.fromkeys((Step, Action, Approval, Build, Task), _BY_ITEM),
     **dict.fromkeys((Line, Debt, Choice, Debate, Proposal), _BY_THREAD),
     Turn: f"(select {_BY_THREAD} from debates where debates.id = debate)",
     PostRow: f"coalesce(list, {_BY_THREAD})",
@@ -51,9 +52,8 @@ class _Noting(Db):
         return ""
 
     def note_jobs(self, jobs: Iterable[Job]) -> set[int]:
-        briefs = {brief.__name__: brief for brief in Brief.__subclasses__()}
         for job in jobs:
-            self.brief(job, briefs[job.kind])
+            self.brief(job, Brief.kinds[job.kind])
         return self.numbers
 
 

@@ -22,7 +22,8 @@ create table nests (
     direct integer not null, stopped integer not null, approvers text not null, tools text not null,
     at real not null, absent text not null, banter text not null, parked integer not null /* text */,
     told_of_cap text not null, warned_of_cap text not null, standing text not null,
-    finished integer not null, watching integer not null, spoke_up_at real not null, unique (platform, channel)
+    finished integer not null, watching integer not null, spoke_up_at real not null, repo text not null,
+    unique (platform, channel)
 );
 create table halts (id integer primary key, at real not null);
 create table threads (
@@ -69,7 +70,8 @@ create table versions (
 );
 create table proposals (
     id integer primary key, nest integer not null references nests, thread integer references threads,
-    crow text not null, title text not null, details integer not null /* text */, plan text not null
+    crow text not null, title text not null, details integer not null /* text */, plan text not null,
+    for_owner integer not null
 );
 create table choices (
     id integer primary key, nest integer not null references nests, thread integer references threads, item integer,
@@ -107,8 +109,10 @@ create table lists (
     title integer not null /* text */, context integer not null /* text */, digest text not null,
     skipped integer not null, at real not null,
     state text not null, question integer not null /* text */, board integer references posts,
-    thread integer references threads, linked integer not null, reported integer not null
+    thread integer references threads, linked integer not null, reported integer not null,
+    parent integer references items
 );
+create index lists_by_parent on lists (parent) where parent is not null;
 create index lists_by_nest on lists (nest);
 create index lists_by_digest on lists (nest, digest);
 create table items (
@@ -120,7 +124,8 @@ create table items (
     result integer not null /* text */, left_for_person integer not null /* text */,
     remark integer not null /* text */, unreviewed integer not null,
     file text not null, post integer references posts, turns integer not null, failed_reviews integer not null,
-    merged_into integer references items, woken integer not null, recalled text not null, unique (list, number)
+    merged_into integer references items, woken integer not null, recalled text not null,
+    craft text not null, unique (list, number)
 );
 create index items_by_state on items (list, state, priority, number);
 create index items_parked on items (state) where block = 'cap';
@@ -191,6 +196,18 @@ create table routines (
     schedule text not null, zone text not null, text integer not null /* text */, last_list integer references lists
 );
 create table zones (platform text, person text, zone text not null, primary key (platform, person)) without rowid;
+create table builds (
+    id integer primary key, item integer not null unique references items, repo text not null, phase text not null,
+    base text not null, tip text not null, plan integer not null /* text */, version integer not null,
+    heard integer not null, tasks integer references lists, "commit" text not null, published text not null,
+    merged text not null
+);
+create table tasks (
+    id integer primary key, item integer not null unique references items, build integer not null references builds,
+    paths text not null, "check" integer not null /* text */, stage text not null, start text not null,
+    "commit" text not null, diff integer not null /* text */, cleared text not null
+);
+create index tasks_by_build on tasks (build);
 create table extensions (day text primary key, times integer not null) without rowid;
 """
 

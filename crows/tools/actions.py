@@ -17,6 +17,8 @@ from crows.store.db import Stored
 from crows.tools.tool import OutcomeUnknown, ToolError
 from crows.tools.toolbox import Toolbox
 
+PERMISSION = "permission"
+"""In place of a tool: a coding agent's request, which the agent itself carries out."""
 _ONLY_READS = re.compile(r"_(list|get|search|read|show|find|fetch)(_|$)")  # though its server is not trusted to say so
 
 

@@ -17,7 +17,9 @@ from crows.tools.web import ReadPage
 
 Toolbox = Mapping[str, Tool[Any]]
 
-TOOL_NAMES = {tool.name for tool in (ListFiles, ReadFile, WriteFile, SendMail, ReadPage, WebSearch)} | {"web"}
+WORKSHOP = "workshop"
+"""No tool, but what makes a crow a builder, and what triage names for a change to the nest's repository."""
+TOOL_NAMES = {tool.name for tool in (ListFiles, ReadFile, WriteFile, SendMail, ReadPage, WebSearch)} | {"web", WORKSHOP}
 """What a harness may name besides MCP servers and their tools, whether or not it is set up."""
 
 
@@ -68,3 +70,8 @@ def reach(db: Db, nest: int) -> dict[str, list[str]]:
             if tools[name].group or tools[name].effect == "outward":
                 users.setdefault(name, []).append(crow.name)
     return users
+
+
+def find_builder(db: Db, nest: int) -> Harness | None:
+    tied = db.get(Nest, nest).repo in db.settings.workshop.repos
+    return next((crow for crow in workers(db, nest) if WORKSHOP in crow.tools), None) if tied else None

@@ -1,25 +1,12 @@
 """Crows with hands, a verifier, a memory and a calendar."""
 
-import subprocess
 import sys
 from datetime import datetime
 from zoneinfo import ZoneInfo
 
+from tests.repos import git, make_repo
 from tests.standins.model import deliver, say, send_mail, use_tool
 from tests.standins.web import article
-
-
-def git(repo, *arguments):
-    return subprocess.run(["git", "-C", repo, *arguments], check=True, capture_output=True, text=True).stdout
-
-
-def make_repo(path):
-    path.mkdir()
-    git(path, "init", "-q", "-b", "main")
-    git(path, "config", "user.name", "A Tester")
-    git(path, "config", "user.email", "tester@example.com")
-    git(path, "commit", "-q", "--allow-empty", "-m", "Lay the first twig")
-    return path
 
 
 async def test_a_crow_reads_the_git_log_unasked_and_commits_once_after_approval_and_a_restart(nest, tmp_path):

@@ -1,0 +1,97 @@
+"""Finished tasks are joined, checked again, and left as a branch in the person's repository."""
+
+from crows.engine.markdown import fence
+from crows.engine.rows import Job
+from crows.engine.tx import Db, Tx
+from crows.events.views import Button
+from crows.events.workshop import Joined, Published
+from crows.flock import roster
+from crows.items.item import Item, items_of
+from crows.murders.claim import proceed
+from crows.murders.resting import block, finish
+from crows.tools.actions import Action
+from crows.workshop.build import Build, ShopJob, Task, build_of, order, queue, repo_of, use
+from crows.workshop.building import describe_failure, name_files
+from crows.workshop.plan import Plan
+from crows.workshop.planning import close_tasks
+
+
+class Join(ShopJob):
+    pass
+
+
+class Publish(ShopJob):
+    pass
+
+
+def finished_tasks(db: Db, build: Build) -> list[Task]:
+    done = "select id from items where list = ? and state = 'done'"
+    return db.all(Task, f"where item in ({done}) order by id", build.tasks)
+
+
+def advance(tx: Tx, item: Item, build: Build) -> None:
+    tasks = finished_tasks(tx, build)
+    if not tasks:
+        _escalate(tx, item, "No task was finished.")
+    elif build.phase == "building":
+        queue(tx, item, Join())
+    elif build.phase == "checking":
+        checks = list(dict.fromkeys(filter(None, [*(task.check for task in tasks), repo_of(tx, build).check])))
+        use(
+            tx,
+            item,
+            order(
+                "check",
+                checks[0]
+                if len(checks) == 1
+                else " && ".join(f"({one}\n)" if "#" in one else f"({one})" for one in checks),
+            ),
+        )
+    else:
+        queue(tx, item, Publish())
+
+
+def take_join(tx: Tx, event: Joined) -> None:
+    item = tx.get(Item, tx.get(Job, event.job).item)
+    build = build_of(tx, item)
+    if event.tip != build.tip:
+        moved = f"`{repo_of(tx, build).branch}` has moved from {build.tip[:10]} to {event.tip[:10]} since the plan."
+        tx.update(build, tip=event.tip)
+        _escalate(tx, item, f"{moved} To go on merges that in, and runs the checks again.")
+    elif event.conflicts:
+        _escalate(tx, item, f"The work cannot be joined: there is a conflict in {name_files(event.conflicts)}.")
+    else:
+        tx.update(build, phase="checking", commit=event.commit)
+        proceed(tx, item)
+
+
+def _escalate(tx: Tx, item: Item, reason: str) -> None:
+    block(tx, item, "escalated", reason, crow=item.owner)
+
+
+def take_check(tx: Tx, item: Item, check: Action) -> None:
+    tx.update(build_of(tx, item), phase="checked" if check.state == "ran" else "building")
+    if check.state == "ran":
+        proceed(tx, item)
+    else:
+        _escalate(tx, item, f"Each task passed, but once they were joined, {describe_failure(check)}")
+
+
+def take_branch(tx: Tx, event: Published) -> None:
+    item = tx.get(Item, tx.get(Job, event.job).item)
+    build = build_of(tx, item)
+    target, left_out = repo_of(tx, build).branch, [one for one in items_of(tx, build.tasks or 0) if one.state != "done"]
+    parts = [
+        Plan.model_validate_json(build.plan).summary,
+        f"It is on the branch `{build.branch}`, at `{build.commit[:10]}`"
+        ", where the checks pass. Nothing is merged or pushed.",
+        fence(event.stat),
+        "" if event.can_merge else f"`{target}` is checked out, so merging is yours: `git merge {build.branch}`.",
+    ]
+    left = f"Left out: {'; '.join(task.title for task in left_out)}" if left_out else ""
+    close_tasks(tx, item, build, "the person")
+    tx.update(build, phase="published", published=build.commit)
+    reviewer = roster.first(tx, "reviewer").name
+    tx.update(item, result="\n\n".join(filter(None, parts)), reviewer=reviewer, left_for_person=left)
+    offers = {"merge": event.can_merge, "push": event.can_push}
+    finish(tx, item, [Button(label=word.title(), action=f"{word} {build.code}") for word in offers if offers[word]])
