@@ -151,6 +151,7 @@ class App:
         finally:
             scheduler.shutdown(wait=False)
             if self.grace_seconds and not self.loop.broken:
+                self.watchdog.feed(extra=self.grace_seconds)
                 await runner.drain(self.grace_seconds)
             for task in tasks:
                 task.cancel()
@@ -160,7 +161,10 @@ class App:
         await self.loop.sweep()
         if self.db.rows("select 1 from inbox where reply is null"):
             self.watchdog.rest()  # compacting a large database is slow, and no stall
-            await serve_inbox(self.loop, self.home.path)
+            try:
+                await serve_inbox(self.loop, self.home.path)
+            finally:
+                self.watchdog.feed()
         if self._parts is None or self._parts[0].longest_running < self.settings.watchdog.job_minutes * 60:
             self.watchdog.feed()
 

@@ -135,20 +135,31 @@ def decide(tx: Tx, approval: Approval, person: Person, yes: bool, reason: str = 
         tx.reply(f"{approval.code} {how} before your answer, so nothing was done.")
 
 
-def void_pending(tx: Tx, item: Item, why: str) -> None:
-    for approval in tx.all(Approval, "where item = ? and verdict = 'pending'", item.id):
+def void_where(tx: Tx, clause: str, parameter: int, why: str) -> None:
+    for approval in tx.all(Approval, f"where {clause} and verdict = 'pending'", parameter):
         _close(tx, approval, "voided", reason=why)
 
 
+def void_pending(tx: Tx, item: Item, why: str) -> None:
+    void_where(tx, "item = ?", item.id, why)
+
+
 def void_proposals(tx: Tx, event: NestStopped) -> None:
-    for approval in tx.all(Approval, "where nest = ? and verdict = 'pending' and proposal is not null", event.nest):
-        _close(tx, approval, "voided", reason=f"{event.by} stopped the flock")
+    void_where(tx, "nest = ? and proposal is not null", event.nest, f"{event.by} stopped the flock")
 
 
 def renew_proposals(tx: Tx, event: NestResumed) -> None:
     newest = "select max(id) from approvals where nest = ? and proposal is not null group by proposal"
     for approval in tx.all(Approval, f"where id in ({newest}) and verdict = 'voided' order by id", event.nest):
-        ask_again(tx, approval)
+        if can_ask_again(tx, approval):
+            ask_again(tx, approval)
+
+
+def can_ask_again(db: Db, approval: Approval) -> bool:
+    thread = db.get(Proposal, approval.proposal).thread
+    return not db.rows(
+        "select 1 from lists where state = 'forgotten' and id = (select list from threads where id = ?)", thread
+    )
 
 
 def ask_again(tx: Tx, approval: Approval) -> Approval:

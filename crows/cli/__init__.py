@@ -1,8 +1,11 @@
 """The `crows` command. Each command imports what it needs, so that `--help` loads nothing heavy."""
 
 import atexit
+import errno
 import gc
+import os
 import sys
+from contextlib import suppress
 from pathlib import Path
 from typing import Annotated
 
@@ -151,7 +154,16 @@ def main() -> None:
     gc.set_threshold(20_000)  # at the default of 700, collecting is a tenth of the time that it takes to start
     atexit.register(gc.freeze)  # and most of the time that it takes to end
     try:
-        cli()
+        try:
+            cli()
+        finally:
+            with suppress(BrokenPipeError):
+                sys.stdout.flush()
     except CrowsError as error:
         print(f"crows: {error}", file=sys.stderr)
         sys.exit(2)
+    except OSError as error:
+        if error.errno != errno.ENOSPC:
+            raise
+        print(f"crows: Cannot write {error.filename or 'the output'}: the disk is full.", file=sys.stderr)
+        os._exit(2)  # or Python tries the same output once more on its way out

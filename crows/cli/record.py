@@ -46,10 +46,10 @@ def _find(db: Db, name: str | None) -> TodoList:
 
 def show_log(name: str | None, as_json: bool, full: bool) -> None:
     _, db = _open()
-    events = read_log(db, "")
+    events = read_log(db)
     if name is not None:
         todo, steps = _find(db, name), "(select seq from touches where nest = ?1 and list = ?2)"
-        events = read_log(db, f"where seq in {steps} or cause in {steps}", todo.nest, todo.id)
+        events = read_log(db, f"seq in {steps} or cause in {steps}", todo.nest, todo.id)
     for logged in events:
         print(json.dumps(logged.as_json()) if as_json else _describe(logged, full))
 
@@ -91,9 +91,9 @@ def run_replay() -> int:
 
 
 def export(name: str | None, wanted: str | None, output: Path | None) -> None:
-    wanted = wanted or (output.suffix[1:] if output and output.suffix[1:].lower() in exporting.FORMATS else "md")
+    wanted = wanted or (output.suffix[1:] if output and output.suffix not in ("", ".txt") else "md")
     if (kind := exporting.FORMATS.get(wanted.lower())) is None:
-        raise CrowsError(f"--format is markdown, csv or json, and not {wanted}.")
+        raise CrowsError(f"An export is markdown, csv or json, and not {wanted}.")
     _, db = _open()
     todo = _find(db, name)
     if todo.state == "forgotten":

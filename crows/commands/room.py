@@ -1,6 +1,6 @@
 """The commands about conversation, debates and the flock itself."""
 
-from crows.approvals.approval import Approval, ask_again
+from crows.approvals.approval import Approval, ask_again, can_ask_again
 from crows.approvals.card import is_newest
 from crows.approvals.choice import Choice, choose
 from crows.commands.call import Call, Miss
@@ -70,7 +70,7 @@ def retry_matter(call: Call) -> str:
     if call.rest[0] in "Aa":
         clause = "where nest = ? and id = ? and proposal is not null and verdict not in ('pending', 'approved')"
         approval = tx.first(Approval, clause, call.nest.id, number)
-        if approval is None or not is_newest(tx, approval):
+        if approval is None or not (is_newest(tx, approval) and can_ask_again(tx, approval)):
             raise Miss(f"A{number} is not a closed card that can be asked again. For an item, use its number.")
         return f"Asked again, as {ask_again(tx, approval).code}."
     debt = _find_matter(call)

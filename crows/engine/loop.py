@@ -3,6 +3,7 @@
 import asyncio
 import sqlite3
 from collections.abc import Callable
+from contextlib import closing
 from pathlib import Path
 
 from filelock import FileLock, Timeout
@@ -15,6 +16,8 @@ from crows.errors import CrowsError
 from crows.events.event import Input
 from crows.events.loop import DeadlinePassed
 from crows.store.db import STATEMENTS, open_database
+
+_TRIES_AT_COMPACTING = 300
 
 
 def open_reader(path: Path) -> Db:
@@ -117,14 +120,18 @@ class Loop:
         passed = [self.submit(DeadlinePassed(kind=kind, subject=subject)) for kind, subject in due]
         await asyncio.gather(*passed, return_exceptions=True)  # a broken database is reported through `changed`
 
-    def compact(self) -> None:
-        """Leave no trace of erased text in the file or in its write-ahead log."""
+    async def compact(self) -> None:
+        """Leave no trace of erased text in the file or in its write-ahead log. A reader is waited for, but briefly."""
         try:
             self.tx.execute("vacuum")
-            if self.tx.value("pragma wal_checkpoint(truncate)"):
-                raise CrowsError(f"Another program is reading {self._path}. Close it, and forget the list again.")
+            with closing(sqlite3.connect(self._path, timeout=0)) as impatient:
+                for _ in range(_TRIES_AT_COMPACTING):
+                    if not impatient.execute("pragma wal_checkpoint(truncate)").fetchall()[0][0]:
+                        return
+                    await asyncio.sleep(0.1)
         except sqlite3.Error as error:
             raise _cannot_write(self._path, error) from None
+        raise CrowsError(f"Another program is reading {self._path}. Close it, and forget the list again.")
 
     def close(self) -> None:
         self._commit()

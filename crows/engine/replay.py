@@ -9,9 +9,12 @@ from typing import Any
 from crows.engine.checkpoint import restore
 from crows.engine.step import Rules, set_aside, step
 from crows.engine.tx import Db, Tx
+from crows.errors import CrowsError
 from crows.events.event import Event, Input, event_types
 from crows.events.loop import InputSetAside
 from crows.store.db import scratch_database
+
+_PAGE = 500
 
 
 @dataclass(frozen=True)
@@ -35,11 +38,19 @@ class Replayed:
     """What was recorded, and what came instead."""
 
 
-def read_log(db: Db, clause: str, *parameters: object) -> Iterator[Logged]:
-    types = event_types()
-    sql = f"select seq, at, cause, type, data from events {clause} order by seq"
-    for seq, at, cause, kind, data in db.connection.execute(sql, parameters):
-        yield Logged(seq, at, cause, db.load(types[kind], json.loads(data)))
+def read_log(db: Db, condition: str = "1", *parameters: object, after: int = 0) -> Iterator[Logged]:
+    """A page at a time, so that a reader who pauses holds nothing up."""
+    types, seq = event_types(), after
+    sql = f"select seq, at, cause, type, data from events where ({condition}) and seq > ? order by seq limit {_PAGE}"
+    while page := db.rows(sql, *parameters, seq):
+        for seq, at, cause, kind, data in page:
+            try:
+                event = db.load(types[kind], json.loads(data))
+            except (KeyError, ValueError):
+                raise CrowsError(f"Event {seq} of the log is damaged. Restore the database from a backup.") from None
+            yield Logged(seq, at, cause, event)
+        if len(page) < _PAGE:
+            return
 
 
 def replay(source: Db, rules: Rules) -> Replayed:
@@ -48,10 +59,10 @@ def replay(source: Db, rules: Rules) -> Replayed:
     try:
         scratch.execute("begin")
         since, events = restore(source, scratch), 0
-        for _, group in groupby(read_log(source, "where seq > ?", since), key=lambda one: one.input or one.seq):
+        for _, group in groupby(read_log(source, after=since), key=lambda one: one.input or one.seq):
             recorded = list(group)
             _feed(scratch, rules, recorded[0])
-            for pair in zip_longest(recorded, read_log(scratch, "where seq > ?", since + events)):
+            for pair in zip_longest(recorded, read_log(scratch, after=since + events)):
                 if pair[0] != pair[1]:
                     return Replayed(since, events, pair)
                 events += 1

@@ -130,7 +130,8 @@ class Runner:
         try:
             return await self._perform(job)
         except JobError as error:
-            log.info("Job %s (%s) failed: %s", job.id, job.kind, error, extra=_about(job))
+            why = error if error.cause in ("outage", "cap") else error.cause  # any other reason may quote a list
+            log.info("Job %s (%s) failed: %s", job.id, job.kind, why, extra=_about(job))
             return JobFailed(job=job.id, cause=error.cause, reason=str(error))
         except Exception as error:
             if error is self._loop.broken:

@@ -10,9 +10,9 @@ class Watchdog:
     def __init__(self, seconds: float) -> None:
         self._seconds = seconds
 
-    def feed(self) -> None:
+    def feed(self, extra: float = 0) -> None:
         if self._seconds and sys.__stderr__:
-            faulthandler.dump_traceback_later(self._seconds, exit=True, file=sys.__stderr__)
+            faulthandler.dump_traceback_later(self._seconds + extra, exit=True, file=sys.__stderr__)
 
     def rest(self) -> None:
         if self._seconds:

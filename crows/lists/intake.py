@@ -1,6 +1,7 @@
 """Take a list in: read it, store it, put up its board, and ask first if it is large or a repeat."""
 
 import hashlib
+import re
 from collections.abc import Sequence
 
 from crows.engine.rows import PostRow, Thread
@@ -28,7 +29,8 @@ def take_list(tx: Tx, gesture: Gesture, text: str, confirmed: bool = False, file
         return
     nest = ensure_nest(tx, gesture.place, gesture.person)
     todo = start_list(tx, nest.id, gesture.person, reading, confirmed, files)
-    if not isinstance(gesture, Said) or is_stopped(tx, nest.id):  # under a message, the board says enough
+    doubtful = any(re.match(r"[-*•+] |\d+[.)] ", line) for line in reading.context)
+    if not isinstance(gesture, Said) or is_stopped(tx, nest.id) or doubtful:  # or under a message, the board will do
         stopped = ' This nest is stopped, so it waits for "resume".' if is_stopped(tx, nest.id) else ""
         stopped += f" {cap} It waits for an extension or for tomorrow." if (cap := find_cap_reached(tx, tx.now)) else ""
         waits = " It waits for your go-ahead on the board." if todo.question else ""

@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+import re
 from collections.abc import Mapping
 from typing import ClassVar, Literal, cast
 
@@ -24,6 +25,7 @@ FORMATS: dict[str, Format] = {"markdown": "md", "md": "md", "csv": "csv", "json"
 
 _COLUMNS = ("number", "title", "notes", "state", "owner", "reviewer", "result", "reason")
 _FORMULA = tuple("=+-@＝＋－＠")
+_INNER_FORMULA = re.compile(r"(?<=[;\t\n])(?==[\w+-]|[-+@]\w+[(|])")  # where a spreadsheet splits on these instead
 _FITS_A_POST = 6000
 
 
@@ -47,7 +49,7 @@ def export(db: Db, todo: int, kind: Format) -> str:
 
 def _as_text(value: object) -> str:
     """A spreadsheet would run a cell that starts like a formula."""
-    text = str(value)
+    text = _INNER_FORMULA.sub("'", str(value))
     return f"'{text}" if text.lstrip().startswith(_FORMULA) or text.startswith(("\t", "\r")) else text
 
 

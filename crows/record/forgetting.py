@@ -2,8 +2,11 @@
 
 import asyncio
 import json
+import os
+from contextlib import suppress
 from pathlib import Path
 
+from crows.approvals.approval import void_where
 from crows.engine.checkpoint import write_checkpoint
 from crows.engine.loop import Loop
 from crows.engine.tx import Db, Tx
@@ -12,14 +15,13 @@ from crows.events.people import Person
 from crows.events.work import ForgetAsked, ListErased
 from crows.items.item import FINISHED, TodoList, items_of
 from crows.murders.waking import cancel
-from crows.record.traces import find_traces
+from crows.record.traces import ERASED, find_traces
 from crows.roost.memory import Memory
-from crows.tools.actions import tool_record
+from crows.tools.actions import Action
 from crows.tools.attachments import of_list
 from crows.workshop.build import Build
 from crows.workshop.shop import copy_of
 
-ERASED = "(forgotten)"
 _CALLS_END_SECONDS = 0.1
 
 
@@ -36,6 +38,7 @@ def end_work(tx: Tx, event: ForgetAsked) -> None:
         if item.state not in (*FINISHED, "yours"):
             cancel(tx, item, Person(id="", name="an owner"))
     threads = "thread in (select id from threads where list = ?1)"
+    void_where(tx, f"proposal in (select id from proposals where {threads})", todo.id, "its list was forgotten")
     lessons = "json_extract(brief, '$.landing') in (select id from landings where list = ?1)"
     tx.drop_jobs(f"(list = ?1 or {threads} or {lessons})", todo.id)
     tx.execute(f"update posts set state = 'dropped' where (list = ?1 or {threads}) and message is null", todo.id)
@@ -64,17 +67,24 @@ def erase(tx: Tx, event: ListErased) -> None:
     write_checkpoint(tx)
 
 
+def _writes(db: Db, todo: TodoList, lists: str) -> list[dict[str, str]]:
+    items = f"select id from items where nest = ? and list in (select id from lists where {lists})"
+    actions = db.all(Action, f"where tool = 'write_file' and state = 'ran' and item in ({items})", todo.nest)
+    return [json.loads(action.arguments) for action in actions if action.arguments != ERASED]
+
+
 def _delete_files(db: Db, nests: Path, todo: TodoList) -> None:
     folder = (nests / str(todo.nest)).resolve()
     files = [*folder.glob(f"results/L{todo.id}-*"), *(folder / file.path for file in of_list(db, todo.id))]
-    actions = [action for item in items_of(db, todo.id) for action in tool_record(db, item)]
-    for written in (json.loads(a.arguments) for a in actions if a.tool == "write_file" and a.arguments != ERASED):
-        file = folder / written["path"]
-        if file.is_file() and file.read_bytes() == written["text"].encode():  # or a later list has made it its own
+    own, others = _writes(db, todo, f"id = {todo.id}"), _writes(db, todo, "state != 'forgotten'")
+    for written in own:
+        file, shared = folder / written["path"], any(other["path"] == written["path"] for other in others)
+        if file.is_file() and not (shared and (written in others or file.read_bytes() != written["text"].encode())):
             files.append(file)
-    for file in files:
-        if file.resolve().is_relative_to(folder):
-            file.unlink(missing_ok=True)
+    for file in (file for file in files if file.resolve().is_relative_to(folder)):
+        file.unlink(missing_ok=True)
+        with suppress(OSError):  # a folder's name can tell too; one that is not empty stays
+            os.removedirs(file.parent)
 
 
 async def forget(loop: Loop, home: Path, number: int) -> None:
@@ -93,4 +103,4 @@ async def forget(loop: Loop, home: Path, number: int) -> None:
         raise CrowsError(f"Cannot delete {error.filename}: {error.strerror}. Mend that, and forget it again.") from None
     if fault := await loop.submit(ListErased(list=number)):
         raise CrowsError(fault)
-    loop.compact()
+    await loop.compact()

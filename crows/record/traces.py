@@ -22,21 +22,25 @@ from crows.tools.attachments import Attached
 from crows.watching.listening import Overheard
 from crows.workshop.build import Build, Task
 
+ERASED = "(forgotten)"
 _BY_ITEM = "(select list from items where items.id = item)"
 _BY_THREAD = "(select list from threads where threads.id = thread)"
+_OF_DEBATE = f"coalesce({_BY_THREAD}, iif(over, null, 0))"
 LIST_OF: dict[type[Stored], str] = {
     TodoList: "id",
     **dict.fromkeys((Item, Thread, Attached, Landing), "list"),
     **dict.fromkeys((Step, Action, Approval, Build, Task), _BY_ITEM),
-    **dict.fromkeys((Line, Debt, Choice, Debate, Proposal), _BY_THREAD),
-    Turn: f"(select {_BY_THREAD} from debates where debates.id = debate)",
+    **dict.fromkeys((Line, Debt, Choice), _BY_THREAD),
+    Proposal: f"coalesce({_BY_THREAD}, 0)",
+    Debate: _OF_DEBATE,
+    Turn: f"(select {_OF_DEBATE} from debates where debates.id = debate)",
     PostRow: f"coalesce(list, {_BY_THREAD})",
     Memory: "coalesce(list, 0)",
     **dict.fromkeys((Routine, Nest, Overheard), "0"),
 }
 """For every kind of row that holds text, the list that it belongs to. Null is conversation, and 0 is never erased."""
 
-_TELLING = 12  # a shorter phrase may turn up anywhere
+_TELLING, _TELLING_LATER = 12, 6  # a shorter phrase may turn up anywhere
 _OPENING = 40  # a board or a status shows no more than a title's start
 
 
@@ -57,20 +61,32 @@ class _Noting(Db):
         return self.numbers
 
 
-def _held_by(db: Db, condition: str) -> set[int]:
+def _held_by(db: Db, condition: str, rows: Iterable[type[Stored]] = LIST_OF) -> set[int]:
     noting = _Noting(db)
-    for row, todo in LIST_OF.items():
-        noting.all(row, f"where {todo} {condition}")
+    for row in rows:
+        noting.all(row, f"where {LIST_OF[row]} {condition}")
     return noting.numbers
+
+
+def _born_in(db: Db, steps: set[int]) -> set[int]:
+    return set(db.column("select id from texts where seq in (select value from json_each(?))", json.dumps(list(steps))))
 
 
 def find_traces(db: Db, todo: TodoList) -> set[int]:
     steps = set(db.column("select seq from touches where nest = ? and list = ?", todo.nest, todo.id))
-    steps |= _steps_in_conversation(db, todo, steps)
-    born = db.column("select id from texts where seq in (select value from json_each(?))", json.dumps(list(steps)))
-    traces = {*born, *_held_by(db, f"= {todo.id}"), *_quoting(db, todo, min(steps, default=0))}
-    others = _held_by(db, "not in (select id from lists where state = 'forgotten')")
-    return traces - others - _Noting(db).note_jobs(db.open_jobs("list is not null"))
+    own = _born_in(db, steps) | _held_by(db, f"= {todo.id}")
+    also_said = own & _held_by(db, "is null", (Line, Debt, Choice))
+    traces = own - also_said | _born_in(db, _steps_in_conversation(db, todo, steps))
+    traces |= _quoting(db, todo, min(steps, default=0), also_said)
+    return traces - _held_by(db, "not in (select id from lists where state = 'forgotten')") - _in_use(db)
+
+
+def _in_use(db: Db) -> set[int]:
+    noting = _Noting(db)
+    for proposal in db.all(Proposal, f"where {LIST_OF[Proposal]} = 0"):
+        for kind, brief in proposal.plan.items():
+            noting.load(Brief.kinds[kind], brief)
+    return noting.note_jobs(db.open_jobs("1"))
 
 
 def _steps_in_conversation(db: Db, todo: TodoList, steps: set[int]) -> set[int]:
@@ -87,15 +103,26 @@ def _steps_in_conversation(db: Db, todo: TodoList, steps: set[int]) -> set[int]:
     }
 
 
-def _quoting(db: Db, todo: TodoList, since: int) -> set[int]:
+def _quoting(db: Db, todo: TodoList, since: int, suspects: set[int]) -> set[int]:
     """Talk and notices in its nest that repeat its words, and any prompt that recalled one of its lessons."""
-    phrases = {text[:_OPENING] for item in items_of(db, todo.id) for text in (item.title, item.notes, item.result)}
-    phrases = {phrase for phrase in phrases | {todo.title[:_OPENING]} if len(phrase) >= _TELLING}
-    loose = "seq in (select seq from touches where nest = ?1 and list = 0 and seq >= ?2)"
-    talk = db.connection.execute(f"select id, body from texts where {loose}", (todo.nest, since))
-    found = {number for number, body in talk if any(phrase in body for phrase in phrases)}
+    items, memories = items_of(db, todo.id), db.all(Memory, "where list = ?", todo.id)
+    words = [
+        todo.title,
+        *(one.text for one in memories),
+        *(t for i in items for t in (i.title, i.notes, i.result, i.label)),
+    ]
+    phrases = {text[:_OPENING] for text in words if len(text) >= _TELLING_LATER and text != ERASED}
+    loose = "seq in (select seq from touches where nest = ? and list = 0) or id in (select value from json_each(?))"
+    found = {
+        number
+        for number, seq, body in db.connection.execute(
+            f"select id, seq, body from texts where {loose}", (todo.nest, json.dumps(list(suspects)))
+        )
+        if any(phrase in body and (seq >= since or len(phrase) >= _TELLING) for phrase in phrases)
+    }
     distilled = "where kind = 'Distil' and json_extract(brief, '$.landing') in (select id from landings where list = ?)"
-    lessons = [f'"{db.brief(job, Distil).words}"' for job in db.all(Job, distilled, todo.id)]
-    for lesson in {*lessons, *(memory.text for memory in db.all(Memory, "where list = ?", todo.id))}:
-        found.update(db.column("select id from texts where seq >= ? and instr(body, ?)", since, lesson))
+    lessons = [f': "{db.brief(job, Distil).words}"' for job in db.all(Job, distilled, todo.id)]
+    prompts = "select id from texts where seq >= ? and body glob '[[]system]*' and instr(body, ?)"
+    for lesson in {*lessons, *(memory.text for memory in memories)}:
+        found.update(db.column(prompts, since, lesson))
     return found

@@ -127,3 +127,21 @@ def test_an_export_in_the_middle_of_a_list_is_not_read_as_one(quoted):
     reading = read_list(f"- import this:\n\n```\n{quoted}\n```\n\n- tell Sam", Limits())
 
     assert [entry.title for entry in reading.items] == ["import this:", "tell Sam"]
+
+
+@pytest.mark.parametrize(
+    ("text", "skipped"),
+    [
+        ("To Do,In Progress,Done\nBook the hall,Write the poster,Order cups", 1),
+        ("| Backlog | Doing |\n|---|---|\n| Book the hall | |\n| | Write the poster |", 0),
+        ("To do,Done\nBook the hall,no\nOrder cups,yes\nWrite the poster,", 1),
+        ("Name,Title,Next step\nJo Bloggs,CTO,Book the hall\nSam Roe,VP Sales,Write the poster", 0),
+    ],
+)
+def test_a_board_of_stages_and_a_table_of_people(text, skipped):
+    reading = read_list(text, Limits())
+
+    assert ([entry.title for entry in reading.items], reading.skipped) == (
+        ["Book the hall", "Write the poster"],
+        skipped,
+    )

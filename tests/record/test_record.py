@@ -16,7 +16,8 @@ from crows.record.inbox import ask_to_forget
 from crows.record.traces import LIST_OF
 from crows.rules import RULES
 from crows.store.db import Stored
-from tests.standins.model import Held, Move, deliver, send_mail, use_tool, verdict
+from tests.standins.model import Held, Move, deliver, say, send_mail, use_tool, verdict
+from tests.stories.test_room import change
 
 
 def stored(home, word):
@@ -25,16 +26,17 @@ def stored(home, word):
     ]
 
 
-async def forget(nest, number):
+async def forget(nest, number, then=str):
     asking = asyncio.create_task(ask_to_forget(nest.home / "crows.db", RULES, number))
     await asyncio.sleep(0)
     await nest.app.sweep()
     await asking
+    then()
     await nest.settle()
 
 
 async def test_the_log_export_replay_and_forget_from_a_shell(crows):
-    crows.model.queue("Quill", deliver("=HYPERLINK(1)"), task="quince")
+    crows.model.queue("Quill", deliver("=HYPERLINK(1);=2"), task="quince")
     await crows("give", "-", stdin="- @quince jam\n  - für später")
     await crows("give", "-", stdin="plan the week")
     log, full, table, whole, replayed = await asyncio.gather(
@@ -47,7 +49,7 @@ async def test_the_log_export_replay_and_forget_from_a_shell(crows):
     assert {"seq", "at"} <= set(events["item_changed"]) and "plan the week" not in log.out
     assert "Task: plan the week\n" in full.out
     [row] = csv.DictReader(io.StringIO(table.out))
-    assert (row["title"], row["notes"], row["result"]) == ("'@quince jam", "'- für später", "'=HYPERLINK(1)")
+    assert (row["title"], row["notes"], row["result"]) == ("'@quince jam", "'- für später", "'=HYPERLINK(1);'=2")
     assert json.loads(whole.out)["items"][0]["title"] == "plan the week" and replayed.code == 0
 
     assert (await crows("forget", "L1")).code == 0
@@ -131,6 +133,29 @@ async def test_forget_erases_a_lists_text_files_and_memories_beside_a_running_pr
     assert nest.states == ["done"] and replay(nest.app.db, RULES).difference is None
     await forget(nest, 2)
     assert stored(nest.home, "both lists") == []
+
+
+async def test_forget_takes_short_titles_and_leaves_what_is_not_the_lists(nest):
+    title = "pruning fruit trees"
+    await nest.give(f"- {title}\n- HIV test")
+    await nest.reply("#1 shorter")
+    await nest.wait(minutes=30)
+    await nest.say("@crows how is my list going?")
+    nest.model.queue("Corvin", change("hatch", "Moss", job=title))
+    await nest.say("@Corvin hatch a gardener")
+    nest.model.queue("Rook", say('The opposite of longer is: "shorter".'), say("Yes."), slow := Held(None))
+    await nest.stage.say_directly("bo", "@Rook what is the opposite of longer?")
+    await nest.settle()
+    await nest.command(f"debate is {title} worth it?", wait=False)
+    await slow.reached.wait()
+
+    await forget(nest, 1, then=slow.released.set)
+
+    await nest.press(nest.card("A1"), "Approve")
+    await nest.stage.say_directly("bo", "@Rook say again?")
+    await nest.settle()
+    assert stored(nest.home, "HIV test") == [] and title in (nest.home / "flock/moss.yaml").read_text()
+    assert "opposite of longer is" in nest.model.calls_by("Rook")[-1].prompt and nest.post("Still disputed")
 
 
 def test_forget_knows_every_kind_of_row_that_holds_text():

@@ -14,6 +14,7 @@ from crows.lists.reading.wording import means_done, sounds_like_task
 
 _SAMPLE = 50
 _LEGEND = re.compile(r"(?<![\w.:+-])(-?\d) ?[ =:] ?([^\W\d]++(?:['’]t do)?)")
+_STAGE = re.compile("backlog|ideas|next|upnext|ready|doing|inprogress|wip|(?:in)?review|blocked|waiting|later")
 _ROW_KINDS = frozenset(("task", "section", "note", "comment", "meta"))
 _UNNAMED = read_name("")
 
@@ -22,6 +23,9 @@ def read_rows(header: list[str], rows: list[list[str]], above: Sequence[str] = (
     """A row that holds no task gives a record without a title. `above` may explain the codes in a status column."""
     names = [read_name(cell) for cell in header]
     names += [_UNNAMED] * (max(map(len, rows), default=0) - len(names))
+    if _is_board(header, rows[:_SAMPLE]):
+        cards = [(stage, cell) for at, stage in enumerate(header) for cell in _column(rows, at)]
+        return [read_record(cell, [(read_name("Status"), stage)]) for stage, cell in cards]
     title_at = _find_title(names, rows[:_SAMPLE])
     if not any(header):
         names = [_name_by_values(_column(rows[:_SAMPLE], at)) for at in range(len(names))]
@@ -55,6 +59,16 @@ def read_rows(header: list[str], rows: list[list[str]], above: Sequence[str] = (
     return records
 
 
+def _is_board(header: list[str], rows: list[list[str]]) -> bool:
+    """Each column is a stage, and each cell a task. Under "To do, Done", ticks would make it an ordinary table."""
+    stages = [bool(values.is_state(name) or _STAGE.fullmatch(squash(name))) for name in header if name]
+    cells = [cell for at in range(len(header)) for cell in _column(rows, at)]
+    marks = any(
+        values.is_state(cell) or values.is_date(cell) or len(cell) < 4 or cell.lower() == "false" for cell in cells
+    )
+    return len(stages) > 1 and all(stages) and not marks
+
+
 def _read_row(title: str, fields: list[Field]) -> Record:
     if not title and (spare := next((field for field in fields if can_be_title(field[0])), None)):
         return read_record(spare[1], [field for field in fields if field is not spare])
@@ -70,7 +84,9 @@ def _find_title(names: list[Name], rows: list[list[str]]) -> int:
 
     named = sorted((at for at, name in enumerate(names) if can_be_title(name)), key=lambda at: names[at].rank)
     if filled := list(filter(worded, named)):
-        best = filled[0]
+        # Beside a person's name, a "Title" is their job, and the tasks are in the column that asks for something.
+        asking = (at for at in filled if names[at].role is not Role.TEXT and asks(at) == len(_column(rows, at)))
+        best = filled[0] if asks(filled[0]) else next(asking, filled[0])
         people = names[best].role is Role.NAME and all(" " not in cell for cell in _column(rows, best))
         if people and len(rows) > 1:
             others = (at for at, name in enumerate(names) if name.role in (Role.TEXT, Role.UNKNOWN))

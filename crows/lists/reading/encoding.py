@@ -10,6 +10,7 @@ from crows.settings import Limits
 _DOCUMENTS = {
     b"PK\x05\x06": "an empty zip archive",
     b"\xd0\xcf\x11\xe0": "an older Excel or Word file, or one with a password",
+    b"BEGIN:VCALENDAR": "a calendar file",
     b"%PDF-": "a PDF",
     b"{\\rtf": "a rich-text file",
 }
