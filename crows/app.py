@@ -48,6 +48,7 @@ from crows.talk.conversing import converse
 from crows.talk.turn import TalkTurn
 from crows.tools.actions import UseOfTool, run_tool
 from crows.tools.toolbox import build_toolbox
+from crows.tuning.runs import Tune, draw_run, tune
 from crows.turns.desk import Desk
 from crows.turns.distilling import distil
 from crows.watching.listening import ReadAlong
@@ -72,7 +73,7 @@ _HANDLERS: Mapping[type[Brief], Callable[[Desk, Any], Awaitable[Outcome]]] = {
     DebateTurn: debate_turn.speak,
     UseOfTool: lambda desk, brief: run_tool(desk.toolbox, desk.secrets, desk.job, brief),
 }
-_PAINTERS: Mapping[str, Painter] = {"board": draw_board, "card": draw_card, "choice": draw_choice}
+_PAINTERS: Mapping[str, Painter] = {"board": draw_board, "card": draw_card, "choice": draw_choice, "tuning": draw_run}
 _TOOL_SLOTS = 4
 _SHOP_SLOTS = 16
 _SWEEP_SECONDS = 1
@@ -193,6 +194,8 @@ class App:
                 return await make_channel(self._adapters, job, brief)
             case SendExport():
                 return await send_export(self._adapters, self.db, job, brief)
+            case Tune():
+                return await tune(desk, self.loop, RULES, brief)
             case SaveCrow():
                 return await save(
                     self.home.path / "flock", self.home.tool_names, self.settings.limits.crows, job, brief

@@ -5,7 +5,7 @@ from crows.audit import heartbeat
 from crows.commands import errands, hearing, messages
 from crows.debates import debate
 from crows.engine.step import Rules
-from crows.events import loop, people, room, work, workshop
+from crows.events import loop, people, room, tuning, work, workshop
 from crows.flock import roster
 from crows.lists import board, report, triage
 from crows.murders import acting, failures, forming, review, schedule, waking
@@ -17,6 +17,7 @@ from crows.routines import routine
 from crows.spend import cap, ledger, reach
 from crows.staff import changes, rooms
 from crows.talk import banter, debts, speaking
+from crows.tuning import cases, runs
 from crows.watching import listening
 from crows.workshop import building, joining, planning, shipping, steps
 
@@ -31,10 +32,11 @@ RULES: Rules = {
         roster.take_from_start,
         cap.lift_if_raised,
         steps.forget_agents,
+        runs.stop_runs,
         board.redraw_terminal,
         reach.revive_on_start,
     ],
-    loop.ModelCalled: [ledger.count_call, cap.warn_near_cap],
+    loop.ModelCalled: [ledger.count_call, cap.warn_near_cap, runs.count_spend],
     loop.JobFailed: [
         failures.fail_item,
         triage.fail_batch,
@@ -45,6 +47,7 @@ RULES: Rules = {
         founding.explain_no_channel,
         export.explain_no_file,
         shipping.report,
+        runs.report_failure,
     ],
     loop.InputSetAside: [
         failures.fail_item_of_input,
@@ -52,6 +55,7 @@ RULES: Rules = {
         speaking.apologise_for_input,
         heartbeat.go_on_unjudged,
         debate.follow_failure,
+        runs.report_failure,
     ],
     loop.PostDelivered: [approval.start_clock, board.add_link],
     loop.PostFailed: [approval.give_up, reach.follow_refusal],
@@ -72,7 +76,7 @@ RULES: Rules = {
     room.FlockSaved: [roster.take_from_change, changes.note_change],
     room.Chosen: [waking.follow_choice, speaking.take_up_choice],
     work.ChannelMade: [founding.move_in, rooms.start_in_new_nest],
-    work.ForgetAsked: [forgetting.end_work],
+    work.ForgetAsked: [forgetting.end_work, runs.stop_runs],
     work.ListErased: [forgetting.erase],
     work.ListAccepted: [triage.begin],
     work.ListSorted: [forming.form_murders],
@@ -86,7 +90,7 @@ RULES: Rules = {
         report.report_when_resting,
     ],
     work.ApprovalClosed: [acting.follow_verdict, errands.follow_verdict],
-    work.NestStopped: [schedule.put_back, approval.void_proposals, board.redraw_for_nest],
+    work.NestStopped: [schedule.put_back, approval.void_proposals, runs.stop_runs, board.redraw_for_nest],
     work.NestResumed: [triage.go_on, schedule.go_on, debate.go_on, approval.renew_proposals, board.redraw_for_nest],
     workshop.CraftDue: [steps.advance],
     workshop.CraftAnswered: [steps.follow_card],
@@ -98,5 +102,9 @@ RULES: Rules = {
     workshop.Joined: [joining.take_join],
     workshop.Published: [joining.take_branch],
     workshop.Shipped: [shipping.report],
+    tuning.CasesAdded: [cases.add_cases],
+    tuning.VariantMade: [runs.keep_variant],
+    tuning.CaseScored: [runs.keep_score],
+    tuning.Tuned: [runs.conclude],
     work.CapLifted: [schedule.unpark, debts.unpark],
 }

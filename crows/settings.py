@@ -215,6 +215,14 @@ class Workshop(Section):
     diff_chars: PositiveInt = 40_000
 
 
+class Tuning(Section):
+    budget_tokens: PositiveInt = 400_000
+    rounds: PositiveInt = 6
+    least_cases: Annotated[int, Field(ge=4)] = 8
+    most_cases: Annotated[int, Field(ge=4)] = 40
+    held_out: Annotated[float, Field(ge=0.1, le=0.5)] = 0.3
+
+
 class Watchdog(Section):
     stall_seconds: Annotated[float, Field(ge=0, le=86_400)] = 120
     job_minutes: PositiveFloat = 120
@@ -285,6 +293,7 @@ class Settings(Section):
     roost: Roost = Roost()
     watching: Watching = Watching()
     workshop: Workshop = Workshop()
+    tuning: Tuning = Tuning()
     watchdog: Watchdog = Watchdog()
     spend: Spend = Spend()
     approvals: Approvals = Approvals()

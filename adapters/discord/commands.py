@@ -35,6 +35,7 @@ COMPLETED = {
     "memory": ("Show, search or forget what the flock remembers", "what", "Such as: search invite, or: forget M3"),
     "every": ("Make, show or cancel routines", "routine", "Such as: weekday 9:00 Europe/London plan my day"),
     "export": ("Get a list and its results as a file", "what", "Such as: L2 csv"),
+    "tune": ("Improve a crow from its own record (owners)", "crow", "Such as: Quill"),
     "nest": ("Show or change this channel's settings", "change", "Such as: approvers @bo, or: grant send_mail"),
 }
 

@@ -148,6 +148,24 @@ def forget(
     record.forget(name, yes)
 
 
+@cli.command()
+def tune(
+    crow: Annotated[str | None, typer.Argument(metavar="CROW")] = None,
+    yes: Annotated[bool, typer.Option("--yes", "-y", help="Accept the cost estimate. Promotes nothing.")] = False,
+    budget: Annotated[int | None, typer.Option(min=1, max=999_999_999, help="The most tokens to spend.")] = None,
+    add: Annotated[str | None, typer.Option(metavar="FILE", help="Only add the cases in these JSON lines.")] = None,
+    report: Annotated[bool, typer.Option("--report", help="Only write the last run as an HTML page.")] = False,
+    output: Annotated[Path, typer.Option("--output", "-o", help="Where the page goes.")] = Path("tuning.html"),
+) -> None:
+    """Improve a crow's harness from its own record."""
+    from crows.cli import tuning
+
+    if report:
+        tuning.report(crow, output)
+    else:
+        raise typer.Exit(tuning.add(crow, add) if add else tuning.tune(crow, yes, budget))
+
+
 def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         getattr(stream, "reconfigure", dict)(errors="replace")  # an emoji must not crash an ASCII pipe

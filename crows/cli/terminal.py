@@ -23,13 +23,15 @@ _WELCOME = (
 )
 
 
-def _open(app: App, chat: bool = False) -> Terminal:
+def open_terminal(app: App, chat: bool = False) -> Terminal:
     adapter: type[Terminal] = installed_adapters()[TERMINAL]()
     return adapter(app.core(TERMINAL), chat=chat)
 
 
-async def _press(app: App, terminal: Terminal, action: str) -> None:
-    await app.loop.submit(Pressed(key=uuid.uuid4().hex, place=terminal.place, person=terminal.person, action=action))
+async def press(app: App, terminal: Terminal, action: str) -> str | None:
+    return await app.loop.submit(
+        Pressed(key=uuid.uuid4().hex, place=terminal.place, person=terminal.person, action=action)
+    )
 
 
 def _check_not_stopped(app: App, terminal: Terminal, own_stop_counts: bool) -> None:
@@ -45,7 +47,7 @@ def give(file: str, yes: bool, json_out: bool, attach: list[str]) -> int:
     files = tuple(map(read_attachment, attach))
 
     async def main(app: App) -> int:
-        terminal = _open(app)
+        terminal = open_terminal(app)
         _check_not_stopped(app, terminal, own_stop_counts=True)
         await start(app)
         handed = Handed(
@@ -57,7 +59,7 @@ def give(file: str, yes: bool, json_out: bool, attach: list[str]) -> int:
         if todo is None:
             raise CrowsError(str(acknowledgement))
         if todo.state == "waiting" and not terminal.interactive:
-            await _press(app, terminal, f"cancel L{todo.id}")
+            await press(app, terminal, f"cancel L{todo.id}")
             finish = " `crows resume` finishes an interrupted list." if earlier else ""
             raise CrowsError(f"{todo.question.removesuffix(' Go ahead?')} Add --yes to go ahead.{finish}")
         console.print(f"{acknowledgement}\n")
@@ -69,18 +71,18 @@ def give(file: str, yes: bool, json_out: bool, attach: list[str]) -> int:
 
 def resume(json_out: bool) -> int:
     async def main(app: App) -> int:
-        terminal = _open(app)
+        terminal = open_terminal(app)
         _check_not_stopped(app, terminal, own_stop_counts=False)
         lists, nest = _unfinished(app, terminal), find_nest(app.db, terminal.place)
         if nest is None or not (lists or nest.stopped):
             console.print("There is nothing to resume.")
             return 0
         await start(app)
-        await _press(app, terminal, "resume")
-        await _press(app, terminal, "retry")
+        await press(app, terminal, "resume")
+        await press(app, terminal, "retry")
         for item in (item for todo in lists for item in items_of(app.db, todo)):
             if item.block == "undelivered" and terminal.interactive:
-                await _press(app, terminal, f"retry {item.address}")
+                await press(app, terminal, f"retry {item.address}")
         return await _work(app, terminal, lists, json_out)
 
     return run_app(main)
@@ -138,7 +140,7 @@ def _conclude(app: App, lists: list[int]) -> int:
 
 def chat() -> int:
     async def main(app: App) -> int:
-        terminal = _open(app, chat=True)
+        terminal = open_terminal(app, chat=True)
         await start(app)
 
         async def follow_script() -> None:

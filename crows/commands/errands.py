@@ -59,7 +59,7 @@ def follow_verdict(tx: Tx, event: ApprovalClosed) -> None:
     if "Ship" in proposal.plan:
         if approval.verdict == "approved":
             ship(tx, proposal)
-    elif approval.verdict == "rejected" and approval.reason:
+    elif approval.verdict == "rejected" and approval.reason and not proposal.title.startswith("tune "):
         _revise(tx, proposal, approval)
     elif approval.verdict != "approved":
         return

@@ -17,12 +17,13 @@ _RESTS = {
     "choose": rf"D{_N} [AB]",
     "debate": r"[^;\n]*(?:;(?=[^;\n]*\b(?:rounds?|judg\w+)\b)[^;\n]*)*",
     "remember": r"(?![:, ]*(?:to|me|when)\b)(?:[^;?\n]*|(?:[:,]|(?:that|we|our|I|my)\b)[^?\n]*)",
-    "memory": rf"(?:list|search [^;\n]+|(?:forget|share|unshare) M?{_N})?",
+    "memory": rf"(?:list|search [^;\n]+|edit M{_N} .+|(?:forget|share|unshare) M?{_N})?",
     "forget": rf"[ML]{_N}",
     "every": rf"(?:list|cancel R?{_N}|{SCHEDULE})?",
     "export": rf"(?:L{_N})?(?: ?(?:as )?(?:markdown|md|csv|json))?|(?:markdown|md|csv|json) L{_N}",
     "merge": rf"B{_N}",
     "push": rf"B{_N}",
+    "tune": rf"(?:(?:start|cancel|trial) {_N}|(?:end )?@?[\w-]+(?: budget {_N})?)?",
     "stop": "(?:all)?",
     "resume": "(?:all)?",
     "start": rf"L{_N}",
@@ -57,7 +58,7 @@ def parse_command(text: str) -> Command | None:
         return None
     rest = (
         found[2]
-        if word in ("reject", "debate", "remember", "every")
+        if word in ("reject", "debate", "remember", "every") or found[2].lower().startswith("edit ")
         else re.sub(r"(?i),? ?please$", "", found[2].rstrip(".! " if word == "approve" else ".!? "))
     )
     rest = rest if word == "every" else re.sub(r"[ \t]+", " ", rest)  # a list's indents mean something

@@ -21,14 +21,20 @@ def remember(call: Call) -> str:
     return keep_fact(call.tx, call.nest, call.person, fact[5:] if fact.lower().startswith("that ") else fact)
 
 
-def keep_fact(tx: Tx, nest: Nest, person: Person, fact: str) -> str:
-    fact = " ".join(fact.split())
+def _find_fault(fact: str) -> str:
     if not fact:
         return "Say what to remember: `remember we use British spelling`."
     if len(fact) > _LONGEST_FACT:
         return f"That is {len(fact):,} characters, and a fact holds {_LONGEST_FACT}. Give it in parts, or as a file."
     if REMOVED in redact(fact, ()):
         return "That holds a key or token, which would go into every prompt here, so I have not kept it."
+    return ""
+
+
+def keep_fact(tx: Tx, nest: Nest, person: Person, fact: str) -> str:
+    fact = " ".join(fact.split())
+    if fault := _find_fault(fact):
+        return fault
     known = tx.first(Memory, "where nest = ? and kind = 'fact' and text = ?", nest.id, tx.keep(fact))
     memory = known or keep(
         tx, Memory(nest=nest.id, kind="fact", text=fact, source=f"{person.name}, {short_date(tx.now)}")
@@ -45,16 +51,30 @@ def run_memory(call: Call) -> str:
     if what.lower() in ("", "list"):
         facts, lessons = newest(tx, nest, "fact", _SHOWN + 1), newest(tx, nest, "lesson", _SHOWN + 1)
         parts = [_show("Standing facts", facts, nest), _show("Lessons", lessons, nest)]
+        parts.append(_show("Notes from tuning", newest(tx, nest, "note", _SHOWN + 1), nest))
         return "\n\n".join(
             [*(filter(None, parts) if any(parts) else ["The roost (long-term memory) is empty here."]), _HOW]
         )
     if what.lower() == "search":
         found = memories_numbered(tx, nest, search(tx, nest, rest, _SHOWN + 1))
         return _show("Found", found, nest) or "No memory here has those words."
+    rest, _, words = rest.partition(" ")
     memory = next(iter(memories_numbered(tx, nest, [int(rest.lstrip("Mm"))])), None)
     if memory is None:
         raise Miss(f"There is no memory {rest.upper()} here.")
-    return _change(call, memory, what.lower())
+    return _edit(call, memory, words) if what.lower() == "edit" else _change(call, memory, what.lower())
+
+
+def _edit(call: Call, memory: Memory, words: str) -> str:
+    """It gets a new number, since its meaning, and so its vector, is new."""
+    if memory.shared:
+        call.check_owner("change a shared memory")
+    if fault := _find_fault(words):
+        raise Miss(fault)
+    forget(call.tx, memory)
+    source = f"{memory.source.partition('; edited')[0]}; edited by {call.person.name}"
+    kept = keep(call.tx, memory.model_copy(update={"text": words, "source": source}))
+    return f'{memory.code} is now {kept.code}: "{words}"'
 
 
 def run_forget(call: Call) -> str:

@@ -100,6 +100,8 @@ def suggest(db: Db, nest: Nest | None, command: str, typed: str) -> list[tuple[s
         options = [
             (f"{one.label} as {kind}", f"L{one.id} {kind}") for one in lists for kind in ("markdown", "csv", "json")
         ]
+    elif command == "tune":
+        options = [(crow.name, crow.name) for crow in roster.with_role(db, "worker")]
     elif command == "nest":
         absent = nest.absent if nest else ()
         movable = [crow.name for crow in roster.flock(db) if not is_fixture(db, crow)]

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 
 from crows.approvals.approval import Approval, decide
-from crows.commands import memory, overview, room, routines
+from crows.commands import memory, overview, room, routines, tuning
 from crows.commands.call import Call, Miss
 from crows.commands.grammar import Command, parse_targets
 from crows.commands.nest import run_nest
@@ -145,6 +145,7 @@ _TABLE: dict[str, Callable[[Call], str | None]] = {
     "forget": memory.run_forget,
     "every": routines.run_every,
     "export": _export,
+    "tune": tuning.run_tune,
     "merge": lambda call: offer(call.tx, call.nest, int(call.rest[1:]), call.person, "merge"),
     "push": lambda call: offer(call.tx, call.nest, int(call.rest[1:]), call.person, "push"),
     "nest": run_nest,

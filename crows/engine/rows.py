@@ -60,6 +60,8 @@ class Brief(Value):
     """All that a queued job holds. Its subclass chooses the handler."""
 
     lane: ClassVar[Lane] = "model"
+    long: ClassVar[bool] = False
+    """It may run for hours, which is no stall."""
     kinds: ClassVar[dict[str, type["Brief"]]] = {}
 
     def __init_subclass__(cls) -> None:

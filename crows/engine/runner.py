@@ -11,7 +11,7 @@ from itertools import count
 from typing import NamedTuple
 
 from crows.engine.loop import Loop
-from crows.engine.rows import Job, Lane
+from crows.engine.rows import Brief, Job, Lane
 from crows.engine.scope import Scope
 from crows.engine.tx import OPEN
 from crows.errors import CrowsError
@@ -52,7 +52,8 @@ class Runner:
 
     @property
     def longest_running(self) -> float:
-        return max((time.monotonic() - running.since for running in self._running.values()), default=0)
+        short = [running for running in self._running.values() if not Brief.kinds[running.job.kind].long]
+        return max((time.monotonic() - running.since for running in short), default=0)
 
     async def drain(self, seconds: float) -> None:
         """Start nothing more, and let what is acting outward finish, so that its outcome is known."""

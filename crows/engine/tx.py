@@ -3,6 +3,7 @@
 import json
 import sqlite3
 from collections import deque
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
@@ -69,6 +70,10 @@ class Tx(Db, Writer):
             if number := getattr(event, table, None):
                 todo = "coalesce(list, (select list from threads where id = thread), 0)"
                 self.touched.update(self.rows(f"select nest, {todo} from {table}s where id = ?", number))
+
+    def touch_lists(self, lists: Iterable[int]) -> None:
+        for todo in lists:
+            self.touched.update(self.rows("select nest, id from lists where id = ?", todo))
 
     def touch(self, row: Stored) -> None:
         if nest := getattr(row, "nest", None):

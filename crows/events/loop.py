@@ -70,6 +70,8 @@ class ModelCalled(Input):
     input_tokens: int
     output_tokens: int
     dollars: float | None
+    lists: tuple[int, ...] = ()
+    """In a tuning run, the lists whose cases are in the prompt."""
 
 
 class PostDelivered(Input):

@@ -98,7 +98,7 @@ def load_flock(folder: Path | None, tools: set[str], most: int) -> list[Harness]
             if key in seen:
                 raise CrowsError(f"{path}: name is also the name in {seen[key]}")
             seen[key] = path
-            flock[key] = _check(path, _merge(flock[key].model_dump(), fields) if key in flock else fields, tools)
+            flock[key] = _check(path, merge(flock[key].model_dump(), fields) if key in flock else fields, tools)
     if (size := sum(crow.status != "retired" for crow in flock.values())) > most:
         raise CrowsError(f"{folder} makes {size} crows, and the limit is {most} (limits.crows).")
     for role in ("assistant", "triager", "worker", "reviewer"):
@@ -131,7 +131,7 @@ def _read(path: Path) -> dict[str, Any]:
     return fields
 
 
-def _merge(under: dict[str, Any], over: dict[str, Any]) -> dict[str, Any]:
+def merge(under: dict[str, Any], over: dict[str, Any]) -> dict[str, Any]:
     nested = {key for key, value in over.items() if isinstance(value, dict) and isinstance(under.get(key), dict)}
     return under | over | {key: under[key] | over[key] for key in nested - {"samples"}}
 

@@ -3,7 +3,7 @@
 from crows.approvals.approval import ask_approval, void_pending
 from crows.engine.tx import Tx
 from crows.events.workshop import CraftDue
-from crows.flock import roster
+from crows.flock import roster, trials
 from crows.items.item import Item, enter
 from crows.murders.briefs import ReviewTurn, WorkTurn, rank
 from crows.murders.resting import block
@@ -33,7 +33,7 @@ def proceed(tx: Tx, item: Item) -> None:
 
 def _take_turn(tx: Tx, item: Item) -> None:
     owner, crow = (members.worker_named(tx, item.nest, name) for name in (item.owner, item.holder))
-    most = owner.limits.turns or tx.settings.work.turns
+    most = trials.for_item(tx, owner, item.id).limits.turns or tx.settings.work.turns
     if item.turns >= most:
         block(tx, item, "stall", f"It used all of its {most} turns (work.turns) without finishing.", crow=owner.name)
         return

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from crows.events.moves import Deliver, GiveBack, Move
 from crows.events.work import Moved
-from crows.flock import roster
+from crows.flock import roster, trials
 from crows.flock.harness import Harness
 from crows.items.item import Item, TodoList
 from crows.items.needs import needed_by
@@ -27,7 +27,8 @@ _ADDRESS = re.compile(r"\w@[\w-]+\.\w")
 
 async def take_turn(desk: Desk, brief: WorkTurn) -> Moved:
     db = desk.db
-    item, crow = db.get(Item, desk.job.item), roster.named(db, brief.crow)
+    item = db.get(Item, desk.job.item)
+    crow = trials.for_item(db, roster.named(db, brief.crow), item.id)
     steps = trail(db, item)
     last = db.first(Action, "where item = ? order by id desc", item.id) if steps and steps[-1].kind == "tool" else None
     if last and last.state == "failed" and item.tool and desk.is_small("worker"):  # it would make the result up

@@ -19,6 +19,8 @@ from crows.store.db import Stored
 from crows.talk.debts import Debt
 from crows.tools.actions import Action
 from crows.tools.attachments import Attached
+from crows.tuning.bank import Score, Variant
+from crows.tuning.cases import Added
 from crows.watching.listening import Overheard
 from crows.workshop.build import Build, Task
 
@@ -28,7 +30,7 @@ _BY_THREAD = "(select list from threads where threads.id = thread)"
 _OF_DEBATE = f"coalesce({_BY_THREAD}, iif(over, null, 0))"
 LIST_OF: dict[type[Stored], str] = {
     TodoList: "id",
-    **dict.fromkeys((Item, Thread, Attached, Landing), "list"),
+    **dict.fromkeys((Item, Thread, Attached, Landing, Score), "list"),
     **dict.fromkeys((Step, Action, Approval, Build, Task), _BY_ITEM),
     **dict.fromkeys((Line, Debt, Choice), _BY_THREAD),
     Proposal: f"coalesce({_BY_THREAD}, 0)",
@@ -36,7 +38,7 @@ LIST_OF: dict[type[Stored], str] = {
     Turn: f"(select {_OF_DEBATE} from debates where debates.id = debate)",
     PostRow: f"coalesce(list, {_BY_THREAD})",
     Memory: "coalesce(list, 0)",
-    **dict.fromkeys((Routine, Nest, Overheard), "0"),
+    **dict.fromkeys((Routine, Nest, Overheard, Variant, Added), "0"),
 }
 """For every kind of row that holds text, the list that it belongs to. Null is conversation, and 0 is never erased."""
 

@@ -11,7 +11,7 @@ from crows.events.text import Text
 from crows.items.item import Item
 from crows.nests.nest import find_nest, is_stopped
 from crows.nests.threads import find_post, shorten
-from crows.roost.memory import Memory, forget, keep, short_date
+from crows.roost.memory import Memory, forget, keep, reword, short_date
 from crows.store.db import Stored
 
 Signal = Literal["silence", "replied", "liked", "approved", "praised", "disliked", "revised", "rejected"]
@@ -110,5 +110,4 @@ def take_lesson(tx: Tx, event: Distilled) -> None:
     if not event.lesson:
         forget(tx, raw)
         return
-    tx.update(raw, text=f'{shorten(event.lesson, _QUOTED)} They said: "{brief.words}"')
-    tx.execute("update memory_words set body = ? where rowid = ?", raw.subject, raw.id)
+    reword(tx, raw, f'{shorten(event.lesson, _QUOTED)} They said: "{brief.words}"')

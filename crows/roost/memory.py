@@ -11,7 +11,8 @@ from crows.events.room import MemoryChanged
 from crows.events.text import Text
 from crows.store.db import Stored
 
-Kind = Literal["fact", "lesson"]
+Kind = Literal["fact", "lesson", "note"]
+"""A note is a pattern that tuning found. It is read by people and by later tuning, and by no crow at work."""
 VISIBLE = "(memories.nest = ? or shared)"
 
 _SOURCES_SHOWN = 2
@@ -59,6 +60,11 @@ def keep(tx: Tx, memory: Memory) -> Memory:
     tx.execute("insert into memory_words (rowid, body) values (?, ?)", tx.add(memory).id, memory.subject)
     tx.record(MemoryChanged(memory=memory.id, change="kept"))
     return memory
+
+
+def reword(tx: Tx, memory: Memory, text: str) -> None:
+    tx.update(memory, text=text)
+    tx.execute("update memory_words set body = ? where rowid = ?", memory.subject, memory.id)
 
 
 def forget(tx: Tx, memory: Memory) -> None:

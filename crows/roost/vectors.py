@@ -10,7 +10,7 @@ from crows.models.embeddings import WIDTH, Embedder
 from crows.roost.memory import Kind, Memory
 
 _BATCH = 200
-_ROW = np.dtype([("memory", "i8"), ("nest", "i8"), ("fact", "?")])
+_ROW = np.dtype([("memory", "i8"), ("nest", "i8"), ("kind", "i1")])
 
 
 class Vectors:
@@ -31,7 +31,7 @@ class Vectors:
                 return None
         rows, shared = self._rows, self._db.column("select id from memories where shared and kind = ?", kind)
         seen = np.flatnonzero(
-            (rows["fact"] == (kind == "fact")) & ((rows["nest"] == nest) | np.isin(rows["memory"], shared))
+            (rows["kind"] == ord(kind[0])) & ((rows["nest"] == nest) | np.isin(rows["memory"], shared))
         )
         scores = self._matrix[: len(rows)] @ query[0]
         nearest = seen[np.argpartition(-scores[seen], most)[:most]] if len(seen) > most else seen
@@ -46,7 +46,7 @@ class Vectors:
                 return False
             self._store(missing, vectors)
         sql = (
-            "select id, nest, kind = 'fact', vector from memories join vectors on memory = id where id > ? order by id"
+            "select id, nest, unicode(kind), vector from memories join vectors on memory = id where id > ? order by id"
         )
         if new := self._db.rows(sql, last):
             known, needed = len(self._rows), len(self._rows) + len(new)

@@ -42,6 +42,7 @@ def day_of(now: float) -> str:
 
 def count_call(tx: Tx, event: ModelCalled) -> None:
     job = tx.get(Job, event.job)
+    tx.touch_lists(event.lists)
     for nest, todo in ((job.nest, job.list or 0), (_ALL, 0)):
         tx.execute(
             """insert into spend values (?, ?, ?, 1, ?, ?, ?, ?) on conflict do update set

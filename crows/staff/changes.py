@@ -123,7 +123,9 @@ def propose_change(tx: Tx, thread: Thread, person: Person, move: ChangeFlock) ->
 
 
 def carry_out(tx: Tx, nest: int, thread: int | None, plan: SaveCrow, by: str) -> None:
-    if plan.basis != count_versions(tx, plan.name) or tx.open_jobs("kind = 'SaveCrow'"):
+    tools = (yaml.safe_load(plan.changes) or {}).get("tools", ())
+    gains_a_tool = plan.what == "tune" and not set(tools) <= set(roster.named(tx, plan.name).tools)
+    if gains_a_tool or plan.basis != count_versions(tx, plan.name) or tx.open_jobs("kind = 'SaveCrow'"):
         announce(tx, nest, f"The flock has changed meanwhile, so {plan.name} is as it was. Ask again.", thread=thread)
     else:
         tx.queue(plan.model_copy(update={"by": by}), nest, thread=thread, rank=0, once=True)
@@ -140,6 +142,7 @@ async def save(folder: Path, tools: set[str], most: int, job: Job, plan: SaveCro
 def note_change(tx: Tx, event: FlockSaved) -> None:
     job = tx.get(Job, event.job)
     plan = tx.brief(job, SaveCrow)
+    tx.execute("delete from trials where crow = ?", plan.name)  # one of its two versions is gone
     if not plan.changes:
         last = "select max(id) from versions where crow = ? and not undone"
         tx.execute(f"update versions set undone = 1 where id = ({last})", plan.name)
@@ -154,7 +157,13 @@ def note_change(tx: Tx, event: FlockSaved) -> None:
     if plan.what == "hatch" and job.thread is not None:
         give_turn(tx, TalkTurn(crow=crow.name, thread=job.thread, cue="introduce"))
         return
-    now = "changed" if plan.what == "reshape" else f"a {crow.trust}" if plan.what.endswith("mote") else crow.status
+    now = (
+        "changed"
+        if plan.what in ("reshape", "tune")
+        else f"a {crow.trust}"
+        if plan.what.endswith("mote")
+        else crow.status
+    )
     announce(tx, job.nest, f"{crow.name} is now {now}. `flock undo {crow.name}` takes that back.", thread=job.thread)
 
 

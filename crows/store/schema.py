@@ -208,6 +208,27 @@ create table tasks (
     "commit" text not null, diff integer not null /* text */, cleared text not null
 );
 create index tasks_by_build on tasks (build);
+create table cases (id integer primary key, crow text not null, body integer not null /* text */, unique (crow, body));
+create table runs (
+    id integer primary key, nest integer not null references nests, thread integer references threads,
+    requester text not null, crow text not null, live text not null, basis integer not null, state text not null,
+    question text not null, budget integer not null, spent integer not null, planned integer not null,
+    board integer references posts, job integer, winner integer
+);
+create index runs_by_job on runs (job);
+create table variants (
+    id integer primary key, run integer not null references runs, number integer not null, round integer not null,
+    changes integer not null /* text */, unique (run, number)
+);
+create table scores (
+    id integer primary key, run integer not null references runs, variant integer not null, list integer,
+    rollout text not null
+);
+create index scores_by_run on scores (run, variant);
+create table trials (
+    id integer primary key, crow text not null unique, run integer not null, changes text not null,
+    after_item integer not null
+);
 create table extensions (day text primary key, times integer not null) without rowid;
 """
 

@@ -89,13 +89,13 @@ class Desk:
             prose_only=bool(prose) and chat.profile.small,
         )
         with _as_job_errors():
-            return await ask(chat, metered(chat, self._meter), question, [_checked(form, checks) for form in forms])
+            return await ask(chat, metered(chat, self.meter), question, [_checked(form, checks) for form in forms])
 
     async def classify(self, state: str, questions: Mapping[str, Typed]) -> dict[str, Odds]:
         with _as_job_errors():
-            return await self.models.classify(state, questions, self._meter)
+            return await self.models.classify(state, questions, self.meter)
 
-    async def _meter(self, profile: Profile, prompt: str, call: Callable[[], Awaitable[Completion]]) -> Completion:
+    async def meter(self, profile: Profile, prompt: str, call: Callable[[], Awaitable[Completion]]) -> Completion:
         while self._unrecorded:
             await self._unrecorded.pop()
         if cap := find_cap_reached(self.db, self.clock.now()):
@@ -143,6 +143,6 @@ def _as_job_errors() -> Iterator[None]:
     except Malformed as error:
         if isinstance(error.__cause__, Barred):
             raise Unusable("barred", f"Two drafts were held back: {error.__cause__}.") from None
-        raise Unusable("fault", str(error)) from None
+        raise Unusable("fault", str(error)) from error.__cause__
     except ModelError as error:
         raise JobError("outage" if error.outage else "fault", str(error)) from None

@@ -1,0 +1,57 @@
+"""Events of tuning a crow. What a run finds is an input as it is found, so a run that is stopped keeps it."""
+
+from typing import Literal
+
+from crows.events.event import Input, Value
+from crows.events.loop import Outcome
+from crows.events.text import Text
+
+Dimension = Literal["context", "tools", "decoding", "orchestration", "memory", "output"]
+
+
+class CasesAdded(Input):
+    """An owner added cases for a crow from a file."""
+
+    crow: str
+    cases: tuple[Text, ...]
+
+
+class VariantMade(Input):
+    """A tuning run has a harness to try. The first is the live one."""
+
+    job: int
+    number: int
+    round: int
+    changes: Text
+    pattern: Text = ""
+
+
+class Rollout(Value):
+    """How one variant did on one case."""
+
+    case: str
+    list: int | None
+    held_out: bool
+    task: Text
+    corrections: Text
+    trace: Text
+    result: Text
+    reward: float
+    tokens: int
+    dimension: Dimension | None
+    diagnosis: Text
+
+
+class CaseScored(Input):
+    """A variant was run on a case, in a scratch database, and scored."""
+
+    job: int
+    variant: int
+    rollout: Rollout
+
+
+class Tuned(Outcome):
+    """A tuning run came to its end. Its best variant, if any was better, has been run on the held-out cases."""
+
+    best: int | None
+    note: Text = ""

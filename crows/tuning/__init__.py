@@ -1,0 +1,1 @@
+"""Find a better harness for a crow, from its own record."""

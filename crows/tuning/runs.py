@@ -1,0 +1,183 @@
+"""A tuning run's rules: from an estimate to a card. Nothing here touches the live file."""
+
+from importlib.util import find_spec
+from typing import ClassVar
+
+from crows.approvals.approval import Proposal, ask_owner
+from crows.engine.loop import Loop
+from crows.engine.rows import Brief, Lane, PostRow, Thread
+from crows.engine.runner import JobError
+from crows.engine.step import Rules
+from crows.engine.tx import Db, Tx
+from crows.events.loop import InputSetAside, JobFailed, ModelCalled, Started
+from crows.events.people import Person
+from crows.events.tuning import CaseScored, Tuned, VariantMade
+from crows.events.views import Board, Button
+from crows.events.work import ForgetAsked, NestStopped
+from crows.flock import roster
+from crows.flock.harness import Harness
+from crows.nests.speech import announce, count
+from crows.roost.memory import Memory, keep, short_date
+from crows.spend.ledger import money
+from crows.staff.changes import SaveCrow, count_versions
+from crows.tuning.bank import Run, Score, Standing, Variant, diff, rollouts_of, standings, variant_of
+from crows.tuning.cases import Case, split
+from crows.turns.desk import Desk
+
+NEEDS_EXTRA = "Tuning needs crows' `tune` extra: pip install '.[tune]'."
+_TOKENS_A_ROLLOUT, _TOKENS_A_ROUND = 1500, 2500
+_BAR = 12
+
+
+class Tune(Brief):
+    lane: ClassVar[Lane] = "shop"
+    long: ClassVar[bool] = True
+
+    run: int
+
+
+async def tune(desk: Desk, loop: Loop, rules: Rules, brief: Tune) -> Tuned:
+    if find_spec("gepa") is None:
+        raise JobError("fault", NEEDS_EXTRA)
+    from crows.tuning.search import Search
+
+    return await Search(desk, loop, rules, desk.db.get(Run, brief.run)).tune()
+
+
+def offer(tx: Tx, nest: int, person: Person, crow: Harness, cases: list[Case], budget: int) -> None:
+    rounds, rate = tx.settings.tuning.rounds, tx.setup.started.models.dollars_per_token
+    searched, held = map(len, split(cases, tx.settings.tuning.held_out))
+    planned = searched * (1 + rounds) + 2 * held
+    tokens = min(budget, planned * _TOKENS_A_ROLLOUT + rounds * _TOKENS_A_ROUND)
+    question = (
+        f"{count(rounds, 'round')} on {searched} cases, with {held} held out, will take up to about {tokens:,} tokens "
+        f"({'cost unknown' if rate is None else money(tokens * rate)}), and never over {budget:,}. Go ahead?"
+    )
+    fields = {"crow": crow.name, "live": crow, "basis": count_versions(tx, crow.name), "budget": budget}
+    run = tx.add(
+        Run.model_validate(fields | {"nest": nest, "requester": person, "question": question, "planned": planned})
+    )
+    board = tx.post(PostRow(nest=nest, speaker=roster.first(tx, "triager").name, live="tuning", subject=run.id))
+    tx.update(run, board=board.id, thread=tx.add(Thread(nest=nest, root=board.id, topic=f"Tuning {crow.name}")).id)
+
+
+def start(tx: Tx, run: Run) -> None:
+    tx.queue(Tune(run=run.id), run.nest, rank=9)
+    tx.update(run, state="running", job=tx.value("select max(id) from jobs"))
+    tx.redraw(run.board)
+
+
+def draw_run(db: Db, number: int) -> Board:
+    run = db.get(Run, number)
+    done = db.value("select count(*) from scores where run = ?", run.id)
+    filled = (
+        _BAR if run.state == "finished" else min(_BAR, max(_BAR * done // run.planned, _BAR * run.spent // run.budget))
+    )
+    progress = f"{'█' * filled}{'░' * (_BAR - filled)} {count(done, 'rollout')}, {run.spent:,} of {run.budget:,} tokens"
+    stop = Button(label="Drop it" if run.state == "waiting" else "Stop", action=f"tune cancel {run.id}")
+    buttons = {
+        "waiting": (Button(label="Go ahead", action=f"tune start {run.id}", style="primary"), stop),
+        "running": (stop,),
+    }
+    return Board(
+        title=f"Tuning {run.id} · {run.crow}",
+        summary="Nothing is posted or sent in a run." if run.state == "waiting" else f"{progress} · {run.state}",
+        rows=(),
+        question=run.question if run.state == "waiting" else "",
+        busy=run.state == "running",
+        buttons=buttons.get(run.state, ()),
+    )
+
+
+def _run_of(tx: Tx, job: int | None) -> Run | None:
+    return tx.first(Run, "where job = ?", job)
+
+
+def count_spend(tx: Tx, event: ModelCalled) -> None:
+    tx.execute("update runs set spent = spent + ? where job = ?", event.input_tokens + event.output_tokens, event.job)
+
+
+def keep_variant(tx: Tx, event: VariantMade) -> None:
+    if (run := _run_of(tx, event.job)) is None:
+        return
+    tx.add(Variant(run=run.id, number=event.number, round=event.round, changes=event.changes))
+    known = "where nest = ? and kind = 'note' and text = ?"
+    if event.pattern and not tx.first(Memory, known, run.nest, tx.keep(event.pattern)):
+        source = f"tuning {run.id} of {run.crow}, {short_date(tx.now)}"
+        keep(tx, Memory(nest=run.nest, kind="note", text=event.pattern, about=run.crow, source=source))
+
+
+def keep_score(tx: Tx, event: CaseScored) -> None:
+    if run := _run_of(tx, event.job):
+        tx.touch_lists([event.rollout.list or 0])
+        tx.add(Score(run=run.id, variant=event.variant, list=event.rollout.list, rollout=event.rollout))
+        tx.redraw(run.board)
+
+
+def _end(tx: Tx, run: Run, state: str, text: str, *buttons: Button) -> None:
+    tx.update(run, state=state)
+    tx.redraw(run.board)
+    announce(tx, run.nest, " ".join(text.split()), buttons, run.thread)
+
+
+def conclude(tx: Tx, event: Tuned) -> None:
+    [run] = tx.all(Run, "where job = ?", event.job)
+    tried = count(tx.value("select count(*) - 1 from variants where run = ?", run.id), "variant")
+    ending = f"{event.note} `crows tune --report` shows the whole run."
+    if event.best is None:
+        _end(tx, run, "finished", f"{run.crow} stays as it is: of {tried}, none was shown to be better. {ending}")
+        return
+    live, best = (Standing.of(rollouts_of(tx, run, number, held_out=True)) for number in (0, event.best))
+    if best.reward <= live.reward:
+        held = f"On held-out cases the live harness has {live}, and that variant {best}."
+        _end(
+            tx,
+            run,
+            "finished",
+            f"{run.crow} stays as it is: a variant won only on the cases that it was fitted to. {held} {ending}",
+        )
+        return
+    tx.update(run, winner=event.best)
+    trial = Button(label="Trial it first", action=f"tune trial {run.id}")
+    _end(
+        tx,
+        run,
+        "finished",
+        f"Of {tried}, one beats {run.crow}'s harness on cases that the search never saw. {ending}",
+        trial,
+    )
+    propose(tx, run, live, best)
+
+
+def propose(tx: Tx, run: Run, live: Standing, best: Standing) -> None:
+    variant, searched = variant_of(tx, run, run.winner), standings(tx, run)
+    details = [diff(run.live, variant.fields), "", "On held-out cases:", f"  live: {live}", f"  new:  {best}"]
+    details += ["On the search's cases:", f"  live: {searched[0]}", f"  new:  {searched[variant.number]}"]
+    plan = SaveCrow(name=run.crow, what="tune", changes=variant.changes, basis=run.basis)
+    fields = {
+        "nest": run.nest,
+        "thread": run.thread,
+        "crow": roster.first(tx, "triager").name,
+        "title": f"tune {run.crow}",
+    }
+    proposal = Proposal.model_validate(fields | {"details": "\n".join(details), "plan": {"SaveCrow": tx.dump(plan)}})
+    ask_owner(tx, tx.add(proposal), run.requester)
+
+
+def report_failure(tx: Tx, event: JobFailed | InputSetAside) -> None:
+    if (run := _run_of(tx, event.job)) and run.state == "running":
+        reason = event.reason if isinstance(event, JobFailed) else "Something went wrong inside crows."
+        _end(tx, run, "failed", f"Tuning {run.crow} failed, and nothing was changed. {reason}")
+
+
+def stop(tx: Tx, run: Run) -> None:
+    tx.drop_jobs("id = ?", run.job)
+    kept = " What it found is kept, and `crows tune --report` shows it." if run.state == "running" else ""
+    _end(tx, run, "stopped", f"Tuning {run.crow} was stopped.{kept}")
+
+
+def stop_runs(tx: Tx, event: NestStopped | Started | ForgetAsked) -> None:
+    """A search lives in memory, with its cases, so it can neither outlive the process nor forget one."""
+    nest = event.nest if isinstance(event, NestStopped) else None
+    for run in tx.all(Run, "where state = 'running' and nest = coalesce(?, nest) order by id", nest):
+        stop(tx, run)

@@ -1,0 +1,3 @@
+name: Quill
+output:
+  - Give the finished text as a warm, full paragraph.

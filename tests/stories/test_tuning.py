@@ -1,0 +1,228 @@
+"""A crow gets better from its own record."""
+
+import json
+import re
+
+import pytest
+import yaml
+
+from crows.engine.replay import replay
+from crows.rules import RULES
+from crows.tuning.bank import Run, Standing, front
+from crows.tuning.cases import find_cases, split
+from crows.tuning.report import write_report
+from tests.record.test_record import forget, stored
+from tests.standins.model import Fault, Held, Move, deliver, send_mail, use_tool
+
+RULE = "Never use over twenty words."
+TOPICS = [
+    "bins",
+    "lifts",
+    "keys",
+    "desks",
+    "badges",
+    "kettles",
+    "bikes",
+    "plants",
+    "stairs",
+    "QUINCE <script>x()</script>",
+]
+
+
+def harness(*output, **more):
+    return Move("harness", {"pattern": "It runs on.", "prompt": "", "output": list(output), **more})
+
+
+def behave(model, *proposals, obeys=lambda call: RULE in call.prompt):
+    """Quill is long-winded unless told otherwise. The last proposal is made again and again."""
+    make_up, proposals = model._make_up, list(proposals)
+
+    def answer(call):
+        if "harness" in call.forms:
+            return proposals.pop(0) if proposals[1:] else proposals[0]
+        if "deliver" in call.forms and (obeys(call) or "(a person) says" in call.prompt):
+            return deliver("A short notice.")
+        if "score" in call.forms:
+            needed = "none" if call.prompt.endswith("A short notice.") else "all"
+            return Move("score", {"why": "It is stiff.", "still_needed": needed, "dimension": "context"})
+        return make_up(call)
+
+    model._make_up = answer
+
+
+async def record_history(nest, correction="under 20 words please"):
+    nest.model.sortings = {n: {"owner": "Quill"} for n in range(1, 11)}
+    await nest.give("\n".join(f"- a notice to Marsh about {topic}" for topic in TOPICS))
+    for number in range(1, 11):
+        await nest.say(f"@Pica L1#{number} {correction}", wait=number == 10)
+    nest.model.calls.clear()
+
+
+async def tune(nest, rest="", wait=True):
+    await nest.command(f"tune Quill {rest}".strip())
+    await nest.press(nest.posts("Tuning 1")[0], "Go ahead", wait=wait)
+
+
+def run_of(nest):
+    return nest.app.db.get(Run, 1)
+
+
+async def test_from_a_recorded_history_to_a_promoted_variant_and_back(any_nest):
+    nest, file = any_nest, any_nest.home / "flock/quill.yaml"
+    behave(nest.model, harness("Be nice."), harness(RULE, tools=["read_file", "web"], trust="veteran", temperature=0.2))
+    await record_history(nest)
+    before = len(nest.transcript)
+
+    await nest.command("tune Quill")
+    assert "7 cases, with 3 held out" in nest.post("Tuning 1").text and nest.model.calls == []
+    await nest.press(nest.post("Tuning 1"), "Go ahead")
+
+    card = nest.post("asks to tune Quill")
+    assert f"+- {RULE}" in card.text and "0 of 3 cases right" in card.text and "3 of 3 cases right" in card.text
+    assert not file.exists() and len(nest.transcript) == before + 3 and nest.model.calls_by("Sable") == []
+    held_out = split(find_cases(nest.app.db, "Quill"), 0.3)[1]
+    reflections = [call.prompt for call in nest.model.calls if "harness" in call.forms]
+    assert len(reflections) == 2 and not [case for case in held_out for prompt in reflections if case.task in prompt]
+
+    await nest.press(card, "Approve")
+    saved = yaml.safe_load(file.read_text())
+    assert (saved["tools"], saved["sampling"], "trust" in saved) == (["read_file"], {"temperature": 0.2}, False)
+    await nest.give("a notice about the roof")
+    assert nest.item(1).result == "A short notice."
+
+    await nest.command("flock undo Quill")
+    await nest.give("a notice about the drains")
+    assert not file.exists() and "first version" in nest.item(1).result
+    assert replay(nest.app.db, RULES).difference is None
+
+
+async def test_a_judge_scores_what_code_cannot_and_the_bank_the_notes_and_the_report_hold_it_all(nest):
+    behave(nest.model, harness(RULE))
+    await record_history(nest, "less stiff")
+    await nest.command("tune Quill", by="bo")
+    assert "Only an owner" in nest.told("bo")
+
+    await tune(nest)
+
+    judged = [call.prompt for call in nest.model.calls if "score" in call.forms]
+    assert len(judged) == 20 and all("Their correction: less stiff" in prompt for prompt in judged)
+    page = write_report(nest.app.db, run_of(nest))
+    assert "<script" not in page and "&lt;script&gt;" in page and not re.search("https?://", page)
+    assert "<td>context</td><td>10</td>" in page and f"<ins>+- {RULE}</ins>" in page and "It is stiff." in page
+    await nest.command("memory edit M1 It runs on, mostly in notices.")
+    await nest.command("memory")
+    assert "mostly in notices. (tuning 1 of Quill" in nest.told()
+
+    await forget(nest, 1)
+    assert stored(nest.home, "quince") == []
+
+
+async def test_no_promotion_where_the_held_out_cases_do_not_improve(nest):
+    fitted = []
+    behave(nest.model, harness(RULE), obeys=lambda call: RULE in call.prompt and call.task in fitted)
+    await record_history(nest)
+    fitted += [case.task for case in split(find_cases(nest.app.db, "Quill"), 0.3)[0]]
+
+    await tune(nest)
+
+    assert nest.post("only on the cases that it was fitted to") and nest.posts("asks to tune") == []
+
+
+@pytest.mark.parametrize("budget", [5000, 16_000, 24_000])
+async def test_the_budget_is_held(nest, budget):
+    behave(nest.model, *(harness(f"Be nice {n} times.") for n in range(9)))
+    await record_history(nest)
+    before = nest.app.db.value("select input_tokens + output_tokens from spend")
+
+    await tune(nest, f"budget {budget}")
+
+    assert nest.app.db.value("select input_tokens + output_tokens from spend") - before == run_of(nest).spent <= budget
+    assert nest.post("The budget ended the search early")
+
+
+@pytest.mark.parametrize("answer", [Fault(500), Move("harness", {"output": 7})])
+async def test_a_failing_reflection_model_is_reported_as_a_failure(nest, answer):
+    behave(nest.model, answer)
+    await record_history(nest)
+
+    await tune(nest)
+
+    assert "The model that proposes changes failed" in nest.post("Tuning Quill failed").text
+    assert run_of(nest).state == "failed" and nest.posts("stays as it is") == []
+
+
+async def test_private_text_stays_out_of_a_variant(nest):
+    behave(nest.model, harness(RULE, "Greet Marsh warmly."))
+    await record_history(nest)
+
+    await tune(nest)
+
+    assert nest.post("6 of 6 proposals were thrown out") and nest.app.db.value("select count(*) from variants") == 1
+
+
+@pytest.mark.parametrize("how", ["stop", "restart"])
+async def test_a_stopped_run_keeps_what_it_found(nest, how):
+    behave(nest.model, slow := Held(harness(RULE)))
+    await record_history(nest)
+    await tune(nest, wait=False)
+    await slow.reached.wait()
+
+    await (nest.command("stop") if how == "stop" else nest.restart())
+
+    assert nest.post("What it found is kept") and "0 of 7 cases right" in write_report(nest.app.db, run_of(nest))
+
+
+async def test_a_rollout_uses_recorded_tool_results_and_never_acts(nest):
+    (nest.home / "nests/1").mkdir(parents=True)
+    await nest.grant_mail()
+    (nest.home / "nests/1/facts.md").write_text("THE OLD FACTS")
+    nest.model.queue("Quill", use_tool("read_file", path="facts.md"), task="bins")
+    behave(nest.model, harness(RULE))
+    await record_history(nest)
+    (nest.home / "nests/1/facts.md").write_text("THE NEW FACTS")
+    moves = (
+        use_tool("read_file", path="facts.md"),
+        use_tool("write_file", path="x.md", text="x"),
+        send_mail("a@b.example"),
+    )
+    nest.model.queue("Quill", *moves, task="bins")
+
+    await tune(nest)
+
+    assert "THE OLD FACTS" in nest.model.calls_by("Quill", "bins")[1].prompt
+    assert nest.smtp.mails == nest.posts("send_mail") == [] and not (nest.home / "nests/1/x.md").exists()
+
+
+async def test_a_trial_splits_new_items_between_two_versions(nest):
+    behave(nest.model, harness(RULE))
+    await record_history(nest)
+    await tune(nest)
+
+    await nest.press(nest.post("that the search never saw"), "Trial it first")
+    await nest.give("note a; note b; note c; note d")
+    await nest.reply("#2 shorter")
+    await nest.wait(minutes=30)
+
+    assert [RULE in nest.model.calls_by("Quill", f"note {n}")[0].prompt for n in "abcd"] == [True, False, True, False]
+    await nest.command("tune end Quill")
+    assert "1 of 2 live, and 2 of 2 new" in nest.told() and not (nest.home / "flock").exists()
+
+
+async def test_from_a_shell_with_cases_from_a_file(crows):
+    behave(crows.model, harness(RULE))
+    lines = [json.dumps({"task": f"a notice about {topic}", "checks": {"max_words": 20}}) for topic in TOPICS]
+    few, bad = await crows("tune", "quill", "-y"), await crows("tune", "Quill", "--add", "-", stdin='{"tsak": "x"}')
+    assert (few.code, bad.code) == (2, 2) and "has 0 cases" in few.err and "line 1: " in bad.err
+
+    await crows("tune", "Quill", "--add", "-", stdin="\n".join(lines))
+    run = await crows("tune", "Quill", "--yes")
+    await crows("tune", "--report", "-o", str(crows.home / "page.html"))
+
+    assert run.code == 0 and "3 of 3 cases right" in run.err and not (crows.home / "flock").exists()
+    assert "V1 beat the live harness" in (crows.home / "page.html").read_text()
+
+
+def test_the_front_is_what_nothing_beats_on_both_and_tokens_break_ties():
+    points = [(0.5, 100), (0.9, 300), (0.9, 200), (0.4, 150), (0.2, 50)]
+
+    assert front({n: Standing(reward, tokens, 0, 5) for n, (reward, tokens) in enumerate(points)}) == [2, 0, 4]
