@@ -32,7 +32,10 @@ def test_the_generated_tables_and_avatars_are_fresh():
 
 @pytest.mark.parametrize(
     ("page", "names"),
-    [("docs/settings.md docs/workshop.md docs/tuning.md", [*keys(Settings), *ENVIRONMENT]), ("PERSONAS.md", [*keys(Harness)])],
+    [
+        ("docs/settings.md docs/workshop.md docs/tuning.md", [*keys(Settings), *ENVIRONMENT]),
+        ("PERSONAS.md", [*keys(Harness)]),
+    ],
 )
 def test_every_setting_is_documented(page, names):
     text = "".join((ROOT / one).read_text("utf-8") for one in page.split())

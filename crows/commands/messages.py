@@ -154,15 +154,12 @@ def _overhear(tx: Tx, said: Said, around: Surroundings) -> None:
     if around.list and _wake_by_number(tx, said, around, said.text, None):
         return
     if not said.mentions and (said.reply_to is None or around.quoted is not None):
-        item = _find_item_meant(tx, said, around)
-        if (
-            item is not None
-            and around.nest
-            and may_approve(tx, around.nest, tx.get(TodoList, item.list).requester, said.person)
-        ):
-            _wake_unless_asking(tx, said, _stuck_task(tx, item) or item)
-            return
-        crow = _find_crow_meant(tx, said, around)
+        item, crow = _find_item_meant(tx, said, around), _find_crow_meant(tx, said, around)
+        if item and around.nest and may_approve(tx, around.nest, tx.get(TodoList, item.list).requester, said.person):
+            if meant := _spare_the_plan(tx, item):
+                _wake_unless_asking(tx, said, meant)
+                return
+            crow = roster.first(tx, "assistant")
         if crow is not None and not is_courtesy(said.text):
             _ask(tx, said, crow, around, around.list)
             return
@@ -171,10 +168,11 @@ def _overhear(tx: Tx, said: Said, around: Surroundings) -> None:
         attach(tx, around.thread.nest, said.files, todo=around.thread.list, thread=around.thread.id)
 
 
-def _stuck_task(tx: Tx, item: Item) -> Item | None:
-    """A loose answer to a build that waits for one task is for that task, and no reason to throw its plan away."""
-    stuck = [task for task in needed_by(tx, item) if task.craft == "task" and task.state in ("blocked", "failed")]
-    return next((task for task in stuck if task.block != "dependency"), None)
+def _spare_the_plan(tx: Tx, item: Item) -> Item | None:
+    """Loose words never throw away a build under way. They answer the task that it waits for, or wake nothing."""
+    tasks = [task for task in needed_by(tx, item) if task.craft == "task" and task.list != item.list]
+    stuck = (task for task in tasks if task.state in ("blocked", "failed") and task.block != "dependency")
+    return next(stuck, None) if tasks else item
 
 
 def _wake_unless_asking(tx: Tx, said: Said, item: Item) -> None:

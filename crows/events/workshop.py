@@ -51,6 +51,8 @@ class Committed(Outcome):
     commit: str = ""
     refusal: Text = ""
     files: tuple[Text, ...] = ()
+    unwarned: tuple[Text, ...] = ()
+    """Migrations and deployment files among them that the plan's card did not warn of."""
     diff: Text = ""
 
 
@@ -63,11 +65,12 @@ class Joined(Outcome):
 
 
 class Published(Outcome):
-    """The joined and checked work is a branch in the person's repository, and its worktrees are gone."""
+    """The joined and checked work is a branch in the person's repository."""
 
     stat: Text
     can_merge: bool
     can_push: bool
+    unpushed: int
 
 
 class Shipped(Outcome):
@@ -75,4 +78,4 @@ class Shipped(Outcome):
 
 
 class Cleared(Outcome):
-    """The worktrees of a build that was dropped are gone."""
+    """The worktrees of a build that ended are gone."""

@@ -34,9 +34,9 @@ def heading(item: Item) -> str:
 
 
 def reply_name(tx: Tx, item: Item) -> str:
-    """What to start a reply with. The terminal has no threads to say which list is meant."""
+    """What to start a reply with. The terminal has no threads to say which list is meant, and a build has two."""
     direct = tx.value("select direct from nests where id = ?", item.nest)
-    return item.address if direct else f"#{item.number}"
+    return item.address if direct or item.craft else f"#{item.number}"
 
 
 def retry_button(item: Item, label: str = "Retry") -> Button:

@@ -63,15 +63,16 @@ def keep_if_long(tx: Tx, item: Item, text: str, path: str) -> str:
     return path
 
 
-def block(tx: Tx, item: Item, why: Block, reason: str, *, crow: str, draft: str = "") -> None:
-    """Hand the item to the person, with the reason and a button."""
+def block(tx: Tx, item: Item, why: Block, reason: str, *, crow: str, draft: str = "", go_on: str | None = None) -> None:
+    """Hand the item to the person, with the reason and a button. `go_on` renames that, or if empty leaves it out."""
     enter(tx, item, "failed" if why == "fault" else "blocked", block=why, reason=reason)
     if why == "question":
         add_step(tx, item, "question", crow, reason)
     text = f"{heading(item)}\n{reason}" + (f"\n\n**The draft so far:**\n\n{draft}" if draft else "")
     purpose = "to answer" if why == "question" else "for a new plan" if item.craft == "build" else "to say what to do"
     footer = f'Reply "{reply_name(tx, item)} …" {purpose}'
-    buttons = [retry_button(item, _GO_ON.get(why, "Retry")), cancel_button(item)]
+    label = _GO_ON.get(why, "Retry") if go_on is None else go_on
+    buttons = [retry_button(item, label), cancel_button(item)] if label else [cancel_button(item)]
     post_about(tx, item, crow, text, footer=footer, buttons=buttons, ping=why in ("question", "escalated"), main=True)
 
 

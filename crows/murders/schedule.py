@@ -9,7 +9,6 @@ from crows.murders.claim import proceed, release
 from crows.murders.resting import block
 from crows.nests.nest import is_stopped
 from crows.nests.speech import join
-from crows.nests.threads import shorten
 
 _READY = f"""
     where list = ? and state = 'queued' and thread is not null and not exists (
@@ -26,10 +25,11 @@ def unmet_needs(tx: Tx, item: Item) -> list[Item]:
 def follow_needs(tx: Tx, event: ItemChanged) -> None:
     changed = tx.get(Item, event.item)
     for item in (changed, *waiting_on(tx, changed)):
-        if item.state != "queued" and item.block != "dependency":
+        held = item.block == "dependency" or (item.block == "outage" and item is not changed)
+        if item.state != "queued" and not held:
             continue
         unmet = unmet_needs(tx, item)
-        if not unmet and item.block == "dependency":
+        if not unmet and held:
             enter(tx, item, "queued", woken=True)
         elif unmet and item.state == "queued":
             _hold_back(tx, item, unmet)
@@ -42,14 +42,20 @@ def _hold_back(tx: Tx, item: Item, unmet: list[Item]) -> None:
     needs = join([f"#{needed.number} ({needed.state})" for needed in unmet])
     reason = f"Not started: it needs {needs}, which did not finish."
     if item.craft == "build" and unmet[0].list != item.list:
-        task = unmet[0].address
-        reason = f'The build waits for its task {task}, which "{task} …" answers: {shorten(unmet[0].reason, 300)}'
-        reason += "\nTo go ahead anyway leaves that task out."
+        stuck = next((task for task in unmet if task.block != "dependency"), unmet[0])
+        left_out = sorted({task.number: task for one in unmet for task in _with_dependents(tx, one)}.items())
+        reason = f'The build waits for its task {stuck.address} ({stuck.state}), which "{stuck.address} …" answers.'
+        reason += f"\nTo go ahead anyway leaves out {join([task.address for _, task in left_out])}."
     # One post for each cause. The board and the report name every item that waits.
     if told := next((near for near in (unmet[0], *waiting_on(tx, unmet[0])) if near.block == "dependency"), None):
         enter(tx, item, "blocked", block="dependency", reason=reason, post=told.post)
     else:
         block(tx, item, "dependency", reason, crow=roster.first(tx, "triager").name)
+
+
+def _with_dependents(tx: Tx, task: Item) -> list[Item]:
+    later = [one for one in waiting_on(tx, task) if one.list == task.list and one.state not in FINISHED]
+    return [task, *(found for one in later for found in _with_dependents(tx, one))]
 
 
 def start_ready(tx: Tx, event: ItemChanged) -> None:

@@ -59,6 +59,10 @@ def retry(tx: Tx, item: Item, person: Person) -> str:
 
 
 def _requeue(tx: Tx, item: Item, person: Person) -> None:
+    if item.block == "outage":  # or it would fail again at once, for want of them
+        for needed in unmet_needs(tx, item):
+            if needed.block == "outage":
+                _requeue(tx, needed, person)
     if item.block == "dependency":
         for needed in unmet_needs(tx, item):
             drop_need(tx, item.id, needed.id)

@@ -30,6 +30,10 @@ def end_work(tx: Tx, event: ForgetAsked) -> None:
     if todo is None:
         tx.reply(f"There is no list L{event.list}.")
         return
+    above = tx.first(TodoList, "where id = (select list from items where id = ?)", todo.parent)
+    if above is not None and above.state != "forgotten":
+        tx.reply(f"L{todo.id} holds the tasks of a build on L{above.id}. Forgetting L{above.id} takes both.")
+        return
     if tx.open_jobs("list = ? and state = 'begun'", todo.id):
         tx.reply(f"An approved action of L{todo.id} has no outcome yet. Let crows run for a moment, and try again.")
         return

@@ -60,7 +60,9 @@ def _usage(db: Db, clause: str, *parameters: object) -> Usage:
 
 
 def usage_of_list(db: Db, todo: int) -> Usage:
-    return _usage(db, "list = ?", todo)
+    """With that of its builds' tasks."""
+    tasks = "select lists.id from items join lists on parent = items.id where items.list = ?1"
+    return _usage(db, f"list in (select ?1 union {tasks})", todo)
 
 
 def usage_today(db: Db, now: float, nest: int = _ALL) -> Usage:

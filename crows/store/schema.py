@@ -200,12 +200,12 @@ create table builds (
     id integer primary key, item integer not null unique references items, repo text not null, phase text not null,
     base text not null, tip text not null, plan integer not null /* text */, version integer not null,
     heard integer not null, tasks integer references lists, "commit" text not null, published text not null,
-    merged text not null
+    merged text not null, offered text not null, unpushed integer not null
 );
 create table tasks (
     id integer primary key, item integer not null unique references items, build integer not null references builds,
     paths text not null, "check" integer not null /* text */, stage text not null, start text not null,
-    "commit" text not null, diff integer not null /* text */, cleared text not null
+    "commit" text not null, diff integer not null /* text */, accepted text not null
 );
 create index tasks_by_build on tasks (build);
 create table cases (id integer primary key, crow text not null, body integer not null /* text */, unique (crow, body));

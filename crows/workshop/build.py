@@ -36,9 +36,13 @@ class Build(Stored):
     tasks: int | None = None
     commit: str = ""
     """The tasks, joined."""
+    offered: str = ""
+    """The commit that its branch was last to be set to. That may have happened though the job was dropped."""
     published: str = ""
     """The commit that its branch was last set to."""
     merged: str = ""
+    unpushed: int = 0
+    """The person's own commits under it that the remote is not known to have."""
 
     @property
     def code(self) -> str:
@@ -51,7 +55,7 @@ class Build(Stored):
 
 class Task(Stored):
     table = "tasks"
-    json_columns = ("paths", "cleared")
+    json_columns = ("paths",)
 
     item: int
     build: int
@@ -62,8 +66,8 @@ class Task(Stored):
     start: str = ""
     commit: str = ""
     diff: Text = ""
-    cleared: tuple[Text, ...] = ()
-    """Migrations and deployment files that the person was asked about."""
+    accepted: str = ""
+    """Its last commit that passed review. Other tasks may be built on it, so a revision goes on top."""
 
 
 class ShopJob(Brief):

@@ -15,7 +15,6 @@ from crows.murders.review import send_back
 from crows.nests.speech import join
 from crows.tools.actions import Action
 from crows.workshop.build import Build, ShopJob, build_of, order, queue, repo_of, task_of, use
-from crows.workshop.plan import is_sensitive, owns
 
 _NAMED = 10
 _TAIL = 1500
@@ -70,7 +69,7 @@ def take_worktree(tx: Tx, event: Prepared) -> None:
     item = tx.get(Item, tx.get(Job, event.job).item)
     if event.conflicts:
         reason = f"The tasks that it depends on conflict in {name_files(event.conflicts)}. {how_to_replan(tx, item)}"
-        block(tx, item, "escalated", reason, crow=item.owner)
+        block(tx, item, "escalated", reason, crow=item.owner, go_on="")
         return
     tx.update(task_of(tx, item), start=event.start)
     proceed(tx, item)
@@ -88,7 +87,7 @@ def take_delivery(tx: Tx, item: Item, move: Deliver) -> None:
 
 def take_commit(tx: Tx, event: Committed) -> None:
     item = tx.get(Item, tx.get(Job, event.job).item)
-    task, repo, most = task_of(tx, item), repo_of(tx, build_of(tx, item)), tx.settings.workshop.diff_chars
+    task, most = task_of(tx, item), tx.settings.workshop.diff_chars
     if event.refusal:
         _send_back(tx, item, event.refusal)
         return
@@ -96,15 +95,20 @@ def take_commit(tx: Tx, event: Committed) -> None:
         tx.update(item, unreviewed=False)
         large = f"Its change is over {most:,} characters (workshop.diff_chars), which is too much to review."
         fault = large if event.files else "Its builder changed nothing."
-        block(tx, item, "escalated", f"{fault} {how_to_replan(tx, item)}", crow=item.owner, draft=item.result)
+        block(
+            tx,
+            item,
+            "escalated",
+            f"{fault} {how_to_replan(tx, item)}",
+            crow=item.owner,
+            draft=item.result,
+            go_on="Retry",
+        )
         return
-    # The card warned of a path that is such a file or folder, but not of one that only holds some.
-    warned = [*task.cleared, *(path for path in task.paths if is_sensitive(path, repo))]
-    unwarned = [file for file in event.files if is_sensitive(file, repo) and not owns(warned, file)]
-    tx.update(task, stage="committed", commit=event.commit, diff=event.diff, cleared=[*task.cleared, *unwarned])
+    tx.update(task, stage="committed", commit=event.commit, diff=event.diff)
     tx.update(item, result=f"{item.result}\n\nCommit `{event.commit[:10]}` changes {name_files(event.files)}.")
-    if unwarned:
-        reason = f"It changes a migration or a deployment that the plan did not name: {name_files(unwarned)}."
+    if event.unwarned:  # only "Go on" takes this commit further: a reply makes a new one, which is looked at afresh
+        reason = f"It changes a migration or a deployment that the plan did not name: {name_files(event.unwarned)}."
         block(tx, item, "escalated", reason, crow=item.owner, draft=fence(event.diff))
     else:
         proceed(tx, item)

@@ -14,6 +14,9 @@ _SECONDS = 600
 _MOST_OUTPUT = 8_000_000
 _CAUTIOUS = ("-c", f"core.hooksPath={os.devnull}", "-c", "core.fsmonitor=false", "-c", "core.quotePath=false")
 _LITTER = "__pycache__/\n.pytest_cache/\n.mypy_cache/\n.ruff_cache/\nnode_modules/\n.coverage\n"
+# Files are checked out as they were committed. One that git would convert shows as changed though nobody touched it.
+_AS_THEY_ARE = "* -text -ident -filter -working-tree-encoding\n"
+_BUSY_WITH = ("rebase-merge/head-name", "rebase-apply/head-name", "BISECT_START")
 # In crows' own copy, nobody's settings apply: a filter that one names could be switched on from inside a worktree.
 _OWN = {"GIT_CONFIG_GLOBAL": os.devnull, "GIT_CONFIG_NOSYSTEM": "1", "GIT_LITERAL_PATHSPECS": "1"}
 _OWN |= {
@@ -63,7 +66,17 @@ class Git:
         return (await self.attempt("rev-parse", "--verify", "--quiet", f"refs/heads/{branch}")).out.strip()
 
     async def is_checked_out(self, branch: str) -> bool:
-        return f"branch refs/heads/{branch}" in (await self("worktree", "list", "--porcelain")).splitlines()
+        """Also while it is being rebased or bisected, when its worktree is listed as detached."""
+        common = Path(await self("rev-parse", "--path-format=absolute", "--git-common-dir"))
+        marks = [admin / mark for admin in (common, *common.glob("worktrees/*")) for mark in _BUSY_WITH]
+        busy = {
+            mark.read_text(errors="replace").strip().removeprefix("refs/heads/") for mark in marks if mark.is_file()
+        }
+        listed = (await self("worktree", "list", "--porcelain")).splitlines()
+        return branch in busy or f"branch refs/heads/{branch}" in listed
+
+    async def holds(self, commit: str, within: str) -> bool:
+        return not (await self.attempt("merge-base", "--is-ancestor", commit, within)).code
 
 
 @dataclass(frozen=True)
@@ -85,6 +98,7 @@ class Copy:
         await Git(self.folder, own=False)("clone", "--quiet", "--bare", "--template=", "--", source, "repo.git")
         (self.git.folder / "info").mkdir(exist_ok=True)
         (self.git.folder / "info/exclude").write_text(_LITTER)
+        (self.git.folder / "info/attributes").write_text(_AS_THEY_ARE)
 
     async def remove(self) -> None:
         await remove_tree(self.folder)

@@ -12,7 +12,7 @@ from crows.workshop.build import Build, task_of
 from crows.workshop.building import Commit, Prepare, name_files
 from crows.workshop.git import Git, remove_tree
 from crows.workshop.joining import Join, Publish, finished_tasks
-from crows.workshop.plan import owns
+from crows.workshop.plan import is_sensitive, owns
 from crows.workshop.planning import Clear, Survey
 from crows.workshop.shipping import Ship
 from crows.workshop.shop import JOINED, Shop, copy_of
@@ -25,11 +25,17 @@ async def _find_tip(shop: Shop) -> str:
     return tip
 
 
+async def _find_own_branch(shop: Shop) -> str:
+    """Where the build's branch stands, with whatever the person added. Empty if one of that name is not its own."""
+    known = await shop.theirs.tip(shop.build.branch)
+    return known if shop.build.published or known == shop.build.offered else ""
+
+
 async def survey(shop: Shop, brief: Survey) -> Surveyed:
     """A change to work that is already on a branch goes on from that branch."""
-    tip, earlier = await _find_tip(shop), await shop.theirs.tip(shop.build.branch) if shop.build.published else ""
+    tip, earlier = await _find_tip(shop), await _find_own_branch(shop)
     await shop.copy.make(shop.theirs.folder)
-    merged = not earlier or not (await shop.copy.git.attempt("merge-base", "--is-ancestor", earlier, tip)).code
+    merged = not earlier or await shop.copy.git.holds(earlier, tip)
     return Surveyed(job=shop.desk.job.id, base=tip if merged else earlier, tip=tip)
 
 
@@ -40,24 +46,29 @@ async def prepare(shop: Shop, brief: Prepare) -> Prepared:
 
 
 async def commit(shop: Shop, brief: Commit) -> Committed:
-    tree, task, job = shop.worktree, shop.task, shop.desk.job.id
+    tree, task, repo, job = shop.worktree, shop.task, shop.repo, shop.desk.job.id
     await remove_inner_repositories(tree.folder)
-    await tree("reset", "--quiet", "--soft", task.start)  # one commit for each task, however often it was mended
+    await tree("reset", "--quiet", "--soft", task.accepted or task.start)  # one commit, however often it was sent back
     await tree("add", "--all")
-    files = await tree.names("diff", "--cached", "--name-only", "--no-renames")
+    if named := [path for path in task.paths if (tree.folder / path).is_file()]:
+        await tree.attempt("add", "--force", "--", *named)  # the plan names them, so .gitignore does not drop them
+    files = await tree.names("diff", "--cached", "--name-only", "--no-renames", task.start)
     if outside := [file for file in files if not owns(task.paths, file)]:
         await tree("restore", f"--source={task.start}", "--staged", "--worktree", "--", *outside[:1000])
         fault = f"It changed {name_files(outside)}, outside its paths ({name_files(task.paths)}). That was taken back."
         return Committed(job=job, refusal=fault)
-    diff = await tree("diff", "--cached", "--no-ext-diff", "--no-textconv")
+    diff = await tree("diff", "--cached", "--no-ext-diff", "--no-textconv", task.start)
     added = "\n".join(line[1:] for line in diff.split("\n") if line.startswith("+"))
     if redact(added, shop.desk.secrets) != added:
         return Committed(job=job, refusal="It adds something that looks like a key or a token. Take that out.")
-    if files:
+    if await tree.names("diff", "--cached", "--name-only"):
         message = f"{shorten(shop.item.title, 72)}\n\n{shop.item.result}".replace("\0", "")
         await tree("commit", "--quiet", f"--author={shop.item.owner} <crows@localhost>", "-m", message[:4000])
+    # The card warned of a path that is such a file or folder, but not of one that only holds some.
+    warned = [path for path in task.paths if is_sensitive(path, repo)]
+    unwarned = [file for file in files if is_sensitive(file, repo) and not owns(warned, file)]
     shown = redact(diff[: shop.settings.diff_chars * 2], shop.desk.secrets)
-    return Committed(job=job, commit=await tree("rev-parse", "HEAD"), files=files, diff=shown)
+    return Committed(job=job, commit=await tree("rev-parse", "HEAD"), files=files, unwarned=unwarned, diff=shown)
 
 
 async def remove_inner_repositories(worktree: Path) -> None:
@@ -72,28 +83,35 @@ async def join(shop: Shop, brief: Join) -> Joined:
     build, tip, job = shop.build, await _find_tip(shop), shop.desk.job.id
     if tip != build.tip:
         return Joined(job=job, tip=tip)
-    await Git(shop.copy.git.folder, own=False)(
-        "fetch", "--quiet", "--no-tags", shop.theirs.folder, f"refs/heads/{shop.repo.branch}"
-    )
+    earlier = await _find_own_branch(shop)
+    branches = [f"refs/heads/{name}" for name in ((shop.repo.branch, build.branch) if earlier else (shop.repo.branch,))]
+    await Git(shop.copy.git.folder, own=False)("fetch", "--no-tags", shop.theirs.folder, *branches)
     commits = [task.commit for task in finished_tasks(shop.desk.db, build)]
-    joined, conflicts = await shop.copy.check_out(JOINED, build.base, [*commits, tip])
+    joined, conflicts = await shop.copy.check_out(JOINED, build.base, [*commits, earlier or tip, tip])
     return Joined(job=job, tip=tip, commit=joined, conflicts=conflicts)
 
 
 async def publish(shop: Shop, brief: Publish) -> Published:
-    build, theirs = shop.build, shop.theirs
+    build, theirs, remote = shop.build, shop.theirs, shop.repo.remote
     if (known := await theirs.tip(build.branch)) != build.commit:
-        if known and not build.published:
-            raise JobError("fault", f"The repository already has a branch {build.branch}. Rename it, and retry.")
+        if known and not await shop.copy.git.holds(known, build.commit):
+            moved = f"{build.branch} moved while the checks ran. A retry merges that in."
+            taken = f"The repository already has a branch {build.branch}. Rename it, and retry."
+            raise JobError("fault", moved if build.published else taken)
+        if await theirs.is_checked_out(build.branch):
+            raise JobError(
+                "fault", f"{build.branch} is checked out, and crows leaves your files alone. Switch, and retry."
+            )
         await shop.copy.git("update-ref", "refs/heads/crows-joined", build.commit)
-        # With no force, git refuses to lose a commit of theirs, or to move a branch that is checked out.
-        refspec = f"refs/heads/crows-joined:refs/heads/{build.branch}"
-        await theirs("fetch", "--quiet", "--no-tags", "--no-write-fetch-head", shop.copy.git.folder, refspec)
-    stat = await theirs("diff", "--no-ext-diff", "--no-color", "--stat=80,50,20", build.tip, build.commit)
-    can_merge = not await theirs.is_checked_out(shop.repo.branch)
-    can_push = shop.repo.remote in (await theirs("remote")).split()
-    await shop.copy.remove()
-    return Published(job=shop.desk.job.id, stat=stat, can_merge=can_merge, can_push=can_push)
+        refspec = f"refs/heads/crows-joined:refs/heads/{build.branch}"  # with no force, so no commit of theirs is lost
+        await theirs("fetch", "--no-tags", "--no-write-fetch-head", shop.copy.git.folder, refspec)
+    return Published(
+        job=shop.desk.job.id,
+        stat=await theirs("diff", "--no-ext-diff", "--no-color", "--stat=80,50,20", build.tip, build.commit),
+        can_merge=not await theirs.is_checked_out(shop.repo.branch),
+        can_push=remote in (await theirs("remote")).split(),
+        unpushed=int(await theirs("rev-list", "--count", build.tip, "--not", f"--remotes={remote}")),
+    )
 
 
 async def clear(shop: Shop, brief: Clear) -> Cleared:
@@ -116,7 +134,7 @@ async def ship(shop: Shop, brief: Ship) -> Shipped:
             "fault", f"{brief.branch} is checked out, and crows leaves your files alone: `git merge {build.branch}`."
         )
     tip = await theirs.tip(brief.branch)
-    if (await theirs.attempt("merge-base", "--is-ancestor", tip, brief.commit)).code:
+    if not await theirs.holds(tip, brief.commit):
         raise JobError("fault", f"{brief.branch} has moved since the checks ran: `git merge {build.branch}` is yours.")
     await theirs("update-ref", "-m", f"crows: merge {build.code}", f"refs/heads/{brief.branch}", brief.commit, tip)
     return Shipped(job=shop.desk.job.id)

@@ -13,7 +13,7 @@ from crows.tools.actions import Action
 from crows.workshop.build import Build, ShopJob, Task, build_of, order, queue, repo_of, use
 from crows.workshop.building import describe_failure, name_files
 from crows.workshop.plan import Plan
-from crows.workshop.planning import close_tasks
+from crows.workshop.planning import Clear, close_tasks
 
 
 class Join(ShopJob):
@@ -32,23 +32,20 @@ def finished_tasks(db: Db, build: Build) -> list[Task]:
 def advance(tx: Tx, item: Item, build: Build) -> None:
     tasks = finished_tasks(tx, build)
     if not tasks:
-        _escalate(tx, item, "No task was finished.")
+        _escalate(tx, item, "No task was finished.", go_on="")
     elif build.phase == "building":
         queue(tx, item, Join())
     elif build.phase == "checking":
-        checks = list(dict.fromkeys(filter(None, [*(task.check for task in tasks), repo_of(tx, build).check])))
-        use(
-            tx,
-            item,
-            order(
-                "check",
-                checks[0]
-                if len(checks) == 1
-                else " && ".join(f"({one}\n)" if "#" in one else f"({one})" for one in checks),
-            ),
-        )
+        use(tx, item, order("check", _chain([*(task.check for task in tasks), repo_of(tx, build).check])))
     else:
+        tx.update(build, phase="building", offered=build.commit)  # after a pause or a fault, it is joined afresh
         queue(tx, item, Publish())
+
+
+def _chain(commands: list[str]) -> str:
+    checks = list(dict.fromkeys(filter(None, commands)))
+    closed = [f"({one}\n)" if "#" in one else f"({one})" for one in checks]  # a comment would swallow the bracket
+    return checks[0] if len(checks) == 1 else " && ".join(closed)
 
 
 def take_join(tx: Tx, event: Joined) -> None:
@@ -57,16 +54,18 @@ def take_join(tx: Tx, event: Joined) -> None:
     if event.tip != build.tip:
         moved = f"`{repo_of(tx, build).branch}` has moved from {build.tip[:10]} to {event.tip[:10]} since the plan."
         tx.update(build, tip=event.tip)
-        _escalate(tx, item, f"{moved} To go on merges that in, and runs the checks again.")
+        _escalate(tx, item, f"{moved} To go on merges that in, and runs the checks again.", "Go on")
     elif event.conflicts:
-        _escalate(tx, item, f"The work cannot be joined: there is a conflict in {name_files(event.conflicts)}.")
+        _escalate(
+            tx, item, f"The work cannot be joined: there is a conflict in {name_files(event.conflicts)}.", "Join again"
+        )
     else:
         tx.update(build, phase="checking", commit=event.commit)
         proceed(tx, item)
 
 
-def _escalate(tx: Tx, item: Item, reason: str) -> None:
-    block(tx, item, "escalated", reason, crow=item.owner)
+def _escalate(tx: Tx, item: Item, reason: str, go_on: str) -> None:
+    block(tx, item, "escalated", reason, crow=item.owner, go_on=go_on)
 
 
 def take_check(tx: Tx, item: Item, check: Action) -> None:
@@ -74,15 +73,16 @@ def take_check(tx: Tx, item: Item, check: Action) -> None:
     if check.state == "ran":
         proceed(tx, item)
     else:
-        _escalate(tx, item, f"Each task passed, but once they were joined, {describe_failure(check)}")
+        _escalate(tx, item, f"Each task passed, but once they were joined, {describe_failure(check)}", "Check again")
 
 
 def take_branch(tx: Tx, event: Published) -> None:
     item = tx.get(Item, tx.get(Job, event.job).item)
     build = build_of(tx, item)
     target, left_out = repo_of(tx, build).branch, [one for one in items_of(tx, build.tasks or 0) if one.state != "done"]
+    summary = Plan.model_validate_json(build.plan).summary
     parts = [
-        Plan.model_validate_json(build.plan).summary,
+        "" if summary == item.title else summary,
         f"It is on the branch `{build.branch}`, at `{build.commit[:10]}`"
         ", where the checks pass. Nothing is merged or pushed.",
         fence(event.stat),
@@ -90,7 +90,8 @@ def take_branch(tx: Tx, event: Published) -> None:
     ]
     left = f"Left out: {'; '.join(task.title for task in left_out)}" if left_out else ""
     close_tasks(tx, item, build, "the person")
-    tx.update(build, phase="published", published=build.commit)
+    tx.update(build, phase="published", published=build.commit, unpushed=event.unpushed)
+    tx.queue(Clear(build=build.id), item.nest, rank=0)  # not sooner: until now, a reply to a task needs its worktree
     reviewer = roster.first(tx, "reviewer").name
     tx.update(item, result="\n\n".join(filter(None, parts)), reviewer=reviewer, left_for_person=left)
     offers = {"merge": event.can_merge, "push": event.can_push}

@@ -14,7 +14,7 @@ from crows.murders.waking import cancel
 from crows.nests.threads import shorten
 from crows.tools.actions import Action
 from crows.tools.toolbox import find_builder
-from crows.workshop.build import Build, ShopJob, Task, build_of, queue
+from crows.workshop.build import Build, ShopJob, Task, build_of, queue, task_of
 from crows.workshop.plan import Plan
 
 
@@ -103,10 +103,12 @@ def follow_person(tx: Tx, event: ItemChanged) -> None:
 
 def _follow_task(tx: Tx, task: Item, build: Build) -> None:
     parent = tx.get(Item, build.item)
+    if task.state == "done":
+        tx.update(built := task_of(tx, task), accepted=built.commit)
     if task.state != "queued" or task.list != build.tasks:
         return
     add_need(tx, parent.id, task.id)  # the person may have left it out before
-    if build.phase != "building" or parent.block == "escalated":
+    if build.phase != "building" or parent.state == "working" or parent.block in ("escalated", "fault", "stall"):
         release(tx, parent, "a task is being changed")
         tx.execute("update actions set state = 'dropped' where item = ? and state in ('cleared', 'running')", parent.id)
         tx.update(build, phase="building")

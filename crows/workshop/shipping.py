@@ -10,7 +10,7 @@ from crows.events.people import Person
 from crows.events.workshop import Shipped
 from crows.items.item import Item, TodoList
 from crows.nests.nest import Nest, is_stopped, may_approve
-from crows.nests.speech import announce
+from crows.nests.speech import announce, count
 from crows.workshop.build import Build, ShopJob, repo_of
 
 
@@ -28,7 +28,7 @@ class Ship(ShopJob):
 
 def offer(tx: Tx, nest: Nest, number: int, person: Person, how: Literal["merge", "push"]) -> str | None:
     build = tx.first(Build, "where id = ? and (select nest from items where id = item) = ?", number, nest.id)
-    if build is None or build.phase != "published":
+    if build is None or not build.published:
         return f"There is no finished build B{number} here."
     item = tx.get(Item, build.item)
     todo = tx.get(TodoList, item.list)
@@ -43,6 +43,10 @@ def offer(tx: Tx, nest: Nest, number: int, person: Person, how: Literal["merge",
     plan = Ship(build=build.id, how=how, commit=build.published, remote=repo.remote, branch=branch)
     fields = {"nest": nest.id, "thread": item.thread, "crow": item.owner, "for_owner": False}
     details = f"Repository: {build.repo}\n{how.title()} {plan.commit}\n{plan.where}, as a fast-forward only"
+    if how == "push" and build.unpushed:
+        details += (
+            f"\nWith it go {count(build.unpushed, 'commit')} of {repo.branch} that {repo.remote} is not known to have."
+        )
     proposal = Proposal.model_validate(
         fields | {"title": f"{how} {build.code}", "details": details, "plan": {"Ship": tx.dump(plan)}}
     )
@@ -53,7 +57,7 @@ def offer(tx: Tx, nest: Nest, number: int, person: Person, how: Literal["merge",
 def ship(tx: Tx, proposal: Proposal) -> None:
     plan = tx.load(Ship, proposal.plan["Ship"])
     build = tx.get(Build, plan.build)
-    if (build.phase, build.published, build.repo) != ("published", plan.commit, tx.get(Nest, proposal.nest).repo):
+    if (build.published, build.repo) != (plan.commit, tx.get(Nest, proposal.nest).repo):
         text = f"{build.code} has changed since that card, so nothing was done."
         announce(tx, proposal.nest, text, thread=proposal.thread)
     else:

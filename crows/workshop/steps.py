@@ -26,9 +26,11 @@ def advance(tx: Tx, event: CraftDue) -> None:
     if item.craft == "build" and not tx.first(Build, "where item = ?", item.id):
         tx.add(Build(item=item.id, repo=tied))
     build, action = build_of(tx, item), open_action(tx, item)
-    if build.repo != tied or tied not in tx.settings.workshop.repos:
-        block(tx, item, "fault", f"This nest is no longer tied to the repository {build.repo}.", crow=item.holder)
-    elif action is not None and action.tool == PERMISSION:  # its agent is gone
+    if not build.base:  # nothing of any repository has been read yet
+        tx.update(build, repo=tied)
+    if _block_if_untied(tx, item, build):
+        return
+    if action is not None and action.tool == PERMISSION:  # its agent is gone
         drop_action(tx, item)
         advance(tx, event)
     elif action is not None and action.state == "cleared":
@@ -45,6 +47,20 @@ def advance(tx: Tx, event: CraftDue) -> None:
         planning.advance(tx, item, build)
     else:
         joining.advance(tx, item, build)
+
+
+def _block_if_untied(tx: Tx, item: Item, build: Build) -> bool:
+    untied = build.repo != tx.get(Nest, item.nest).repo or build.repo not in tx.settings.workshop.repos
+    if untied:
+        which = f"the repository {build.repo}" if build.repo else "a repository"
+        block(
+            tx,
+            item,
+            "fault",
+            f"This nest is no longer tied to {which}. An owner says `nest repo NAME`.",
+            crow=item.holder,
+        )
+    return untied
 
 
 def apply_move(tx: Tx, event: Crafted) -> None:
@@ -94,7 +110,8 @@ def follow_card(tx: Tx, event: CraftAnswered) -> None:
     item, action = tx.get(Item, approval.item), tx.get(Action, approval.action)
     if action.tool == "propose_plan":
         tx.update(action, state="ran")
-        planning.start_building(tx, item, action)
+        if not _block_if_untied(tx, item, build_of(tx, item)):
+            planning.start_building(tx, item, action)
     elif action.tool != PERMISSION:
         tx.update(action, state="approved")
         proceed(tx, item)

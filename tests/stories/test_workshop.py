@@ -44,9 +44,9 @@ def commit(repo):
     git(repo, "commit", "-q", "-m", "Work")
 
 
-def move_main(repo, name, content):
+def move_main(repo, name, content, branch="main"):
     elsewhere = repo.parent / "elsewhere"
-    git(repo, "worktree", "add", "-q", str(elsewhere), "main")
+    git(repo, "worktree", "add", "-q", str(elsewhere), branch)
     (elsewhere / name).write_text(content)
     commit(elsewhere)
     git(repo, "worktree", "remove", str(elsewhere))
