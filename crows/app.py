@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING, Any
 
 from apscheduler.schedulers.asyncio import AsyncIOScheduler
 
-from crows.approvals.card import draw_card
 from crows.approvals.choice import draw_choice
 from crows.audit.heartbeat import quiet_threads
 from crows.audit.judging import JudgeThread, judge
@@ -22,6 +21,7 @@ from crows.engine.rows import Brief, Job, Thread
 from crows.engine.runner import Runner
 from crows.engine.scope import Scope
 from crows.engine.watchdog import Watchdog
+from crows.errors import CrowsError
 from crows.events.loop import Outcome, Started
 from crows.events.room import Heartbeat
 from crows.flock import roster
@@ -37,7 +37,11 @@ from crows.murders.review_turn import review
 from crows.murders.work_turn import take_turn
 from crows.nests.founding import NewChannel, make_channel
 from crows.nests.nest import Nest
-from crows.port import Activity, Adapter
+from crows.platforms import installed_accounts
+from crows.port import Account, Activity, Adapter, NotConfigured
+from crows.public import jobs as public_jobs
+from crows.public.answering import draw_card_with_post
+from crows.public.tool import PostToX
 from crows.record.export import SendExport, send_export
 from crows.record.inbox import serve_inbox
 from crows.roost.landings import Distil
@@ -51,6 +55,10 @@ from crows.tools.toolbox import build_toolbox
 from crows.tuning.runs import Tune, draw_run, tune
 from crows.turns.desk import Desk
 from crows.turns.distilling import distil
+from crows.vault import jobs as vault_jobs
+from crows.vault.key import read_key, spellings
+from crows.vault.setup import check_payees
+from crows.vault.tool import Pay
 from crows.watching.listening import ReadAlong
 from crows.watching.reading_along import read_along
 from crows.workshop import jobs as workshop_jobs
@@ -73,7 +81,12 @@ _HANDLERS: Mapping[type[Brief], Callable[[Desk, Any], Awaitable[Outcome]]] = {
     DebateTurn: debate_turn.speak,
     UseOfTool: lambda desk, brief: run_tool(desk.toolbox, desk.secrets, desk.job, brief),
 }
-_PAINTERS: Mapping[str, Painter] = {"board": draw_board, "card": draw_card, "choice": draw_choice, "tuning": draw_run}
+_PAINTERS: Mapping[str, Painter] = {
+    "board": draw_board,
+    "card": draw_card_with_post,
+    "choice": draw_choice,
+    "tuning": draw_run,
+}
 _TOOL_SLOTS = 4
 _SHOP_SLOTS = 16
 _SWEEP_SECONDS = 1
@@ -93,6 +106,7 @@ class App:
         self._adapters: Mapping[str, Adapter] = {}
         self._models: Models | None = None
         self._servers: Servers | None = None
+        self._account: Account | None = None
         self.warnings: list[str] = []
         self.grace_seconds = 0.0
         """How long an outward action may take to finish when work ends."""
@@ -106,6 +120,13 @@ class App:
         """Put the settings on record. After this, gestures can be submitted."""
         self._models = Models(self.settings, self.loop.clock, weights, self.home.path / "embedded.log")
         await self._add_mcp_tools()
+        for name, add in (("The vault", self._add_vault), ("X", self._add_account)):
+            try:
+                add()
+            except NotConfigured:
+                pass
+            except CrowsError as error:
+                self.warnings.append(f"{name} is off. {error}")
         started = Started(
             # Secrets dump as asterisks, but a server's arguments and address may hold them too.
             settings=self.settings.model_dump(mode="json", exclude={"mcp"}),
@@ -126,6 +147,18 @@ class App:
             self._servers = Servers(self.settings.mcp, self.home.path / "mcp")
             self.toolbox |= {tool.name: tool for tool in await self._servers.list_tools()}
             self.warnings += self._servers.faults.values()
+
+    def _add_vault(self) -> None:
+        if (vault := self.settings.vault).payees:
+            self.home.file.secrets |= spellings(read_key(vault, self.home.path))
+            check_payees(vault)
+            self.toolbox[Pay.name] = Pay(vault)
+
+    def _add_account(self) -> None:
+        for name, load in installed_accounts().items():
+            account: Account = load()(self.core(name))
+            self.toolbox[PostToX.name] = PostToX(account, self.home.public_crow())
+            self._account = account
 
     @asynccontextmanager
     async def working(self, adapters: Mapping[str, Adapter]) -> AsyncIterator[list[asyncio.Task[None]]]:
@@ -202,6 +235,10 @@ class App:
                 )
         if handler := workshop_jobs.HANDLERS.get(type(brief)):
             return await handler(Shop(desk, self.settings.workshop, self.home.path, self.loop), brief)
+        if paying := vault_jobs.HANDLERS.get(type(brief)):
+            return await paying(vault_jobs.Till(desk, self.settings.vault, self.home.path), brief)
+        if type(brief) in public_jobs.HANDLERS:
+            return await public_jobs.perform(desk, self._account, self.loop.tx, brief)
         async with self._sign(job, brief):
             return await _HANDLERS[type(brief)](desk, brief)
 

@@ -17,7 +17,7 @@ from crows.flock.avatar import draw_avatar
 from crows.flock.harness import load_flock
 from crows.lists.reading import decode
 from crows.nests.nest import find_nest
-from crows.platforms import installed_adapters
+from crows.platforms import installed_accounts, installed_adapters
 from crows.port import Gesture, Overview, Person, Persona, Place, Said, Section, Watch
 from crows.redaction import redact_own
 from crows.settings import SettingsFile
@@ -33,10 +33,16 @@ class Home:
     def __init__(self, path: Path, environ: Mapping[str, str]) -> None:
         self.path = path
         self.database = path / "crows.db"
-        self.file = SettingsFile(path, environ, installed_adapters())
+        self.file = SettingsFile(path, environ, [*installed_adapters(), *installed_accounts()])
         self.settings = self.file.core
         self.tool_names = TOOL_NAMES | set(self.settings.mcp)
         self.flock = load_flock(path / "flock", self.tool_names, self.settings.limits.crows)
+
+    def public_crow(self) -> str:
+        workers = {crow.name.casefold(): crow.name for crow in self.flock if crow.role == "worker"}
+        if (name := workers.get(self.settings.public.crow.casefold())) is None:
+            raise CrowsError(f"public.crow must name a crow that takes items: {', '.join(workers.values())}.")
+        return name
 
     def read_database(self) -> Db:
         """A database from an earlier crows is first brought up to date."""

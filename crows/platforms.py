@@ -10,3 +10,9 @@ from typing import Any
 def installed_adapters() -> dict[str, Callable[[], Any]]:
     """Each platform's name, and a function that imports its adapter class."""
     return {entry.name: entry.load for entry in entry_points(group="crows.adapters")}
+
+
+@cache
+def installed_accounts() -> dict[str, Callable[[], Any]]:
+    """The same for accounts in public, which hold no nest."""
+    return {entry.name: entry.load for entry in entry_points(group="crows.accounts")}

@@ -12,10 +12,12 @@ from typing import Protocol, TypeVar
 
 from crows.errors import CrowsError
 from crows.events.people import Attachment, Commanded, Gesture, Handed, Invited, Person, Place, Pressed, Reacted, Said
+from crows.events.public import Feed, Metrics
 from crows.events.views import Board, Button, Card, Note, Row, View
 from crows.settings import Section
 
 __all__ = [
+    "Account",
     "Activity",
     "Adapter",
     "Attachment",
@@ -27,28 +29,33 @@ __all__ = [
     "CrowsError",
     "Enrolment",
     "Entry",
+    "Feed",
     "Finding",
     "Gesture",
     "Gone",
     "Handed",
     "Installation",
     "Invited",
+    "Metrics",
     "NotConfigured",
     "Note",
     "OpenCard",
     "Overview",
+    "Page",
     "Person",
     "Persona",
     "Place",
     "Platform",
     "Post",
     "Pressed",
+    "PublicPost",
     "Reacted",
     "Receipt",
     "Row",
     "Said",
     "Section",
     "Terminal",
+    "Throttled",
     "TryLater",
     "Undeliverable",
     "Unreachable",
@@ -164,6 +171,28 @@ class Enrolment:
     """A user id."""
 
 
+@dataclass(frozen=True)
+class PublicPost:
+    """A stranger's post."""
+
+    id: str
+    origin: str
+    """The id of its first version, since each edit has a new one."""
+    author: str
+    handle: str
+    text: str
+
+
+@dataclass(frozen=True)
+class Page:
+    posts: tuple[PublicPost, ...]
+    cursor: str
+    more: bool
+    """Posts older than these are still unread."""
+    rest_until: float = 0
+    """Set where this read was the last that the rate limit allows for now."""
+
+
 class NotConfigured(CrowsError):
     """The owner has not set this platform up. The message says what to set."""
 
@@ -189,6 +218,14 @@ class TryLater(Exception):
     def __init__(self, reason: str, after: float | None = None) -> None:
         super().__init__(reason)
         self.after = after
+
+
+class Throttled(Exception):
+    """An account's request was certainly not carried out, and can be made again."""
+
+    def __init__(self, reason: str, until: float = 0) -> None:
+        super().__init__(reason)
+        self.until = until
 
 
 class Installation(Protocol):
@@ -304,3 +341,38 @@ class Terminal(Adapter, Protocol):
 
     async def enter(self, line: str) -> None:
         """Act on a line as if it had been typed."""
+
+
+class Account(Protocol):
+    """An account in public, registered under the `crows.accounts` entry points. It holds no nest.
+
+    Each request is one attempt, and may raise `Throttled`, `Undeliverable`, or `TryLater` where its fate is unknown.
+    """
+
+    handle: str
+
+    def __init__(self, installation: Installation) -> None:
+        """Raise `NotConfigured` where it is not set up, and `CrowsError` where it is set up wrongly."""
+
+    @classmethod
+    async def set_up(cls, wizard: Wizard) -> Mapping[str, str]:
+        """Give the keys of its table."""
+
+    async def examine(self) -> Finding: ...
+
+    def excess(self, text: str) -> int:
+        """By how many characters it is too long, as the service counts them."""
+
+    def link(self, post: str) -> str: ...
+
+    async def read(self, feed: Feed, cursor: str, since: float, most: int) -> Page:
+        """The next page, of 5 to `most` posts where there are so many. With no cursor, nothing older than `since`."""
+
+    async def post(self, text: str, reply_to: str = "") -> str:
+        """Give the new post's id."""
+
+    async def find(self, text: str, since: float) -> str | None:
+        """Look among the account's own latest posts for one that an earlier `post` may have left."""
+
+    async def measure(self, post: str) -> Metrics | None:
+        """None where it was deleted."""

@@ -5,12 +5,13 @@ from crows.audit import heartbeat
 from crows.commands import errands, hearing, messages
 from crows.debates import debate
 from crows.engine.step import Rules
-from crows.events import loop, people, room, tuning, work, workshop
+from crows.events import loop, people, public, room, tuning, vault, work, workshop
 from crows.flock import roster
 from crows.lists import board, report, triage
 from crows.murders import acting, failures, forming, review, schedule, waking
 from crows.murders import work as turns
 from crows.nests import founding
+from crows.public import answering, lessons, posting, reading
 from crows.record import export, forgetting
 from crows.roost import landings
 from crows.routines import routine
@@ -18,6 +19,7 @@ from crows.spend import cap, ledger, reach
 from crows.staff import changes, rooms
 from crows.talk import banter, debts, speaking
 from crows.tuning import cases, runs
+from crows.vault import paying, statement
 from crows.watching import listening
 from crows.workshop import building, joining, planning, shipping, steps
 
@@ -48,6 +50,11 @@ RULES: Rules = {
         export.explain_no_file,
         shipping.report,
         runs.report_failure,
+        paying.follow_failure,
+        statement.report,
+        reading.follow_failure,
+        answering.follow_failure,
+        posting.follow_failure,
     ],
     loop.InputSetAside: [
         failures.fail_item_of_input,
@@ -56,10 +63,24 @@ RULES: Rules = {
         heartbeat.go_on_unjudged,
         debate.follow_failure,
         runs.report_failure,
+        paying.follow_failure,
+        answering.follow_failure,
+        posting.follow_failure,
     ],
     loop.PostDelivered: [approval.start_clock, board.add_link],
     loop.PostFailed: [approval.give_up, reach.follow_refusal],
-    loop.DeadlinePassed: [approval.expire, cap.lift_at_midnight, landings.measure, listening.read_along, routine.fire],
+    loop.DeadlinePassed: [
+        approval.expire,
+        cap.lift_at_midnight,
+        landings.measure,
+        listening.read_along,
+        routine.fire,
+        paying.check_again,
+        reading.forget_strangers,
+        reading.read_when_due,
+        posting.try_again,
+        lessons.measure_when_due,
+    ],
     work.Triaged: [triage.apply_sortings],
     work.Linked: [triage.apply_links],
     work.Moved: [turns.apply_move],
@@ -89,9 +110,16 @@ RULES: Rules = {
         banter.remark_on_result,
         report.report_when_resting,
     ],
-    work.ApprovalClosed: [acting.follow_verdict, errands.follow_verdict],
-    work.NestStopped: [schedule.put_back, approval.void_proposals, runs.stop_runs, board.redraw_for_nest],
-    work.NestResumed: [triage.go_on, schedule.go_on, debate.go_on, approval.renew_proposals, board.redraw_for_nest],
+    work.ApprovalClosed: [acting.follow_verdict, errands.follow_verdict, answering.follow_verdict],
+    work.NestStopped: [schedule.put_back, approval.void_proposals, runs.stop_runs, posting.halt, board.redraw_for_nest],
+    work.NestResumed: [
+        triage.go_on,
+        schedule.go_on,
+        debate.go_on,
+        approval.renew_proposals,
+        answering.consider_next,
+        board.redraw_for_nest,
+    ],
     workshop.CraftDue: [steps.advance],
     workshop.CraftAnswered: [steps.follow_card],
     workshop.Crafted: [steps.apply_move],
@@ -106,5 +134,14 @@ RULES: Rules = {
     tuning.VariantMade: [runs.keep_variant],
     tuning.CaseScored: [runs.keep_score],
     tuning.Tuned: [runs.conclude],
+    work.GuardCalled: [paying.guard, posting.guard],
+    public.FeedRead: [reading.take_page],
+    public.AccountThrottled: [reading.follow_failure, posting.follow_failure],
+    public.Considered: [answering.take_drafts],
+    public.PostedInPublic: [posting.take_post],
+    public.PostMeasured: [lessons.take_metrics],
+    vault.PaymentSigned: [paying.take_signature],
+    vault.PaymentChecked: [paying.take_finding],
+    vault.BalanceRead: [statement.report],
     work.CapLifted: [schedule.unpark, debts.unpark],
 }

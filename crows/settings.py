@@ -5,6 +5,7 @@ import re
 import tomllib
 from collections.abc import Collection, Iterator, Mapping
 from copy import deepcopy
+from decimal import Decimal
 from difflib import get_close_matches
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self, TypeVar, get_args, get_origin
@@ -29,7 +30,9 @@ from crows.errors import CrowsError
 
 Role = Literal["worker", "reviewer", "triage"]
 
-_SECRET_NAME = re.compile(r"(key|token|secret|pass|password|auth|authorization|cookie|credentials?)(?![a-z])", re.I)
+_SECRET_NAME = re.compile(
+    r"(key|token|secret|pass|password|auth|authorization|cookie|credentials?|rpc_url)(?![a-z])", re.I
+)
 _PLACEHOLDER = re.compile(r"[A-Za-z]{,9}|lm-studio|not.needed|sk-no-key-required")  # what local servers tell you to set
 
 ENVIRONMENT = {
@@ -159,7 +162,15 @@ class McpServer(Section):
 
 
 def _check_server_name(name: str) -> str:
-    if not re.fullmatch(r"[a-z][a-z0-9-]{0,19}", name) or name in ("web", "read", "write", "list", "send"):
+    if not re.fullmatch(r"[a-z][a-z0-9-]{0,19}", name) or name in (
+        "web",
+        "read",
+        "write",
+        "list",
+        "send",
+        "pay",
+        "post",
+    ):
         raise ValueError(
             "must be named with up to 20 small letters, digits and hyphens, and not as crows' own tools are"
         )
@@ -221,6 +232,44 @@ class Tuning(Section):
     least_cases: Annotated[int, Field(ge=4)] = 8
     most_cases: Annotated[int, Field(ge=4)] = 40
     held_out: Annotated[float, Field(ge=0.1, le=0.5)] = 0.3
+
+
+def _check_address(address: str) -> str:
+    if not re.fullmatch(r"[1-9A-HJ-NP-Za-km-z]{32,44}", address):
+        raise ValueError("must be a Solana address")
+    return address
+
+
+Sol = Annotated[Decimal, Field(ge=0, le=1_000_000_000, decimal_places=9)]
+
+
+class Vault(Section):
+    payees: dict[Words, Annotated[str, AfterValidator(_check_address)]] = Field(default_factory=dict)
+    payment_cap: Sol = Decimal(0)
+    daily_cap: Sol = Decimal(0)
+    cluster: Literal["devnet", "mainnet"] = "devnet"
+    rpc_url: SecretStr | None = None
+    """A provider's address often holds its key."""
+    key_file: Path = Path("vault.json")
+
+    @model_validator(mode="after")
+    def _check_complete(self) -> Self:
+        if self.payees and not (self.payment_cap and self.daily_cap):
+            raise ValueError("has payees, and so needs payment_cap and daily_cap, in SOL")
+        if len({name.casefold() for name in self.payees}) < len(self.payees):
+            raise ValueError("has two payees whose names differ only in their case")
+        return self
+
+
+class Public(Section):
+    crow: str = "Quill"
+    daily_posts: NonNegativeInt = 10
+    daily_drafts: NonNegativeInt = 30
+    daily_reads: NonNegativeInt = 300
+    replies_each: PositiveInt = 3
+    read_minutes: Annotated[float, Field(ge=1)] = 15
+    timeline_hours: NonNegativeFloat = 6
+    measure_hours: PositiveFloat = 24
 
 
 class Watchdog(Section):
@@ -294,6 +343,8 @@ class Settings(Section):
     watching: Watching = Watching()
     workshop: Workshop = Workshop()
     tuning: Tuning = Tuning()
+    vault: Vault = Vault()
+    public: Public = Public()
     watchdog: Watchdog = Watchdog()
     spend: Spend = Spend()
     approvals: Approvals = Approvals()

@@ -4,10 +4,12 @@ import asyncio
 import time
 from contextlib import AsyncExitStack
 
+import pytest
 import yaml
 
 from crows.app import App
 from crows.clock import Clock
+from crows.errors import CrowsError
 from crows.items.item import Item
 from tests.standins.core import toml
 from tests.standins.embeddings import Meanings
@@ -87,11 +89,31 @@ class Nest:
         self.settings |= settings
         await self.start()
 
+    async def crash(self, action, at, committed):
+        """Die at the next input of this type, just before its commit or just after. Nobody hears how it went."""
+        loop = self.app.loop
+        commit = loop._commit
+
+        def commit_or_die():
+            if (waiting := loop._waiting) and not loop.broken and at in (event.type_name() for event, *_ in waiting):
+                if committed:
+                    loop._waiting = [(event, when, asyncio.Future()) for event, when, _ in waiting]
+                    commit()
+                loop.broken, loop._waiting = CrowsError("killed"), waiting
+            commit()
+
+        loop._commit = commit_or_die
+        with pytest.raises(CrowsError, match="killed"):
+            await action()
+        await self.kill()
+
     async def until(self, condition):
         await asyncio.wait_for(self.app.loop.until(condition), PATIENCE)
 
     async def settle(self):
         await self.until(lambda: not self.app.busy)
+        if self.app.loop.broken:
+            raise self.app.loop.broken
         assert not any(task.done() for task in self._tasks)
 
     @property

@@ -4,7 +4,7 @@ import inspect
 import re
 from pathlib import Path
 
-from crows.events import loop, people, room, tuning, work, workshop
+from crows.events import loop, people, public, room, tuning, vault, work, workshop
 from crows.events.event import Event, Fact, Input
 from crows.flock.avatar import draw_avatar
 from crows.flock.harness import load_flock
@@ -17,7 +17,7 @@ ROOT = Path(__file__).parent.parent
 FLOCK = load_flock(None, TOOL_NAMES, 30)
 EVENTS = [
     event
-    for module in (people, loop, work, room, workshop, tuning)
+    for module in (people, loop, work, room, workshop, tuning, vault, public)
     for event in vars(module).values()
     if inspect.isclass(event)
     and issubclass(event, Event)

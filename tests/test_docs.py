@@ -33,7 +33,7 @@ def test_the_generated_tables_and_avatars_are_fresh():
 @pytest.mark.parametrize(
     ("page", "names"),
     [
-        ("docs/settings.md docs/workshop.md docs/tuning.md", [*keys(Settings), *ENVIRONMENT]),
+        ("docs/settings.md docs/workshop.md docs/tuning.md docs/x.md docs/vault.md", [*keys(Settings), *ENVIRONMENT]),
         ("PERSONAS.md", [*keys(Harness)]),
     ],
 )
@@ -46,7 +46,7 @@ def test_every_setting_is_documented(page, names):
 def test_the_examples_in_the_docs_load(tmp_path):
     for block in blocks("toml"):
         (tmp_path / "crows.toml").write_text(block, "utf-8")
-        assert tomllib.loads(block) and SettingsFile(tmp_path, {"CROWS_SMTP_PASSWORD": "x"}, ["slack", "discord"])
+        assert tomllib.loads(block) and SettingsFile(tmp_path, {"CROWS_SMTP_PASSWORD": "x"}, ["slack", "discord", "x"])
     for block in blocks("yaml"):
         (tmp_path / "crow.yaml").write_text(block, "utf-8")
         assert load_flock(tmp_path, TOOL_NAMES, 30) != load_flock(None, TOOL_NAMES, 30)

@@ -22,6 +22,7 @@ BARE = {
     "status": "Show the lists here and what needs you",
     "budget": "Show what the flock has left to spend and to say",
     "extend": "Let the flock go on past today's cap",
+    "vault": "Show the vault's balance, caps and payments",
     "help": "Show what you can say to the flock",
 }
 HALTS = {"stop": "Halt the flock in this channel", "resume": "Go on after a stop"}
@@ -36,6 +37,7 @@ COMPLETED = {
     "every": ("Make, show or cancel routines", "routine", "Such as: weekday 9:00 Europe/London plan my day"),
     "export": ("Get a list and its results as a file", "what", "Such as: L2 csv"),
     "tune": ("Improve a crow from its own record (owners)", "crow", "Such as: Quill"),
+    "x": ("Show or oversee the account on X", "what", "here, off, or: optout NAME"),
     "nest": ("Show or change this channel's settings", "change", "Such as: approvers @bo, or: grant send_mail"),
 }
 

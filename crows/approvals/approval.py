@@ -15,6 +15,7 @@ from crows.nests.nest import TERMINAL, Nest, is_owner, may_approve
 from crows.nests.speech import join
 from crows.store.db import Stored
 from crows.tools.actions import Action, deeds_on_record, tool_record
+from crows.tools.toolbox import is_owners_alone
 
 Verdict = Literal["pending", "approved", "rejected", "expired", "voided", "undelivered"]
 
@@ -54,10 +55,22 @@ class Proposal(Stored):
     plan: dict[str, Any]
     """What a yes sets going, in the terms of the feature that proposed it."""
     for_owner: bool = True
+    lapsed: bool = False
+    """It can never be asked again."""
 
 
 def is_for_owner(db: Db, approval: Approval) -> bool:
-    return approval.proposal is not None and db.get(Proposal, approval.proposal).for_owner
+    if approval.proposal is None:
+        return is_owners_alone(db, db.value("select tool from actions where id = ?", approval.action))
+    return db.get(Proposal, approval.proposal).for_owner
+
+
+def _who_decides(db: Db, approval: Approval) -> Person | None:
+    platform = db.get(Nest, approval.nest).platform
+    if not is_for_owner(db, approval) or is_owner(db, platform, approval.requester):
+        return approval.requester
+    owners = (entry.partition(":") for entry in db.settings.owners)
+    return next((Person(id=number, name="an owner") for there, _, number in owners if there == platform), None)
 
 
 def who_may_answer(db: Db, approval: Approval) -> str:
@@ -77,37 +90,35 @@ def ask_approval(tx: Tx, item: Item, action: Action) -> Approval:
     if _has_standing_grant(tx, item, action):
         _close(tx, tx.add(approval), "approved", "a standing grant")
         return approval
-    card = PostRow(
-        nest=item.nest, speaker=action.crow, thread=item.thread, list=item.list, item=item.id, ping=requester
-    )
+    card = PostRow(nest=item.nest, speaker=action.crow, thread=item.thread, list=item.list, item=item.id)
     return _put_up(tx, approval, card)
 
 
 def _has_standing_grant(db: Db, item: Item, action: Action) -> bool:
     """It covers one try. After any failure or doubt, or once strangers' words were read, a person is asked."""
-    granted = f"{action.crow} {action.tool}" in db.get(Nest, item.nest).standing
     first_time = not db.rows(
         "select 1 from approvals where item = ? and (action = ? or verdict = 'rejected')", item.id, action.id
     )
     read_outside = any("look_up" in deeds_on_record(db, tool_record(db, near)) for near in (item, *needed_by(db, item)))
-    return (
-        granted
-        and not item.craft
-        and first_time
-        and not read_outside
-        and roster.named(db, action.crow).is_at_least("veteran")
-    )
+    return holds_grant(db, item.nest, action.crow, action.tool) and not item.craft and first_time and not read_outside
 
 
-def ask_owner(tx: Tx, proposal: Proposal, requester: Person) -> Approval:
+def holds_grant(db: Db, nest: int, crow: str, tool: str) -> bool:
+    standing = f"{crow} {tool}" in db.get(Nest, nest).standing
+    return standing and not is_owners_alone(db, tool) and roster.named(db, crow).is_at_least("veteran")
+
+
+def ask_owner(tx: Tx, proposal: Proposal, requester: Person, *, granted: bool = False) -> Approval:
+    """Under a standing grant the card is shown closed, so that the nest still sees what was done."""
     approval = Approval(proposal=proposal.id, nest=proposal.nest, requester=requester)
-    ping = (
-        requester if not proposal.for_owner or is_owner(tx, tx.get(Nest, proposal.nest).platform, requester) else None
-    )
-    return _put_up(tx, approval, PostRow(nest=proposal.nest, speaker=proposal.crow, thread=proposal.thread, ping=ping))
+    _put_up(tx, approval, PostRow(nest=proposal.nest, speaker=proposal.crow, thread=proposal.thread), ping=not granted)
+    if granted:
+        _close(tx, approval, "approved", "a standing grant")
+    return approval
 
 
-def _put_up(tx: Tx, approval: Approval, card: PostRow) -> Approval:
+def _put_up(tx: Tx, approval: Approval, card: PostRow, *, ping: bool = True) -> Approval:
+    card.ping = _who_decides(tx, approval) if ping else None
     card.live, card.subject, card.rank = "card", tx.add(approval).id, 0
     tx.update(approval, card=tx.post(card).id)
     tx.record(ApprovalAsked(approval=approval.id, action=approval.action))
@@ -156,10 +167,9 @@ def renew_proposals(tx: Tx, event: NestResumed) -> None:
 
 
 def can_ask_again(db: Db, approval: Approval) -> bool:
-    thread = db.get(Proposal, approval.proposal).thread
-    return not db.rows(
-        "select 1 from lists where state = 'forgotten' and id = (select list from threads where id = ?)", thread
-    )
+    proposal = db.get(Proposal, approval.proposal)
+    forgotten = "select 1 from lists where state = 'forgotten' and id = (select list from threads where id = ?)"
+    return not proposal.lapsed and not db.rows(forgotten, proposal.thread)
 
 
 def ask_again(tx: Tx, approval: Approval) -> Approval:

@@ -54,7 +54,7 @@ def _of_action(db: Db, approval: Approval) -> tuple[str, str, str, Button | None
 def _of_proposal(db: Db, approval: Approval) -> tuple[str, str, str, Button | None]:
     proposal = db.get(Proposal, approval.proposal)
     text = f"{approval.requester.name} asked for this." + " It takes an owner's yes." * proposal.for_owner
-    again = Button(label="Ask again", action=f"retry {approval.code}")
+    again = None if proposal.lapsed else Button(label="Ask again", action=f"retry {approval.code}")
     return f"{proposal.crow} asks to {proposal.title}", text, proposal.details, again
 
 

@@ -68,8 +68,8 @@ def run() -> None:
 
 
 @cli.command()
-def setup(what: Annotated[str | None, typer.Argument(metavar="[slack|discord|model]")] = None) -> None:
-    """Set up a chat platform or a model, step by step."""
+def setup(what: Annotated[str | None, typer.Argument(metavar="[slack|discord|model|x|vault]")] = None) -> None:
+    """Set up a chat platform, a model or an extra, step by step."""
     from crows.cli.setup import set_up
 
     set_up(what)

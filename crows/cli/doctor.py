@@ -16,12 +16,13 @@ from crows.models.check import find_model_fault
 from crows.models.embedded.weights import find_weights
 from crows.models.roles import ROLES
 from crows.nests.nest import TERMINAL, Nest
-from crows.platforms import installed_adapters
-from crows.port import Finding, NotConfigured, Platform
+from crows.platforms import installed_accounts, installed_adapters
+from crows.port import Account, Finding, NotConfigured, Platform
 from crows.settings import Endpoint, find_home
 from crows.tools.mail import SendMail
 from crows.tools.search import Query, WebSearch
 from crows.tools.tool import ToolError
+from crows.vault import setup as vault
 from crows.workshop import sandbox
 from crows.workshop.git import Git
 from crows.workshop.jobs import NEEDS_EXTRA
@@ -55,6 +56,8 @@ async def _examine(home: Home) -> AsyncIterator[Finding]:
         yield finding
     for finding in await _examine_workshop(home) if home.settings.workshop.repos else ():
         yield finding
+    if home.settings.vault.payees:
+        yield await vault.examine(home.settings.vault, home.path)
     try:
         db = home.read_database()
     except CrowsError as error:
@@ -64,12 +67,28 @@ async def _examine(home: Home) -> AsyncIterator[Finding]:
         if name != TERMINAL:
             for finding in await _examine_platform(home, db, name, load()):
                 yield finding
+    for name, load in installed_accounts().items():
+        if found := await _examine_account(home, db, name, load()):
+            yield found
+
+
+async def _examine_account(home: Home, db: Db, name: str, account: type[Account]) -> Finding | None:
+    try:
+        built = account(PlatformView(home, name, db, Clock()))
+        home.public_crow()
+    except NotConfigured:
+        return None
+    except CrowsError as error:
+        return Finding(f"{name.title()}: {error}", f"Mend that, or take [{name}] out of crows.toml.")
+    return await built.examine()
 
 
 def _examine_files(home: Home) -> Iterator[Finding]:
     path = home.file.path
     yield Finding(f"Settings: {path if path.exists() else 'the defaults'}, and {len(home.flock)} crows.")
-    holds_secrets = path.exists() and any(word in path.read_text("utf-8") for word in ("token =", "key =", "password"))
+    holds_secrets = path.exists() and any(
+        word in path.read_text("utf-8") for word in ("token =", "key =", "password", "rpc_url")
+    )
     if holds_secrets and os.name == "posix" and path.stat().st_mode & 0o077:
         yield Finding(f"{path} holds secrets, and others can read it.", f"Run: chmod 600 {path}")
 

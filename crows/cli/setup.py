@@ -5,7 +5,7 @@ import getpass
 import os
 import signal
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 
 import tomlkit
@@ -16,9 +16,10 @@ from crows.errors import CrowsError
 from crows.installation import Home, PlatformView
 from crows.models.check import find_model_fault
 from crows.nests.nest import TERMINAL
-from crows.platforms import installed_adapters
-from crows.port import Enrolment, Platform
+from crows.platforms import installed_accounts, installed_adapters
+from crows.port import Account, Platform
 from crows.settings import ENVIRONMENT, Endpoint, explain, find_home
+from crows.vault import setup as vault
 
 _MODELS = {
     "The embedded model: free and private, but small and slow": None,
@@ -56,24 +57,33 @@ def set_up(what: str | None) -> None:
     signal.signal(signal.SIGINT, interrupt)  # asyncio's own handler would wait for the line to be entered
     home = Home(find_home(), os.environ)
     platforms = {name: load for name, load in installed_adapters().items() if name != TERMINAL}
-    choices = [*platforms, "model"]
+    choices = [*platforms, "model", *installed_accounts(), "vault"]
     what = (what or ask(f"What is there to set up? {', '.join(choices)}")).lower()
     if what not in choices:
         raise CrowsError(f"There is no set-up for {what}. Choose from: {', '.join(choices)}.")
     with _editing(home):
         pass  # a folder that cannot be written should show before anybody has fetched a token
+    wizard = ShellWizard(home, what, home.read_database(), Clock())
     if what in platforms:
         platform: type[Platform] = platforms[what]()
-        _store(home, what, asyncio.run(platform.set_up(ShellWizard(home, what, home.read_database(), Clock()))))
-    _choose_model(home)
-    start = "`crows run` starts the flock" if what in platforms else "`crows give FILE` works a list"
+        enrolment = asyncio.run(platform.set_up(wizard))
+        _store(home, what, enrolment.settings, f"{what}:{enrolment.owner}")
+    elif what in installed_accounts():
+        account: type[Account] = installed_accounts()[what]()
+        _store(home, what, asyncio.run(account.set_up(wizard)))
+    elif what == "vault":
+        _store(home, what, vault.set_up(wizard, home.settings.vault))
+    if what in (*platforms, "model"):
+        _choose_model(home)
+    start = "`crows give FILE` works a list" if what == "model" else "`crows run` starts the flock"
     print(f"\nSaved in {home.file.path}, which only you can read. `crows doctor` checks it all, and {start}.")
 
 
-def _store(home: Home, platform: str, enrolment: Enrolment) -> None:
+def _store(home: Home, table: str, settings: Mapping[str, object], owner: str = "") -> None:
     with _editing(home) as document:
-        document["owners"] = list(dict.fromkeys([*home.settings.owners, f"{platform}:{enrolment.owner}"]))
-        document.setdefault(platform, tomlkit.table()).update(enrolment.settings)
+        if owner:
+            document["owners"] = list(dict.fromkeys([*home.settings.owners, owner]))
+        document.setdefault(table, tomlkit.table()).update(settings)
 
 
 def _choose_model(home: Home) -> None:

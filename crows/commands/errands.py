@@ -56,6 +56,8 @@ def follow_verdict(tx: Tx, event: ApprovalClosed) -> None:
     if approval.proposal is None:
         return
     proposal = tx.get(Proposal, approval.proposal)
+    if "Consider" in proposal.plan:
+        return  # a draft for X has rules of its own, and its card must never reach a turn that can run errands
     if "Ship" in proposal.plan:
         if approval.verdict == "approved":
             ship(tx, proposal)

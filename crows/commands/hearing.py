@@ -28,7 +28,7 @@ def hear_command(tx: Tx, event: Commanded) -> None:
     if is_turned_away(tx, event, command):
         return
     word = event.text.strip().lower()
-    near = [known for known in COMMANDS if OSA.distance(word[:20], known) == 1 and word.isalpha()]
+    near = [known for known in COMMANDS if OSA.distance(word[:20], known) == 1 and word.isalpha() and known != "x"]
     if command is not None:
         run_command(tx, event, command, Surroundings.of(tx, event).list)
     elif event.picked:

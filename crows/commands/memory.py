@@ -52,6 +52,7 @@ def run_memory(call: Call) -> str:
         facts, lessons = newest(tx, nest, "fact", _SHOWN + 1), newest(tx, nest, "lesson", _SHOWN + 1)
         parts = [_show("Standing facts", facts, nest), _show("Lessons", lessons, nest)]
         parts.append(_show("Notes from tuning", newest(tx, nest, "note", _SHOWN + 1), nest))
+        parts.append(_show("Lessons from X", newest(tx, nest, "public", _SHOWN + 1), nest))
         return "\n\n".join(
             [*(filter(None, parts) if any(parts) else ["The roost (long-term memory) is empty here."]), _HOW]
         )
@@ -84,6 +85,8 @@ def run_forget(call: Call) -> str:
 
 
 def _change(call: Call, memory: Memory, what: str) -> str:
+    if what == "share" and memory.kind == "public":
+        raise Miss(f"{memory.code} came of a stranger's post on X, so it stays in this nest.")
     if what != "forget" or memory.shared:
         call.check_owner("share a memory, or change a shared one")
     if what == "forget":

@@ -74,6 +74,8 @@ def _is_ordinary_word(command: Command, address: Address | None, to_flock: bool,
     to_worker = address is not None and address.crow is not None and address.crow.role == "worker"
     if command.word == "remember":  # to a crow on a list, it is about the work at hand
         return not to_flock or (to_worker and around.list is not None)
+    if command.word in ("x", "vault"):
+        return not to_flock
     return command.word in ("debate", "every") and (to_worker or not to_flock)
 
 

@@ -11,7 +11,7 @@ from crows.nests.founding import NewChannel
 from crows.nests.members import is_fixture, members
 from crows.nests.nest import TERMINAL, Nest, is_stopped
 from crows.nests.speech import join
-from crows.tools.toolbox import grantable, granted, named_by
+from crows.tools.toolbox import grantable, granted, is_owners_alone, named_by
 
 
 def run_nest(call: Call) -> str:
@@ -99,6 +99,8 @@ def _set_tool(call: Call, what: str, value: str) -> None:
 
 def _set_standing_grant(call: Call, what: str, tool: str, name: str) -> None:
     crow = roster.find(call.tx, name)
+    if what == "grant" and is_owners_alone(call.tx, tool):
+        raise Miss(f"Each use of `{tool}` takes an owner's yes. No standing grant can cover it.")
     if crow is None or (what == "grant" and not crow.is_at_least("veteran")):
         raise Miss(f"Only a veteran can hold a standing grant, and {crow.name if crow else name} is none.")
     if what == "grant" and tool not in granted(call.tx, call.nest.id):

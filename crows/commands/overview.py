@@ -36,6 +36,7 @@ HELP = """\
 - `cancel 3` drops an item, and `retry 3` tries it again
 - `export csv` gives the newest list as a file (or `export L2 markdown`, or `json`)
 - `nest` shows and sets this nest's (channel's) crows, approvers and tools
+- `tune`, `x` and `vault` are for extras that an owner sets up
 
 Commands work after `/crows`, or as words after a mention."""
 

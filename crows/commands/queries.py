@@ -1,12 +1,12 @@
 """What an adapter may ask of the records."""
 
-from crows.approvals.approval import Approval
+from crows.approvals.approval import Approval, is_for_owner
 from crows.engine.rows import PostRow, Thread
 from crows.engine.tx import Db
 from crows.flock import roster
 from crows.items.item import ACTIVE, ICONS, Item, TodoList, items_of, tally
 from crows.nests.members import is_fixture
-from crows.nests.nest import Nest
+from crows.nests.nest import Nest, is_owner
 from crows.nests.threads import shorten
 from crows.port import Entry, OpenCard, Overview, Person, Watch
 from crows.roost.memory import newest
@@ -56,7 +56,8 @@ def overview(db: Db, platform: str, person: Person) -> Overview:
     for approval in db.all(
         Approval, f"where verdict = 'pending' and item is not null and {here} order by id", platform
     ):
-        if person.id in (who.id for who in (approval.requester, *db.get(Nest, approval.nest).approvers)):
+        named = (approval.requester, *db.get(Nest, approval.nest).approvers)
+        if is_owner(db, platform, person) if is_for_owner(db, approval) else person.id in (who.id for who in named):
             text = f"{ICONS['asking']} {approval.code} waits for a yes or no: {db.get(Item, approval.item).label}"
             needs.append(entry(approval.nest, text, approval.card))
     unfinished = f"id in (select list from items where {here} and state in {_OPEN})"
@@ -100,6 +101,8 @@ def suggest(db: Db, nest: Nest | None, command: str, typed: str) -> list[tuple[s
         options = [
             (f"{one.label} as {kind}", f"L{one.id} {kind}") for one in lists for kind in ("markdown", "csv", "json")
         ]
+    elif command == "x":
+        options = [(word, word) for word in ("here", "off")]
     elif command == "tune":
         options = [(crow.name, crow.name) for crow in roster.with_role(db, "worker")]
     elif command == "nest":

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 
 from crows.approvals.approval import Approval, decide
-from crows.commands import memory, overview, room, routines, tuning
+from crows.commands import memory, overview, public, room, routines, tuning, vault
 from crows.commands.call import Call, Miss
 from crows.commands.grammar import Command, parse_targets
 from crows.commands.nest import run_nest
@@ -146,6 +146,8 @@ _TABLE: dict[str, Callable[[Call], str | None]] = {
     "every": routines.run_every,
     "export": _export,
     "tune": tuning.run_tune,
+    "vault": vault.run_vault,
+    "x": public.run_x,
     "merge": lambda call: offer(call.tx, call.nest, int(call.rest[1:]), call.person, "merge"),
     "push": lambda call: offer(call.tx, call.nest, int(call.rest[1:]), call.person, "push"),
     "nest": run_nest,

@@ -9,7 +9,10 @@ from crows.engine.tx import Db, Tx
 
 _COPY = "checkpoint_"
 # The log and its texts are shared, not copied. The rest of these are caches, or outside what rules read.
-_NOT_STATE = ("events", "texts", "touches", "checkpoint", "inbox", "private", "vectors", "memory_words", "_sqlite")
+_NOT_STATE = (
+    *("events", "texts", "touches", "checkpoint", "inbox", "private"),
+    *("vectors", "memory_words", "stranger_words", "_sqlite"),
+)
 
 
 @cache

@@ -28,6 +28,12 @@ class ToolFacts(Value):
     group: str
     """Its MCP server, or `web`. Empty for any other. A harness or a grant can name the group."""
     needs_grant: bool
+    guarded: bool = False
+    """Rules of its own check each use, and carry it out."""
+    for_owner: bool = False
+    """Only an owner's yes will do, and no standing grant."""
+    crow: str = ""
+    """The one crow that has it, whatever the harnesses say."""
 
 
 class Started(Input):

@@ -143,3 +143,9 @@ class ListErased(Input):
 
 class Uploaded(Outcome):
     """A file reached the platform."""
+
+
+class GuardCalled(Fact):
+    """A payment or a public post was proposed or approved, and its own rules take it from here."""
+
+    action: int

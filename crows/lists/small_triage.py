@@ -14,7 +14,7 @@ from crows.items.item import Item
 from crows.models.forms import Form, one_of
 from crows.nests import members
 from crows.tools import links as addresses
-from crows.tools.toolbox import WORKSHOP, find_builder, is_from_server, reach
+from crows.tools.toolbox import PAY, POST_TO_X, WORKSHOP, find_builder, is_from_server, reach
 from crows.turns.claims import asks_for_a_deed
 from crows.turns.desk import Desk, Example
 from crows.turns.moves import required
@@ -42,6 +42,12 @@ _EXAMPLES = (
 _URGENT = re.compile(r"\b(urgent(ly)?|asap|right away)\b|!!", re.IGNORECASE)
 _CHANGES = re.compile(r"\b(fix|mend|repair|refactor|rename|implement|add|remove|change|update|make)\b", re.IGNORECASE)
 _CODE = re.compile(r"\b(bugs?|tests?|functions?|code|repo|repository|\w+\.(py|[jt]sx?|go|rs|rb|java|sh|c|cpp))\b", re.I)
+_SIGNS = {
+    PAY: re.compile(r"^\W*(please )?(pay|send|transfer|tip)\b.*\d ?SOL\b", re.IGNORECASE),
+    POST_TO_X: re.compile(
+        r"^\W*(please )?(tweet\b|(announce|post|publish|share|tell|say)\b.*\b(on|to) (X|Twitter)\b)", re.I
+    ),
+}
 _CITES = re.compile(r"(?:#|\b(?:item|task|step) )(\d{1,3})\b", re.IGNORECASE)
 _FOLLOWS = re.compile(r"^\W*(then|after that)\b|\b(the above|the previous (one|item|task))\b", re.IGNORECASE)
 
@@ -72,6 +78,9 @@ def _find_tool(desk: Desk, item: Item, takes: str) -> str:
     tools, task = reach(desk.db, item.nest), f"{item.title} {item.notes}"
     if find_builder(desk.db, item.nest) and _CHANGES.search(task) and _CODE.search(task):
         return WORKSHOP
+    for name, sign in _SIGNS.items():
+        if name in tools and sign.search(item.title):
+            return name
     words = {word.removesuffix("s") for word in re.findall(r"[a-z0-9-]+", task.lower())}
 
     def fit(name: str) -> tuple[bool, bool, float]:
@@ -88,6 +97,8 @@ def _find_tool(desk: Desk, item: Item, takes: str) -> str:
 
 
 def _judge(takes: str, item: Item, tool: str) -> dict[str, str]:
+    if tool in _SIGNS:
+        return {"kind": "prepare" if asks_for_a_deed(item.title.partition(" ")[2], tool) else "do", "tool": tool}
     if tool:
         return {"kind": "prepare" if asks_for_a_deed(item.title, f"{tool} look_up") else "do", "tool": tool}
     if takes in _BEYOND_US:

@@ -5,13 +5,13 @@ from crows.engine.markdown import fence
 from crows.engine.rows import Job
 from crows.engine.tx import Tx
 from crows.events.moves import UseTool
-from crows.events.work import ApprovalClosed, ToolRan
+from crows.events.work import ApprovalClosed, GuardCalled, ToolRan
 from crows.events.workshop import CraftAnswered
 from crows.flock import roster
 from crows.items.item import Item, enter
 from crows.items.trail import add_step, task_text
 from crows.murders.briefs import rank
-from crows.murders.claim import proceed
+from crows.murders.claim import drop_action, proceed
 from crows.murders.resting import block, finish
 from crows.murders.review import send_back
 from crows.roost.landings import Landing, await_landing, hear_verdict
@@ -35,6 +35,8 @@ def propose(tx: Tx, item: Item, move: UseTool) -> None:
         if blank := find_blank(action.shown, task_text(tx, item)):
             fault = f"It would go out with {blank} still in it. Fill that in, or leave it out."
             send_back(tx, item, roster.first(tx, "reviewer").name, fault)
+        elif tx.setup.started.tools[move.tool].guarded:
+            tx.record(GuardCalled(action=action.id))
         else:
             proceed(tx, item)
     elif move.address and not may_open(tx, item, move.address):
@@ -80,6 +82,10 @@ def follow_verdict(tx: Tx, event: ApprovalClosed) -> None:
         case "approved" if action.tool not in usable(tx, item.nest, roster.named(tx, action.crow)):
             tx.update(action, state="dropped")
             block(tx, item, "fault", f"{action.tool} was taken away after {code} was asked.", crow=action.crow)
+        case "approved" if tx.setup.started.tools[action.tool].guarded:
+            tx.update(action, state="underway")
+            enter(tx, item, "working")
+            tx.record(GuardCalled(action=action.id))
         case "approved":
             tx.update(action, state="approved")
             enter(tx, item, "working")
@@ -103,17 +109,33 @@ def note_outcome(tx: Tx, event: ToolRan) -> None:
     if job.item is None:
         return  # the copy of a long result, which the database holds anyway
     item = tx.get(Item, job.item)
-    if item.craft:
-        return
+    if not item.craft:
+        conclude(tx, item, event.ok, event.output, **event.model_dump(include={"shortfall", "opened", "found"}))
+
+
+def refuse(tx: Tx, item: Item, reason: str) -> None:
+    """A guard says no. The person hears of it, and the crow gets no turn in which to find a way round."""
+    drop_action(tx, item)
+    add_step(tx, item, "notice", "", reason)
+    block(tx, item, "escalated", reason, crow=item.holder, go_on="Retry")
+
+
+def take_back(tx: Tx, item: Item) -> None:
+    """A stop came before an approved action had left. Like any other, it gets a fresh card on the resume."""
+    if action := open_action(tx, item):
+        tx.update(action, state="cleared")
+    enter(tx, item, "queued")
+
+
+def conclude(tx: Tx, item: Item, ok: bool, output: str, **details: object) -> None:
     action = open_action(tx, item)
     assert action is not None
-    if action.effect == "outward" and not event.ok:
-        tx.update(action, state="cleared", output=event.output)  # Retry brings a new card: a yes is good for one try
-        add_step(tx, item, "tool", action.tool, f"{action.shown}\n→ Failed: {event.output}")
-        block(tx, item, "fault", event.output, crow=action.crow)
+    add_step(tx, item, "tool", action.tool, f"{action.shown}\n→ {'' if ok else 'Failed: '}{output}")
+    if action.effect == "outward" and not ok:
+        tx.update(action, state="cleared", output=output)  # Retry brings a new card: a yes is good for one try
+        block(tx, item, "fault", output, crow=action.crow)
         return
-    tx.update(action, state="ran" if event.ok else "failed", **event.model_dump(exclude={"job", "ok"}))
-    add_step(tx, item, "tool", action.tool, f"{action.shown}\n→ {'' if event.ok else 'Failed: '}{event.output}")
+    tx.update(action, state="ran" if ok else "failed", output=output, **details)
     if action.effect == "outward" and is_from_server(tx, action.tool):
         tx.update(item, result="")  # it may only have read, so its crow still has to deliver
         proceed(tx, item)

@@ -43,11 +43,11 @@ def _take_turn(tx: Tx, item: Item) -> None:
 
 def release(tx: Tx, item: Item, why: str) -> bool:
     """Whatever its holder delivers afterwards is dropped. False if an approved action is past recall."""
-    if tx.open_jobs("item = ? and state = 'begun'", item.id):
+    action = open_action(tx, item)
+    if tx.open_jobs("item = ? and state = 'begun'", item.id) or (action is not None and action.state == "underway"):
         return False
     tx.drop_jobs("item = ?", item.id)
     void_pending(tx, item, why)
-    action = open_action(tx, item)
     if action is not None and action.state in ("approved", "running"):
         tx.update(action, state="cleared" if action.state == "approved" else "dropped")
     return True

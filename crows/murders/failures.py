@@ -26,10 +26,7 @@ def fail_items(tx: Tx, job: Job, items: list[Item], event: JobFailed) -> None:
         if event.cause == "cap":
             enter(tx, item, "blocked", block="cap", reason=event.reason, turns=max(0, item.turns - 1))
         elif event.cause == "unknown":
-            reason = f"Outcome unknown: {event.reason.rstrip('.')}. Check whether it happened before you retry."
-            if action := open_action(tx, item):
-                tx.update(action, output="Its outcome is unknown, so this may already have happened.")
-            block(tx, item, "stall", reason, crow=item.holder)
+            block_as_unknown(tx, item, event.reason)
         elif event.cause == "barred" and item.thread is not None:
             block(tx, item, "review", event.reason, crow=roster.first(tx, "reviewer").name)
         elif len(items) == 1:
@@ -38,10 +35,17 @@ def fail_items(tx: Tx, job: Job, items: list[Item], event: JobFailed) -> None:
             enter(tx, item, "failed", block="fault", reason=event.reason)  # the board and the report offer Retry
 
 
+def block_as_unknown(tx: Tx, item: Item, why: str) -> None:
+    if action := open_action(tx, item):
+        tx.update(action, state="cleared", output="Its outcome is unknown, so this may already have happened.")
+    reason = f"Outcome unknown: {why.rstrip('.')}. Check whether it happened before you retry."
+    block(tx, item, "stall", reason, crow=item.holder)
+
+
 def _park_nest(tx: Tx, nest: int, reason: str) -> None:
     """Every other call would fail the same way, so fail them all now and say it once."""
     accepted = "(select state from lists where id = list) = 'accepted'"
-    approved = "exists (select 1 from actions where item = items.id and state = 'approved')"
+    approved = "exists (select 1 from actions where item = items.id and state in ('approved', 'underway'))"
     clause = f"where nest = ? and state in ('queued', 'working', 'reviewing') and {accepted} and not {approved}"
     for item in tx.all(Item, f"{clause} order by id", nest):
         release(tx, item, "the model is out of reach")

@@ -34,7 +34,8 @@ def end_work(tx: Tx, event: ForgetAsked) -> None:
     if above is not None and above.state != "forgotten":
         tx.reply(f"L{todo.id} holds the tasks of a build on L{above.id}. Forgetting L{above.id} takes both.")
         return
-    if tx.open_jobs("list = ? and state = 'begun'", todo.id):
+    underway = "select 1 from actions where state = 'underway' and item in (select id from items where list = ?)"
+    if tx.open_jobs("list = ? and state = 'begun'", todo.id) or tx.rows(underway, todo.id):
         tx.reply(f"An approved action of L{todo.id} has no outcome yet. Let crows run for a moment, and try again.")
         return
     tx.update(todo, state="forgotten")

@@ -12,6 +12,7 @@ from crows.items.item import Item, TodoList, items_of
 from crows.items.trail import Step
 from crows.nests.nest import Nest
 from crows.nests.threads import Line
+from crows.public.rows import Heard, OwnPost
 from crows.roost.landings import Distil, Landing
 from crows.roost.memory import Memory
 from crows.routines.routine import Routine
@@ -30,7 +31,7 @@ _BY_THREAD = "(select list from threads where threads.id = thread)"
 _OF_DEBATE = f"coalesce({_BY_THREAD}, iif(over, null, 0))"
 LIST_OF: dict[type[Stored], str] = {
     TodoList: "id",
-    **dict.fromkeys((Item, Thread, Attached, Landing, Score), "list"),
+    **dict.fromkeys((Item, Thread, Attached, Landing, Score, OwnPost), "list"),
     **dict.fromkeys((Step, Action, Approval, Build, Task), _BY_ITEM),
     **dict.fromkeys((Line, Debt, Choice), _BY_THREAD),
     Proposal: f"coalesce({_BY_THREAD}, 0)",
@@ -38,7 +39,7 @@ LIST_OF: dict[type[Stored], str] = {
     Turn: f"(select {_OF_DEBATE} from debates where debates.id = debate)",
     PostRow: f"coalesce(list, {_BY_THREAD})",
     Memory: "coalesce(list, 0)",
-    **dict.fromkeys((Routine, Nest, Overheard, Variant, Added), "0"),
+    **dict.fromkeys((Routine, Nest, Overheard, Variant, Added, Heard), "0"),
 }
 """For every kind of row that holds text, the list that it belongs to. Null is conversation, and 0 is never erased."""
 

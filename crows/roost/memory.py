@@ -11,8 +11,9 @@ from crows.events.room import MemoryChanged
 from crows.events.text import Text
 from crows.store.db import Stored
 
-Kind = Literal["fact", "lesson", "note"]
-"""A note is a pattern that tuning found. It is read by people and by later tuning, and by no crow at work."""
+Kind = Literal["fact", "lesson", "note", "public"]
+"""A note is a pattern that tuning found. It is read by people and by later tuning, and by no crow at work.
+A public one is a lesson from answering strangers. It is recalled for that alone, and can never be shared."""
 VISIBLE = "(memories.nest = ? or shared)"
 
 _SOURCES_SHOWN = 2

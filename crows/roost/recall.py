@@ -25,16 +25,17 @@ class Roost:
         self._vectors: Vectors | None = None
 
     async def recall(self, nest: int, task: str, budget: Context) -> list[Memory]:
+        facts, lessons = await self.facts(nest, task, budget), await self.nearest(nest, "lesson", task, budget.lessons)
+        # Asked again, since one may have been forgotten while the model ran.
+        return memories_numbered(self._db, nest, [one.id for one in (*lessons, *facts)])
+
+    async def facts(self, nest: int, task: str, budget: Context) -> list[Memory]:
         """A fact such as "we use British spelling" resembles no task, so all are recalled while they fit."""
         facts = newest(self._db, nest, "fact", budget.facts + 1)
         if len(facts) > budget.facts:
             near = await self.nearest(nest, "fact", task, budget.facts // 2)
             facts = [*near, *(fact for fact in facts if fact not in near)]
-        lessons = await self.nearest(nest, "lesson", task, budget.lessons)
-        # Asked again, since one may have been forgotten while the model ran. Of two facts, the later is read last.
-        return memories_numbered(
-            self._db, nest, [*(one.id for one in lessons), *sorted(one.id for one in facts[: budget.facts])]
-        )
+        return sorted(facts[: budget.facts], key=lambda fact: fact.id)  # of two, the later is read last
 
     async def nearest(self, nest: int, kind: Kind, text: str, most: int) -> list[Memory]:
         if not most or not newest(self._db, nest, kind, 1):

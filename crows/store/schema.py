@@ -71,7 +71,7 @@ create table versions (
 create table proposals (
     id integer primary key, nest integer not null references nests, thread integer references threads,
     crow text not null, title text not null, details integer not null /* text */, plan text not null,
-    for_owner integer not null
+    for_owner integer not null, lapsed integer not null
 );
 create table choices (
     id integer primary key, nest integer not null references nests, thread integer references threads, item integer,
@@ -229,6 +229,34 @@ create table trials (
     id integer primary key, crow text not null unique, run integer not null, changes text not null,
     after_item integer not null
 );
+create table payments (
+    id integer primary key, item integer not null references items, nest integer not null references nests,
+    payee text not null, address text not null, cluster text not null, lamports integer not null, by text not null,
+    at real not null, day text not null, state text not null, signed text, checks integer not null
+);
+create index payments_by_day on payments (day);
+create table oversight (
+    id integer primary key, nest integer not null references nests, owner text not null, since real not null,
+    cursors text not null, paging integer not null, told text not null
+);
+create table heard (
+    id integer primary key, post text not null, origin text not null unique, author text not null,
+    handle text not null, feed text not null, nest integer not null references nests, at real not null,
+    state text not null, feedback integer not null /* text */, proposal integer references proposals,
+    forgotten integer not null
+);
+create index heard_kept on heard (at) where not forgotten;
+create index heard_new on heard (state) where state in ('new', 'asked');
+create index heard_by_proposal on heard (proposal) where proposal is not null;
+create table public_posts (
+    id integer primary key, nest integer not null references nests, list integer, item integer,
+    heard integer references heard, text integer not null /* text */, at real not null, day text not null,
+    state text not null, post text not null, looks integer not null, metrics text
+);
+create index public_posts_by_day on public_posts (day);
+create table public_days (day text primary key, reads integer not null, drafts integer not null) without rowid;
+create table opt_outs (who text primary key) without rowid;
+create table stranger_words (post text primary key, at real not null, body text not null) without rowid;
 create table extensions (day text primary key, times integer not null) without rowid;
 """
 

@@ -36,8 +36,8 @@ class Action(Stored):
     shown: Text
     why: Text
     more_to_do: bool
-    state: Literal["proposed", "cleared", "approved", "running", "ran", "failed", "dropped"]
-    """Proposed awaits review, and cleared awaits a yes. Running is a use that needed neither."""
+    state: Literal["proposed", "cleared", "approved", "underway", "running", "ran", "failed", "dropped"]
+    """Proposed awaits review, and cleared awaits a yes. Running needed neither. Underway is with its guard."""
     output: Text = ""
     shortfall: Text = ""
     """What it left undone although it ran."""
@@ -50,7 +50,9 @@ class Action(Stored):
 
 
 def open_action(db: Db, item: Item) -> Action | None:
-    return db.first(Action, "where item = ? and state in ('proposed', 'cleared', 'approved', 'running')", item.id)
+    return db.first(
+        Action, "where item = ? and state in ('proposed', 'cleared', 'approved', 'underway', 'running')", item.id
+    )
 
 
 def tool_record(db: Db, item: Item) -> list[Action]:

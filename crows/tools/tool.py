@@ -63,3 +63,19 @@ class Tool(ABC, Generic[A]):
 
     @abstractmethod
     async def run(self, nest: int, arguments: A) -> Output: ...
+
+
+class Guarded(Tool[A]):
+    """It takes several steps under a cap that all nests share, so rules of its own carry it out, and no one job."""
+
+    effect = "outward"
+    needs_grant = True
+    for_owner = False
+    crow = ""
+
+    @property
+    def facts(self) -> ToolFacts:
+        return super().facts.model_copy(update={"guarded": True, "for_owner": self.for_owner, "crow": self.crow})
+
+    async def run(self, nest: int, arguments: A) -> Output:
+        raise ToolError(f"{self.name} is carried out only by its own rules.")

@@ -19,7 +19,9 @@ Toolbox = Mapping[str, Tool[Any]]
 
 WORKSHOP = "workshop"
 """No tool, but what makes a crow a builder, and what triage names for a change to the nest's repository."""
-TOOL_NAMES = {tool.name for tool in (ListFiles, ReadFile, WriteFile, SendMail, ReadPage, WebSearch)} | {"web", WORKSHOP}
+PAY, POST_TO_X = "pay", "post_to_x"
+TOOL_NAMES = {tool.name for tool in (ListFiles, ReadFile, WriteFile, SendMail, ReadPage, WebSearch)}
+TOOL_NAMES |= {"web", WORKSHOP, PAY}
 """What a harness may name besides MCP servers and their tools, whether or not it is set up."""
 
 
@@ -59,7 +61,13 @@ def granted(db: Db, nest: int) -> list[str]:
 
 def usable(db: Db, nest: int, crow: Harness) -> list[str]:
     tools, allowed = db.setup.started.tools, granted(db, nest)
-    return [name for name in named_by(db, crow.tools) if name in allowed or not tools[name].needs_grant]
+    held = named_by(db, [*crow.tools, *(name for name, tool in tools.items() if tool.crow == crow.name)])
+    return [name for name in held if name in allowed or not tools[name].needs_grant]
+
+
+def is_owners_alone(db: Db, tool: str) -> bool:
+    facts = db.setup.started.tools.get(tool)
+    return facts is not None and facts.for_owner
 
 
 def reach(db: Db, nest: int) -> dict[str, list[str]]:

@@ -1,6 +1,7 @@
 """Speaking unasked: several drafts, each checked, and the best survivor or nothing."""
 
 import re
+from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
@@ -16,8 +17,17 @@ _VARIED = 0.8  # at a low temperature every draft would be the same
 
 
 async def draft_candidates(
-    desk: Desk, crow: Harness, template: str, values: dict[str, object], message: str
+    desk: Desk,
+    crow: Harness,
+    template: str,
+    values: dict[str, object],
+    message: str,
+    *,
+    bar: Callable[[str], str] = lambda text: "",
+    bans: str = "",
 ) -> list[Draft]:
+    """`bar` names what further hard rule a draft breaks, and `bans` are further words for the judge."""
+
     def read(given: dict[str, Any]) -> str:
         text = required(given, "text")
         return "" if re.match(r"\W*pass\W*$", text, re.IGNORECASE) else text
@@ -32,10 +42,10 @@ async def draft_candidates(
             break  # its first thought was that it has nothing to add
     drafts = []
     for text in dict.fromkeys(filter(None, texts)):
-        if find_false_claim(text, "", ()):
-            drafts.append(Draft(text=text, fault="it claims an action that never happened", score=0))
+        if fault := "it claims an action that never happened" if find_false_claim(text, "", ()) else bar(text):
+            drafts.append(Draft(text=text, fault=fault, score=0))
         else:
-            drafts.append(await vet(desk, crow, message, text, unasked=True))
+            drafts.append(await vet(desk, crow, message, text, unasked=True, bans=bans))
     return drafts
 
 

@@ -38,8 +38,8 @@ _DEEDS = (
         r"book|reserv|event|schedul|cancel",
     ),
     Deed(
-        r"publish|post|submit|upload|deploy",
-        r"published|posted|submitted|uploaded|deployed",
+        r"publish|post|tweet|submit|upload|deploy",
+        r"published|posted|tweeted|submitted|uploaded|deployed",
         r"post",
         r"publish|post|submit|upload|deploy|create|comment",
     ),

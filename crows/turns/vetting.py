@@ -37,11 +37,11 @@ _ADDS = Score(
 )
 
 
-async def vet(desk: Desk, crow: Harness, message: str, text: str, *, unasked: bool = False) -> Draft:
+async def vet(desk: Desk, crow: Harness, message: str, text: str, *, unasked: bool = False, bans: str = "") -> Draft:
     """A person who asked is better served by a doubtful answer than by none, so there the bar is lower."""
     small = desk.models.small_judge
     state = f"Message: {excerpt(message, 400 if small else 4000)}\nReply: {excerpt(text, 400 if small else 4000)}"
-    about = f"Judge a reply by {crow.name}, an AI teammate. Its job: {crow.job}. Its voice: {crow.voice}"
+    about = f"Judge a reply by {crow.name}, an AI teammate. Its job: {crow.job}. Its voice: {crow.voice} {bans}".strip()
     question = Choice(about + describe_bans(desk.db.settings.checks), {"good": "none of the others", **FAULTS})
     odds = (await desk.classify(state, {"verdict": _FOR_SMALL if small else question}))["verdict"]
     if odds["good"] < (0.5 if unasked else 0.25):

@@ -1,0 +1,5 @@
+"""An account on X."""
+
+from adapters.x.account import XAccount
+
+__all__ = ["XAccount"]

@@ -1,0 +1,63 @@
+"""Events of the account on X. None holds a stranger's words."""
+
+from typing import Literal
+
+from crows.events.event import Value
+from crows.events.loop import Outcome
+from crows.events.room import Draft
+
+Feed = Literal["mentions", "timeline"]
+
+
+class Sighting(Value):
+    """A post, without its words."""
+
+    post: str
+    origin: str
+    author: str
+    handle: str
+    kind: Literal["words", "noise", "opt_out"]
+    """What code alone can tell."""
+
+
+class Metrics(Value):
+    likes: int
+    reposts: int
+    replies: int
+    views: int
+
+
+class FeedRead(Outcome):
+    """A page of mentions, or of the timeline, was read."""
+
+    sightings: tuple[Sighting, ...]
+    cursor: str
+    more: bool
+    rest_until: float
+
+
+class AccountThrottled(Outcome):
+    """X did not carry a request out, for a rate limit or for want of a connection."""
+
+    reason: str
+    until: float
+
+
+class Considered(Outcome):
+    """A stranger's post was judged, and the crow may have drafted something on it."""
+
+    opted_out: bool = False
+    drafts: tuple[Draft, ...] = ()
+
+
+class PostedInPublic(Outcome):
+    """A post is on X. With no id, one of unknown fate was looked for and not found."""
+
+    id: str
+    link: str = ""
+
+
+class PostMeasured(Outcome):
+    """A post's metrics were read, unless it was deleted."""
+
+    metrics: Metrics | None

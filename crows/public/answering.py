@@ -1,0 +1,157 @@
+"""From a stranger's post to a card: one post at a time, one reply to each at most, and none after an opt-out."""
+
+from crows.approvals.approval import Approval, Proposal, ask_owner, holds_grant, void_where
+from crows.approvals.card import draw_card
+from crows.engine.rows import Brief, Job
+from crows.engine.tx import Db, Tx
+from crows.events.loop import InputSetAside, JobFailed
+from crows.events.public import Considered
+from crows.events.views import Card
+from crows.events.work import ApprovalClosed, NestResumed
+from crows.nests.members import members
+from crows.nests.nest import is_stopped
+from crows.nests.threads import shorten
+from crows.public import posting
+from crows.public.lessons import keep_correction
+from crows.public.rows import Heard, OwnPost, count_use, has_opted_out, left_today, oversight, speaker, tell_once
+from crows.public.strangers import words_of
+from crows.spend.cap import tell_of_cap
+from crows.spend.ledger import day_of
+from crows.tools.toolbox import POST_TO_X, granted
+from crows.turns.candidates import best
+
+_MOST_OPEN = 3
+_ABOUT = "json_extract(plan, '$.Consider.heard')"
+
+
+class Consider(Brief):
+    heard: int
+    crow: str
+
+
+def consider_next(tx: Tx, event: NestResumed | None = None) -> None:
+    desk, crow = oversight(tx), speaker(tx)
+    if desk is None or desk.paging or not crow or is_stopped(tx, desk.nest) or tx.open_jobs("kind = 'Consider'"):
+        return
+    waiting = tx.all(Heard, "where state in ('new', 'asked') and state = 'new' order by feed, length(post), post")
+    cards = "select count(*) from approvals join heard using (proposal) where verdict = 'pending'"
+    if not waiting or (open_cards := tx.value(cards)) >= _MOST_OPEN:
+        return
+    if trouble := _find_trouble(tx, desk.nest, crow):
+        tell_once(tx, trouble)
+        return
+    if open_cards >= left_today(tx, tx.now, "posts"):
+        return
+    for heard in waiting:
+        if has_opted_out(tx, heard) or _replies_today(tx, heard) >= tx.settings.public.replies_each:
+            tx.update(heard, state="over")
+        else:
+            tx.queue(Consider(heard=heard.id, crow=crow), desk.nest, rank=8)
+            return
+
+
+def _find_trouble(tx: Tx, nest: int, crow: str) -> str:
+    if not any(one.name == crow and one.is_at_least("flier") for one in members(tx, nest)):
+        return f"Mentions on X are waiting, since {crow} is not at work here as a flier or a veteran (public.crow)."
+    if POST_TO_X not in granted(tx, nest):
+        return f"Mentions on X are waiting, since `{POST_TO_X}` was taken away. `x here` gives it back."
+    for what in ("posts", "drafts"):
+        if not left_today(tx, tx.now, what):
+            return f"Today's {what} for X are spent (public.daily_{what}). Mentions wait until midnight UTC."
+    return ""
+
+
+def _replies_today(tx: Tx, heard: Heard) -> int:
+    """With those that have a card, so that two bots cannot keep each other going."""
+    sql = "select count(*) from heard where not forgotten and author = ? and proposal is not null and id != ?"
+    return int(tx.value(sql, heard.author, heard.id))
+
+
+def take_drafts(tx: Tx, event: Considered) -> None:
+    brief, desk = tx.brief(tx.get(Job, event.job), Consider), oversight(tx)
+    heard, draft = tx.get(Heard, brief.heard), best(event.drafts)
+    count_use(tx, drafts=bool(event.drafts))
+    if event.opted_out:
+        opt_out(tx, heard.author, heard.handle)
+    if heard.feed == "timeline" and event.drafts:  # one thought for each look at it
+        tx.execute(
+            "update heard set state = 'over' where state in ('new', 'asked') and state = 'new' and feed = 'timeline'"
+        )
+    if draft is None or desk is None or heard.state != "new" or has_opted_out(tx, heard):
+        tx.update(heard, state="over")
+    else:
+        title = f"reply to @{heard.handle} on X" if heard.feed == "mentions" else "post on X"
+        fields = {"nest": desk.nest, "thread": None, "crow": brief.crow, "title": title, "for_owner": False}
+        proposal = tx.add(
+            Proposal.model_validate(fields | {"details": draft.text, "plan": {"Consider": tx.dump(brief)}})
+        )
+        granted = holds_grant(tx, desk.nest, brief.crow, POST_TO_X) and not heard.feedback
+        tx.update(heard, state="asked", proposal=proposal.id)
+        ask_owner(tx, proposal, desk.owner, granted=granted)
+    consider_next(tx)
+
+
+def follow_failure(tx: Tx, event: JobFailed | InputSetAside) -> None:
+    """The post keeps its place through a cap or an outage, and is tried again at the next read."""
+    job = tx.first(Job, "where id = ? and kind = 'Consider'", event.job)
+    if job is None:
+        return
+    if isinstance(event, InputSetAside):
+        tx.update(tx.get(Heard, tx.brief(job, Consider).heard), state="over")
+    elif event.cause == "cap":
+        tell_of_cap(tx, job.nest, event.reason)
+    else:
+        tell_once(tx, "Mentions on X are waiting, since the model is failing. `crows doctor` checks it.")
+
+
+def follow_verdict(tx: Tx, event: ApprovalClosed) -> None:
+    approval = tx.get(Approval, event.approval)
+    heard = tx.first(Heard, "where proposal = ? and state = 'asked'", approval.proposal)
+    if heard is None:
+        return
+    proposal = tx.get(Proposal, approval.proposal)
+    if approval.verdict == "approved":
+        tx.update(heard, state="over")
+        posting.send(tx, OwnPost(nest=heard.nest, heard=heard.id, text=proposal.details, at=tx.now, day=day_of(tx.now)))
+    elif approval.verdict == "rejected" and approval.reason:
+        keep_correction(tx, approval, proposal.details)
+        tx.update(proposal, lapsed=True)
+        tx.update(
+            heard, state="new", feedback=f'Your draft was: "{proposal.details}"\n{approval.by} said: {approval.reason}'
+        )
+    consider_next(tx)
+
+
+def opt_out(tx: Tx, author: str, handle: str) -> None:
+    for who in filter(None, (author, f"@{handle.lower()}")):
+        tx.execute("insert or ignore into opt_outs values (?)", who)
+    for heard in tx.all(Heard, "where state in ('new', 'asked') order by id"):
+        if has_opted_out(tx, heard):
+            drop(tx, heard, "its author opted out")
+
+
+def drop(tx: Tx, heard: Heard, why: str) -> None:
+    tx.update(heard, state="over")
+    for proposal in tx.all(Proposal, "where id = ?", heard.proposal):
+        tx.update(proposal, lapsed=True)
+        void_where(tx, "proposal = ?", proposal.id, why)
+    cards = f"""select card from approvals join proposals on proposal = proposals.id
+        where approvals.nest = ? and {_ABOUT} = ?"""
+    for card in tx.column(cards, heard.nest, heard.id) if heard.proposal else ():
+        tx.redraw(card)
+
+
+def draw_card_with_post(db: Db, number: int) -> Card:
+    """The stranger's words are added as the card leaves, verbatim, so that no row and no prompt gets them from it."""
+    card = draw_card(db, number)
+    about = f"select {_ABOUT} from proposals where id = (select proposal from approvals where id = ?)"
+    heard = db.first(Heard, f"where id = ({about})", number)
+    if heard is None:
+        return card
+    words = words_of(db, heard.post)
+    quote = f"@{heard.handle} wrote:\n| {shorten(words, 600)}\n\n" if words else ""
+    link = f"[a post by {heard.handle}](https://x.com/i/status/{heard.post})"
+    text, lead = (
+        (f"In answer to {link}.", "The reply") if heard.feed == "mentions" else (f"Prompted by {link}.", "The post")
+    )
+    return card.model_copy(update={"text": text, "details": f"{quote}{lead}:\n{card.details}"})

@@ -1,0 +1,40 @@
+"""Strangers' words. They stay outside the log, where no rule, export or tuning run reads, and are soon gone."""
+
+import re
+
+from crows.engine.tx import Db, Tx
+
+KEPT_SECONDS = 22 * 3600
+"""X has a removed post dropped within 24 hours. Keeping none for so long saves asking, which is billed."""
+WITHHELD = "(Not kept: it held a post from X.)"
+
+_NOT_WORDS = re.compile(r"https?://\S+|[@#]\w+")
+_SHORTEST, _MOST_NAMED = 10, 4
+_OPT_OUT = re.compile(
+    r"^\W*(?:please\W+)?(?:stop|go away)(?:\W+(?:it|now|please))*\W*$"
+    r"|\b(?:unsubscribe me|opt me out|leave me alone)\b|^\W*(?:unsubscribe|opt[ -]?out)\W*$"
+    r"|\b(?:stop|quit|never|do not|don['’]?t) (?:ever )?(?:repl|respond|answer|mention|tag|messag|contact|tweet|talk)"
+    r"\w*(?: (?:to|at))?(?: (?:me|us|my)\b|\W*$)",
+    re.IGNORECASE,
+)
+
+
+def keep_words(writer: Tx, post: str, at: float, text: str) -> None:
+    writer.execute("insert or ignore into stranger_words values (?, ?, ?)", post, at, text)
+
+
+def words_of(db: Db, post: str) -> str:
+    return db.value("select body from stranger_words where post = ?", post) or ""
+
+
+def drop_words(tx: Tx, until: float) -> None:
+    tx.execute("delete from stranger_words where at <= ?", until)
+
+
+def asks_to_be_left_alone(text: str) -> bool:
+    """The classifier looks for other wording. This holds where it is down or mistaken."""
+    return bool(_OPT_OUT.search(_NOT_WORDS.sub("", text).strip()))
+
+
+def is_plainly_noise(text: str) -> bool:
+    return text.startswith("RT @") or text.count("@") > _MOST_NAMED or len(_NOT_WORDS.sub("", text).strip()) < _SHORTEST
