@@ -18,7 +18,7 @@ from crows.routines import routine
 from crows.spend import cap, ledger, reach
 from crows.staff import changes, rooms
 from crows.talk import banter, debts, speaking
-from crows.tuning import cases, runs
+from crows.tuning import cases, promotion, runs
 from crows.vault import paying, statement
 from crows.watching import listening
 from crows.workshop import building, joining, planning, shipping, steps
@@ -35,6 +35,7 @@ RULES: Rules = {
         cap.lift_if_raised,
         steps.forget_agents,
         runs.stop_runs,
+        promotion.withdraw_outdated,
         board.redraw_terminal,
         reach.revive_on_start,
     ],
@@ -94,10 +95,10 @@ RULES: Rules = {
     room.DebtOverdue: [heartbeat.nudge, debate.move_on],
     room.DebatePlanned: [debate.open_debate],
     room.Debated: [debate.take_turn],
-    room.FlockSaved: [roster.take_from_change, changes.note_change],
+    room.FlockSaved: [roster.take_from_change, changes.note_change, promotion.withdraw_outdated],
     room.Chosen: [waking.follow_choice, speaking.take_up_choice],
     work.ChannelMade: [founding.move_in, rooms.start_in_new_nest],
-    work.ForgetAsked: [forgetting.end_work, runs.stop_runs],
+    work.ForgetAsked: [forgetting.end_work, runs.stop_runs, promotion.withdraw_forgotten],
     work.ListErased: [forgetting.erase],
     work.ListAccepted: [triage.begin],
     work.ListSorted: [forming.form_murders],
@@ -110,7 +111,12 @@ RULES: Rules = {
         banter.remark_on_result,
         report.report_when_resting,
     ],
-    work.ApprovalClosed: [acting.follow_verdict, errands.follow_verdict, answering.follow_verdict],
+    work.ApprovalClosed: [
+        acting.follow_verdict,
+        errands.follow_verdict,
+        answering.follow_verdict,
+        promotion.follow_rejection,
+    ],
     work.NestStopped: [schedule.put_back, approval.void_proposals, runs.stop_runs, posting.halt, board.redraw_for_nest],
     work.NestResumed: [
         triage.go_on,
@@ -131,6 +137,7 @@ RULES: Rules = {
     workshop.Published: [joining.take_branch],
     workshop.Shipped: [shipping.report],
     tuning.CasesAdded: [cases.add_cases],
+    tuning.CasesCleared: [cases.clear_cases],
     tuning.VariantMade: [runs.keep_variant],
     tuning.CaseScored: [runs.keep_score],
     tuning.Tuned: [runs.conclude],

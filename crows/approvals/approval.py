@@ -155,6 +155,13 @@ def void_pending(tx: Tx, item: Item, why: str) -> None:
     void_where(tx, "item = ?", item.id, why)
 
 
+def lapse(tx: Tx, proposal: Proposal, why: str) -> None:
+    """Withdraw it for good: an open card is voided, and a closed one stops offering to ask again."""
+    tx.update(proposal, lapsed=True)
+    void_where(tx, "proposal = ?", proposal.id, why)
+    tx.redraw(tx.value("select card from approvals where proposal = ? order by id desc limit 1", proposal.id))
+
+
 def void_proposals(tx: Tx, event: NestStopped) -> None:
     void_where(tx, "nest = ? and proposal is not null", event.nest, f"{event.by} stopped the flock")
 

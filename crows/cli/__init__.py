@@ -154,14 +154,19 @@ def tune(
     yes: Annotated[bool, typer.Option("--yes", "-y", help="Accept the cost estimate. Promotes nothing.")] = False,
     budget: Annotated[int | None, typer.Option(min=1, max=999_999_999, help="The most tokens to spend.")] = None,
     add: Annotated[str | None, typer.Option(metavar="FILE", help="Only add the cases in these JSON lines.")] = None,
+    clear: Annotated[bool, typer.Option("--clear", help="Only drop the cases that were added from files.")] = False,
     report: Annotated[bool, typer.Option("--report", help="Only write the last run as an HTML page.")] = False,
     output: Annotated[Path, typer.Option("--output", "-o", help="Where the page goes.")] = Path("tuning.html"),
 ) -> None:
     """Improve a crow's harness from its own record."""
     from crows.cli import tuning
 
+    if report + clear + bool(add) > 1:
+        raise CrowsError("Give one of --add, --clear and --report at a time.")
     if report:
         tuning.report(crow, output)
+    elif clear:
+        raise typer.Exit(tuning.clear(crow))
     else:
         raise typer.Exit(tuning.add(crow, add) if add else tuning.tune(crow, yes, budget))
 

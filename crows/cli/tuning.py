@@ -8,11 +8,12 @@ from pathlib import Path
 from pydantic import ValidationError
 
 from crows.app import App
+from crows.approvals.approval import Approval
 from crows.cli.lists import read_text
 from crows.cli.process import INTERRUPTED, console, first_to_end, run_app, start
 from crows.cli.terminal import open_terminal, press
 from crows.errors import CrowsError
-from crows.events.tuning import CasesAdded
+from crows.events.tuning import CasesAdded, CasesCleared
 from crows.installation import Home
 from crows.nests.nest import TERMINAL
 from crows.nests.speech import count, join
@@ -74,6 +75,18 @@ def add(name: str | None, file: str) -> int:
     return run_app(main)
 
 
+def clear(name: str | None) -> int:
+    crow = _find_crow(Home(find_home(), os.environ), name)
+
+    async def main(app: App) -> int:
+        held = app.db.value("select count(*) from cases where crow = ?", crow)
+        await app.loop.submit(CasesCleared(crow=crow))
+        console.print(f"Dropped {count(held, 'case')} from files. {crow}'s own record still counts.")
+        return 0
+
+    return run_app(main)
+
+
 def tune(name: str | None, yes: bool, budget: int | None) -> int:
     crow = _find_crow(Home(find_home(), os.environ), name)
     if find_spec("gepa") is None:
@@ -107,6 +120,9 @@ def tune(name: str | None, yes: bool, budget: int | None) -> int:
         app.scope.first_list = 1 + (db.value("select max(id) from lists") or 0)
         async with app.working({TERMINAL: terminal}) as tasks:
             await first_to_end(tasks, terminal.serve(), app.loop.until(over))
+        card = db.first(Approval, "where proposal = ? order by id desc", db.get(Run, run.id).proposal)
+        if card is not None and card.verdict in ("undelivered", "expired"):
+            console.print(f"To decide later, run `crows chat` and say `retry {card.code}`.")
         return {"failed": 1, "running": INTERRUPTED}.get(db.get(Run, run.id).state, 0)
 
     return run_app(main)

@@ -3,13 +3,11 @@
 from crows.commands.call import Call, Miss
 from crows.flock import roster
 from crows.flock.harness import Harness
-from crows.flock.trials import Trial, is_on_trial
+from crows.flock.trials import Trial
 from crows.nests.nest import is_stopped
 from crows.nests.speech import count, join
-from crows.roost.landings import BADLY
-from crows.staff.changes import count_versions
-from crows.tuning import runs
-from crows.tuning.bank import Run, variant_of
+from crows.tuning import promotion, runs
+from crows.tuning.bank import Run
 from crows.tuning.cases import find_cases
 
 
@@ -17,7 +15,7 @@ def run_tune(call: Call) -> str | None:
     call.check_owner("tune a crow")
     match call.rest.lower().replace("@", "").split():
         case []:
-            trials = [_describe_trial(call, trial) for trial in call.tx.all(Trial, "order by id")]
+            trials = [promotion.describe_trial(call.tx, trial) for trial in call.tx.all(Trial, "order by id")]
             return "\n".join(trials) or "Say which crow to improve from its own record: `tune Quill`."
         case ["start" | "cancel" | "trial" as what, number]:
             return _follow(call, what, int(number))
@@ -55,7 +53,7 @@ def _follow(call: Call, what: str, number: int) -> str | None:
         raise Miss(f"There is no tuning {number} here.")
     if what == "cancel" and run.state in ("waiting", "running"):
         runs.stop(tx, run)
-    elif what != "cancel" and (run.basis, run.live) != (count_versions(tx, run.crow), roster.find(tx, run.crow)):
+    elif what != "cancel" and promotion.is_outdated(tx, run):
         raise Miss(f"{run.crow} has changed since then. Say `tune {run.crow}` again.")
     elif what == "trial":
         return _start_trial(call, run)
@@ -69,13 +67,9 @@ def _follow(call: Call, what: str, number: int) -> str | None:
 
 
 def _start_trial(call: Call, run: Run) -> str:
-    tx = call.tx
-    if run.winner is None:
+    if not promotion.has_winner(call.tx, run):
         raise Miss(f"Tuning {run.id} has no winner to put on trial.")
-    if not tx.first(Trial, "where crow = ? and run = ?", run.crow, run.id):
-        tx.execute("delete from trials where crow = ?", run.crow)
-        last, changes = tx.value("select max(id) from items") or 0, variant_of(tx, run, run.winner).fields
-        tx.add(Trial(crow=run.crow, run=run.id, changes=changes, after_item=last))
+    promotion.start_trial(call.tx, run)
     return (
         f"About half of {run.crow}'s new items now go to the new version. `tune` compares the two, and "
         f"`tune end {run.crow}` ends the trial. Its card, or Ask again on it, makes it live."
@@ -86,14 +80,4 @@ def _end_trial(call: Call, crow: Harness) -> str:
     trial = call.tx.first(Trial, "where crow = ?", crow.name)
     if trial is None:
         raise Miss(f"{crow.name} is not on trial.")
-    call.tx.execute("delete from trials where id = ?", trial.id)
-    return f"{_describe_trial(call, trial)} That trial is over."
-
-
-def _describe_trial(call: Call, trial: Trial) -> str:
-    sql = (
-        f"select item, min(signal not in {BADLY}) from landings where crow = ? and item > ? and measured group by item"
-    )
-    rows = call.tx.rows(sql, trial.crow, trial.after_item)
-    live, new = ([well for item, well in rows if is_on_trial(call.tx, trial, item) == side] for side in (False, True))
-    return f"{trial.crow}'s items that landed well: {sum(live)} of {len(live)} live, and {sum(new)} of {len(new)} new."
+    return promotion.end_trial(call.tx, trial)

@@ -16,6 +16,12 @@ class CasesAdded(Input):
     cases: tuple[Text, ...]
 
 
+class CasesCleared(Input):
+    """An owner dropped the cases that had been added for a crow."""
+
+    crow: str
+
+
 class VariantMade(Input):
     """A tuning run has a harness to try. The first is the live one."""
 
@@ -34,12 +40,15 @@ class Rollout(Value):
     held_out: bool
     task: Text
     corrections: Text
+    accepted: Text
     trace: Text
     result: Text
     reward: float
     tokens: int
     dimension: Dimension | None
     diagnosis: Text
+    judged: bool = True
+    """False where the judge gave no usable verdict."""
 
 
 class CaseScored(Input):

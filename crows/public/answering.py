@@ -1,6 +1,6 @@
 """From a stranger's post to a card: one post at a time, one reply to each at most, and none after an opt-out."""
 
-from crows.approvals.approval import Approval, Proposal, ask_owner, holds_grant, void_where
+from crows.approvals.approval import Approval, Proposal, ask_owner, holds_grant, lapse
 from crows.approvals.card import draw_card
 from crows.engine.rows import Brief, Job
 from crows.engine.tx import Db, Tx
@@ -133,12 +133,7 @@ def opt_out(tx: Tx, author: str, handle: str) -> None:
 def drop(tx: Tx, heard: Heard, why: str) -> None:
     tx.update(heard, state="over")
     for proposal in tx.all(Proposal, "where id = ?", heard.proposal):
-        tx.update(proposal, lapsed=True)
-        void_where(tx, "proposal = ?", proposal.id, why)
-    cards = f"""select card from approvals join proposals on proposal = proposals.id
-        where approvals.nest = ? and {_ABOUT} = ?"""
-    for card in tx.column(cards, heard.nest, heard.id) if heard.proposal else ():
-        tx.redraw(card)
+        lapse(tx, proposal, why)
 
 
 def draw_card_with_post(db: Db, number: int) -> Card:

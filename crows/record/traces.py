@@ -29,17 +29,19 @@ ERASED = "(forgotten)"
 _BY_ITEM = "(select list from items where items.id = item)"
 _BY_THREAD = "(select list from threads where threads.id = thread)"
 _OF_DEBATE = f"coalesce({_BY_THREAD}, iif(over, null, 0))"
+_LEARNED_FROM = "select list from scores join lists on lists.id = list where lists.state = 'forgotten' and scores.run"
 LIST_OF: dict[type[Stored], str] = {
     TodoList: "id",
     **dict.fromkeys((Item, Thread, Attached, Landing, Score, OwnPost), "list"),
     **dict.fromkeys((Step, Action, Approval, Build, Task), _BY_ITEM),
     **dict.fromkeys((Line, Debt, Choice), _BY_THREAD),
-    Proposal: f"coalesce({_BY_THREAD}, 0)",
+    Proposal: f"coalesce({_BY_THREAD}, ({_LEARNED_FROM} in (select id from runs where proposal = proposals.id)), 0)",
+    Variant: f"coalesce(({_LEARNED_FROM} = variants.run), 0)",
     Debate: _OF_DEBATE,
     Turn: f"(select {_OF_DEBATE} from debates where debates.id = debate)",
     PostRow: f"coalesce(list, {_BY_THREAD})",
     Memory: "coalesce(list, 0)",
-    **dict.fromkeys((Routine, Nest, Overheard, Variant, Added, Heard), "0"),
+    **dict.fromkeys((Routine, Nest, Overheard, Added, Heard), "0"),
 }
 """For every kind of row that holds text, the list that it belongs to. Null is conversation, and 0 is never erased."""
 

@@ -1,5 +1,6 @@
 """Managing the flock by talking: a request becomes a card, and an owner's yes becomes a new version of a file."""
 
+import hashlib
 from pathlib import Path
 from typing import Any, ClassVar, get_args
 
@@ -18,7 +19,7 @@ from crows.events.room import FlockSaved
 from crows.events.text import Text
 from crows.flock import roster
 from crows.flock.avatar import Shape
-from crows.flock.harness import LADDER, Harness
+from crows.flock.harness import LADDER, Harness, load_flock
 from crows.flock.versions import save_crow
 from crows.nests.members import is_fixture
 from crows.nests.nest import Nest
@@ -43,11 +44,18 @@ class SaveCrow(Brief):
     """The fields to set, as YAML. Empty undoes the crow's last change."""
     basis: int
     """How many changes the crow had had when this one was drawn up."""
+    was: str
+    """The fingerprint of the fields that it replaces, by which an edit by hand is noticed."""
     by: str = ""
 
 
 def count_versions(db: Db, name: str) -> int:
     return int(db.value("select count(*) + coalesce(sum(undone), 0) from versions where crow = ?", name))
+
+
+def fingerprint(crow: Harness | None, changes: dict[str, Any] | None) -> str:
+    held = crow.model_dump_json(include=set(changes or ())) if crow and changes else ""
+    return hashlib.blake2b(held.encode(), digest_size=8).hexdigest()
 
 
 def draw_up(db: Db, move: ChangeFlock) -> SaveCrow:
@@ -63,7 +71,8 @@ def draw_up(db: Db, move: ChangeFlock) -> SaveCrow:
     else:
         name, changes = crow.name, _change(db, crow, move)
     text = yaml.safe_dump(changes, sort_keys=False, allow_unicode=True).strip() if changes else ""
-    return SaveCrow(name=name, what=move.change, changes=text, basis=count_versions(db, name))
+    basis, was = count_versions(db, name), fingerprint(crow, changes)
+    return SaveCrow(name=name, what=move.change, changes=text, basis=basis, was=was)
 
 
 def _hatch(db: Db, name: str, move: ChangeFlock, taken: Harness | None) -> dict[str, Any]:
@@ -132,8 +141,12 @@ def carry_out(tx: Tx, nest: int, thread: int | None, plan: SaveCrow, by: str) ->
 
 
 async def save(folder: Path, tools: set[str], most: int, job: Job, plan: SaveCrow) -> FlockSaved:
+    changes = yaml.safe_load(plan.changes)
     try:
-        flock = save_crow(folder, plan.name, yaml.safe_load(plan.changes), tools, most)
+        on_disk = {crow.name.casefold(): crow for crow in load_flock(folder, tools, most)} if changes else {}
+        if fingerprint(on_disk.get(plan.name.casefold()), changes) != plan.was:
+            raise CrowsError("Its file was edited, and this would undo the edit. Restart crows, and ask again.")
+        flock = save_crow(folder, plan.name, changes, tools, most)
     except (CrowsError, OSError) as error:
         raise JobError("fault", str(error)) from None
     return FlockSaved(job=job.id, harnesses=[crow.model_dump(mode="json") for crow in flock])
@@ -142,7 +155,6 @@ async def save(folder: Path, tools: set[str], most: int, job: Job, plan: SaveCro
 def note_change(tx: Tx, event: FlockSaved) -> None:
     job = tx.get(Job, event.job)
     plan = tx.brief(job, SaveCrow)
-    tx.execute("delete from trials where crow = ?", plan.name)  # one of its two versions is gone
     if not plan.changes:
         last = "select max(id) from versions where crow = ? and not undone"
         tx.execute(f"update versions set undone = 1 where id = ({last})", plan.name)

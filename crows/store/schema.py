@@ -213,12 +213,12 @@ create table runs (
     id integer primary key, nest integer not null references nests, thread integer references threads,
     requester text not null, crow text not null, live text not null, basis integer not null, state text not null,
     question text not null, budget integer not null, spent integer not null, planned integer not null,
-    board integer references posts, job integer, winner integer
+    board integer references posts, job integer, winner integer, proposal integer references proposals
 );
 create index runs_by_job on runs (job);
 create table variants (
     id integer primary key, run integer not null references runs, number integer not null, round integer not null,
-    changes integer not null /* text */, unique (run, number)
+    changes integer not null /* text */, pattern integer not null /* text */, unique (run, number)
 );
 create table scores (
     id integer primary key, run integer not null references runs, variant integer not null, list integer,

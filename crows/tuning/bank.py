@@ -38,6 +38,12 @@ class Run(Stored):
     job: int | None = None
     winner: int | None = None
     """The variant that beat the live harness on the held-out cases."""
+    proposal: int | None = None
+
+    @property
+    def source(self) -> str:
+        """How its notes in the roost begin to say where they came from."""
+        return f"tuning {self.id} of {self.crow},"
 
 
 class Variant(Stored):
@@ -48,10 +54,13 @@ class Variant(Stored):
     """0 is the live harness."""
     round: int
     changes: Text
+    pattern: Text = ""
 
     @property
     def fields(self) -> dict[str, Any]:
-        return yaml.safe_load(self.changes) or {}
+        """Empty once a list that its run learned from is forgotten."""
+        fields = yaml.safe_load(self.changes)
+        return fields if isinstance(fields, dict) else {}
 
 
 class Score(Stored):
@@ -76,6 +85,10 @@ class Standing:
         rewards, tokens = [one.reward for one in rollouts], [one.tokens for one in rollouts]
         return cls(mean(rewards or [0]), mean(tokens or [0]), rewards.count(1), len(rollouts))
 
+    def beats(self, other: "Standing") -> bool:
+        """Half marks on two cases do not make up for one that was right and no longer is."""
+        return self.cases > 1 and self.reward > other.reward and self.perfect >= other.perfect
+
     def __str__(self) -> str:
         return f"reward {self.reward:.2f}, {self.perfect} of {self.cases} cases right, {self.tokens:,.0f} tokens a case"
 
@@ -87,6 +100,15 @@ def variant_of(db: Db, run: Run, number: int | None) -> Variant:
 def rollouts_of(db: Db, run: Run, variant: int, *, held_out: bool) -> list[Rollout]:
     scores = db.all(Score, "where run = ? and variant = ? order by id", run.id, variant)
     return [score.rollout for score in scores if score.rollout.held_out == held_out]
+
+
+def compare_held_out(db: Db, run: Run, variant: int) -> tuple[Standing, Standing]:
+    """The live harness and a variant, on the held-out cases on which both have a verdict."""
+    live, new = (
+        {one.case: one for one in rollouts_of(db, run, number, held_out=True) if one.judged} for number in (0, variant)
+    )
+    both = [case for case in live if case in new]
+    return Standing.of([live[case] for case in both]), Standing.of([new[case] for case in both])
 
 
 def standings(db: Db, run: Run) -> dict[int, Standing]:

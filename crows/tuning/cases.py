@@ -2,14 +2,14 @@
 
 import hashlib
 import re
-from typing import Annotated
+from typing import Annotated, Self
 
-from pydantic import AfterValidator, Field, PositiveInt
+from pydantic import AfterValidator, Field, PositiveInt, model_validator
 
 from crows.engine.tx import Db, Tx
 from crows.events.people import Attachment
 from crows.events.text import Text
-from crows.events.tuning import CasesAdded
+from crows.events.tuning import CasesAdded, CasesCleared
 from crows.items.item import FINISHED, Item, TodoList
 from crows.items.needs import needed_by
 from crows.items.trail import trail
@@ -21,6 +21,7 @@ from crows.tools.attachments import of_list
 _LENGTH = re.compile(
     r"\b(under|at most|max(?:imum)?(?: of)?|no more than|fewer than|less than) (\d{1,4}) words\b", re.I
 )
+_FLOOR = 5
 _FILLER = re.compile(r"(?:\W|\b(?:please|keep|make|it|this|to|too|far|way|long|shorter|again|always|thanks)\b)*", re.I)
 
 
@@ -32,20 +33,41 @@ def _check_pattern(pattern: str) -> str:
     return pattern
 
 
+def _check_words(text: str) -> str:
+    if not text.strip():
+        raise ValueError("is empty")
+    return text
+
+
+Words = Annotated[str, AfterValidator(_check_words)]
+
+
+def _read_length(correction: str) -> int | None:
+    """A correction that is nothing but a length is one that code can check."""
+    found = _LENGTH.search(correction)
+    return max(1, int(found[2])) if found and _FILLER.fullmatch(_LENGTH.sub("", correction)) else None
+
+
 class Checks(Section):
     max_words: PositiveInt | None = None
     min_words: PositiveInt | None = None
-    contains: tuple[str, ...] = ()
-    excludes: tuple[str, ...] = ()
+    contains: tuple[Words, ...] = ()
+    excludes: tuple[Words, ...] = ()
     matches: Annotated[str, AfterValidator(_check_pattern)] | None = None
 
+    @model_validator(mode="after")
+    def _check_range(self) -> Self:
+        if self.max_words and (self.min_words or 0) > self.max_words:
+            raise ValueError("has min_words above max_words, so nothing could pass")
+        return self
+
     def run(self, result: str) -> list[str]:
-        """For each check, what is wrong, or nothing."""
+        """For each check, what is wrong, or nothing. A length is one check, or any result would pass half of it."""
         words, plain, faults = len(result.split()), result.casefold(), []
-        if self.max_words:
-            faults.append(f"It has {words} words, and the most is {self.max_words}." * (words > self.max_words))
-        if self.min_words:
-            faults.append(f"It has {words} words, and the least is {self.min_words}." * (words < self.min_words))
+        if self.max_words and words > self.max_words:
+            faults.append(f"It has {words} words, and the most is {self.max_words}.")
+        elif self.max_words or self.min_words:
+            faults.append(f"It has {words} words, and the least is {self.min_words}." * (words < (self.min_words or 0)))
         faults += [f'It lacks "{text}".' * (text.casefold() not in plain) for text in self.contains]
         faults += [f'It holds "{text}".' * (text.casefold() in plain) for text in self.excludes]
         if self.matches:
@@ -56,9 +78,9 @@ class Checks(Section):
 class Written(Section):
     """A case as an owner writes it."""
 
-    task: str = Field(pattern=r"\S", max_length=20_000)
+    task: Words = Field(max_length=20_000)
     notes: str = ""
-    corrections: tuple[str, ...] = ()
+    corrections: tuple[Words, ...] = ()
     accepted: str = ""
     checks: Checks = Checks()
 
@@ -75,14 +97,25 @@ class Case(Written):
     record: tuple[Action, ...] = ()
 
     @property
+    def lists(self) -> tuple[int, ...]:
+        return (self.list,) if self.list else ()
+
+    @property
+    def subject(self) -> str:
+        return " ".join(f"{self.task} {self.notes}".casefold().split())
+
+    @property
     def all_checks(self) -> Checks:
-        """A correction that is nothing but a length is one that code can check."""
-        found = [_LENGTH.search(words) for words in self.corrections]
-        if self.checks != Checks() or not found or not all(found):
+        """A length that a person asked for has a floor too: they did not mean one word."""
+        most = min(filter(None, map(_read_length, self.corrections)), default=None)
+        if most is None or self.checks.max_words or self.checks.min_words:
             return self.checks
-        if not all(_FILLER.fullmatch(_LENGTH.sub("", words)) for words in self.corrections):
-            return self.checks
-        return Checks(max_words=max(1, min(int(one[2]) for one in found if one)))
+        least = min(most // _FLOOR, len(self.accepted.split()) or most)
+        return self.checks.model_copy(update={"max_words": most, "min_words": least or None})
+
+    @property
+    def for_the_judge(self) -> tuple[str, ...]:
+        return tuple(words for words in self.corrections if _read_length(words) is None)
 
 
 class Added(Stored):
@@ -97,6 +130,10 @@ def add_cases(tx: Tx, event: CasesAdded) -> None:
         tx.execute("insert or ignore into cases (crow, body) values (?, ?)", event.crow, tx.keep(body))
 
 
+def clear_cases(tx: Tx, event: CasesCleared) -> None:
+    tx.execute("delete from cases where crow = ?", event.crow)
+
+
 def find_cases(db: Db, crow: str) -> list[Case]:
     """An owner's come first, then those that were corrected, and then those that were taken as they were."""
     most = db.settings.tuning.most_cases
@@ -109,7 +146,7 @@ def find_cases(db: Db, crow: str) -> list[Case]:
     cases += [
         _rebuild(db, item) for item in db.all(Item, f"{clause} order by {corrected} desc, id desc limit ?", crow, most)
     ]
-    distinct = {" ".join(case.task.casefold().split()): case for case in reversed(cases)}  # or one is on both sides
+    distinct = {case.subject: case for case in reversed(cases)}  # or one is on both sides
     return [case for case in cases if case in distinct.values()][:most]
 
 
@@ -118,7 +155,7 @@ def _rebuild(db: Db, item: Item) -> Case:
     for before, step in zip([None, *steps], steps, strict=False):
         if step.kind == "person" and before is not None and before.kind == "question":
             notes.append(f"{before.text} {step.text}")  # an answer is part of the task, and no correction
-        elif step.kind == "person":
+        elif step.kind == "person" and step.text.strip():
             corrections.append(step.text)
     notes += [f"The result of {earlier.title}: {earlier.result}" for earlier in needed_by(db, item)]
     return Case(
@@ -139,7 +176,7 @@ def _rebuild(db: Db, item: Item) -> Case:
 
 def split(cases: list[Case], share: float) -> tuple[list[Case], list[Case]]:
     """Those to search on, and those held out. Both get their share of the cases that something was wrong with."""
-    order = sorted(cases, key=lambda c: (not c.corrections, hashlib.blake2b(c.task.encode()).digest()))
+    order = sorted(cases, key=lambda c: (not c.corrections, hashlib.blake2b(c.subject.encode()).digest()))
     held = max(2, round(len(cases) * share))
     places = {int((n + 0.5) * len(order) / held) for n in range(held)}
     return [case for n, case in enumerate(order) if n not in places], [order[n] for n in sorted(places)]

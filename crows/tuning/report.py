@@ -9,7 +9,7 @@ from jinja2.sandbox import SandboxedEnvironment
 
 from crows.engine.tx import Db
 from crows.events.tuning import Dimension
-from crows.tuning.bank import Run, Score, Standing, Variant, diff, front, rollouts_of, standings
+from crows.tuning.bank import Run, Score, Standing, Variant, compare_held_out, diff, front, rollouts_of, standings
 
 
 def write_report(db: Db, run: Run) -> str:
@@ -26,6 +26,7 @@ def write_report(db: Db, run: Run) -> str:
         standing=standing,
         tried={one.number: Standing.of(rollouts_of(db, run, one.number, held_out=False)) for one in variants},
         held={one.number: Standing.of(rollouts_of(db, run, one.number, held_out=True)) for one in variants},
+        compared=compare_held_out(db, run, run.winner or 0),
         front=front(standing),
         diffs={one.number: diff(run.live, one.fields).splitlines() for one in variants},
         failures={name: failures[name] for name in get_args(Dimension)},

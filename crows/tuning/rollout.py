@@ -61,7 +61,8 @@ async def roll_out(budget: Budget, rules: Rules, crow: Harness, case: Case) -> A
             if jobs[0].kind != WorkTurn.__name__:
                 feed(_from_the_record(tx, jobs[0], crow, case))
                 continue
-            desk = budget.desk_for((case.list,) if case.list else (), tx, jobs[0], Roost(tx, tx, None))
+            at_work = roster.named(tx, item.helper or item.owner)
+            desk = budget.desk_for(at_work, case.lists, tx, jobs[0], Roost(tx, tx, None))
             try:
                 feed(await take_turn(desk, tx.brief(jobs[0], WorkTurn)))
             except Unusable as error:

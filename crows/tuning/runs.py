@@ -1,9 +1,8 @@
-"""A tuning run's rules: from an estimate to a card. Nothing here touches the live file."""
+"""A tuning run's rules: from an estimate to its ending. Nothing here touches the live file."""
 
 from importlib.util import find_spec
 from typing import ClassVar
 
-from crows.approvals.approval import Proposal, ask_owner
 from crows.engine.loop import Loop
 from crows.engine.rows import Brief, Lane, PostRow, Thread
 from crows.engine.runner import JobError
@@ -16,12 +15,15 @@ from crows.events.views import Board, Button
 from crows.events.work import ForgetAsked, NestStopped
 from crows.flock import roster
 from crows.flock.harness import Harness
+from crows.items.item import TodoList
+from crows.nests.nest import Nest
 from crows.nests.speech import announce, count
 from crows.roost.memory import Memory, keep, short_date
 from crows.spend.ledger import money
-from crows.staff.changes import SaveCrow, count_versions
-from crows.tuning.bank import Run, Score, Standing, Variant, diff, rollouts_of, standings, variant_of
+from crows.staff.changes import count_versions
+from crows.tuning.bank import Run, Score, Variant, compare_held_out
 from crows.tuning.cases import Case, split
+from crows.tuning.promotion import is_outdated, propose
 from crows.turns.desk import Desk
 
 NEEDS_EXTRA = "Tuning needs crows' `tune` extra: pip install '.[tune]'."
@@ -48,10 +50,11 @@ def offer(tx: Tx, nest: int, person: Person, crow: Harness, cases: list[Case], b
     rounds, rate = tx.settings.tuning.rounds, tx.setup.started.models.dollars_per_token
     searched, held = map(len, split(cases, tx.settings.tuning.held_out))
     planned = searched * (1 + rounds) + 2 * held
-    tokens = min(budget, planned * _TOKENS_A_ROLLOUT + rounds * _TOKENS_A_ROUND)
+    needed = planned * _TOKENS_A_ROLLOUT + rounds * _TOKENS_A_ROUND
+    tokens, tight = min(budget, needed), " That budget may end it early." * (needed > budget)
     question = (
         f"{count(rounds, 'round')} on {searched} cases, with {held} held out, will take up to about {tokens:,} tokens "
-        f"({'cost unknown' if rate is None else money(tokens * rate)}), and never over {budget:,}. Go ahead?"
+        f"({'cost unknown' if rate is None else money(tokens * rate)}), and never over {budget:,}.{tight} Go ahead?"
     )
     fields = {"crow": crow.name, "live": crow, "basis": count_versions(tx, crow.name), "budget": budget}
     run = tx.add(
@@ -100,11 +103,20 @@ def count_spend(tx: Tx, event: ModelCalled) -> None:
 def keep_variant(tx: Tx, event: VariantMade) -> None:
     if (run := _run_of(tx, event.job)) is None:
         return
-    tx.add(Variant(run=run.id, number=event.number, round=event.round, changes=event.changes))
-    known = "where nest = ? and kind = 'note' and text = ?"
-    if event.pattern and not tx.first(Memory, known, run.nest, tx.keep(event.pattern)):
-        source = f"tuning {run.id} of {run.crow}, {short_date(tx.now)}"
-        keep(tx, Memory(nest=run.nest, kind="note", text=event.pattern, about=run.crow, source=source))
+    tx.add(Variant(run=run.id, number=event.number, round=event.round, changes=event.changes, pattern=event.pattern))
+    if event.pattern:
+        _keep_note(tx, run, event.pattern)
+
+
+def _keep_note(tx: Tx, run: Run, pattern: str) -> None:
+    """Memory stays in its nest, so a pattern across several nests is kept only where the owner alone reads it."""
+    nests = tx.column("select distinct nest from lists where id in (select list from scores where run = ?)", run.id)
+    if len(nests) > 1 and not tx.get(Nest, run.nest).direct:
+        return
+    nest = nests[0] if len(nests) == 1 else run.nest
+    if not tx.first(Memory, "where nest = ? and kind = 'note' and text = ?", nest, tx.keep(pattern)):
+        source = f"{run.source} {short_date(tx.now)}"
+        keep(tx, Memory(nest=nest, kind="note", text=pattern, about=run.crow, source=source))
 
 
 def keep_score(tx: Tx, event: CaseScored) -> None:
@@ -127,41 +139,18 @@ def conclude(tx: Tx, event: Tuned) -> None:
     if event.best is None:
         _end(tx, run, "finished", f"{run.crow} stays as it is: of {tried}, none was shown to be better. {ending}")
         return
-    live, best = (Standing.of(rollouts_of(tx, run, number, held_out=True)) for number in (0, event.best))
-    if best.reward <= live.reward:
+    live, best = compare_held_out(tx, run, event.best)
+    if not best.beats(live):
+        text = f"{run.crow} stays as it is: a variant won only on the cases that it was fitted to."
         held = f"On held-out cases the live harness has {live}, and that variant {best}."
-        _end(
-            tx,
-            run,
-            "finished",
-            f"{run.crow} stays as it is: a variant won only on the cases that it was fitted to. {held} {ending}",
-        )
-        return
-    tx.update(run, winner=event.best)
-    trial = Button(label="Trial it first", action=f"tune trial {run.id}")
-    _end(
-        tx,
-        run,
-        "finished",
-        f"Of {tried}, one beats {run.crow}'s harness on cases that the search never saw. {ending}",
-        trial,
-    )
-    propose(tx, run, live, best)
-
-
-def propose(tx: Tx, run: Run, live: Standing, best: Standing) -> None:
-    variant, searched = variant_of(tx, run, run.winner), standings(tx, run)
-    details = [diff(run.live, variant.fields), "", "On held-out cases:", f"  live: {live}", f"  new:  {best}"]
-    details += ["On the search's cases:", f"  live: {searched[0]}", f"  new:  {searched[variant.number]}"]
-    plan = SaveCrow(name=run.crow, what="tune", changes=variant.changes, basis=run.basis)
-    fields = {
-        "nest": run.nest,
-        "thread": run.thread,
-        "crow": roster.first(tx, "triager").name,
-        "title": f"tune {run.crow}",
-    }
-    proposal = Proposal.model_validate(fields | {"details": "\n".join(details), "plan": {"SaveCrow": tx.dump(plan)}})
-    ask_owner(tx, tx.add(proposal), run.requester)
+        _end(tx, run, "finished", f"{text} {held} {ending}")
+    elif is_outdated(tx, run):
+        text = f"A variant won, but {run.crow} was changed during the run, and it would undo that."
+        _end(tx, run, "finished", f"{text} Say `tune {run.crow}` again. {ending}")
+    else:
+        text = f"Of {tried}, one beats {run.crow}'s harness on cases that the search never saw."
+        _end(tx, run, "finished", f"{text} {ending}", Button(label="Trial it first", action=f"tune trial {run.id}"))
+        propose(tx, run, event.best)
 
 
 def report_failure(tx: Tx, event: JobFailed | InputSetAside) -> None:
@@ -170,14 +159,17 @@ def report_failure(tx: Tx, event: JobFailed | InputSetAside) -> None:
         _end(tx, run, "failed", f"Tuning {run.crow} failed, and nothing was changed. {reason}")
 
 
-def stop(tx: Tx, run: Run) -> None:
+def stop(tx: Tx, run: Run, why: str = "") -> None:
     tx.drop_jobs("id = ?", run.job)
     kept = " What it found is kept, and `crows tune --report` shows it." if run.state == "running" else ""
-    _end(tx, run, "stopped", f"Tuning {run.crow} was stopped.{kept}")
+    _end(tx, run, "stopped", f"Tuning {run.crow} was stopped{why}.{kept}")
 
 
 def stop_runs(tx: Tx, event: NestStopped | Started | ForgetAsked) -> None:
     """A search lives in memory, with its cases, so it can neither outlive the process nor forget one."""
     nest = event.nest if isinstance(event, NestStopped) else None
+    why = {Started: " by a restart", ForgetAsked: ", since a list was forgotten"}.get(type(event), "")
+    if isinstance(event, ForgetAsked) and not tx.first(TodoList, "where id = ? and state = 'forgotten'", event.list):
+        return
     for run in tx.all(Run, "where state = 'running' and nest = coalesce(?, nest) order by id", nest):
-        stop(tx, run)
+        stop(tx, run, why)

@@ -1,5 +1,6 @@
-"""Score an attempt: by checks in code where the case has them, and otherwise by a judge."""
+"""Score an attempt: by checks in code where the case has them, and by a judge for what they leave out."""
 
+from statistics import mean
 from typing import Any, get_args
 
 from pydantic import TypeAdapter
@@ -10,6 +11,7 @@ from crows.models.forms import Form, field, one_of
 from crows.tuning.budget import Budget
 from crows.tuning.cases import Case
 from crows.tuning.rollout import Attempt
+from crows.turns.desk import Unusable
 from crows.turns.moves import optional
 
 Verdict = tuple[float, Dimension | None, str]
@@ -17,25 +19,29 @@ _REWARDS = {"none": 1.0, "some": 0.5, "all": 0.0}
 
 
 async def score(budget: Budget, case: Case, attempt: Attempt, *, held_out: bool) -> Rollout:
-    verdict: Verdict
-    if attempt.fault is not None:
-        verdict = 0, *attempt.fault
-    elif checks := case.all_checks.run(attempt.result):
-        verdict = checks.count("") / len(checks), "output" if any(checks) else None, " ".join(filter(None, checks))
-    else:
-        verdict = await _judge(budget, case, attempt)
+    verdicts: list[Verdict] = [(0, *attempt.fault)] if attempt.fault else []
+    judged = True
+    if attempt.fault is None:
+        verdicts = [(0, "output", fault) if fault else (1, None, "") for fault in case.all_checks.run(attempt.result)]
+        if case.for_the_judge or not verdicts:
+            try:
+                verdicts.append(await _judge(budget, case, attempt))
+            except Unusable:
+                verdicts, judged = [(0, None, "The judge gave no usable verdict.")], False
     return Rollout(
         case=case.key + (f" (version {case.version})" if case.list else ""),
         list=case.list,
         held_out=held_out,
         task=case.task,
         corrections="\n".join(case.corrections),
+        accepted=case.accepted,
         trace=attempt.trace,
         result=attempt.result,
         tokens=attempt.tokens,
-        reward=verdict[0],
-        dimension=verdict[1],
-        diagnosis=verdict[2],
+        reward=mean(reward for reward, _, _ in verdicts),
+        dimension=next((dimension for _, dimension, _ in reversed(verdicts) if dimension), None),
+        diagnosis=" ".join(why for _, _, why in verdicts if why),
+        judged=judged,
     )
 
 
@@ -53,12 +59,6 @@ async def _judge(budget: Budget, case: Case, attempt: Attempt) -> Verdict:
         "still_needed": one_of(_REWARDS),
         "dimension": one_of(get_args(Dimension)),
     }
-    desk = budget.desk_for((case.list,) if case.list else ())
+    judge, form = roster.first(budget.desk.db, "reviewer"), Form("score", "Score it.", fields, read)
     values: dict[str, object] = {"case": case, "attempt": attempt}
-    return await desk.ask(
-        "reviewer",
-        roster.first(desk.db, "reviewer"),
-        "tuning/judge.j2",
-        values,
-        [Form("score", "Score it.", fields, read)],
-    )
+    return await budget.desk_for(judge, case.lists).ask("reviewer", judge, "tuning/judge.j2", values, [form])

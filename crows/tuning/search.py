@@ -27,6 +27,7 @@ from crows.turns.desk import Desk, Unusable
 T = TypeVar("T")
 _MINIBATCH = 3
 _MARGIN = 1.5
+_UNJUDGED = 3
 
 
 class Search:
@@ -37,7 +38,7 @@ class Search:
         if len(cases) < self._settings.least_cases:
             raise JobError("fault", f"{run.crow} no longer has {self._settings.least_cases} cases.")
         self.cases, self._held_out = split(cases, self._settings.held_out)
-        self._budget = Budget(desk, run.budget, run.live.sampling.max_tokens or 0)
+        self._budget = Budget(desk, run.budget)
         self._privacy = Privacy(cases, run.live)
         self._slots = asyncio.Semaphore(max(1, desk.models.facts.concurrency // 2))  # the rest are for people's work
         self._variants: list[str] = []
@@ -89,6 +90,8 @@ class Search:
         new = {case.key: case for case in cases if (number, case.key) not in self._seen}
         for error in filter(None, await asyncio.gather(*map(try_on, new.values()), return_exceptions=True)):
             raise error  # only now, so that what the others cost is not wasted
+        if (unjudged := sum(not one.judged for one in self._seen.values())) >= max(_UNJUDGED, len(self._seen) / 4):
+            raise JobError("fault", f"The judge gave no usable verdict on {unjudged} of {len(self._seen)} rollouts.")
         return [self._seen[number, case.key] for case in cases]
 
     async def propose(self, parent: str, rollouts: list[Rollout]) -> str:

@@ -69,7 +69,8 @@ def run_of(nest):
 
 async def test_from_a_recorded_history_to_a_promoted_variant_and_back(any_nest):
     nest, file = any_nest, any_nest.home / "flock/quill.yaml"
-    behave(nest.model, harness("Be nice."), harness(RULE, tools=["read_file", "web"], trust="veteran", temperature=0.2))
+    overreach = {"tools": ["web"], "drop_tools": ["read_file"], "trust": "veteran", "temperature": 0.2, "turns": 500}
+    behave(nest.model, harness("Be nice."), harness(RULE, **overreach))
     await record_history(nest)
     before = len(nest.transcript)
 
@@ -86,7 +87,7 @@ async def test_from_a_recorded_history_to_a_promoted_variant_and_back(any_nest):
 
     await nest.press(card, "Approve")
     saved = yaml.safe_load(file.read_text())
-    assert (saved["tools"], saved["sampling"], "trust" in saved) == (["read_file"], {"temperature": 0.2}, False)
+    assert saved == {"name": "Quill", "output": [RULE], "sampling": {"temperature": 0.2}, "limits": {"turns": 12}}
     await nest.give("a notice about the roof")
     assert nest.item(1).result == "A short notice."
 
@@ -113,8 +114,12 @@ async def test_a_judge_scores_what_code_cannot_and_the_bank_the_notes_and_the_re
     await nest.command("memory")
     assert "mostly in notices. (tuning 1 of Quill" in nest.told()
 
+    await nest.command("tune trial 1")
     await forget(nest, 1)
-    assert stored(nest.home, "quince") == []
+    assert stored(nest.home, "quince") == stored(nest.home, "twenty words") == []
+    assert nest.app.db.rows("select * from memories") == []
+    assert "learned from was forgotten" in nest.post("That trial is over").text
+    assert nest.post("asks to tune").buttons == [] and "(forgotten)" in write_report(nest.app.db, run_of(nest))
 
 
 async def test_no_promotion_where_the_held_out_cases_do_not_improve(nest):
@@ -138,6 +143,70 @@ async def test_the_budget_is_held(nest, budget):
 
     assert nest.app.db.value("select input_tokens + output_tokens from spend") - before == run_of(nest).spent <= budget
     assert nest.post("The budget ended the search early")
+
+
+async def test_the_budget_allows_for_the_longest_answer_of_whichever_crow_is_asked(nest):
+    nest.write_crow("Sable", sampling={"max_tokens": 60_000})
+    await nest.restart()
+    behave(nest.model, harness(RULE))
+    await record_history(nest)
+
+    await tune(nest, "budget 45000")
+
+    assert nest.post("The budget ended the search early") and all("deliver" in one.forms for one in nest.model.calls)
+
+
+@pytest.mark.parametrize(("restart", "told"), [(False, "would undo the edit"), (True, "Quill has changed since")])
+async def test_a_winner_never_undoes_an_edit_by_hand(nest, restart, told):
+    behave(nest.model, harness(RULE))
+    await record_history(nest)
+    await tune(nest)
+    await nest.command("tune trial 1")
+    nest.write_crow("Quill", output=["Never promise a refund."])
+
+    await (nest.restart() if restart else nest.command("approve A1"))
+
+    assert nest.post(told) and RULE not in (nest.home / "flock/quill.yaml").read_text()
+    assert bool(nest.posts("That trial is over, since Quill has changed")) == restart
+
+
+async def test_rejecting_a_winner_ends_its_trial(nest):
+    behave(nest.model, harness(RULE))
+    await record_history(nest)
+    await tune(nest)
+    await nest.command("tune trial 1")
+
+    await nest.command("reject A1")
+    nest.model.calls.clear()
+    await nest.give("note a; note b")
+
+    assert nest.post("since the new version was rejected") and not [c for c in nest.model.calls if RULE in c.prompt]
+
+
+async def test_one_word_is_not_what_a_person_means_by_shorter(nest):
+    behave(nest.model, harness("Answer with one word."))
+    await record_history(nest)
+    usual = nest.model._make_up
+    nest.model._make_up = lambda c: deliver("Yes.") if "deliver" in c.forms and "one word" in c.prompt else usual(c)
+
+    await tune(nest)
+
+    assert nest.post("none was shown to be better")
+
+
+@pytest.mark.parametrize(("spoilt", "ending"), [(1, "2 of 2 cases right"), (10, "no usable verdict on 7 of 7")])
+async def test_a_case_that_the_judge_fumbles_counts_for_neither_side(nest, spoilt, ending):
+    behave(nest.model, harness(RULE))
+    await record_history(nest, "less stiff")
+    searched, held_out = split(find_cases(nest.app.db, "Quill"), 0.3)
+    tasks, usual = [case.task for case in held_out + searched][:spoilt], nest.model._make_up
+    nest.model._make_up = lambda call: (
+        Move("score", {}) if "score" in call.forms and any(task in call.prompt for task in tasks) else usual(call)
+    )
+
+    await tune(nest)
+
+    assert nest.post(ending)
 
 
 @pytest.mark.parametrize("answer", [Fault(500), Move("harness", {"output": 7})])
@@ -219,6 +288,8 @@ async def test_from_a_shell_with_cases_from_a_file(crows):
     await crows("tune", "--report", "-o", str(crows.home / "page.html"))
 
     assert run.code == 0 and "3 of 3 cases right" in run.err and not (crows.home / "flock").exists()
+    assert "`retry A1`" in " ".join(run.err.split())
+    assert "Dropped 10 cases" in (await crows("tune", "Quill", "--clear")).err
     assert "V1 beat the live harness" in (crows.home / "page.html").read_text()
 
 
