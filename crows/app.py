@@ -41,6 +41,7 @@ from crows.platforms import installed_accounts
 from crows.port import Account, Activity, Adapter, NotConfigured
 from crows.public import jobs as public_jobs
 from crows.public.answering import draw_card_with_post
+from crows.public.strangers import is_time_to_drop
 from crows.public.tool import PostToX
 from crows.record.export import SendExport, send_export
 from crows.record.inbox import serve_inbox
@@ -149,8 +150,9 @@ class App:
             self.warnings += self._servers.faults.values()
 
     def _add_vault(self) -> None:
-        if (vault := self.settings.vault).payees:
-            self.home.file.secrets |= spellings(read_key(vault, self.home.path))
+        self.home.file.secrets |= spellings(vault := self.settings.vault, self.home.path)
+        if vault.payees:
+            read_key(vault, self.home.path)
             check_payees(vault)
             self.toolbox[Pay.name] = Pay(vault)
 
@@ -192,7 +194,10 @@ class App:
             await asyncio.gather(*tasks, return_exceptions=True)
 
     async def sweep(self) -> None:
+        dropping_words = is_time_to_drop(self.db, self.loop.clock.now())
         await self.loop.sweep()
+        if dropping_words:
+            await self.loop.empty_wal()
         if self.db.rows("select 1 from inbox where reply is null"):
             self.watchdog.rest()  # compacting a large database is slow, and no stall
             try:

@@ -27,5 +27,6 @@ def redact(text: str, known: Collection[str]) -> str:
 def redact_own(text: str, known: Collection[str]) -> str:
     for secret in sorted(known, key=len, reverse=True):
         if len(secret) >= _SHORTEST:
-            text = text.replace(secret, REMOVED)
+            # A key that is a list of numbers is the same key however it is laid out.
+            text = re.sub(re.escape(secret).replace(",", r",(?:\s|\\n)*"), REMOVED, text)
     return text

@@ -258,6 +258,8 @@ class Vault(Section):
             raise ValueError("has payees, and so needs payment_cap and daily_cap, in SOL")
         if len({name.casefold() for name in self.payees}) < len(self.payees):
             raise ValueError("has two payees whose names differ only in their case")
+        if re.fullmatch(r"\[[\d\s,]+]|[^\W_]{64,}", str(self.key_file)):
+            raise ValueError("has a key in key_file, which takes the name of the file that holds it")
         return self
 
 

@@ -122,7 +122,7 @@ class Nest:
 
     async def wait(self, minutes=0, seconds=0):
         self.clock.time += minutes * 60 + seconds
-        await self.app.loop.sweep()
+        await self.app.sweep()
         await self.app.beat()
         await self.settle()
 

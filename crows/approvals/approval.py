@@ -96,9 +96,9 @@ def ask_approval(tx: Tx, item: Item, action: Action) -> Approval:
 
 def _has_standing_grant(db: Db, item: Item, action: Action) -> bool:
     """It covers one try. After any failure or doubt, or once strangers' words were read, a person is asked."""
-    first_time = not db.rows(
-        "select 1 from approvals where item = ? and (action = ? or verdict = 'rejected')", item.id, action.id
-    )
+    doubted = "verdict = 'approved' and (select state from actions where id = action) != 'ran'"
+    tried = f"select 1 from approvals where item = ? and (action = ? or verdict = 'rejected' or {doubted})"
+    first_time = not db.rows(tried, item.id, action.id)
     read_outside = any("look_up" in deeds_on_record(db, tool_record(db, near)) for near in (item, *needed_by(db, item)))
     return holds_grant(db, item.nest, action.crow, action.tool) and not item.craft and first_time and not read_outside
 

@@ -44,7 +44,10 @@ def is_newest(db: Db, approval: Approval) -> bool:
 def _of_action(db: Db, approval: Approval) -> tuple[str, str, str, Button | None]:
     action, item = db.get(Action, approval.action), db.get(Item, approval.item)
     checked = f"{item.reviewer} has checked it." if action.effect == "outward" and not item.craft else ""
-    tried = f"\n**It was tried before.** {action.output}" if approval.verdict == "pending" and action.output else ""
+    # A reply to the item drops its action, and the crow's next one must not look like a first try.
+    before = db.first(Action, "where item = ? and tool = ? and output != 0 order by id desc", item.id, action.tool)
+    warn = approval.verdict == "pending" and before is not None and before.state in ("cleared", "dropped")
+    tried = f"\n**It was tried before.** {before.output}" if before and warn else ""
     text = f"{heading(item)}\n{shorten(action.why, 300)} {checked}".strip() + tried
     again = retry_button(item, "Ask again") if item.block == "approval" else None
     who, what = f"{action.crow} {item.role}".strip(), _WORKSHOP.get(action.tool) if item.craft else None

@@ -4,7 +4,7 @@ from crows.audit.judging import JudgeThread
 from crows.audit.promises import NUDGE_AT
 from crows.engine.rows import Job, Thread
 from crows.engine.tx import Db, Tx
-from crows.events.loop import InputSetAside, JobFailed
+from crows.events.loop import JobFailed
 from crows.events.room import DebtOverdue, Heartbeat, Judged, Suspicion
 from crows.nests.members import members
 from crows.nests.nest import is_stopped
@@ -86,7 +86,7 @@ def _follow(tx: Tx, line: Line, suspicion: Suspicion) -> None:
         open_debt(tx, debt)
 
 
-def go_on_unjudged(tx: Tx, event: JobFailed | InputSetAside) -> None:
+def go_on_unjudged(tx: Tx, event: JobFailed) -> None:
     """With the classifier down, the checks in code still run."""
     if job := tx.first(Job, "where id = ? and kind = 'JudgeThread'", event.job):
         tried = "select count(*) from jobs where thread = ? and kind = 'JudgeThread' and "

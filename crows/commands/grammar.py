@@ -22,7 +22,7 @@ _RESTS = {
     "every": rf"(?:list|cancel R?{_N}|{SCHEDULE})?",
     "export": rf"(?:L{_N})?(?: ?(?:as )?(?:markdown|md|csv|json))?|(?:markdown|md|csv|json) L{_N}",
     "vault": "",
-    "x": r"(?:here|off|optout @?[A-Za-z0-9_]{1,15})?",
+    "x": rf"(?:here|on|off|again a{_N}|opt(?:out|in)(?: \S+)?)?",
     "merge": rf"B{_N}",
     "push": rf"B{_N}",
     "tune": rf"(?:(?:start|cancel|trial) {_N}|(?:end )?@?[\w-]+(?: budget {_N})?)?",

@@ -1,18 +1,23 @@
 """`x`: oversee the account from this nest, see how it stands, and keep its opt-outs."""
 
+import re
+
 from crows.commands.call import Call, Miss
+from crows.nests.nest import is_stopped
 from crows.nests.speech import count
 from crows.public import reading
-from crows.public.answering import opt_out
+from crows.public.answering import ask_afresh, opt_out
 from crows.public.rows import oversight, speaker, used_today
 from crows.tools.toolbox import POST_TO_X, granted
 
+_HANDLE = re.compile(r"(?:https?://(?:www\.)?(?:x|twitter)\.com/)?(\w{1,15})(?:[/?]\S*)?", re.ASCII)
+
 
 def run_x(call: Call) -> str | None:
-    what, _, handle = call.rest.lower().replace("@", "").partition(" ")
+    what, _, rest = call.rest.lower().replace("@", "").partition(" ")
     if not speaker(call.tx):
         raise Miss("No account on X is set up. In a shell, an owner runs `crows setup x`, or `crows doctor`.")
-    if what == "here":
+    if what in ("here", "on"):
         return _oversee(call)
     desk = oversight(call.tx)
     if desk is None or desk.nest != call.nest.id:
@@ -22,10 +27,24 @@ def run_x(call: Call) -> str | None:
         reading.end(call.tx, f"{call.person.name} turned X off")
         call.announce(f"{call.person.name} turned X off: nothing is read or answered there. List items can still post.")
         return None
+    if what == "again":
+        if is_stopped(call.tx, call.nest.id) or not (card := ask_afresh(call.tx, call.nest.id, int(rest[1:]))):
+            raise Miss(f"{rest.upper()} cannot be asked again: it was sent, is a day old, or the flock is stopped.")
+        return f"Asked again, as {card.code}."
+    return _set_opt_out(call, what, rest) if what else _describe(call)
+
+
+def _set_opt_out(call: Call, what: str, account: str) -> str:
+    found = _HANDLE.fullmatch(account)
+    if found is None:
+        raise Miss(f"Name one account on X: `x {what} NAME`.")
     if what == "optout":
-        opt_out(call.tx, "", handle)
-        return f"`@{handle}` gets no more replies."
-    return _describe(call)
+        opt_out(call.tx, "", found[1])
+        return f"`@{found[1]}` gets no more replies."
+    call.check_owner("take back an opt-out")
+    if not call.tx.execute("delete from opt_outs where handle = ?", found[1]):
+        raise Miss(f"`@{found[1]}` has not opted out.")
+    return f"`@{found[1]}` may be answered again."
 
 
 def _oversee(call: Call) -> str | None:
@@ -57,5 +76,5 @@ def _describe(call: Call) -> str:
         f"**X**, run by {speaker(tx)} and overseen here (`x off`)\n"
         f"- Today: {', '.join(today)}\n"
         f"- Not yet looked at: {count(waiting, 'post')}\n"
-        f"- Opted out: {count(left_alone, 'account')} (`x optout NAME`)"
+        f"- Opted out: {count(left_alone, 'account')} (`x optout NAME`, `x optin NAME`)"
     )

@@ -5,7 +5,7 @@ from typing import Literal
 
 from crows.engine.rows import Brief, Job, Thread
 from crows.engine.tx import Db, Tx
-from crows.events.loop import InputSetAside, JobFailed
+from crows.events.loop import JobFailed
 from crows.events.people import Gesture, Person, Said
 from crows.events.room import Debated, DebatePlanned, DebtOverdue, Side
 from crows.events.text import Text
@@ -241,11 +241,11 @@ def move_on(tx: Tx, event: DebtOverdue) -> None:
     _advance(tx, debate)
 
 
-def follow_failure(tx: Tx, event: JobFailed | InputSetAside) -> None:
+def follow_failure(tx: Tx, event: JobFailed) -> None:
     job = tx.first(Job, "where id = ? and kind in ('PlanDebate', 'DebateTurn')", event.job)
     if job is None or job.thread is None:
         return
-    if isinstance(event, JobFailed) and event.cause in ("cap", "outage"):
+    if event.cause in ("cap", "outage"):
         # Nudging would skip every turn, one by one, for no fault of the crows.
         if job.kind == "PlanDebate":
             debt = open_debt(tx, Debt(thread=job.thread, kind="round", crow=roster.first(tx, "assistant").name))

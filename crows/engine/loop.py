@@ -121,17 +121,25 @@ class Loop:
         await asyncio.gather(*passed, return_exceptions=True)  # a broken database is reported through `changed`
 
     async def compact(self) -> None:
-        """Leave no trace of erased text in the file or in its write-ahead log. A reader is waited for, but briefly."""
+        """Leave no trace of erased text in the file or in its write-ahead log."""
         try:
             self.tx.execute("vacuum")
+        except sqlite3.Error as error:
+            raise _cannot_write(self._path, error) from None
+        if not await self.empty_wal():
+            raise CrowsError(f"Another program is reading {self._path}. Close it, and forget the list again.")
+
+    async def empty_wal(self) -> bool:
+        """A deleted row stays in the write-ahead log until then. A reader is waited for, but briefly."""
+        try:
             with closing(sqlite3.connect(self._path, timeout=0)) as impatient:
                 for _ in range(_TRIES_AT_COMPACTING):
                     if not impatient.execute("pragma wal_checkpoint(truncate)").fetchall()[0][0]:
-                        return
+                        return True
                     await asyncio.sleep(0.1)
         except sqlite3.Error as error:
             raise _cannot_write(self._path, error) from None
-        raise CrowsError(f"Another program is reading {self._path}. Close it, and forget the list again.")
+        return False
 
     def close(self) -> None:
         self._commit()

@@ -5,14 +5,25 @@ import sqlite3
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
-from crows.engine.rows import PostRow
+from crows.engine.rows import Job, PostRow
 from crows.engine.tx import Tx
 from crows.events.event import Event, Input
-from crows.events.loop import DeadlinePassed, InputSetAside, JobBegun, Outcome, PostDelivered, PostFailed, Started
+from crows.events.loop import (
+    DeadlinePassed,
+    InputSetAside,
+    JobBegun,
+    JobFailed,
+    Outcome,
+    PostDelivered,
+    PostFailed,
+    Started,
+)
 from crows.events.people import Gesture
 
 Rule = Callable[[Tx, Any], None]
 Rules = Mapping[type[Event], Sequence[Rule]]
+
+BROKEN = "Something went wrong inside crows. The details are in crows.log."
 
 log = logging.getLogger(__name__)
 
@@ -52,6 +63,8 @@ def _attempt(tx: Tx, rules: Rules, event: Input, now: float) -> None:
     try:
         tx.begin(event, now)
         wanted = _admit(tx, event)
+        if isinstance(event, InputSetAside):
+            tx.unruled += _as_failure(tx, event)
         before = tx.connection.total_changes
         while wanted and tx.unruled:
             current = tx.unruled.popleft()
@@ -68,6 +81,13 @@ def _attempt(tx: Tx, rules: Rules, event: Input, now: float) -> None:
         tx.execute("release step")
         raise _Broken from error
     tx.execute("release step")
+
+
+def _as_failure(tx: Tx, event: InputSetAside) -> list[JobFailed]:
+    """A job whose outcome cannot be taken in has failed, for whoever waits on it. An outward one may have acted."""
+    if event.job is None or event.input_type == JobFailed.type_name():
+        return []
+    return [JobFailed(job=event.job, cause="unknown" if tx.get(Job, event.job).once else "fault", reason=BROKEN)]
 
 
 def _admit(tx: Tx, event: Input) -> bool:
@@ -99,7 +119,7 @@ def _note_delivery(tx: Tx, event: PostDelivered) -> None:
     state = "waiting" if post.version > event.version else "delivered"
     # A post that changes faster than it can be edited goes to the back each time, so it cannot starve the rest.
     turn = tx.next_turn()
-    tx.update(post, state=state, turn=turn, shown=event.version, message=event.messages[-1], link=event.link)
+    tx.update(post, state=state, turn=turn, message=event.messages[-1], link=event.link)
     tx.execute("update threads set message = ? where root = ? and message is null", event.messages[0], post.id)
     for message in event.messages:
         tx.execute("insert or ignore into messages values (?, ?, ?)", post.nest, message, post.id)

@@ -106,7 +106,7 @@ class DeadlinePassed(Input):
 
 
 class InputSetAside(Input):
-    """A rule raised. Its step was undone, and the input is kept here."""
+    """A rule raised. Its step was undone, and the input is kept here. A job's outcome then counts as a failure."""
 
     input_type: str
     payload: Text

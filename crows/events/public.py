@@ -43,10 +43,15 @@ class AccountThrottled(Outcome):
     until: float
 
 
-class Considered(Outcome):
-    """A stranger's post was judged, and the crow may have drafted something on it."""
+class Sifted(Outcome):
+    """The classifier read a stranger's post."""
 
-    opted_out: bool = False
+    kind: Literal["answerable", "leave", "noise", "declined"]
+
+
+class Considered(Outcome):
+    """The crow may have drafted something on a stranger's post."""
+
     drafts: tuple[Draft, ...] = ()
 
 

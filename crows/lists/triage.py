@@ -2,13 +2,13 @@
 
 from crows.engine.rows import Brief, Job
 from crows.engine.tx import Tx
-from crows.events.loop import InputSetAside, JobFailed
+from crows.events.loop import JobFailed
 from crows.events.moves import Link, Sorting
 from crows.events.work import ItemChanged, Linked, ListAccepted, ListSorted, NestResumed, Triaged
 from crows.flock import roster
 from crows.items.item import Item, TodoList, enter, items_of
 from crows.items.needs import add_need, needed_by, waiting_on
-from crows.murders.failures import BROKEN, fail_items
+from crows.murders.failures import fail_items
 from crows.nests import members
 from crows.nests.nest import is_stopped
 from crows.tools.toolbox import WORKSHOP, find_builder, reach, usable
@@ -164,8 +164,3 @@ def fail_batch(tx: Tx, event: JobFailed) -> None:
     if job.kind in ("TriageBatch", "LinkPass") and job.list is not None:
         fail_items(tx, job, _batch(tx, job), event)
         _advance(tx, job.list)
-
-
-def fail_batch_of_input(tx: Tx, event: InputSetAside) -> None:
-    if event.job is not None:
-        fail_batch(tx, JobFailed(job=event.job, cause="fault", reason=BROKEN))

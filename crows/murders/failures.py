@@ -1,6 +1,7 @@
 """A job that gave up must not leave its items, or the person who asked, waiting."""
 
 from crows.engine.rows import Job
+from crows.engine.step import BROKEN
 from crows.engine.tx import Tx
 from crows.events.loop import InputSetAside, JobFailed
 from crows.events.views import Button
@@ -11,8 +12,6 @@ from crows.murders.resting import block
 from crows.nests.speech import announce
 from crows.spend.cap import tell_of_cap
 from crows.tools.actions import open_action
-
-BROKEN = "Something went wrong inside crows. The details are in crows.log."
 
 
 def fail_items(tx: Tx, job: Job, items: list[Item], event: JobFailed) -> None:
@@ -61,7 +60,8 @@ def fail_item(tx: Tx, event: JobFailed) -> None:
 
 
 def fail_item_of_input(tx: Tx, event: InputSetAside) -> None:
+    """The last resort, where even the rules for a failed job raised."""
     item = tx.first(Item, "where id = (select item from jobs where id = ?)", event.job)
-    if item is not None and item.state in ACTIVE:
+    if event.input_type == JobFailed.type_name() and item is not None and item.state in ACTIVE:
         release(tx, item, "the item failed")
         block(tx, item, "fault", BROKEN, crow=item.holder)

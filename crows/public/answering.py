@@ -1,19 +1,31 @@
 """From a stranger's post to a card: one post at a time, one reply to each at most, and none after an opt-out."""
 
-from crows.approvals.approval import Approval, Proposal, ask_owner, holds_grant, lapse
+from crows.approvals.approval import Approval, Proposal, ask_again, ask_owner, holds_grant, lapse
 from crows.approvals.card import draw_card
 from crows.engine.rows import Brief, Job
+from crows.engine.step import BROKEN
 from crows.engine.tx import Db, Tx
-from crows.events.loop import InputSetAside, JobFailed
-from crows.events.public import Considered
+from crows.events.loop import JobFailed
+from crows.events.public import Considered, Sifted
 from crows.events.views import Card
 from crows.events.work import ApprovalClosed, NestResumed
 from crows.nests.members import members
 from crows.nests.nest import is_stopped
+from crows.nests.speech import announce
 from crows.nests.threads import shorten
 from crows.public import posting
 from crows.public.lessons import keep_correction
-from crows.public.rows import Heard, OwnPost, count_use, has_opted_out, left_today, oversight, speaker, tell_once
+from crows.public.rows import (
+    LEAST_READS,
+    Heard,
+    OwnPost,
+    count_use,
+    has_opted_out,
+    left_today,
+    oversight,
+    speaker,
+    tell_once,
+)
 from crows.public.strangers import words_of
 from crows.spend.cap import tell_of_cap
 from crows.spend.ledger import day_of
@@ -21,6 +33,7 @@ from crows.tools.toolbox import POST_TO_X, granted
 from crows.turns.candidates import best
 
 _MOST_OPEN = 3
+_REST_SECONDS = 3 * 3600
 _ABOUT = "json_extract(plan, '$.Consider.heard')"
 
 
@@ -29,13 +42,25 @@ class Consider(Brief):
     crow: str
 
 
+class Sift(Brief):
+    heard: int
+
+
 def consider_next(tx: Tx, event: NestResumed | None = None) -> None:
+    """Every post is sifted before any is drafted on, whatever the caps and cards, since it may be an opt-out."""
     desk, crow = oversight(tx), speaker(tx)
-    if desk is None or desk.paging or not crow or is_stopped(tx, desk.nest) or tx.open_jobs("kind = 'Consider'"):
+    if desk is None or not crow or is_stopped(tx, desk.nest) or tx.open_jobs("kind in ('Sift', 'Consider')"):
+        return
+    if desk.paging and left_today(tx, tx.now, "reads") >= LEAST_READS:
         return
     waiting = tx.all(Heard, "where state in ('new', 'asked') and state = 'new' order by feed, length(post), post")
-    cards = "select count(*) from approvals join heard using (proposal) where verdict = 'pending'"
-    if not waiting or (open_cards := tx.value(cards)) >= _MOST_OPEN:
+    if unsifted := [heard for heard in waiting if not heard.sifted]:
+        tx.queue(Sift(heard=unsifted[0].id), desk.nest, rank=8)
+        return
+    # A card that has just expired still counts: nobody is there, and more cards would only be more pings.
+    cards = """select count(distinct proposal) from approvals join heard using (proposal)
+        where heard.state = 'asked' and (verdict = 'pending' or verdict = 'expired' and closed_at > ?)"""
+    if not waiting or (open_cards := tx.value(cards, tx.now - _REST_SECONDS)) >= _MOST_OPEN:
         return
     if trouble := _find_trouble(tx, desk.nest, crow):
         tell_once(tx, trouble)
@@ -67,12 +92,22 @@ def _replies_today(tx: Tx, heard: Heard) -> int:
     return int(tx.value(sql, heard.author, heard.id))
 
 
+def take_sifting(tx: Tx, event: Sifted) -> None:
+    heard = tx.get(Heard, tx.brief(tx.get(Job, event.job), Sift).heard)
+    tx.update(heard, sifted=True, state=heard.state if event.kind == "answerable" else "over")
+    if event.kind == "leave":
+        opt_out(tx, heard.author, heard.handle)
+    elif event.kind == "declined":
+        tell_once(tx, f"The model would not read a post by `@{heard.handle}` on X, so that one gets no reply.")
+    consider_next(tx)
+
+
 def take_drafts(tx: Tx, event: Considered) -> None:
     brief, desk = tx.brief(tx.get(Job, event.job), Consider), oversight(tx)
     heard, draft = tx.get(Heard, brief.heard), best(event.drafts)
     count_use(tx, drafts=bool(event.drafts))
-    if event.opted_out:
-        opt_out(tx, heard.author, heard.handle)
+    if draft is None and heard.feedback and heard.state == "new":
+        announce(tx, heard.nest, f"No new draft on the post by `@{heard.handle}` passed the checks, so it is let go.")
     if heard.feed == "timeline" and event.drafts:  # one thought for each look at it
         tx.execute(
             "update heard set state = 'over' where state in ('new', 'asked') and state = 'new' and feed = 'timeline'"
@@ -85,19 +120,19 @@ def take_drafts(tx: Tx, event: Considered) -> None:
         proposal = tx.add(
             Proposal.model_validate(fields | {"details": draft.text, "plan": {"Consider": tx.dump(brief)}})
         )
-        granted = holds_grant(tx, desk.nest, brief.crow, POST_TO_X) and not heard.feedback
+        granted = holds_grant(tx, desk.nest, brief.crow, POST_TO_X) and not (heard.feedback or desk.paging)
         tx.update(heard, state="asked", proposal=proposal.id)
         ask_owner(tx, proposal, desk.owner, granted=granted)
     consider_next(tx)
 
 
-def follow_failure(tx: Tx, event: JobFailed | InputSetAside) -> None:
+def follow_failure(tx: Tx, event: JobFailed) -> None:
     """The post keeps its place through a cap or an outage, and is tried again at the next read."""
-    job = tx.first(Job, "where id = ? and kind = 'Consider'", event.job)
+    job = tx.first(Job, "where id = ? and kind in ('Sift', 'Consider')", event.job)
     if job is None:
         return
-    if isinstance(event, InputSetAside):
-        tx.update(tx.get(Heard, tx.brief(job, Consider).heard), state="over")
+    if event.reason == BROKEN:
+        tx.update(tx.get(Heard, job.brief["heard"]), state="over")
     elif event.cause == "cap":
         tell_of_cap(tx, job.nest, event.reason)
     else:
@@ -124,10 +159,22 @@ def follow_verdict(tx: Tx, event: ApprovalClosed) -> None:
 
 def opt_out(tx: Tx, author: str, handle: str) -> None:
     for who in filter(None, (author, f"@{handle.lower()}")):
-        tx.execute("insert or ignore into opt_outs values (?)", who)
+        tx.execute("insert or ignore into opt_outs values (?, ?)", who, handle.lower())
     for heard in tx.all(Heard, "where state in ('new', 'asked') order by id"):
         if has_opted_out(tx, heard):
             drop(tx, heard, "its author opted out")
+
+
+def ask_afresh(tx: Tx, nest: int, number: int) -> Approval | None:
+    """A new card for an approved reply that certainly did not go out."""
+    approval = tx.first(Approval, "where id = ? and nest = ? and verdict = 'approved'", number, nest)
+    heard = tx.first(Heard, "where proposal = ? and state = 'over' and not forgotten", approval and approval.proposal)
+    if approval is None or heard is None or has_opted_out(tx, heard):
+        return None
+    if tx.first(OwnPost, "where heard = ? and state != 'unsent'", heard.id):
+        return None
+    tx.update(heard, state="asked")
+    return ask_again(tx, approval)
 
 
 def drop(tx: Tx, heard: Heard, why: str) -> None:

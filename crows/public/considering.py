@@ -1,18 +1,21 @@
-"""The job that judges a stranger's post, and drafts on it. Its only moves are to speak and to pass."""
+"""The jobs that judge a stranger's post, and draft on it. The only moves are to speak and to pass."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 
-from crows.events.public import Considered
+from crows.engine.runner import JobError
+from crows.events.public import Considered, Sifted
 from crows.flock import roster
 from crows.models.classifier import Choice
 from crows.port import Account
-from crows.public.answering import Consider
+from crows.public.answering import Consider, Sift
 from crows.public.hard_rules import NO_ADVICE, find_unasked_fault
 from crows.public.rows import Heard
 from crows.public.strangers import WITHHELD, words_of
 from crows.roost.memory import Memory, newest
 from crows.turns.candidates import draft_candidates
-from crows.turns.desk import Desk, Unusable
+from crows.turns.desk import Declined, Desk, Unusable
 from crows.turns.prompts import excerpt
 
 _MENTION = Choice(
@@ -51,23 +54,46 @@ async def _lessons(desk: Desk, words: str, most: int) -> list[Memory]:
     return [*near, *(one for one in newest(desk.db, desk.job.nest, "public", most) if one not in near)][:most]
 
 
+def _withholding(desk: Desk) -> Desk:
+    withheld = {"prompt": WITHHELD, "answer": WITHHELD}
+    return replace(desk, report=lambda call: desk.report(call.model_copy(update=withheld)))
+
+
+@contextmanager
+def _skipping_the_unworkable() -> Iterator[None]:
+    """One post that no model will take must not hold up the rest. A provider's error may quote it, so none is kept."""
+    try:
+        yield
+    except (Unusable, Declined):
+        pass
+    except JobError as error:
+        raise error if error.cause == "cap" else JobError(error.cause, WITHHELD) from None
+
+
+async def sift(desk: Desk, brief: Sift) -> Sifted:
+    heard = desk.db.get(Heard, brief.heard)
+    words, question = excerpt(words_of(desk.db, heard.post), 1000), _MENTION if heard.feed == "mentions" else _TIMELINE
+    if not words:
+        return Sifted(job=desk.job.id, kind="noise")
+    with _skipping_the_unworkable():
+        odds = (await _withholding(desk).classify(words, {"what": question}))["what"]
+        likely = (kind for kind in ("leave", "answerable") if odds.get(kind, 0) >= 0.5)
+        return Sifted(job=desk.job.id, kind=next(likely, "noise"))
+    return Sifted(job=desk.job.id, kind="declined")
+
+
 async def consider(desk: Desk, account: Account, brief: Consider) -> Considered:
-    db, job, report = desk.db, desk.job, desk.report
-    desk = replace(desk, report=lambda call: report(call.model_copy(update={"prompt": WITHHELD, "answer": WITHHELD})))
+    db, job, desk = desk.db, desk.job, _withholding(desk)
     heard, crow = db.get(Heard, brief.heard), roster.named(db, brief.crow)
     words, reply = excerpt(words_of(db, heard.post), 1000), heard.feed == "mentions"
     if not words:
         return Considered(job=job.id)
-    try:
-        if not heard.feedback:
-            odds = (await desk.classify(words, {"what": _MENTION if reply else _TIMELINE}))["what"]
-            if odds["answerable"] < 0.5:
-                return Considered(job=job.id, opted_out=odds.get("leave", 0) >= 0.5)
-        # Not the lessons of its lists, nor what other nests shared: none of that was meant to be said in public.
-        facts = [one for one in await desk.roost.facts(job.nest, words, crow.context) if one.nest == job.nest]
-        memories = [*await _lessons(desk, words, crow.context.lessons), *facts]
-        known = "\n".join(fact.text for fact in facts)
-        values = {"memories": memories, "words": words, "reply": reply, "feedback": heard.feedback, "account": account}
+    # Not the lessons of its lists, nor what other nests shared: none of that was meant to be said in public.
+    facts = [one for one in await desk.roost.facts(job.nest, words, crow.context) if one.nest == job.nest]
+    memories = [*await _lessons(desk, words, crow.context.lessons), *facts]
+    known = "\n".join(filter(None, [*(fact.text for fact in facts), heard.feedback.rpartition(" said: ")[2]]))
+    values = {"memories": memories, "words": words, "reply": reply, "feedback": heard.feedback, "account": account}
+    with _skipping_the_unworkable():
         drafts = await draft_candidates(
             desk,
             crow,
@@ -77,6 +103,5 @@ async def consider(desk: Desk, account: Account, brief: Consider) -> Considered:
             bar=lambda text: find_unasked_fault(account, text, known),
             bans=NO_ADVICE,
         )
-    except Unusable:  # one post that no model can cope with must not hold up the rest
-        return Considered(job=job.id)
-    return Considered(job=job.id, drafts=drafts)
+        return Considered(job=job.id, drafts=drafts)
+    return Considered(job=job.id)

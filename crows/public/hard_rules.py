@@ -16,7 +16,7 @@ _RISE = r"(?:go up|rise|soar|moon|pump|double|triple|rally|crash|skyrocket|hit \
 _ADVICE = re.compile(
     rf"\b{_ACT} (?:[\w'’]+ ){{0,2}}{_ASSET}(?!\w)"
     rf"|(?<!\w){_ASSET} [^.!?\n]{{0,30}}\b"
-    rf"(?:(?:will|to|gonna|could|should) {_RISE}|(?:under|over)valued|a (?:\w+ )?buy)\b"
+    rf"(?:(?:will|to|gonna|could|should) {_RISE}|(?:under|over)valued|an? (?:\w+ )?(?:buy|investment))\b"
     r"|\b(?:you should|time to|smart to|best to) invest\b(?! (?:\w+ )?(?:time|effort))"
     r"|\b(?:buy the dip|to the moon|price target)\b"
     rf"|\b(?:invest|put your (?:money|savings)) (?:[\w'’]+ ){{0,2}}in(?:to)? (?:\w+ )?{_ASSET}(?!\w)"
@@ -25,7 +25,10 @@ _ADVICE = re.compile(
     re.IGNORECASE,
 )
 _HANDLE = re.compile(r"(?<!\w)@\w+")
-_LINK = re.compile(r"(?:https?://)?(?:[\w-]+\.)+[a-z]{2,}\b(?:/\S*[\w/])?", re.IGNORECASE)
+_FILE = (
+    r"(?:js|ts|json|toml|ya?ml|txt|csv|pdf|html|css|log|png|jpg|exe)\b"  # no domain ends so, unlike .py, .md and .zip
+)
+_LINK = re.compile(rf"(?:https?://)?(?:[\w-]+\.)+(?!{_FILE})[a-z]{{2,}}\b(?:/\S*[\w/])?", re.IGNORECASE)
 
 
 def find_fault(account: Account, text: str) -> str:

@@ -10,8 +10,8 @@ from crows.engine.tx import Tx
 from crows.events.loop import Outcome
 from crows.events.public import AccountThrottled, FeedRead, PostedInPublic, PostMeasured, Sighting
 from crows.port import Account, Throttled, TryLater, Undeliverable
-from crows.public.answering import Consider
-from crows.public.considering import consider
+from crows.public.answering import Consider, Sift
+from crows.public.considering import consider, sift
 from crows.public.lessons import MeasurePost
 from crows.public.posting import SeekPost, SendPost, find_bar
 from crows.public.reading import ReadFeed
@@ -70,6 +70,7 @@ async def _measure(booth: Booth, brief: MeasurePost) -> PostMeasured:
 
 HANDLERS: Mapping[type[Brief], Callable[[Booth, Any], Awaitable[Outcome]]] = {
     ReadFeed: _read,
+    Sift: lambda booth, brief: sift(booth.desk, brief),
     Consider: lambda booth, brief: consider(booth.desk, booth.account, brief),
     SendPost: _send,
     SeekPost: _seek,

@@ -3,17 +3,18 @@
 from crows.approvals.approval import Approval
 from crows.engine.rows import Job
 from crows.engine.tx import Db, Tx
-from crows.events.loop import DeadlinePassed, InputSetAside, JobFailed
+from crows.events.loop import DeadlinePassed, JobFailed
 from crows.events.public import AccountThrottled, PostedInPublic
+from crows.events.views import Button
 from crows.events.work import GuardCalled, NestStopped
 from crows.items.item import Item
 from crows.murders.acting import conclude, refuse, take_back
 from crows.murders.claim import proceed
-from crows.murders.failures import BROKEN, block_as_unknown
+from crows.murders.failures import block_as_unknown
 from crows.nests.nest import is_stopped
 from crows.nests.speech import announce
 from crows.public.lessons import measure_later
-from crows.public.rows import AccountJob, Heard, OwnPost, count_use, has_opted_out, left_today
+from crows.public.rows import AccountJob, Heard, OwnPost, count_use, has_opted_out, left_today, oversight
 from crows.public.tool import Announcement
 from crows.spend.ledger import day_of
 from crows.tools.actions import Action
@@ -60,6 +61,8 @@ def find_bar(db: Db, post: OwnPost, now: float) -> str:
         return "The flock was stopped."
     if POST_TO_X not in granted(db, post.nest):
         return f"`{POST_TO_X}` was taken away from this nest."
+    if post.heard and oversight(db) is None:
+        return "X was turned off."
     if post.heard and has_opted_out(db, db.get(Heard, post.heard)):
         return "Its author opted out."
     return "It could not go out within an hour of the yes." if now > post.at + _YES_HOLDS else ""
@@ -86,16 +89,16 @@ def take_post(tx: Tx, event: PostedInPublic) -> None:
         announce(tx, post.nest, f"{_card_of(tx, post).code} is [on X]({event.link}).", rank=1)
 
 
-def follow_failure(tx: Tx, event: JobFailed | AccountThrottled | InputSetAside) -> None:
+def follow_failure(tx: Tx, event: JobFailed | AccountThrottled) -> None:
     post = _post_of(tx, event.job)
     if post is None:
         return
-    if post.state == "seeking" or isinstance(event, InputSetAside) or getattr(event, "cause", "") == "unknown":
-        _seek(tx, post)
-    elif isinstance(event, AccountThrottled) and max(event.until, tx.now + _PAUSE) < post.at + _YES_HOLDS:
+    if isinstance(event, AccountThrottled) and max(event.until, tx.now + _PAUSE) < post.at + _YES_HOLDS:
         tx.set_deadline("x-post", post.id, max(event.until, tx.now + _PAUSE))
+    elif post.state == "seeking" or (isinstance(event, JobFailed) and event.cause == "unknown"):
+        _seek(tx, post)
     else:
-        _leave_unsent(tx, post, event.reason or BROKEN)
+        _leave_unsent(tx, post, event.reason)
 
 
 def _seek(tx: Tx, post: OwnPost) -> None:
@@ -104,7 +107,7 @@ def _seek(tx: Tx, post: OwnPost) -> None:
         tx.set_deadline("x-post", post.id, tx.now + _PAUSE)
         return
     tx.update(post, state="unknown")
-    why = "X never confirmed it, and it is not to be seen among the account's posts"
+    why = "X never confirmed it, and crows could not find it among the account's posts"
     if post.item:
         block_as_unknown(tx, tx.get(Item, post.item), why)
     else:
@@ -135,7 +138,9 @@ def _card_of(db: Db, post: OwnPost) -> Approval:
 def _leave_unsent(tx: Tx, post: OwnPost, reason: str) -> None:
     tx.update(post, state="unsent")
     if not post.item:
-        announce(tx, post.nest, f"{_card_of(tx, post).code} was not posted. {reason}")
+        code, open_to_it = _card_of(tx, post).code, oversight(tx) and not has_opted_out(tx, tx.get(Heard, post.heard))
+        again = [Button(label="Ask again", action=f"x again {code}")] if open_to_it else []
+        announce(tx, post.nest, f"{code} was not posted. {reason}", again)
     elif is_stopped(tx, post.nest):
         take_back(tx, tx.get(Item, post.item))
     else:

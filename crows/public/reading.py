@@ -5,13 +5,23 @@ from crows.engine.tx import Tx
 from crows.events.loop import DeadlinePassed, JobFailed
 from crows.events.people import Person
 from crows.events.public import AccountThrottled, Feed, FeedRead
+from crows.events.work import NestResumed
 from crows.nests.nest import is_stopped
 from crows.public.answering import consider_next, drop, opt_out
-from crows.public.rows import AccountJob, Heard, Oversight, count_use, left_today, oversight, speaker, tell_once
+from crows.public.rows import (
+    LEAST_READS,
+    AccountJob,
+    Heard,
+    Oversight,
+    count_use,
+    left_today,
+    oversight,
+    speaker,
+    tell_once,
+)
 from crows.public.strangers import KEPT_SECONDS, drop_words
 
 _PAGES: dict[Feed, int] = {"mentions": 50, "timeline": 10}
-_LEAST = 5
 _LONGEST_REST = 86_400
 
 
@@ -34,7 +44,7 @@ def begin(tx: Tx, nest: int, owner: Person) -> None:
 def end(tx: Tx, why: str) -> None:
     for heard in tx.all(Heard, "where state in ('new', 'asked') order by id"):
         drop(tx, heard, why)
-    tx.drop_jobs("kind in ('ReadFeed', 'Consider')")
+    tx.drop_jobs("kind in ('ReadFeed', 'Sift', 'Consider')")
     tx.execute("delete from oversight")
     for feed in _PAGES:
         tx.clear_deadline(feed, 0)
@@ -54,6 +64,12 @@ def read_when_due(tx: Tx, event: DeadlinePassed) -> None:
             _read(tx, feed)
 
 
+def catch_up(tx: Tx, event: NestResumed) -> None:
+    """The resume renews the cards, and one of their authors may have opted out meanwhile."""
+    if (desk := oversight(tx)) is not None and desk.nest == event.nest:
+        _read(tx, "mentions")
+
+
 def _read(tx: Tx, feed: Feed) -> None:
     desk, public = oversight(tx), tx.settings.public
     if desk is None or not speaker(tx) or is_stopped(tx, desk.nest):
@@ -61,10 +77,10 @@ def _read(tx: Tx, feed: Feed) -> None:
     reading = [tx.brief(job, ReadFeed) for job in tx.open_jobs("kind = 'ReadFeed'")]
     left = left_today(tx, tx.now, "reads") - sum(brief.most for brief in reading)
     # Mentions come first, so the timeline has only the first half of the day's reads.
-    idle = feed == "timeline" and not (public.timeline_hours and left * 2 > public.daily_reads >= 2 * _LEAST)
+    idle = feed == "timeline" and not (public.timeline_hours and left * 2 > public.daily_reads >= 2 * LEAST_READS)
     if idle or feed in (brief.feed for brief in reading):
         return
-    if left < _LEAST:
+    if left < LEAST_READS:
         tell_once(tx, "Today's reads of X are spent (public.daily_reads). Further mentions wait until midnight UTC.")
         return
     since = max(desk.since, tx.now - KEPT_SECONDS) if feed == "timeline" else desk.since
@@ -85,7 +101,8 @@ def take_page(tx: Tx, event: FeedRead) -> None:
             tx.add(Heard(feed=feed, nest=desk.nest, at=tx.now, **seen.model_dump(exclude={"kind"})))
         elif seen.kind == "words" and feed == "mentions":  # the timeline had it first
             tx.execute(
-                "update heard set feed = ?1, state = 'new' where origin = ?2 and feed != ?1 and proposal is null",
+                "update heard set feed = ?1, state = 'new', sifted = 0 "
+                "where origin = ?2 and feed != ?1 and proposal is null",
                 feed,
                 seen.origin,
             )
@@ -116,7 +133,10 @@ def forget_strangers(tx: Tx, event: DeadlinePassed) -> None:
     if event.kind != "strangers":
         return
     drop_words(tx, tx.now - KEPT_SECONDS)
-    for heard in tx.all(Heard, "where not forgotten and at <= ? order by id", tx.now - KEPT_SECONDS):
+    old = tx.all(Heard, "where not forgotten and at <= ? order by id", tx.now - KEPT_SECONDS)
+    if any(heard.state == "new" and heard.feed == "mentions" for heard in old):
+        tell_once(tx, "Some mentions on X waited a day for their turn, and now get no reply. `x` shows today's use.")
+    for heard in old:
         tx.update(heard, forgotten=True)
         drop(tx, heard, "the post is a day old")
     if oversight(tx) or tx.first(Heard, "where not forgotten"):

@@ -12,6 +12,9 @@ from crows.spend.ledger import day_of
 from crows.store.db import Stored
 from crows.tools.toolbox import POST_TO_X
 
+LEAST_READS = 5
+"""X gives no smaller page."""
+
 
 class Oversight(Stored):
     """There is one at most. Without it nothing is read, and only list items are posted."""
@@ -24,7 +27,7 @@ class Oversight(Stored):
     since: float
     cursors: dict[Feed, str]
     paging: bool = False
-    """An opt-out may be on a page not yet read, so nothing is drafted meanwhile."""
+    """An opt-out may be on a page not yet read, so drafting waits while more can be read, and no grant holds."""
     told: str = ""
     """The last trouble that the nest was told of."""
 
@@ -42,6 +45,8 @@ class Heard(Stored):
     nest: int
     at: float
     state: Literal["new", "asked", "over"] = "new"
+    sifted: bool = False
+    """The classifier has found it worth an answer."""
     feedback: Text = ""
     """Why a person rejected the last draft."""
     proposal: int | None = None

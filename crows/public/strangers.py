@@ -10,11 +10,14 @@ WITHHELD = "(Not kept: it held a post from X.)"
 
 _NOT_WORDS = re.compile(r"https?://\S+|[@#]\w+")
 _SHORTEST, _MOST_NAMED = 10, 4
+_SOFTLY = r"(?:(?:please|pls|just|now|(?:can|could|will|would) you)\W+)*"
+# Only an order to the account: "the buttons don't respond" is a report, and the classifier takes what is left.
 _OPT_OUT = re.compile(
-    r"^\W*(?:please\W+)?(?:stop|go away)(?:\W+(?:it|now|please))*\W*$"
-    r"|\b(?:unsubscribe me|opt me out|leave me alone)\b|^\W*(?:unsubscribe|opt[ -]?out)\W*$"
-    r"|\b(?:stop|quit|never|do not|don['’]?t) (?:ever )?(?:repl|respond|answer|mention|tag|messag|contact|tweet|talk)"
-    r"\w*(?: (?:to|at))?(?: (?:me|us|my)\b|\W*$)",
+    rf"^\W*{_SOFTLY}(?:stop|go away|unsubscribe(?: me)?|opt(?: me)?[ -]?out|no more|no bots?)"
+    r"(?:\W+(?:it|now|please|pls|bot|thanks))*\W*$"
+    rf"|(?:^\W*|[.!?,;:] +){_SOFTLY}(?:leave me alone|opt me out"
+    r"|(?:stop|quit|never|do not|don['’]?t) (?:ever )?(?:repl|respond|answer|mention|tag|messag|contact|tweet|talk)"
+    r"\w*(?: (?:to|at))?(?: (?:me|us|my (?:posts|tweets|replies))\b|(?:\W+(?:please|again))*\W*$))",
     re.IGNORECASE,
 )
 
@@ -29,6 +32,11 @@ def words_of(db: Db, post: str) -> str:
 
 def drop_words(tx: Tx, until: float) -> None:
     tx.execute("delete from stranger_words where at <= ?", until)
+
+
+def is_time_to_drop(db: Db, now: float) -> bool:
+    due = "select 1 from deadlines where kind = 'strangers' and at <= ?"
+    return bool(db.rows(due, now) and db.rows("select 1 from stranger_words where at <= ?", now - KEPT_SECONDS))
 
 
 def asks_to_be_left_alone(text: str) -> bool:

@@ -231,6 +231,7 @@ create table trials (
 );
 create table payments (
     id integer primary key, item integer not null references items, nest integer not null references nests,
+    action integer not null references actions, halted integer not null,
     payee text not null, address text not null, cluster text not null, lamports integer not null, by text not null,
     at real not null, day text not null, state text not null, signed text, checks integer not null
 );
@@ -243,7 +244,7 @@ create table heard (
     id integer primary key, post text not null, origin text not null unique, author text not null,
     handle text not null, feed text not null, nest integer not null references nests, at real not null,
     state text not null, feedback integer not null /* text */, proposal integer references proposals,
-    forgotten integer not null
+    sifted integer not null, forgotten integer not null
 );
 create index heard_kept on heard (at) where not forgotten;
 create index heard_new on heard (state) where state in ('new', 'asked');
@@ -255,7 +256,7 @@ create table public_posts (
 );
 create index public_posts_by_day on public_posts (day);
 create table public_days (day text primary key, reads integer not null, drafts integer not null) without rowid;
-create table opt_outs (who text primary key) without rowid;
+create table opt_outs (who text primary key, handle text not null) without rowid;
 create table stranger_words (post text primary key, at real not null, body text not null) without rowid;
 create table extensions (day text primary key, times integer not null) without rowid;
 """

@@ -5,13 +5,12 @@ from rapidfuzz import fuzz
 from crows.approvals.choice import Choice
 from crows.engine.rows import Job, Thread
 from crows.engine.tx import Tx
-from crows.events.loop import InputSetAside, JobFailed
+from crows.events.loop import JobFailed
 from crows.events.moves import Deliver, GiveBack, Pass, Say
 from crows.events.room import Answered, Chosen
 from crows.events.views import Note
 from crows.flock import roster
 from crows.flock.harness import NO_JOB
-from crows.murders.failures import BROKEN
 from crows.nests.members import members
 from crows.nests.nest import Nest
 from crows.nests.speech import announce, say
@@ -163,8 +162,3 @@ def apologise(tx: Tx, event: JobFailed) -> None:
         set_back(tx, debt, event, f"{turn.crow} could not {what}.")
     elif turn.cue == "introduce":
         announce(tx, job.nest, f"{turn.crow} has hatched, and is ready for work.", thread=turn.thread)
-
-
-def apologise_for_input(tx: Tx, event: InputSetAside) -> None:
-    if event.job is not None:
-        apologise(tx, JobFailed(job=event.job, cause="fault", reason=BROKEN))

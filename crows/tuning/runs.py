@@ -8,7 +8,7 @@ from crows.engine.rows import Brief, Lane, PostRow, Thread
 from crows.engine.runner import JobError
 from crows.engine.step import Rules
 from crows.engine.tx import Db, Tx
-from crows.events.loop import InputSetAside, JobFailed, ModelCalled, Started
+from crows.events.loop import JobFailed, ModelCalled, Started
 from crows.events.people import Person
 from crows.events.tuning import CaseScored, Tuned, VariantMade
 from crows.events.views import Board, Button
@@ -153,10 +153,9 @@ def conclude(tx: Tx, event: Tuned) -> None:
         propose(tx, run, event.best)
 
 
-def report_failure(tx: Tx, event: JobFailed | InputSetAside) -> None:
+def report_failure(tx: Tx, event: JobFailed) -> None:
     if (run := _run_of(tx, event.job)) and run.state == "running":
-        reason = event.reason if isinstance(event, JobFailed) else "Something went wrong inside crows."
-        _end(tx, run, "failed", f"Tuning {run.crow} failed, and nothing was changed. {reason}")
+        _end(tx, run, "failed", f"Tuning {run.crow} failed, and nothing was changed. {event.reason}")
 
 
 def stop(tx: Tx, run: Run, why: str = "") -> None:

@@ -19,21 +19,25 @@ def check_extra() -> None:
 
 
 def key_path(vault: Vault, home: Path) -> Path:
-    return (home / vault.key_file.expanduser()).resolve()
+    return (home / os.path.expanduser(vault.key_file)).resolve()
+
+
+def _load(path: Path) -> "Keypair":
+    numbers = json.loads(path.read_text("utf-8-sig"))
+    from solders.keypair import Keypair
+
+    return Keypair.from_bytes(bytes(numbers) if isinstance(numbers, list) else b"")
 
 
 def read_key(vault: Vault, home: Path) -> "Keypair":
     check_extra()
-    from solders.keypair import Keypair
-
     path = key_path(vault, home)
     if any(path.is_relative_to((home / folder).resolve()) for folder in ("nests", "workshop")):
         raise CrowsError("The vault's key is in a folder that crows can read. Move it, and set vault.key_file.")
     try:
         if os.name == "posix" and path.stat().st_mode & 0o077:
             raise CrowsError(f"Others can read the vault's key. Run: chmod 600 {path}")
-        numbers = json.loads(path.read_text("utf-8-sig"))
-        return Keypair.from_bytes(bytes(numbers) if isinstance(numbers, list) else b"")
+        return _load(path)
     except OSError as error:
         raise CrowsError(f"Cannot read {path}: {error.strerror}. `crows setup vault` makes a key.") from None
     except (ValueError, TypeError):
@@ -50,7 +54,10 @@ def make_key(path: Path) -> None:
         os.fsync(file.fileno())
 
 
-def spellings(key: "Keypair") -> set[str]:
-    """To take out of whatever a person pastes or a tool returns."""
-    half = list(key.secret())
-    return {str(key), key.secret().hex(), *(gap.join(map(str, half)) for gap in (",", ", "))}
+def spellings(vault: Vault, home: Path) -> set[str]:
+    """To take out of whatever a person pastes or a tool returns: most of all while they ask why the vault is off."""
+    try:
+        key = _load(key_path(vault, home))
+    except (OSError, ValueError, TypeError, ImportError):
+        return set()
+    return {str(key), key.secret().hex(), ",".join(map(str, key.secret()))}

@@ -39,6 +39,7 @@ class Payment(Stored, Transfer):
     json_columns = ("signed",)
 
     item: int
+    action: int
     nest: int
     by: str
     at: float
@@ -47,6 +48,8 @@ class Payment(Stored, Transfer):
     """One that failed did so on the cluster, and cost its fee. An unpaid one never landed."""
     signed: Signed | None = None
     checks: int = 0
+    halted: bool = False
+    """A stop has voided its yes, so that it is only watched, even after a resume."""
 
     @property
     def link(self) -> str:

@@ -1,5 +1,6 @@
 """The few calls that the vault makes to a Solana node."""
 
+import re
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from typing import Any
@@ -7,6 +8,7 @@ from typing import Any
 import httpx
 
 from crows.engine.runner import JobError
+from crows.redaction import redact_own
 from crows.settings import Vault
 
 _SECONDS = 20
@@ -35,7 +37,9 @@ class Node:
             raise JobError("fault", f"The Solana node answered HTTP {response.status_code}.")
         answer = response.json()
         if "error" in answer:
-            raise JobError("fault", f"The Solana node refused {method}: {str(answer['error']['message'])[:200]}")
+            keys = [self._url, *re.findall(r"[\w-]{12,}", self._url)]  # a provider may quote the one that it refuses
+            said = redact_own(str(answer["error"]["message"]), keys)
+            raise JobError("fault", f"The Solana node refused {method}: {said[:200]}")
         return answer["result"]
 
     async def balance(self, address: str) -> int:

@@ -160,6 +160,35 @@ async def test_a_fate_that_cannot_be_learned_is_shown_as_unknown_and_counts_agai
     assert "with fees: 0.250005 SOL" in nest.post("The vault").text
     await nest.command("retry 1")
     assert "may already have happened" in card(nest).text
+    await approve(nest)
+    assert nest.post("Nothing more was paid", by="Chough") and len(node.received) == 1
+
+
+@pytest.mark.parametrize(
+    ("landed", "woken", "state", "told"),
+    [
+        (True, False, "done", "Paid 0.25 SOL"),
+        (True, True, "blocked", "no longer in doubt. Paid 0.25 SOL"),
+        (False, False, "blocked", "It turned out that nothing was paid"),
+    ],
+)
+async def test_a_payment_in_doubt_is_settled_once_the_node_is_back(nest, node, landed, woken, state, told, monkeypatch):
+    monkeypatch.setattr("crows.vault.paying._MOST_CHECKS", 3)
+    await ask(nest)
+    node.drops = not landed
+    await approve(nest)
+    node.down = True
+    await mine(nest, node, 2, blocks=200)
+    if woken:
+        nest.model.queue("Chough", pay("0.25"))
+        await nest.reply("#1 carry on")
+        assert nest.post("Nothing more was paid", by="Chough")
+
+    node.down = False
+    await nest.wait(minutes=11)
+
+    assert nest.states == [state] and nest.post(told) and node.balance(PRINTER) == landed * SOL // 4
+    assert replay(nest.app.db, RULES).difference is None
 
 
 async def test_of_two_payments_that_race_for_the_last_of_the_cap_one_is_paid(nest, node):
@@ -235,6 +264,34 @@ async def test_stop_all_sends_nothing_more_and_the_resume_brings_a_fresh_card(ne
 
     await nest.command("resume all")
     assert nest.card("A2").buttons == ["Approve", "Reject"] and spent(node) == 0
+
+
+async def test_a_quick_resume_does_not_revive_the_yes_that_a_stop_voided(nest, node):
+    await ask(nest)
+    node.drops = 1
+    await approve(nest)
+    await nest.command("stop all")
+    await nest.command("resume all")
+    await mine(nest, node, 3, blocks=80)
+
+    assert len(node.received) == 1 and nest.card("A2").buttons == ["Approve", "Reject"] and spent(node) == 0
+
+
+async def test_no_secret_gets_out_while_the_vault_is_in_trouble(nest, node):
+    def refuse():
+        raise solana.Refused("bad key: the-providers-key")
+
+    node.getGenesisHash = refuse
+    await nest.command("vault")
+    numbers = json.loads((nest.home / "vault.json").read_text())
+    (nest.home / "vault.json").chmod(0o644)
+    await nest.restart()
+    await nest.say(f"@Rook why is the vault off? {json.dumps(numbers, indent=2)}")
+
+    assert "bad key: [secret removed]" in nest.post("The vault").text
+    assert ",".join(map(str, numbers[:8])) not in "".join(nest.model.calls_by("Rook")[-1].prompt.split())
+    with pytest.raises(ValueError, match="has a key in key_file"):
+        Vault(key_file=str(node.key))
 
 
 async def test_what_the_cluster_would_refuse_is_not_sent_and_costs_no_fee(nest, node):
