@@ -20,7 +20,7 @@ from crows.nests.nest import find_nest
 from crows.platforms import installed_accounts, installed_adapters
 from crows.port import Gesture, Overview, Person, Persona, Place, Said, Section, Watch
 from crows.redaction import redact_own
-from crows.settings import SettingsFile
+from crows.settings_file import SettingsFile
 from crows.store.db import is_current, scratch_database
 from crows.tools.toolbox import TOOL_NAMES
 
@@ -35,7 +35,7 @@ class Home:
         self.database = path / "crows.db"
         self.file = SettingsFile(path, environ, [*installed_adapters(), *installed_accounts()])
         self.settings = self.file.core
-        self.tool_names = TOOL_NAMES | set(self.settings.mcp)
+        self.tool_names = TOOL_NAMES | {name + end for name in self.settings.mcp for end in ("", "_*")}
         self.flock = load_flock(path / "flock", self.tool_names, self.settings.limits.crows)
 
     def public_crow(self) -> str:

@@ -14,6 +14,7 @@ from crows.errors import CrowsError
 from crows.events.people import Attachment, Commanded, Gesture, Handed, Invited, Person, Place, Pressed, Reacted, Said
 from crows.events.public import Feed, Metrics
 from crows.events.views import Board, Button, Card, Note, Row, View
+from crows.markdown import split_markdown
 from crows.settings import Section
 
 __all__ = [
@@ -62,6 +63,7 @@ __all__ = [
     "View",
     "Watch",
     "Wizard",
+    "split_markdown",
 ]
 
 S = TypeVar("S", bound=Section)

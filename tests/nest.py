@@ -45,7 +45,7 @@ class Nest:
         self.smtp = MailServer()
         self.settings = {}
         self.environ = {}
-        self.app = None
+        self.app = self.weights = None
         self.embedder = Meanings()
 
     async def open(self):
@@ -72,7 +72,7 @@ class Nest:
         self.app = App(self.home, self.environ, self.clock, self.embedder)
         self._running = AsyncExitStack()
         self._running.push_async_callback(self.app.close)
-        await self.app.start(None)
+        await self.app.start(self.weights)
         self.adapter = await self.stage.attach(self.app.core(self.stage.platform))
         self._running.push_async_callback(self.stage.detach)
         self._tasks = await self._running.enter_async_context(self.app.working({self.stage.platform: self.adapter}))

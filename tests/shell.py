@@ -27,7 +27,7 @@ class Shell:
 
     def __init__(self, home, model):
         self.home, self.model = home, model
-        ours = ("OPENAI_", "CROWS_", "SLACK_", "DISCORD_")
+        ours = ("OPENAI_", "CROWS_", "SLACK_", "DISCORD_", "PYTHONDONTWRITEBYTECODE")  # or each start compiles it all
         self.environ = {name: value for name, value in os.environ.items() if not name.startswith(ours)}
         self.environ |= {"CROWS_HOME": str(home), "OPENAI_BASE_URL": model.url, "CROWS_MODEL": "stand-in"}
         self._started = []

@@ -6,7 +6,8 @@ import pytest
 from PIL import Image, ImageChops, ImageStat
 
 from crows.flock.harness import Harness, load_flock
-from crows.settings import ENVIRONMENT, Section, Settings, SettingsFile
+from crows.settings import Section, Settings
+from crows.settings_file import ENVIRONMENT, SettingsFile
 from crows.tools.toolbox import TOOL_NAMES
 from tests.reference import ROOT, avatars, pages
 

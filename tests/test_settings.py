@@ -1,7 +1,7 @@
 import pytest
 
 from crows.errors import CrowsError
-from crows.settings import SettingsFile
+from crows.settings_file import SettingsFile
 
 
 def read(home, content, **environ):

@@ -9,7 +9,7 @@ from adapters.discord.faults import FAULTS, LET_IT_IN, attempt
 from adapters.discord.markup import shorten
 from adapters.discord.resends import once
 from adapters.discord.servers import Servers
-from crows.port import Person, Place, Post, TryLater, Undeliverable, Unreachable
+from crows.port import Person, Place, Post, Undeliverable, Unreachable
 
 MAX_NAME = 100
 
@@ -87,11 +87,8 @@ class Channels:
             raise
 
     async def create(self, name: str, beside: Place, person: Person) -> Place:
-        try:
-            async with attempt():
-                made = await self._create(name, await self.home(beside.channel), int(person.id))
-        except TryLater as error:
-            raise Undeliverable(f"{error}. See whether the channel is there, and if not, ask again.") from None
+        async with attempt():
+            made = await self._create(name, await self.home(beside.channel), int(person.id))
         return place_of(made, made.id, made.guild.id)
 
     async def _create(self, name: str, beside: Home, user: int) -> discord.TextChannel:

@@ -1,7 +1,8 @@
 """Discord's dialect of Markdown: measuring, escaping and cutting it."""
 
 import re
-from collections.abc import Iterator
+
+from crows.port import split_markdown
 
 MAX_CONTENT = 2000
 FENCE = "```"
@@ -42,25 +43,5 @@ def code_block(text: str, language: str = "") -> str:
 
 
 def split(markdown: str) -> list[str]:
-    """Messages that together hold all of the text. A code block that is cut is closed and opened again."""
-    room = MAX_CONTENT - 2 * len(FENCE + "\n")
-    pieces = [""]
-    in_code = False
-    for line in _lines(markdown, room):
-        if units(pieces[-1] + line) > room + len(FENCE + "\n"):
-            if in_code:
-                pieces[-1] = pieces[-1].removesuffix("\n") + "\n" + FENCE
-            pieces.append(FENCE + "\n" if in_code else "")
-        pieces[-1] += line
-        in_code ^= line.count(FENCE) % 2 == 1
-    return [piece.rstrip() for piece in pieces if piece.strip()]
-
-
-def _lines(text: str, room: int) -> Iterator[str]:
-    for line in text.splitlines(keepends=True):
-        while units(line[: room + 1]) > room:
-            head = _head(line, room)
-            cut = head.rfind(" ") + 1 or len(head)
-            yield line[:cut]
-            line = line[cut:]
-        yield line
+    """The core splits posts, but not private replies."""
+    return [piece for piece in split_markdown(markdown, lambda piece: units(piece) <= MAX_CONTENT) if piece.strip()]

@@ -66,7 +66,7 @@ async def _choose_servers(wizard: Wizard, client: discord.Client, application: d
     wizard.say(
         f"Invite the bot to your server. This link asks for the least that it needs:\n"
         f"  {invite_link(application.id, REQUIRED)}\n"
-        f"Two more permissions are optional.\n{extras}\nThis link asks for those too:\n"
+        f"These permissions are optional.\n{extras}\nThis link asks for those too:\n"
         f"  {invite_link(application.id, REQUIRED + OPTIONAL)}"
     )
     while not (servers := [server async for server in client.fetch_guilds(limit=None)]):

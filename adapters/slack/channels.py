@@ -27,8 +27,6 @@ async def create_channel(api: Api, wanted: str, beside: Place, member: Person) -
     except Refused as error:
         reason = _REASONS.get(error.code, f"Slack would not make #{{name}} ({error.code}). {_BY_HAND}")
         raise Undeliverable(reason.format(name=name, scope="groups:write" if private else "channels:manage")) from None
-    except TryLater as error:
-        raise Undeliverable(f"{error}. If #{name} is not there, try again.") from None
     try:
         await api.call("conversations.invite", {"channel": made["id"], "users": member.id})
     except (Refused, TryLater) as error:

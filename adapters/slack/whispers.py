@@ -3,7 +3,7 @@
 from adapters.slack import blocks
 from adapters.slack.api import Api, Json, Refused
 from adapters.slack.chores import Chores
-from crows.port import Note, Person, Place
+from crows.port import Note, Person, Place, split_markdown
 
 _RESPONSE_URL_USES = 5
 _LOSS = "A private reply was lost."
@@ -46,8 +46,4 @@ class Whispers:
 
 def _split(markdown: str) -> list[str]:
     """The core splits posts, but not private replies."""
-    if blocks.fits(Note(text=markdown)):
-        return [markdown]
-    middle = len(markdown) // 2
-    cut = markdown.rfind("\n", middle // 2, middle) + 1 or middle
-    return _split(markdown[:cut]) + _split(markdown[cut:])
+    return split_markdown(markdown, lambda piece: blocks.fits(Note(text=piece)))

@@ -12,10 +12,10 @@ from crows.flock import roster
 from crows.items.item import Item, TodoList
 from crows.items.needs import needed_by
 from crows.nests.nest import TERMINAL, Nest, is_owner, may_approve
-from crows.nests.speech import join
 from crows.store.db import Stored
 from crows.tools.actions import Action, deeds_on_record, tool_record
 from crows.tools.toolbox import is_owners_alone
+from crows.wording import join
 
 Verdict = Literal["pending", "approved", "rejected", "expired", "voided", "undelivered"]
 
@@ -108,7 +108,7 @@ def holds_grant(db: Db, nest: int, crow: str, tool: str) -> bool:
     return standing and not is_owners_alone(db, tool) and roster.named(db, crow).is_at_least("veteran")
 
 
-def ask_owner(tx: Tx, proposal: Proposal, requester: Person, *, granted: bool = False) -> Approval:
+def ask_proposal(tx: Tx, proposal: Proposal, requester: Person, *, granted: bool = False) -> Approval:
     """Under a standing grant the card is shown closed, so that the nest still sees what was done."""
     approval = Approval(proposal=proposal.id, nest=proposal.nest, requester=requester)
     _put_up(tx, approval, PostRow(nest=proposal.nest, speaker=proposal.crow, thread=proposal.thread), ping=not granted)
@@ -181,7 +181,7 @@ def can_ask_again(db: Db, approval: Approval) -> bool:
 
 def ask_again(tx: Tx, approval: Approval) -> Approval:
     tx.redraw(approval.card)
-    return ask_owner(tx, tx.get(Proposal, approval.proposal), approval.requester)
+    return ask_proposal(tx, tx.get(Proposal, approval.proposal), approval.requester)
 
 
 def retire_card(tx: Tx, item: Item) -> None:

@@ -5,8 +5,8 @@ from crows.engine.tx import Db
 from crows.events.views import MAX_STATUS, Button, Card
 from crows.items.item import Item
 from crows.items.posts import heading, retry_button
-from crows.nests.threads import shorten
 from crows.tools.actions import PERMISSION, Action
+from crows.wording import shorten
 
 _WORKSHOP = {
     "propose_plan": "to build this plan",

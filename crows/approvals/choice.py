@@ -10,8 +10,9 @@ from crows.events.room import Chosen
 from crows.events.views import Button, Note
 from crows.flock import roster
 from crows.nests.nest import Nest, may_approve
-from crows.nests.threads import hear_person, shorten
+from crows.nests.threads import hear_person
 from crows.store.db import Stored
+from crows.wording import shorten
 
 _PART = 250  # five such parts fit one message on any platform, so that an edit changes all of it
 

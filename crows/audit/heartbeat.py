@@ -8,10 +8,11 @@ from crows.events.loop import JobFailed
 from crows.events.room import DebtOverdue, Heartbeat, Judged, Suspicion
 from crows.nests.members import members
 from crows.nests.nest import is_stopped
-from crows.nests.threads import Line, shorten
+from crows.nests.threads import Line
 from crows.spend.ledger import find_cap_reached
 from crows.talk.debts import SURE_AT, UNSETTLED, Debt, close_debt, open_debt, owed, stall
 from crows.talk.turn import TalkTurn, first_turn, give_turn
+from crows.wording import shorten
 
 _TRIES_AT_JUDGING = 3
 

@@ -21,7 +21,9 @@ cli = typer.Typer(
     pretty_exceptions_enable=False,
 )
 
-File = Annotated[str, typer.Argument(metavar="FILE", help="A plain or Markdown list, or - for standard input.")]
+File = Annotated[
+    str, typer.Argument(metavar="FILE", help="A list as text, CSV, xlsx or JSON, or - for standard input.")
+]
 Named = Annotated[str | None, typer.Option("--list", metavar="LIST", help="The same, as an option.")]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON on standard output.")]
 
@@ -166,9 +168,11 @@ def tune(
     if report:
         tuning.report(crow, output)
     elif clear:
-        raise typer.Exit(tuning.clear(crow))
+        tuning.clear(crow)
+    elif add:
+        tuning.add(crow, add)
     else:
-        raise typer.Exit(tuning.add(crow, add) if add else tuning.tune(crow, yes, budget))
+        raise typer.Exit(tuning.tune(crow, yes, budget))
 
 
 def main() -> None:

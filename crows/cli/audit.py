@@ -18,7 +18,7 @@ from crows.models.chat import ModelError
 from crows.models.classifier import Odds, Typed
 from crows.models.embedded.weights import fetch_weights
 from crows.models.roles import Models
-from crows.settings import explain, find_home
+from crows.settings_file import explain, find_home
 
 
 class _Message(BaseModel):

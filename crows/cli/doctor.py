@@ -18,7 +18,8 @@ from crows.models.roles import ROLES
 from crows.nests.nest import TERMINAL, Nest
 from crows.platforms import installed_accounts, installed_adapters
 from crows.port import Account, Finding, NotConfigured, Platform
-from crows.settings import Endpoint, find_home
+from crows.settings import Endpoint
+from crows.settings_file import find_home
 from crows.tools.mail import SendMail
 from crows.tools.search import Query, WebSearch
 from crows.tools.tool import ToolError

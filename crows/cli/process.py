@@ -14,7 +14,7 @@ from crows.cli.logs import start_log
 from crows.clock import Clock
 from crows.models.embedded.weights import fetch_weights
 from crows.models.roles import uses_embedded
-from crows.settings import find_home
+from crows.settings_file import find_home
 
 INTERRUPTED = 130
 _GRACE_SECONDS = 20

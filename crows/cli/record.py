@@ -17,12 +17,11 @@ from crows.engine.tx import Db
 from crows.errors import CrowsError
 from crows.installation import Home
 from crows.items.item import TodoList, items_of
-from crows.nests.speech import count
-from crows.nests.threads import shorten
 from crows.record import export as exporting
-from crows.record.inbox import ask_to_forget
+from crows.record.inbox import leave_request
 from crows.rules import RULES
-from crows.settings import find_home
+from crows.settings_file import find_home
+from crows.wording import count, shorten
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")  # people's text must not steer a terminal
 
@@ -115,5 +114,5 @@ def forget(name: str, yes: bool) -> None:
         size = count(len(items_of(db, todo.id)), "item")
         typer.confirm(f"Erase {todo.label}, with its {size}, files and memories, for good?", abort=True, err=True)
     db.connection.close()
-    asyncio.run(ask_to_forget(home.database, RULES, todo.id))
+    asyncio.run(leave_request(home.database, RULES, {"forget": todo.id}))
     print(f"L{todo.id} is forgotten. What was posted in a chat, or sent to a model provider, is still there.")

@@ -18,7 +18,8 @@ from crows.models.check import find_model_fault
 from crows.nests.nest import TERMINAL
 from crows.platforms import installed_accounts, installed_adapters
 from crows.port import Account, Platform
-from crows.settings import ENVIRONMENT, Endpoint, explain, find_home
+from crows.settings import Endpoint
+from crows.settings_file import ENVIRONMENT, explain, find_home
 from crows.vault import setup as vault
 
 _MODELS = {

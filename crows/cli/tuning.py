@@ -1,5 +1,6 @@
 """`crows tune`: add cases, run a tuning in the terminal nest, or write its report."""
 
+import asyncio
 import os
 import uuid
 from importlib.util import find_spec
@@ -13,16 +14,17 @@ from crows.cli.lists import read_text
 from crows.cli.process import INTERRUPTED, console, first_to_end, run_app, start
 from crows.cli.terminal import open_terminal, press
 from crows.errors import CrowsError
-from crows.events.tuning import CasesAdded, CasesCleared
 from crows.installation import Home
 from crows.nests.nest import TERMINAL
-from crows.nests.speech import count, join
 from crows.port import Commanded
-from crows.settings import explain, find_home
+from crows.record.inbox import leave_request
+from crows.rules import RULES
+from crows.settings_file import explain, find_home
 from crows.tuning.bank import Run
 from crows.tuning.cases import Checks, Written
 from crows.tuning.report import write_report
 from crows.tuning.runs import NEEDS_EXTRA
+from crows.wording import count, join
 
 
 def _find_crow(home: Home, name: str | None) -> str:
@@ -61,30 +63,18 @@ def _read_cases(home: Home, file: str) -> list[str]:
     return cases
 
 
-def add(name: str | None, file: str) -> int:
+def add(name: str | None, file: str) -> None:
     home = Home(find_home(), os.environ)
-    added = CasesAdded(crow=_find_crow(home, name), cases=_read_cases(home, file))
-
-    async def main(app: App) -> int:
-        await app.loop.submit(added)
-        console.print(
-            f"{added.crow} has {count(len(added.cases), 'case')} from that file. `crows tune {added.crow}` uses them."
-        )
-        return 0
-
-    return run_app(main)
+    crow, cases = _find_crow(home, name), _read_cases(home, file)
+    asyncio.run(leave_request(home.database, RULES, {"crow": crow, "cases": cases}))
+    console.print(f"{crow} has {count(len(cases), 'case')} from that file. `crows tune {crow}` uses them.")
 
 
-def clear(name: str | None) -> int:
-    crow = _find_crow(Home(find_home(), os.environ), name)
-
-    async def main(app: App) -> int:
-        held = app.db.value("select count(*) from cases where crow = ?", crow)
-        await app.loop.submit(CasesCleared(crow=crow))
-        console.print(f"Dropped {count(held, 'case')} from files. {crow}'s own record still counts.")
-        return 0
-
-    return run_app(main)
+def clear(name: str | None) -> None:
+    home = Home(find_home(), os.environ)
+    crow = _find_crow(home, name)
+    asyncio.run(leave_request(home.database, RULES, {"crow": crow}))
+    console.print(f"{crow} has no cases from files now. Its own record still counts.")
 
 
 def tune(name: str | None, yes: bool, budget: int | None) -> int:

@@ -21,6 +21,7 @@ from crows.staff.changes import SaveCrow, carry_out, propose_change
 from crows.staff.relays import relay
 from crows.staff.rooms import form_room, propose_room
 from crows.talk.turn import TalkTurn, ask_crow
+from crows.tuning.bank import Run
 from crows.workshop.shipping import ship
 
 
@@ -61,7 +62,7 @@ def follow_verdict(tx: Tx, event: ApprovalClosed) -> None:
     if "Ship" in proposal.plan:
         if approval.verdict == "approved":
             ship(tx, proposal)
-    elif approval.verdict == "rejected" and approval.reason and not proposal.title.startswith("tune "):
+    elif approval.verdict == "rejected" and approval.reason and not tx.first(Run, "where proposal = ?", proposal.id):
         _revise(tx, proposal, approval)
     elif approval.verdict != "approved":
         return

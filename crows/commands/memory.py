@@ -9,7 +9,8 @@ from crows.events.room import MemoryChanged
 from crows.flock import roster
 from crows.nests.nest import Nest
 from crows.redaction import REMOVED, redact
-from crows.roost.memory import Memory, forget, keep, memories_numbered, newest, search, short_date
+from crows.roost.memory import Memory, forget, keep, memories_numbered, newest, search
+from crows.wording import short_date
 
 _SHOWN = 15
 _LONGEST_FACT = 500

@@ -25,7 +25,7 @@ from crows.murders.waking import wake
 from crows.nests.members import members
 from crows.nests.nest import ensure_nest, may_approve
 from crows.nests.speech import answer
-from crows.nests.threads import hear_person, shorten, tail, thread_for_answer
+from crows.nests.threads import hear_person, tail, thread_for_answer
 from crows.roost.landings import Landing, Signal, hear_verdict, landing_of
 from crows.staff.changes import propose_change
 from crows.talk.address import Address, find_address
@@ -33,6 +33,7 @@ from crows.talk.speaking import ASKS_FOR_A_JOB
 from crows.talk.turn import ask_crow
 from crows.tools.attachments import attach
 from crows.watching.listening import listen
+from crows.wording import shorten
 
 _TO_ANYONE = re.compile(r"\W*((crows|flock)[,:]|(can|could|would) (a crow|one of you crows)\b)", re.I)
 

@@ -9,9 +9,9 @@ from crows.events.work import NestChanged
 from crows.flock import roster
 from crows.nests.founding import NewChannel
 from crows.nests.members import is_fixture, members
-from crows.nests.nest import TERMINAL, Nest, is_stopped
-from crows.nests.speech import join
+from crows.nests.nest import RESUME_FIRST, TERMINAL, Nest, is_stopped
 from crows.tools.toolbox import grantable, granted, is_owners_alone, named_by
+from crows.wording import join
 
 
 def run_nest(call: Call) -> str:
@@ -42,7 +42,7 @@ def _make_channel(call: Call, name: str) -> str:
     if not re.fullmatch(r"[a-z0-9][a-z0-9_-]{0,79}", name):
         raise Miss("A channel's name is up to 80 letters, digits, hyphens and underscores: `nest new spring-launch`.")
     if is_stopped(call.tx, call.nest.id):
-        raise Miss('The flock is stopped here. Say "resume" first.')
+        raise Miss(RESUME_FIRST)
     brief = NewChannel(name=name, beside=call.gesture.place, person=call.person, thread=call.thread)
     call.tx.queue(brief, call.nest.id, rank=0, once=True)
     return f"Making #{name}."
@@ -120,7 +120,15 @@ def _set_members(call: Call, what: str, value: str) -> None:
     wanted = {"members": named, "add": present | named, "remove": present - named}[what]
     if not any(crow.role == "worker" and crow.name in wanted for crow in flock):
         raise Miss("That would leave no crow here to do the work.")
-    tx.update(call.nest, absent=[crow.name for crow in flock if crow.name not in wanted and not is_fixture(tx, crow)])
+    absent = [crow.name for crow in flock if crow.name not in wanted and not is_fixture(tx, crow)]
+    for resting in (crow.name for crow in roster.everyone(tx) if crow not in flock):  # it may be woken later
+        left_out = {
+            "members": value != "all",
+            "add": resting in call.nest.absent,
+            "remove": resting in call.nest.absent,
+        }
+        absent += [resting] * (what == "remove" if resting in named else left_out[what])
+    tx.update(call.nest, absent=absent)
 
 
 def describe_nest(db: Db, nest: Nest) -> str:

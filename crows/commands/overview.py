@@ -9,15 +9,14 @@ from crows.debates.debate import Debate
 from crows.engine.outbox import link_to, resolve_links
 from crows.engine.tx import Db, Tx
 from crows.flock import roster
-from crows.items.item import ACTIVE, ICONS, TodoList, items_of, tally
+from crows.items.item import ICONS, UNFINISHED, TodoList, items_of, tally
 from crows.lists.report import line
 from crows.nests.nest import Nest, is_stopped
-from crows.nests.speech import count, join
-from crows.nests.threads import shorten
 from crows.roost.lucidity import describe_lucidity
 from crows.spend.ledger import allowances, usage_today
 from crows.staff.record import record_of, suggest_move
 from crows.talk.debts import UNSETTLED, Debt
+from crows.wording import count, join, shorten
 
 _LISTS_SHOWN = 5
 _NEEDS_SHOWN = 10
@@ -56,7 +55,7 @@ def describe_flock(db: Db, nest: Nest | None) -> str:
 
 def describe_status(tx: Tx, nest: Nest) -> str:
     parts = ['**Stopped.** Say "resume" to go on.'] if is_stopped(tx, nest.id) else []
-    unfinished = f"select list from items where nest = ?1 and state in {(*ACTIVE, 'blocked', 'failed')}"
+    unfinished = f"select list from items where nest = ?1 and state in {UNFINISHED}"
     clause = f"where id in ({unfinished} union select ?2) order by id desc"
     lists = tx.all(TodoList, clause, nest.id, newest_list(tx, nest))
     for todo in lists[:_LISTS_SHOWN]:

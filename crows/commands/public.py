@@ -4,11 +4,11 @@ import re
 
 from crows.commands.call import Call, Miss
 from crows.nests.nest import is_stopped
-from crows.nests.speech import count
 from crows.public import reading
 from crows.public.answering import ask_afresh, opt_out
 from crows.public.rows import oversight, speaker, used_today
 from crows.tools.toolbox import POST_TO_X, granted
+from crows.wording import count
 
 _HANDLE = re.compile(r"(?:https?://(?:www\.)?(?:x|twitter)\.com/)?(\w{1,15})(?:[/?]\S*)?", re.ASCII)
 

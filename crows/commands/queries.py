@@ -4,16 +4,15 @@ from crows.approvals.approval import Approval, is_for_owner
 from crows.engine.rows import PostRow, Thread
 from crows.engine.tx import Db
 from crows.flock import roster
-from crows.items.item import ACTIVE, ICONS, Item, TodoList, items_of, tally
+from crows.items.item import ACTIVE, ICONS, UNFINISHED, Item, TodoList, items_of, tally
 from crows.nests.members import is_fixture
 from crows.nests.nest import Nest, is_owner
-from crows.nests.threads import shorten
 from crows.port import Entry, OpenCard, Overview, Person, Watch
 from crows.roost.memory import newest
 from crows.routines.routine import Routine
 from crows.tools.toolbox import grantable
+from crows.wording import shorten
 
-_OPEN = (*ACTIVE, "blocked", "failed")
 _RECENT_SECONDS = 7 * 86_400
 _MOST_THREADS = 50
 _MOST_ENTRIES = 20
@@ -27,7 +26,7 @@ def watched(db: Db, platform: str, now: float) -> list[Watch]:
 def _watch(db: Db, nest: Nest, now: float) -> Watch:
     threads = db.column(
         f"""select message from threads where nest = ?1 and message is not null and (
-            list in (select list from items where nest = ?1 and state in {_OPEN})
+            list in (select list from items where nest = ?1 and state in {UNFINISHED})
             or exists (select 1 from posts where thread = threads.id and at > ?2)
         ) order by id desc limit {_MOST_THREADS}""",
         *(nest.id, now - _RECENT_SECONDS),
@@ -60,7 +59,7 @@ def overview(db: Db, platform: str, person: Person) -> Overview:
         if is_owner(db, platform, person) if is_for_owner(db, approval) else person.id in (who.id for who in named):
             text = f"{ICONS['asking']} {approval.code} waits for a yes or no: {db.get(Item, approval.item).label}"
             needs.append(entry(approval.nest, text, approval.card))
-    unfinished = f"id in (select list from items where {here} and state in {_OPEN})"
+    unfinished = f"id in (select list from items where {here} and state in {UNFINISHED})"
     theirs = "json_extract(requester, '$.id') = ?"
     clause = f"where {theirs} and {unfinished} order by id desc limit {_MOST_ENTRIES}"
     for todo in db.all(TodoList, clause, person.id, platform):
@@ -80,7 +79,7 @@ def overview(db: Db, platform: str, person: Person) -> Overview:
 def suggest(db: Db, nest: Nest | None, command: str, typed: str) -> list[tuple[str, str]]:
     options: list[tuple[str, str]] = []
     if command in ("cancel", "retry") and nest is not None:
-        states = _OPEN if command == "cancel" else ("blocked", "failed")
+        states = UNFINISHED if command == "cancel" else ("blocked", "failed")
         items = db.all(Item, f"where nest = ? and state in {states} order by list desc, number limit 500", nest.id)
         options = [(f"L{item.list}{item.label} ({item.state})", item.address) for item in items]
     elif command == "flock":

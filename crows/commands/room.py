@@ -9,13 +9,13 @@ from crows.debates.debate import Debate, call_off, request_debate
 from crows.engine.rows import Thread
 from crows.events.moves import ChangeFlock
 from crows.nests.members import members
-from crows.nests.nest import is_stopped
-from crows.nests.speech import count
-from crows.nests.threads import find_thread, refill, shorten, tail
+from crows.nests.nest import RESUME_FIRST, is_stopped
+from crows.nests.threads import find_thread, refill, tail
 from crows.staff.changes import Refusal, carry_out, draw_up
 from crows.talk.budget import describe_left, exchanges_left, extend_thread
 from crows.talk.debts import UNSETTLED, Debt, close_debt, reopen
 from crows.talk.speaking import pass_the_word
+from crows.wording import count, shorten
 
 _THREADS_SHOWN = 5
 
@@ -66,7 +66,7 @@ def retry_matter(call: Call) -> str:
     """`retry P3` for something that stalled, and `retry A7` for a change to the flock whose card closed."""
     tx, number = call.tx, int(call.rest[1:])
     if is_stopped(tx, call.nest.id):
-        raise Miss('The flock is stopped here. Say "resume" first.')
+        raise Miss(RESUME_FIRST)
     if call.rest[0] in "Aa":
         clause = "where nest = ? and id = ? and proposal is not null and verdict not in ('pending', 'approved')"
         approval = tx.first(Approval, clause, call.nest.id, number)

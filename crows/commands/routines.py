@@ -7,10 +7,9 @@ from crows.commands.call import Call, Miss
 from crows.errors import CrowsError
 from crows.lists.reading import read_list
 from crows.nests.nest import TERMINAL, may_approve
-from crows.nests.speech import count
-from crows.nests.threads import shorten
 from crows.routines.routine import Routine, end, plan_next
 from crows.routines.schedule import EXAMPLE, Schedule, find_zone
+from crows.wording import count, shorten
 
 
 def run_every(call: Call) -> str | None:

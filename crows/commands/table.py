@@ -12,15 +12,16 @@ from crows.commands.targets import find_item, find_list, newest_list
 from crows.engine.tx import Tx
 from crows.events.people import Gesture
 from crows.events.views import Button
-from crows.items.item import ACTIVE, Item, items_of
+from crows.items.item import UNFINISHED, Item, items_of
 from crows.lists.intake import accept, decline
 from crows.murders import waking
 from crows.nests.nest import all_stopped, ensure_nest, is_stopped
-from crows.nests.speech import answer, count
+from crows.nests.speech import answer
 from crows.record.export import FORMATS, post_export
 from crows.spend.cap import extend_cap
 from crows.spend.ledger import find_cap_reached
 from crows.spend.stop import set_all_stopped, set_stopped
+from crows.wording import count
 from crows.workshop.shipping import offer
 
 
@@ -94,7 +95,7 @@ def _cancel(call: Call) -> str:
         if todo.state == "waiting":
             decline(tx, todo, call.person)
         for item in items_of(tx, todo.id):
-            if item.state in (*ACTIVE, "blocked", "failed"):
+            if item.state in UNFINISHED:
                 waking.cancel(tx, item, call.person)
         told.append(f"Dropped what was left of L{todo.id}.")
     return "\n".join(told) or "Say what to drop: `cancel 3` for an item, or `cancel L2` for a list."

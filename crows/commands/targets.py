@@ -3,9 +3,9 @@
 from crows.commands.call import Miss
 from crows.commands.grammar import Target
 from crows.engine.tx import Db
-from crows.items.item import ACTIVE, Item, TodoList
+from crows.items.item import UNFINISHED, Item, TodoList
 from crows.nests.nest import Nest
-from crows.nests.speech import join
+from crows.wording import join
 
 _NEWEST = """
     select id from lists where nest = ? and state in ('waiting', 'accepted') and parent is null
@@ -34,8 +34,8 @@ def find_item(db: Db, nest: Nest, target: Target, nearby: int | None, *, even_fi
     `even_finished` lets the newest list's item compete whatever its state, since a reply may ask for a revision.
     """
     if target.list is None and nearby is None:
-        newest, still_open = newest_list(db, nest), (*ACTIVE, "blocked", "failed")
-        sql = f"""select list from items where nest = ?1 and number = ?2 and state in {still_open}
+        newest = newest_list(db, nest)
+        sql = f"""select list from items where nest = ?1 and number = ?2 and state in {UNFINISHED}
             union select list from items where list = ?3 and number = ?2"""
         lists = sorted(db.column(sql, nest.id, target.number, newest if even_finished else None))
         if len(lists) > 1:

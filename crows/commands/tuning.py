@@ -5,10 +5,10 @@ from crows.flock import roster
 from crows.flock.harness import Harness
 from crows.flock.trials import Trial
 from crows.nests.nest import is_stopped
-from crows.nests.speech import count, join
 from crows.tuning import promotion, runs
 from crows.tuning.bank import Run
 from crows.tuning.cases import find_cases
+from crows.wording import count, join
 
 
 def run_tune(call: Call) -> str | None:

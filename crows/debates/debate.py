@@ -13,14 +13,15 @@ from crows.events.views import Note
 from crows.events.work import NestResumed
 from crows.flock import roster
 from crows.nests.members import members, workers
-from crows.nests.nest import Nest, is_stopped
-from crows.nests.speech import answer, count, say
-from crows.nests.threads import Line, shorten, thread_for_answer
+from crows.nests.nest import RESUME_FIRST, Nest, is_stopped
+from crows.nests.speech import answer, say
+from crows.nests.threads import Line, thread_for_answer
 from crows.store.db import Stored
 from crows.talk.budget import describe_left, extend_thread, spend_exchange
 from crows.talk.debts import UNSETTLED, Debt, close_debt, open_debt, set_back
 from crows.tools.links import cite
 from crows.turns.moves import pick_crow
+from crows.wording import count, shorten
 
 Phase = Literal["round", "final", "scorecard", "report"]
 
@@ -76,7 +77,7 @@ def request_debate(tx: Tx, gesture: Gesture, nest: Nest, request: str) -> None:
     if not 1 <= rounds <= room.most_rounds:
         answer(tx, gesture, f"A debate has 1 to {room.most_rounds} rounds (room.most_rounds).")
     elif is_stopped(tx, nest.id):
-        answer(tx, gesture, 'The flock is stopped here. Say "resume" first.')
+        answer(tx, gesture, RESUME_FIRST)
     elif len(workers(tx, nest.id)) < 2:
         answer(tx, gesture, "A debate needs two crows besides the moderator and the judge. `nest add NAME` brings one.")
     elif thread is not None and tx.first(Debate, "where thread = ? and not over", thread.id):

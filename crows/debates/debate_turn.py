@@ -79,7 +79,7 @@ async def _has_strayed(desk: Desk, crow: str, stances: dict[str, str], text: str
 def _forms(turn: Turn, speakers: list[str], small: bool) -> tuple[list[Form[str]], str | None]:
     def read_scorecard(given: dict[str, Any]) -> str:
         scores = [f"- **{name}:** {str(given.get(name))[:2].strip()} of 5" for name in speakers]
-        if any(str(given.get(name)) not in "12345" or not given.get(name) for name in speakers):
+        if any(str(given.get(name)) not in list("12345") for name in speakers):
             raise ValueError("every speaker needs a score from 1 to 5")
         return "\n".join([first_sentences(required(given, "verdict"), 2), *scores])
 

@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from crows.engine.markdown import fence, split_markdown
 from crows.events.views import MAX_STATUS
+from crows.markdown import fence, split_markdown
 from crows.port import Board, Card, Note, Post, Row
 
 Fits = Callable[[Post], bool]

@@ -49,7 +49,6 @@ class PostRow(Stored):
     turn: int = 0
     state: Literal["waiting", "delivered", "failed", "dropped"] = "waiting"
     version: int = 1
-    shown: int = 0
     held: bool = False
     message: str | None = None
     """The last of its messages, which is the one that is edited."""

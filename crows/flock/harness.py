@@ -12,7 +12,8 @@ from pydantic import AfterValidator, Field, NonNegativeInt, PositiveInt, Validat
 from crows.errors import CrowsError
 from crows.flock.avatar import Shape
 from crows.port import Persona
-from crows.settings import Section, explain
+from crows.settings import Section
+from crows.settings_file import explain
 
 Part = Literal["assistant", "triager", "worker", "reviewer"]
 Trust = Literal["nestling", "fledgling", "flier", "veteran"]
@@ -142,6 +143,6 @@ def _check(path: Path, fields: dict[str, Any], tools: set[str]) -> Harness:
     except ValidationError as error:
         field, fault = explain(error, Harness)
         raise CrowsError(f"{path}: {field} {fault}") from None
-    if unknown := sorted(name for name in harness.tools if not {name, name.partition("_")[0]} & tools):
+    if unknown := sorted(name for name in harness.tools if not {name, f"{name.partition('_')[0]}_*"} & tools):
         raise CrowsError(f"{path}: tools names {unknown[0]}, but the tools are {', '.join(sorted(tools))}")
     return harness

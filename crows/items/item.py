@@ -8,8 +8,8 @@ from crows.events.moves import Kind
 from crows.events.people import Person
 from crows.events.text import Text
 from crows.events.work import ItemChanged
-from crows.nests.threads import shorten
 from crows.store.db import Stored
+from crows.wording import shorten
 
 State = Literal[
     "queued", "working", "reviewing", "asking", "done", "drafted", "yours", "blocked", "failed", "merged", "cancelled"
@@ -20,6 +20,7 @@ Block = Literal[
 """Why an item is blocked or failed."""
 
 ACTIVE = ("queued", "working", "reviewing", "asking")
+UNFINISHED = (*ACTIVE, "blocked", "failed")
 FINISHED = ("done", "drafted")
 PARKED = ("cap", "outage")
 """Blocks that are no verdict on the item, and that strike a whole nest at once."""

@@ -6,7 +6,7 @@ from crows.engine.tx import Tx
 from crows.events.views import Button, Note
 from crows.items.item import Item, TodoList
 from crows.nests.speech import say
-from crows.nests.threads import shorten
+from crows.wording import shorten
 
 
 def post_about(

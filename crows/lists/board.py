@@ -7,7 +7,7 @@ from crows.events.work import ItemChanged, NestResumed, NestStopped
 from crows.items.item import ACTIVE, ICONS, PARKED, Item, TodoList, items_of, tally
 from crows.lists.intake import summarise
 from crows.nests.nest import TERMINAL, is_stopped
-from crows.nests.threads import shorten
+from crows.wording import shorten
 
 
 def redraw_for_item(tx: Tx, event: ItemChanged) -> None:

@@ -13,10 +13,10 @@ from crows.flock import roster
 from crows.items.item import Item, TodoList, enter, items_of
 from crows.lists.reading import Reading, read_list
 from crows.nests.nest import ensure_nest, is_stopped
-from crows.nests.speech import answer, count, join
-from crows.nests.threads import shorten
+from crows.nests.speech import answer
 from crows.spend.ledger import find_cap_reached, money
 from crows.tools.attachments import attach
+from crows.wording import count, join, shorten
 
 _TOKENS_AN_ITEM = 2500  # a share of triage, a turn and a review, with room for the odd revision
 

@@ -1,17 +1,15 @@
 """The closing report, built from the records and never by a model."""
 
-from typing import Any
-
 from crows.engine.outbox import link_to
-from crows.engine.tx import Db, Tx
+from crows.engine.tx import Tx
 from crows.events.views import Button, Note
 from crows.events.work import ItemChanged, ListReported
 from crows.flock import roster
 from crows.items.item import ACTIVE, FINISHED, ICONS, PARKED, Item, State, TodoList, is_active, items_of, tally
 from crows.items.posts import reply_name
 from crows.nests.speech import say
-from crows.nests.threads import shorten
 from crows.spend.ledger import usage_of_list
+from crows.wording import shorten
 
 _SECTIONS: dict[str, tuple[State, ...]] = {
     "Needs you": ("blocked", "failed"),
@@ -55,31 +53,3 @@ def line(item: Item) -> str:
     detail = item.owner if item.state == "done" else shorten(item.reason, 200)
     text = f"- {ICONS[item.state]} {link_to(f'#{item.number}', item.post)} {shorten(item.title)}"
     return f"{text} — {detail}" if detail else text
-
-
-def as_markdown(db: Db, todo: int) -> str:
-    """Every outcome in one document, for a file or a pipe. Empty if no item has one."""
-    items = [item for item in items_of(db, todo) if item.state not in ACTIVE and item.block not in PARKED]
-    parts = [(f"## #{item.number} {item.title} ({item.state})", item.result, item.reason) for item in items]
-    return "\n\n".join(text for part in parts for text in part if text)
-
-
-def as_json(db: Db, todo: int) -> dict[str, Any]:
-    """The shape that `--json` prints. Scripts depend on it."""
-    usage = usage_of_list(db, todo)
-    return {
-        "list": todo,
-        "items": [
-            {
-                "number": item.number,
-                "title": item.title,
-                "state": item.state,
-                "owner": item.owner or None,
-                "reviewer": item.reviewer or None,
-                "result": item.result or None,
-                "reason": item.reason or None,
-            }
-            for item in items_of(db, todo)
-        ],
-        "usage": {"calls": usage.calls, "input_tokens": usage.input_tokens, "output_tokens": usage.output_tokens},
-    }

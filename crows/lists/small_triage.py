@@ -13,7 +13,7 @@ from crows.flock import roster
 from crows.items.item import Item
 from crows.models.forms import Form, one_of
 from crows.nests import members
-from crows.tools import links as addresses
+from crows.tools.links import find_addresses
 from crows.tools.toolbox import PAY, POST_TO_X, WORKSHOP, find_builder, is_from_server, reach
 from crows.turns.claims import asks_for_a_deed
 from crows.turns.desk import Desk, Example
@@ -91,7 +91,7 @@ def _find_tool(desk: Desk, item: Item, takes: str) -> str:
     served = [name for name in tools if is_from_server(desk.db, name) and fit(name)[0]]
     if served:
         return max(served, key=fit)
-    if takes in ("text", "live_data") and "read_page" in tools and addresses.find_links(task):
+    if takes in ("text", "live_data") and "read_page" in tools and find_addresses(task):
         return "read_page"
     return "web_search" if takes == "live_data" and "web_search" in tools else ""
 

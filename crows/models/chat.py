@@ -72,7 +72,8 @@ class Chat:
     def __init__(self, profile: Profile, http: httpx.AsyncClient, clock: Clock, embedded: EmbeddedServer | None):
         self.profile = profile
         self.dialect = Dialect(tools=profile.moves == "tools")
-        self.gives_logprobs = True
+        self.logprob_misses = 0
+        """How often running the classifier has got no usable probabilities. It soon stops asking."""
         self._http = http
         self._clock = clock
         self._embedded = embedded

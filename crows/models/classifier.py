@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Awaitable, Callable, Mapping
-from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -44,6 +43,7 @@ class Score:
         return {str(number): level for number, level in enumerate(self.levels)}
 
 
+_MOST_MISSES = 3
 Typed = YesNo | Choice | Score
 Classify = Callable[[str, Mapping[str, Typed]], Awaitable[dict[str, Odds]]]
 
@@ -52,11 +52,15 @@ async def ask_chat_model(chat: Chat, complete: Complete, state: str, question: T
     """By the probabilities of the first token where the endpoint gives them, and as JSON where not."""
     meanings = [f"{option}: {meaning}" for option, meaning in question.options.items() if meaning]
     system = "\n".join([question.text, *(meanings or ["Answer yes or no."])])
-    if chat.gives_logprobs:
-        with suppress(Refused):
-            if odds := await _by_first_token(complete, system, state, question):
+    if chat.logprob_misses < _MOST_MISSES:
+        try:
+            odds = await _by_first_token(complete, system, state, question)
+        except Refused as refusal:  # perhaps only of this one text
+            chat.logprob_misses += _MOST_MISSES if "logprob" in str(refusal).lower() else 1
+        else:
+            chat.logprob_misses = 0 if odds else chat.logprob_misses + (_MOST_MISSES if odds is None else 1)
+            if odds:
                 return odds
-        chat.gives_logprobs = False
 
     def read(given: dict[str, Any]) -> Odds:
         answer = str(given.get("answer")).strip().lower()
@@ -77,13 +81,16 @@ def _turns(question: Typed, state: str, shape: str) -> tuple[Turn, ...]:
 
 
 async def _by_first_token(complete: Complete, system: str, state: str, question: Typed) -> Odds | None:
+    """None where the endpoint gives no probabilities, and empty where they fit no option."""
     system += "" if question.examples else "\nAnswer with that one word."
     messages = [{"role": role, "content": text} for role, text in (("system", system), *_turns(question, state, "{}"))]
     body = {"messages": messages, "max_tokens": 2, "temperature": 0, "logprobs": True, "top_logprobs": 20}
     odds = dict.fromkeys(question.options, 0.0)
-    for token, logprob in (await complete(body, None)).first_token:
+    if not (tokens := (await complete(body, None)).first_token):
+        return None
+    for token, logprob in tokens:
         fitting = [option for option in odds if token.strip() and option.startswith(token.strip().lower())]
         if len(fitting) == 1:
             odds[fitting[0]] += math.exp(min(logprob, 0))
     total = sum(odds.values())
-    return {option: weight / total for option, weight in odds.items()} if total else None
+    return {option: weight / total for option, weight in odds.items()} if total else {}

@@ -1,7 +1,6 @@
 """A use of a tool, from a crow's proposal through the person's answer to its outcome."""
 
 from crows.approvals.approval import Approval
-from crows.engine.markdown import fence
 from crows.engine.rows import Job
 from crows.engine.tx import Tx
 from crows.events.moves import UseTool
@@ -10,6 +9,7 @@ from crows.events.workshop import CraftAnswered
 from crows.flock import roster
 from crows.items.item import Item, enter
 from crows.items.trail import add_step, task_text
+from crows.markdown import fence
 from crows.murders.briefs import rank
 from crows.murders.claim import drop_action, proceed
 from crows.murders.resting import block, finish

@@ -9,8 +9,8 @@ from crows.events.work import ListSorted
 from crows.flock import roster
 from crows.items.item import Item, TodoList, enter
 from crows.murders.resting import block
-from crows.nests.speech import join, say
-from crows.nests.threads import shorten
+from crows.nests.speech import say
+from crows.wording import join, shorten
 
 _UNPLACED = "where list = ? and thread is null and state in ('queued', 'merged') order by number"
 

@@ -7,10 +7,10 @@ from crows.events.views import Button
 from crows.items.item import Block, Item, enter
 from crows.items.posts import cancel_button, heading, post_about, reply_name, retry_button
 from crows.items.trail import add_step
-from crows.nests.threads import shorten
 from crows.roost.landings import Landing, await_landing
 from crows.roost.memory import describe_recalled
 from crows.tools.actions import last_outward, recent_record, save_file, tool_record
+from crows.wording import shorten
 
 _GO_ON: dict[Block, str] = {"question": "Use your judgement", "dependency": "Go ahead anyway", "escalated": "Go on"}
 

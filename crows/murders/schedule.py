@@ -8,7 +8,7 @@ from crows.items.needs import needed_by, waiting_on
 from crows.murders.claim import proceed, release
 from crows.murders.resting import block
 from crows.nests.nest import is_stopped
-from crows.nests.speech import join
+from crows.wording import join
 
 _READY = f"""
     where list = ? and state = 'queued' and thread is not null and not exists (

@@ -13,12 +13,12 @@ from crows.items.trail import Step, task_text, trail
 from crows.models.forms import Form, one_of
 from crows.murders.briefs import WorkTurn
 from crows.nests import members
-from crows.nests.threads import shorten
 from crows.tools import attachments
 from crows.tools.actions import Action, recent_record
 from crows.tools.toolbox import usable
 from crows.turns import moves
 from crows.turns.desk import Desk
+from crows.wording import shorten
 
 _SMALL_FILES, _SMALL_CHARS = 2, 3000
 _FILE_NAME = re.compile(r"\w\.(md|txt|csv|json|ya?ml|html|py)\b", re.IGNORECASE)

@@ -13,8 +13,9 @@ from crows.events.work import ChannelMade
 from crows.flock import roster
 from crows.nests.members import members, workers
 from crows.nests.nest import Nest, ensure_nest, find_nest
-from crows.nests.speech import announce, join
+from crows.nests.speech import announce
 from crows.port import Adapter, Platform, TryLater, Undeliverable
+from crows.wording import join
 
 
 def _welcome(db: Db, nest: Nest) -> str:
@@ -76,5 +77,5 @@ def explain_no_channel(tx: Tx, event: JobFailed) -> None:
     job = tx.get(Job, event.job)
     if job.kind == NewChannel.__name__:
         brief = tx.brief(job, NewChannel)
-        how = "may or may not have been made" if event.cause == "unknown" else "was not made"
+        how = "may or may not have been made" if event.cause == "unknown" else "is not ready"
         announce(tx, job.nest, f"#{brief.name} {how}: {event.reason}", thread=brief.thread)

@@ -8,6 +8,7 @@ from crows.events.text import Text
 from crows.events.work import NestFormed
 from crows.store.db import Stored
 
+RESUME_FIRST = 'The flock is stopped here. Say "resume" first.'
 TERMINAL = "terminal"
 EVERY_TOOL = "*"
 

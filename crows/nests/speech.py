@@ -47,11 +47,3 @@ def answer(tx: Tx, gesture: Gesture, text: str) -> None:
         announce(tx, nest.id, text, thread=thread_for_answer(tx, nest, gesture).id)
     else:
         tx.reply(text)
-
-
-def count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
-
-
-def join(words: Sequence[str], last: str = "and") -> str:
-    return f"{', '.join(words[:-1])} {last} {words[-1]}" if len(words) > 1 else "".join(words)

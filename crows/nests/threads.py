@@ -8,6 +8,7 @@ from crows.events.people import Person, Said
 from crows.events.text import Text
 from crows.nests.nest import Nest
 from crows.store.db import Stored
+from crows.wording import shorten
 
 LineKind = Literal["person", "work", "talk", "banter", "delivery", "correction", "ack", "debate"]
 
@@ -64,9 +65,3 @@ def thread_for_answer(tx: Tx, nest: Nest, said: Said) -> Thread:
 
 def tail(db: Db, thread: int, count: int) -> list[Line]:
     return db.all(Line, "where thread = ? order by id desc limit ?", thread, count)[::-1]
-
-
-def shorten(text: str, length: int = 80) -> str:
-    """For labels only: the whole text stays stored, and is what the crows work from."""
-    line = " ".join(text.split())
-    return line if len(line) <= length else f"{line[: length - 1].rstrip()}…"

@@ -1,6 +1,6 @@
 """From a stranger's post to a card: one post at a time, one reply to each at most, and none after an opt-out."""
 
-from crows.approvals.approval import Approval, Proposal, ask_again, ask_owner, holds_grant, lapse
+from crows.approvals.approval import Approval, Proposal, ask_again, ask_proposal, holds_grant, lapse
 from crows.approvals.card import draw_card
 from crows.engine.rows import Brief, Job
 from crows.engine.step import BROKEN
@@ -12,7 +12,6 @@ from crows.events.work import ApprovalClosed, NestResumed
 from crows.nests.members import members
 from crows.nests.nest import is_stopped
 from crows.nests.speech import announce
-from crows.nests.threads import shorten
 from crows.public import posting
 from crows.public.lessons import keep_correction
 from crows.public.rows import (
@@ -31,6 +30,7 @@ from crows.spend.cap import tell_of_cap
 from crows.spend.ledger import day_of
 from crows.tools.toolbox import POST_TO_X, granted
 from crows.turns.candidates import best
+from crows.wording import shorten
 
 _MOST_OPEN = 3
 _REST_SECONDS = 3 * 3600
@@ -122,7 +122,7 @@ def take_drafts(tx: Tx, event: Considered) -> None:
         )
         granted = holds_grant(tx, desk.nest, brief.crow, POST_TO_X) and not (heard.feedback or desk.paging)
         tx.update(heard, state="asked", proposal=proposal.id)
-        ask_owner(tx, proposal, desk.owner, granted=granted)
+        ask_proposal(tx, proposal, desk.owner, granted=granted)
     consider_next(tx)
 
 

@@ -9,10 +9,9 @@ from crows.events.loop import DeadlinePassed
 from crows.events.public import Metrics, PostMeasured
 from crows.items.item import TodoList
 from crows.nests.nest import is_stopped
-from crows.nests.speech import count
-from crows.nests.threads import shorten
 from crows.public.rows import AccountJob, OwnPost, count_use, left_today, speaker
-from crows.roost.memory import Memory, keep, short_date
+from crows.roost.memory import Memory, keep
+from crows.wording import count, short_date, shorten
 
 _RETRY_SECONDS = 3600
 _GIVEN_UP_AFTER = 7 * 86_400

@@ -5,20 +5,20 @@ import io
 import json
 import re
 from collections.abc import Mapping
-from typing import ClassVar, Literal, cast
+from typing import Any, ClassVar, Literal, cast
 
-from crows.engine.markdown import fence
 from crows.engine.rows import Brief, Job, Lane, Thread
 from crows.engine.runner import JobError
 from crows.engine.tx import Db, Tx
 from crows.events.loop import JobFailed
 from crows.events.people import Place
 from crows.events.work import Uploaded
-from crows.items.item import TodoList, items_of, tally
-from crows.lists.report import as_json
+from crows.items.item import ACTIVE, PARKED, TodoList, items_of, tally
+from crows.markdown import fence
 from crows.nests.nest import TERMINAL, Nest
 from crows.nests.speech import announce
 from crows.port import Adapter, Platform, TryLater, Undeliverable
+from crows.spend.ledger import usage_of_list
 
 Format = Literal["md", "csv", "json"]
 FORMATS: dict[str, Format] = {"markdown": "md", "md": "md", "csv": "csv", "json": "json"}
@@ -27,6 +27,34 @@ _COLUMNS = ("number", "title", "notes", "state", "owner", "reviewer", "result", 
 _FORMULA = tuple("=+-@＝＋－＠")
 _INNER_FORMULA = re.compile(r"(?<=[;\t\n])(?==[\w+-]|[-+@]\w+[(|])")  # where a spreadsheet splits on these instead
 _FITS_A_POST = 6000
+
+
+def as_markdown(db: Db, todo: int) -> str:
+    """Every outcome in one document, for a file or a pipe. Empty if no item has one."""
+    items = [item for item in items_of(db, todo) if item.state not in ACTIVE and item.block not in PARKED]
+    parts = [(f"## #{item.number} {item.title} ({item.state})", item.result, item.reason) for item in items]
+    return "\n\n".join(text for part in parts for text in part if text)
+
+
+def as_json(db: Db, todo: int) -> dict[str, Any]:
+    """The shape that `--json` prints. Scripts depend on it."""
+    usage = usage_of_list(db, todo)
+    return {
+        "list": todo,
+        "items": [
+            {
+                "number": item.number,
+                "title": item.title,
+                "state": item.state,
+                "owner": item.owner or None,
+                "reviewer": item.reviewer or None,
+                "result": item.result or None,
+                "reason": item.reason or None,
+            }
+            for item in items_of(db, todo)
+        ],
+        "usage": {"calls": usage.calls, "input_tokens": usage.input_tokens, "output_tokens": usage.output_tokens},
+    }
 
 
 def export(db: Db, todo: int, kind: Format) -> str:

@@ -10,6 +10,7 @@ from crows.clock import Clock
 from crows.engine.loop import Loop, Taken
 from crows.engine.step import Rules
 from crows.errors import CrowsError
+from crows.events.tuning import CasesAdded, CasesCleared
 from crows.record.forgetting import forget
 
 _PATIENCE_SECONDS = 600
@@ -21,24 +22,31 @@ async def serve_inbox(loop: Loop, home: Path) -> None:
     for number, request in loop.db.rows("select id, request from inbox where reply is null order by id"):
         reply = ""
         try:
-            await forget(loop, home, json.loads(request)["forget"])
+            match json.loads(request):
+                case {"forget": todo}:
+                    await forget(loop, home, todo)
+                case {"crow": crow, "cases": cases}:
+                    reply = await loop.submit(CasesAdded(crow=crow, cases=cases)) or ""
+                case {"crow": crow}:
+                    reply = await loop.submit(CasesCleared(crow=crow)) or ""
         except CrowsError as error:
             reply = str(error)
         loop.tx.execute("update inbox set reply = ? where id = ?", reply, number)
 
 
-async def ask_to_forget(database: Path, rules: Rules, todo: int) -> None:
+async def leave_request(database: Path, rules: Rules, request: dict[str, object]) -> None:
+    """It returns once the request is carried out: by the running crows, or with none, by this process."""
+    if not database.exists():
+        await _serve_unless_taken(database, rules)  # which makes it
     try:
         with closing(sqlite3.connect(database, isolation_level=None, timeout=_PATIENCE_SECONDS)) as connection:
-            number = connection.execute(
-                "insert into inbox (request) values (?)", [json.dumps({"forget": todo})]
-            ).lastrowid
+            number = connection.execute("insert into inbox (request) values (?)", [json.dumps(request)]).lastrowid
             async with asyncio.timeout(_PATIENCE_SECONDS):
                 while (reply := _reply(connection, number)) is None:
                     await _serve_unless_taken(database, rules)
             connection.execute("delete from inbox where id = ?", [number])
     except TimeoutError:
-        raise CrowsError(f"The running crows has not answered. It will forget L{todo} when it does.") from None
+        raise CrowsError("The running crows has not answered. The request waits until it does.") from None
     except sqlite3.Error as error:
         raise CrowsError(f"Cannot write to {database}: {error}.") from None
     if reply:

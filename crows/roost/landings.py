@@ -10,9 +10,10 @@ from crows.events.room import Distilled, Measured
 from crows.events.text import Text
 from crows.items.item import Item
 from crows.nests.nest import find_nest, is_stopped
-from crows.nests.threads import find_post, shorten
-from crows.roost.memory import Memory, forget, keep, reword, short_date
+from crows.nests.threads import find_post
+from crows.roost.memory import Memory, forget, keep, reword
 from crows.store.db import Stored
+from crows.wording import short_date, shorten
 
 Signal = Literal["silence", "replied", "liked", "approved", "praised", "disliked", "revised", "rejected"]
 """The later outweighs the earlier."""

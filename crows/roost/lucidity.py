@@ -4,7 +4,7 @@ from itertools import groupby
 
 from crows.engine.tx import Db
 from crows.roost.landings import BADLY
-from crows.roost.memory import short_date
+from crows.wording import short_date
 
 _DAY = 86_400
 _DAYS_SHOWN = 7

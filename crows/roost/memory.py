@@ -3,7 +3,6 @@
 import json
 import re
 from collections.abc import Sequence
-from datetime import UTC, datetime
 from typing import Literal
 
 from crows.engine.tx import Db, Tx
@@ -50,11 +49,6 @@ class Memory(Stored):
     def subject(self) -> str:
         """What it is found by."""
         return f"{self.about}\n{self.text}".strip()
-
-
-def short_date(at: float) -> str:
-    day = datetime.fromtimestamp(at, UTC)
-    return f"{day.day} {day:%b %Y}"
 
 
 def keep(tx: Tx, memory: Memory) -> Memory:

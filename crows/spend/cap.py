@@ -12,16 +12,15 @@ from crows.spend.ledger import allowances, day_of, find_cap_reached, usage_today
 _DAY = 86_400
 
 
-def tell_of_cap(tx: Tx, nest_id: int, reason: str) -> bool:
-    """Tell the nest, unless it already knows of this very cap. Return whether it was news."""
+def tell_of_cap(tx: Tx, nest_id: int, reason: str) -> None:
+    """Tell the nest, unless it already knows of this very cap."""
     tx.set_deadline("midnight", 0, (tx.now // _DAY + 1) * _DAY)
     nest, news = tx.get(Nest, nest_id), f"{day_of(tx.now)} {allowances(tx, tx.now)} {reason}"
     if nest.told_of_cap == news:
-        return False
+        return
     tx.update(nest, told_of_cap=news)
     text = f"{reason} Work is parked until midnight UTC, or until an owner extends the cap."
     announce(tx, nest.id, text, [Button(label="Extend", action="extend", style="primary")])
-    return True
 
 
 def extend_cap(tx: Tx) -> None:

@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 from crows.engine.rows import Job
 from crows.engine.tx import Db, Tx
 from crows.events.loop import ModelCalled
-from crows.nests.speech import count
+from crows.wording import count
 
 _ALL = 0
 """In place of a nest: the day's total, which every call has to check."""

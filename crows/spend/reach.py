@@ -39,6 +39,8 @@ def _lose_thread(tx: Tx, thread: Thread) -> None:
     if not is_stopped(tx, nest.id):
         set_stopped(tx, nest, True, "a deleted thread")
         text = f"A thread of L{thread.list} was deleted, so work here is parked. Resume, or `cancel L{thread.list}`."
+        if thread.list is None:
+            text = "A thread in which crows were talking was deleted, so work here is parked until you resume."
         announce(tx, nest.id, text, [Button(label="Resume", action="resume")])
 
 

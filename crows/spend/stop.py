@@ -23,7 +23,7 @@ def set_all_stopped(tx: Tx, stopped: bool, by: str) -> None:
     before = {nest: is_stopped(tx, nest) for nest in tx.column("select id from nests order by id")}
     tx.execute("delete from halts")
     if stopped:
-        tx.execute("insert into halts values (1, ?)", tx.now)
+        tx.execute("insert into halts values (1)")
     for nest, was in before.items():
         _follow(tx, nest, was, by)
 

@@ -7,7 +7,7 @@ from typing import Any, ClassVar, get_args
 import yaml
 from pydantic import ValidationError
 
-from crows.approvals.approval import Proposal, ask_owner
+from crows.approvals.approval import Proposal, ask_proposal
 from crows.engine.rows import Brief, Job, Lane, Thread
 from crows.engine.runner import JobError
 from crows.engine.tx import Db, Tx
@@ -24,7 +24,7 @@ from crows.flock.versions import save_crow
 from crows.nests.members import is_fixture
 from crows.nests.nest import Nest
 from crows.nests.speech import announce
-from crows.settings import explain
+from crows.settings_file import explain
 from crows.talk.turn import TalkTurn, give_turn
 
 _COLOURS = ("#94d82d", "#e03131", "#a9744f", "#63e6be", "#faa2c1", "#868e96", "#3b5bdb")
@@ -128,7 +128,7 @@ def propose_change(tx: Tx, thread: Thread, person: Person, move: ChangeFlock) ->
         details=plan.changes or f"{plan.name}'s file goes back to what it was before: {last}",
         plan={"SaveCrow": tx.dump(plan)},
     )
-    ask_owner(tx, tx.add(proposal), person)
+    ask_proposal(tx, tx.add(proposal), person)
 
 
 def carry_out(tx: Tx, nest: int, thread: int | None, plan: SaveCrow, by: str) -> None:

@@ -8,10 +8,11 @@ from crows.events.views import Note
 from crows.nests.members import members
 from crows.nests.nest import Nest, is_stopped, was_present
 from crows.nests.speech import announce, say
-from crows.nests.threads import Line, shorten
+from crows.nests.threads import Line
 from crows.talk.debts import Debt, open_debt
 from crows.talk.turn import TalkTurn, give_turn
 from crows.turns.moves import pick_crow
+from crows.wording import shorten
 
 _PRESENCE_SECONDS = 30 * 86_400
 

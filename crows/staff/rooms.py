@@ -2,7 +2,7 @@
 
 import re
 
-from crows.approvals.approval import Proposal, ask_owner
+from crows.approvals.approval import Proposal, ask_proposal
 from crows.engine.rows import Job, Thread
 from crows.engine.tx import Tx
 from crows.events.moves import FormRoom
@@ -13,10 +13,10 @@ from crows.flock import roster
 from crows.nests.founding import NewChannel
 from crows.nests.members import workers
 from crows.nests.nest import TERMINAL, find_nest
-from crows.nests.speech import announce, join, say
-from crows.nests.threads import shorten
+from crows.nests.speech import announce, say
 from crows.staff.relays import put_to
 from crows.turns.moves import pick_crow
+from crows.wording import join, shorten
 
 
 def propose_room(tx: Tx, thread: Thread, said: Said, move: FormRoom) -> None:
@@ -40,7 +40,7 @@ def propose_room(tx: Tx, thread: Thread, said: Said, move: FormRoom) -> None:
         details=f"Task: {move.task}\nCrows: {', '.join(crew)}",
         plan={"NewChannel": tx.dump(plan)},
     )
-    ask_owner(tx, tx.add(proposal), said.person)
+    ask_proposal(tx, tx.add(proposal), said.person)
 
 
 def form_room(tx: Tx, nest: int, plan: NewChannel) -> None:

@@ -25,7 +25,7 @@ create table nests (
     finished integer not null, watching integer not null, spoke_up_at real not null, repo text not null,
     unique (platform, channel)
 );
-create table halts (id integer primary key, at real not null);
+create table halts (id integer primary key);
 create table threads (
     id integer primary key, nest integer not null references nests, message text, root integer,
     list integer, topic integer not null /* text */, spent integer not null, extra integer not null,
@@ -84,7 +84,7 @@ create table posts (
     id integer primary key, nest integer not null references nests, thread integer references threads,
     list integer, item integer, speaker text not null, note text, live text, subject integer, ping text,
     at real not null, state text not null, rank integer not null, turn integer not null,
-    version integer not null, shown integer not null, held integer not null, message text, link text not null
+    version integer not null, held integer not null, message text, link text not null
 );
 create index posts_waiting on posts (nest, rank, turn) where state = 'waiting';
 create index posts_failed on posts (nest) where state = 'failed';
@@ -198,7 +198,7 @@ create table routines (
 create table zones (platform text, person text, zone text not null, primary key (platform, person)) without rowid;
 create table builds (
     id integer primary key, item integer not null unique references items, repo text not null, phase text not null,
-    base text not null, tip text not null, plan integer not null /* text */, version integer not null,
+    base text not null, tip text not null, plan integer not null /* text */,
     heard integer not null, tasks integer references lists, "commit" text not null, published text not null,
     merged text not null, offered text not null, unpushed integer not null
 );

@@ -3,9 +3,9 @@
 from crows.engine.rows import Thread
 from crows.engine.tx import Db, Tx
 from crows.events.views import Button
-from crows.nests.speech import announce, count
-from crows.nests.threads import shorten
+from crows.nests.speech import announce
 from crows.talk.debts import Debt
+from crows.wording import count, shorten
 
 
 def exchanges_left(db: Db, thread: Thread) -> int:

@@ -14,13 +14,14 @@ from crows.flock.harness import NO_JOB
 from crows.nests.members import members
 from crows.nests.nest import Nest
 from crows.nests.speech import announce, say
-from crows.nests.threads import Line, LineKind, shorten, tail
+from crows.nests.threads import Line, LineKind, tail
 from crows.roost.memory import describe_recalled
 from crows.talk.address import names_called
 from crows.talk.budget import describe_left
 from crows.talk.debts import Debt, close_debt, may_be_settled, open_debt, owed, set_back
 from crows.talk.turn import AMONG_CROWS, TalkTurn, give_turn
 from crows.tools.links import cite
+from crows.wording import shorten
 
 ASKS_FOR_A_JOB = "Nobody has told me my job yet. What should it be?"
 _BACKLOG = 5

@@ -18,7 +18,7 @@ _CITATIONS = re.compile(rf"^(?:{_OPENED}|{_UNVERIFIED}) .*\n?", re.MULTILINE)
 _PUNCTUATION = ".,;:!?'’”"
 
 
-def find_links(text: str) -> list[str]:
+def find_addresses(text: str) -> list[str]:
     return list(dict.fromkeys(link.rstrip(_PUNCTUATION) for link in _LINK.findall(_CODE.sub(" ", text))))
 
 
@@ -60,7 +60,7 @@ def cite_for_item(db: Db, item: Item, text: str) -> str:
 def cite(text: str, sources: Iterable[str] = (), opened: Iterable[str] = ()) -> str:
     """Below the text, which stays ready to paste. A model's own version of these lines is dropped."""
     text, opened = _CITATIONS.sub("", text).rstrip(), list(opened)
-    unverified = [link for link in find_links(text) if not is_among(link, "", opened)]
+    unverified = [link for link in find_addresses(text) if not is_among(link, "", opened)]
     lists = {_OPENED: list(dict.fromkeys(sources)), _UNVERIFIED: unverified}
     lines = [f"{label} {' · '.join(links)}" for label, links in lists.items() if links]
     return "\n\n".join([text, *lines])

@@ -1,6 +1,6 @@
 """What becomes of a run's winner: a card, perhaps a trial, and withdrawal once the ground has shifted under it."""
 
-from crows.approvals.approval import Approval, Proposal, ask_owner, lapse
+from crows.approvals.approval import Approval, Proposal, ask_proposal, lapse
 from crows.engine.tx import Db, Tx
 from crows.events.loop import Started
 from crows.events.room import FlockSaved
@@ -36,7 +36,7 @@ def propose(tx: Tx, run: Run, winner: int) -> None:
         plan={"SaveCrow": tx.dump(plan)},
     )
     tx.update(run, winner=winner, proposal=tx.add(proposal).id)
-    ask_owner(tx, proposal, run.requester)
+    ask_proposal(tx, proposal, run.requester)
 
 
 def has_winner(db: Db, run: Run) -> bool:

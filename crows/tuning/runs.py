@@ -17,14 +17,15 @@ from crows.flock import roster
 from crows.flock.harness import Harness
 from crows.items.item import TodoList
 from crows.nests.nest import Nest
-from crows.nests.speech import announce, count
-from crows.roost.memory import Memory, keep, short_date
+from crows.nests.speech import announce
+from crows.roost.memory import Memory, keep
 from crows.spend.ledger import money
 from crows.staff.changes import count_versions
 from crows.tuning.bank import Run, Score, Variant, compare_held_out
 from crows.tuning.cases import Case, split
 from crows.tuning.promotion import is_outdated, propose
 from crows.turns.desk import Desk
+from crows.wording import count, short_date
 
 NEEDS_EXTRA = "Tuning needs crows' `tune` extra: pip install '.[tune]'."
 _TOKENS_A_ROLLOUT, _TOKENS_A_ROUND = 1500, 2500

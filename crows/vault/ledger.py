@@ -7,10 +7,9 @@ from pydantic import BaseModel
 
 from crows.engine.tx import Db
 from crows.events.vault import Signed
-from crows.nests.speech import join
-from crows.nests.threads import shorten
 from crows.spend.ledger import day_of
 from crows.store.db import Stored
+from crows.wording import join, shorten
 
 FEE = 5000
 """For one signature, with no priority fee. A cluster that asks for more is not paid."""

@@ -7,7 +7,8 @@ from pydantic import ValidationError
 from crows.engine.runner import JobError
 from crows.errors import CrowsError
 from crows.port import Finding, Wizard
-from crows.settings import Vault, explain
+from crows.settings import Vault
+from crows.settings_file import explain
 from crows.vault.key import check_extra, key_path, make_key, read_key
 from crows.vault.ledger import sol
 from crows.vault.rpc import connect

@@ -8,9 +8,9 @@ from crows.events.loop import JobFailed
 from crows.events.vault import BalanceRead
 from crows.items.item import Item
 from crows.nests.nest import EVERY_TOOL, Nest
-from crows.nests.speech import announce, join
-from crows.roost.memory import short_date
+from crows.nests.speech import announce
 from crows.vault.ledger import Payment, sol, spent_today, to_lamports
+from crows.wording import join, short_date
 
 _SHOWN = 10
 _STATES = {"underway": "under way", "unpaid": "not paid", "failed": "failed, for the fee", "unknown": "outcome unknown"}

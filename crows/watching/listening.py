@@ -9,12 +9,13 @@ from crows.events.views import Note
 from crows.nests.members import members
 from crows.nests.nest import Nest, is_stopped
 from crows.nests.speech import say
-from crows.nests.threads import Line, hear_person, shorten, thread_for_answer
+from crows.nests.threads import Line, hear_person, thread_for_answer
 from crows.roost.landings import Landing, await_landing
 from crows.roost.memory import describe_recalled
 from crows.store.db import Stored
 from crows.tools.links import cite
 from crows.turns.candidates import best
+from crows.wording import shorten
 
 _MOST_KEPT = 12
 

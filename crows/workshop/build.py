@@ -30,7 +30,6 @@ class Build(Stored):
     tip: str = ""
     """Where the person's branch stood when they last agreed to go on."""
     plan: Text = ""
-    version: int = 0
     heard: int = 0
     """The last of the person's words that its plan takes into account."""
     tasks: int | None = None

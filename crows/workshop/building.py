@@ -1,19 +1,20 @@
 """One task: its worktree, its builder's turns, crows' commit, the check, and then the review."""
 
 import shlex
+from typing import ClassVar
 
-from crows.engine.markdown import fence
 from crows.engine.rows import Brief, Job
 from crows.engine.tx import Tx
 from crows.events.moves import Deliver
 from crows.events.workshop import Committed, Prepared
 from crows.flock import roster
 from crows.items.item import Item, enter
+from crows.markdown import fence
 from crows.murders.claim import proceed
 from crows.murders.resting import block
 from crows.murders.review import send_back
-from crows.nests.speech import join
 from crows.tools.actions import Action
+from crows.wording import join
 from crows.workshop.build import Build, ShopJob, build_of, order, queue, repo_of, task_of, use
 
 _NAMED = 10
@@ -29,7 +30,7 @@ class BuildTurn(Brief):
 
 
 class AgentTurn(ShopJob):
-    pass
+    long: ClassVar[bool] = True
 
 
 class Commit(ShopJob):

@@ -6,8 +6,8 @@ from pathlib import Path
 from crows.engine.runner import JobError
 from crows.events.workshop import Cleared, Committed, Joined, Prepared, Published, Shipped, Surveyed
 from crows.items.needs import needed_by
-from crows.nests.threads import shorten
 from crows.redaction import redact
+from crows.wording import shorten
 from crows.workshop.build import Build, task_of
 from crows.workshop.building import Commit, Prepare, name_files
 from crows.workshop.git import Git, remove_tree

@@ -1,12 +1,12 @@
 """Finished tasks are joined, checked again, and left as a branch in the person's repository."""
 
-from crows.engine.markdown import fence
 from crows.engine.rows import Job
 from crows.engine.tx import Db, Tx
 from crows.events.views import Button
 from crows.events.workshop import Joined, Published
 from crows.flock import roster
 from crows.items.item import Item, items_of
+from crows.markdown import fence
 from crows.murders.claim import proceed
 from crows.murders.resting import block, finish
 from crows.tools.actions import Action

@@ -11,9 +11,9 @@ from crows.items.needs import add_need, drop_need
 from crows.murders.claim import proceed, release
 from crows.murders.resting import block
 from crows.murders.waking import cancel
-from crows.nests.threads import shorten
 from crows.tools.actions import Action
 from crows.tools.toolbox import find_builder
+from crows.wording import shorten
 from crows.workshop.build import Build, ShopJob, Task, build_of, queue, task_of
 from crows.workshop.plan import Plan
 
@@ -73,7 +73,7 @@ def start_building(tx: Tx, item: Item, approved: Action) -> None:
         tx.add(Task(item=task.id, build=build.id, paths=planned.paths, check=planned.check))
         for waiting, needed in [(item, task), *((task, tasks[earlier - 1]) for earlier in planned.needs)]:
             add_need(tx, waiting.id, needed.id)
-    tx.update(build, phase="building", plan=approved.arguments, version=build.version + 1, tasks=todo.id)
+    tx.update(build, phase="building", plan=approved.arguments, tasks=todo.id)
     tx.update(build, heard=_last_word(tx, item))
     enter(tx, item, "queued", post=board.id)
     for task in tasks:

@@ -2,15 +2,16 @@
 
 from typing import Literal
 
-from crows.approvals.approval import Proposal, ask_owner
+from crows.approvals.approval import Proposal, ask_proposal
 from crows.engine.rows import Job
 from crows.engine.tx import Tx
 from crows.events.loop import JobFailed
 from crows.events.people import Person
 from crows.events.workshop import Shipped
 from crows.items.item import Item, TodoList
-from crows.nests.nest import Nest, is_stopped, may_approve
-from crows.nests.speech import announce, count
+from crows.nests.nest import RESUME_FIRST, Nest, is_stopped, may_approve
+from crows.nests.speech import announce
+from crows.wording import count
 from crows.workshop.build import Build, ShopJob, repo_of
 
 
@@ -33,7 +34,7 @@ def offer(tx: Tx, nest: Nest, number: int, person: Person, how: Literal["merge",
     item = tx.get(Item, build.item)
     todo = tx.get(TodoList, item.list)
     if is_stopped(tx, nest.id):
-        return 'The flock is stopped here. Say "resume" first.'
+        return RESUME_FIRST
     if build.repo != nest.repo or build.repo not in tx.settings.workshop.repos:
         return f"This nest is no longer tied to the repository {build.repo}."
     if not may_approve(tx, nest, todo.requester, person):
@@ -50,7 +51,7 @@ def offer(tx: Tx, nest: Nest, number: int, person: Person, how: Literal["merge",
     proposal = Proposal.model_validate(
         fields | {"title": f"{how} {build.code}", "details": details, "plan": {"Ship": tx.dump(plan)}}
     )
-    ask_owner(tx, tx.add(proposal), todo.requester)
+    ask_proposal(tx, tx.add(proposal), todo.requester)
     return None
 
 

@@ -52,7 +52,7 @@ async def test_only_the_exact_phrase_approves(nest, words):
     assert (nest.smtp.mails, nest.item(1).state) == ([], "asking")
 
 
-async def test_approving_twice_after_a_restart_sends_once(any_nest):  # fault 9
+async def test_approving_twice_after_a_restart_sends_once(any_nest):
     card = await ask_to_mail(any_nest)
     await any_nest.restart()
 
@@ -63,7 +63,7 @@ async def test_approving_twice_after_a_restart_sends_once(any_nest):  # fault 9
     assert "already approved by ada" in any_nest.told()
 
 
-async def test_a_deadline_that_passes_while_we_are_down_expires_the_card(chat_nest):  # fault 9
+async def test_a_deadline_that_passes_while_we_are_down_expires_the_card(chat_nest):
     card = await ask_to_mail(chat_nest)
     await chat_nest.kill()
     chat_nest.clock.time += 11 * 60
@@ -86,7 +86,7 @@ async def test_an_answer_after_the_deadline_is_late_even_before_the_sweep(nest):
 
 
 @pytest.mark.parametrize("who", ["cy", "gus"])
-async def test_a_bystander_or_guest_cannot_approve_in_any_way(chat_nest, who):  # fault 10
+async def test_a_bystander_or_guest_cannot_approve_in_any_way(chat_nest, who):
     card = await ask_to_mail(chat_nest, by="bo")
 
     await chat_nest.press(card, "Approve", by=who)
@@ -125,7 +125,7 @@ async def test_ask_again_costs_no_model_call_and_the_old_card_stays_dead(any_nes
     assert len(any_nest.model.calls) == calls
 
 
-async def test_an_item_does_not_run_when_the_approval_it_needs_expires(nest):  # fault 11
+async def test_an_item_does_not_run_when_the_approval_it_needs_expires(nest):
     nest.model.sortings = {2: {"owner": "Chough", "needs": [1]}, 3: {"owner": "Rook"}}
     await ask_to_mail(nest, more="; note the visit; compare taps")
 
@@ -318,7 +318,7 @@ async def test_a_sent_mail_does_not_finish_the_rest_of_its_task(nest, who):
     assert (nest.item(1).state, nest.item(1).reason, len(nest.smtp.mails)) == ("drafted", "Pay the rent.", 1)
 
 
-async def test_an_earlier_mail_does_not_vouch_for_a_later_one(nest):  # fault 8
+async def test_an_earlier_mail_does_not_vouch_for_a_later_one(nest):
     await nest.press(await ask_to_mail(nest), "Approve")
     nest.model.queue("Quill", deliver("I have sent it to the agent too."), deliver("Dear agent, it drips."))
 

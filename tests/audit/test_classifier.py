@@ -1,6 +1,7 @@
 import pytest
 
 from crows.clock import Clock
+from crows.models.chat import Refused
 from crows.models.classifier import Choice, Score, YesNo
 from crows.models.roles import Models
 from crows.settings import Settings
@@ -39,6 +40,21 @@ async def test_every_back_end_answers_all_three_kinds_of_question(tmp_path, jev,
     assert all(sum(given.values()) == pytest.approx(1) for given in odds.values())
     assert (0 < odds["late"]["no"] < 0.2) == (way in ("jev", "probabilities"))
     assert (len(jev.requests), len(model.calls)) == {"jev": (1, 0), "none given": (0, 4)}.get(way, (0, 3))
+
+
+async def test_one_refused_text_does_not_turn_probabilities_off(tmp_path):
+    model = await ModelServer().start()
+    model.classify = lambda question, state: next(label for word, label in LABELS.items() if word in question)
+    model.objection = lambda body: "filtered" if "VILE" in str(body) else None
+    models = Models(Settings(model={"base_url": model.url}), Clock(), None, tmp_path / "log")
+
+    with pytest.raises(Refused):
+        await models.classify("VILE", {"late": QUESTIONS["late"]}, lambda profile, prompt, call: call())
+    odds = await models.classify("It is midnight!", QUESTIONS, lambda profile, prompt, call: call())
+    await models.close()
+    await model.close()
+
+    assert 0 < odds["late"]["no"] < 0.2
 
 
 @pytest.mark.parametrize("trouble", [None, "wrong key", "no answers"])

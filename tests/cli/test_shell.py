@@ -88,7 +88,7 @@ async def test_a_wrong_key_or_an_unreachable_endpoint_is_one_line_and_the_list_i
 
 
 @pytest.mark.parametrize("ending", [signal.SIGKILL, signal.SIGINT])
-async def test_a_second_process_is_refused_and_a_killed_list_is_resumed(crows, ending):  # fault 27
+async def test_a_second_process_is_refused_and_a_killed_list_is_resumed(crows, ending):
     crows.model.queue("Quill", slow := Held(None))
     first = await crows.start("give", "-")
     first.stdin.write(LIST.encode())

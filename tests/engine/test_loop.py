@@ -19,7 +19,7 @@ def break_rule(monkeypatch, nest, event):
     monkeypatch.setitem(RULES, event, [*RULES[event], broken])
 
 
-async def test_a_second_loop_on_the_same_database_is_refused(nest):  # fault 27
+async def test_a_second_loop_on_the_same_database_is_refused(nest):
     with pytest.raises(CrowsError, match="Another crows process"):
         App(nest.home, nest.environ, nest.clock)
 

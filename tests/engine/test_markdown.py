@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
-from crows.engine.markdown import fence, split_markdown
+from crows.markdown import fence, split_markdown
 
 WORDS = st.text("abc🐦 .", min_size=1, max_size=150).filter(str.strip).map(str.strip)
 PROSE = st.lists(WORDS, min_size=1, max_size=4).map("\n".join)

@@ -66,6 +66,7 @@ async def test_work_goes_on_when_its_crows_file_is_gone(nest):
         (NEW.replace("Raven", "Two Words"), "raven.yaml: name must be one word"),
         (NEW + "sampling: {temprature: 1}", "sampling.temprature is not a known key; did you mean temperature?"),
         (NEW + "tools: [laser]", "raven.yaml: tools names laser"),
+        (NEW + "tools: [web_serch]", "raven.yaml: tools names web_serch"),
         (NEW + "job: [unclosed\n", "raven.yaml, line 5: not valid YAML"),
         ("", "raven.yaml: expected fields"),
         ("name: Sable\nrole: worker", "no crow with role: reviewer"),

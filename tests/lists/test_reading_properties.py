@@ -38,8 +38,7 @@ def test_any_text_gives_items_or_a_refusal(text):
 @quick
 @given(st.binary())
 def test_any_bytes_give_items_or_a_refusal(data):
-    with suppress(CrowsError):
-        read_list(decode(data, Limits()), Limits())
+    assert_items_or_a_refusal(data)
 
 
 @quick
@@ -64,7 +63,7 @@ def test_a_written_list_reads_back(tasks, marker, indent, end):
     assert reading.skipped == sum(done for _, _, done in tasks)
 
 
-def survives(data: bytes) -> None:
+def assert_items_or_a_refusal(data: bytes) -> None:
     with suppress(CrowsError):
         for item in read_list(decode(data, Limits()), Limits()).items:
             assert item.title.strip() and "\n" not in item.title
@@ -109,7 +108,7 @@ def test_json_of_any_shape_and_depth_gives_items_or_a_refusal():
         text = json.dumps(any_json(random, 4))
         depth = random.choice([0, 0, 0, 1, 1, 2, 45, 95, 2000])
         start, end = random.choice([("[", "]"), (f'{{"{random.choice(NAMES)}":', "}"), ('{"name":"a","steps":[', "]}")])
-        survives((start * depth + text + end * depth).encode())
+        assert_items_or_a_refusal((start * depth + text + end * depth).encode())
 
 
 def test_a_table_of_any_shape_gives_items_or_a_refusal():
@@ -120,7 +119,7 @@ def test_a_table_of_any_shape_gives_items_or_a_refusal():
         ]
         top = random.choice(["", "", "sep=;\n", "=== Sheet: A ===\n", "- a\n\n"])
         separator = random.choice(",;|\t")
-        survives((top + "\n".join(map(separator.join, rows))).encode(errors="replace"))
+        assert_items_or_a_refusal((top + "\n".join(map(separator.join, rows))).encode(errors="replace"))
 
 
 def test_a_damaged_workbook_gives_items_or_a_refusal():
@@ -129,10 +128,12 @@ def test_a_damaged_workbook_gives_items_or_a_refusal():
     whole = pack(parts)
     for _ in range(300):
         at = random.randrange(len(whole))
-        survives(whole[:at] + random.choice([b"", random.randbytes(2) + whole[at + 2 :], b"\xff" + whole[at + 1 :]]))
+        assert_items_or_a_refusal(
+            whole[:at] + random.choice([b"", random.randbytes(2) + whole[at + 2 :], b"\xff" + whole[at + 1 :]])
+        )
         name = random.choice(list(parts))
         pieces = re.split(r'(["<>])', parts[name])
         pieces[random.randrange(0, len(pieces), 2)] = random.choice(
             ["", "0", "-1", "9" * 30, "1e308", "ZZ9", "s", "x/"]
         )
-        survives(pack(parts | {name: "".join(pieces)}))
+        assert_items_or_a_refusal(pack(parts | {name: "".join(pieces)}))

@@ -16,7 +16,7 @@ def row(number, **fields):
     [("  quill\n", "Quill"), ("**@Quill**", "Quill"), ("Quill, Rook", "Quill"), (["Chough", "Rook"], "Chough")]
     + [(nobody, "Rook") for nobody in ("Gandalf", "Sable", "", None)],
 )
-async def test_one_valid_crow_owns_the_item_whatever_the_model_names(nest, named, owner):  # fault 15
+async def test_one_valid_crow_owns_the_item_whatever_the_model_names(nest, named, owner):
     nest.model.sortings = {1: {"owner": named}}
 
     await nest.give("write the invite")

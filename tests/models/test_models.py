@@ -37,7 +37,7 @@ async def test_moves_travel_as_schema_constrained_json_where_the_profile_says_so
         [text("<think>SECRET, and it never ends"), deliver("The invite.")],
     ],
 )
-async def test_reasoning_is_never_posted_with_a_result(nest, quill, answers):  # fault 14
+async def test_reasoning_is_never_posted_with_a_result(nest, quill, answers):
     quill(*answers)
 
     await nest.give("write the invite")
@@ -50,7 +50,7 @@ async def test_reasoning_is_never_posted_with_a_result(nest, quill, answers):  #
     ("answers", "posted"),
     [([text("<think>SECRET</think>Tea.")], "Tea."), ([text("", reasoning_content="SECRET")] * 2, "could not answer")],
 )
-async def test_reasoning_is_never_posted_as_an_answer(nest, answers, posted):  # fault 14
+async def test_reasoning_is_never_posted_as_an_answer(nest, answers, posted):
     nest.model.queue("Rook", *answers)
 
     await nest.say("@Rook tea or coffee?")

@@ -61,7 +61,7 @@ async def test_a_review_can_leave_a_decision_to_the_person(nest, quill):
         deliver("Hello.", remark="I have emailed him."),
     ],
 )
-async def test_saying_sent_without_a_tool_result_is_never_done(nest, quill, claim):  # fault 8
+async def test_saying_sent_without_a_tool_result_is_never_done(nest, quill, claim):
     quill(claim, claim)
 
     await nest.give("email the landlord")
@@ -121,7 +121,7 @@ async def test_in_a_single_items_thread_a_reply_needs_no_number(chat_nest, words
     assert (len(chat_nest.model.calls) > before) == wakes
 
 
-async def test_a_crow_that_lost_its_claim_cannot_deliver(nest, quill):  # fault 16
+async def test_a_crow_that_lost_its_claim_cannot_deliver(nest, quill):
     slow = Held(deliver("The slow version."))
     quill(slow, deliver("The short version."))
     await nest.give("write the invite", wait=False)
@@ -139,7 +139,7 @@ async def test_a_crow_that_lost_its_claim_cannot_deliver(nest, quill):  # fault 
 
 
 @pytest.mark.parametrize(("named", "helper"), [(" @rook ", "Rook"), ("Chough and Rook", "Chough")])
-async def test_a_hand_off_goes_to_one_valid_crow(nest, quill, named, helper):  # fault 15
+async def test_a_hand_off_goes_to_one_valid_crow(nest, quill, named, helper):
     quill(hand_off(named, "Find a date."))
 
     await nest.give("write the invite")
@@ -149,7 +149,7 @@ async def test_a_hand_off_goes_to_one_valid_crow(nest, quill, named, helper):  #
 
 
 @pytest.mark.parametrize("named", ["Gandalf", "Sable", "Quill"])
-async def test_a_hand_off_to_nobody_leaves_the_claim_where_it_was(nest, quill, named):  # fault 15
+async def test_a_hand_off_to_nobody_leaves_the_claim_where_it_was(nest, quill, named):
     quill(hand_off(named, "Find a date."))
 
     await nest.give("write the invite")
@@ -291,7 +291,7 @@ async def test_a_restart_in_mid_call_loses_nothing_and_repeats_no_post(chat_nest
     assert sorted(seen.speaker for seen in chat_nest.transcript) == ["Chough", "Corvin", "Pica", "Pica", "Quill"]
 
 
-async def test_nobody_is_pinged_by_a_list_a_result_or_an_edit(chat_nest):  # fault 19
+async def test_nobody_is_pinged_by_a_list_a_result_or_an_edit(chat_nest):
     shout = f"@everyone @here <!channel> <!here> <@{chat_nest.stage.id_of('bo')}>"
     chat_nest.model.sortings = {1: {"owner": "Quill"}, 2: {"kind": "yours", "note": shout}}
     chat_nest.model.queue("Quill", deliver(f"Listen, {shout}!", remark=shout))

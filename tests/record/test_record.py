@@ -12,7 +12,7 @@ import pytest
 from crows.engine import checkpoint
 from crows.engine.replay import replay
 from crows.engine.rows import Job
-from crows.record.inbox import ask_to_forget
+from crows.record.inbox import leave_request
 from crows.record.traces import LIST_OF
 from crows.rules import RULES
 from crows.store.db import Stored
@@ -27,7 +27,7 @@ def stored(home, word):
 
 
 async def forget(nest, number, then=str):
-    asking = asyncio.create_task(ask_to_forget(nest.home / "crows.db", RULES, number))
+    asking = asyncio.create_task(leave_request(nest.home / "crows.db", RULES, {"forget": number}))
     await asyncio.sleep(0)
     await nest.app.sweep()
     await asking

@@ -84,7 +84,7 @@ async def test_of_many_facts_the_nearest_and_the_newest_are_recalled(nest):
     assert "blue estate" in prompt and "number11" in prompt and prompt.count(" (ada, ") == 8
 
 
-async def test_what_is_said_in_a_dm_is_in_no_other_nests_prompt_until_an_owner_shares_it(chat_nest):  # fault 13
+async def test_what_is_said_in_a_dm_is_in_no_other_nests_prompt_until_an_owner_shares_it(chat_nest):
     nest = chat_nest
     await nest.command("nest banter lively")
     for words in ("remember the code word is ZUGZWANG", "- write the ZUGZWANG invite\n- plan it", "#1 more ZUGZWANG"):

@@ -13,7 +13,7 @@ async def start_a_slow_list(nest):
     return slow
 
 
-async def test_nothing_is_posted_after_a_stop_even_after_a_restart(any_nest):  # fault 2
+async def test_nothing_is_posted_after_a_stop_even_after_a_restart(any_nest):
     slow = await start_a_slow_list(any_nest)
 
     await any_nest.command("stop")

@@ -4,7 +4,8 @@ import tomlkit
 
 from crows.lists.reading import decode
 from crows.port import Overview, Persona
-from crows.settings import Limits, SettingsFile
+from crows.settings import Limits
+from crows.settings_file import SettingsFile
 
 FLOCK = [
     Persona("Pica", "#4f8ef7", "circle", "large_blue_circle"),

@@ -129,7 +129,7 @@ async def test_a_429_is_waited_out_and_the_post_arrives_once(nest):
 
 
 @pytest.mark.parametrize("accepted", [True, False])
-async def test_a_5xx_leaves_one_copy_whether_or_not_the_post_was_accepted(nest, accepted):  # fault 22
+async def test_a_5xx_leaves_one_copy_whether_or_not_the_post_was_accepted(nest, accepted):
     held = await hold_a_list(nest)
     nest.stage.fail_next_post(502, accepted=accepted)
 
@@ -139,7 +139,7 @@ async def test_a_5xx_leaves_one_copy_whether_or_not_the_post_was_accepted(nest, 
     assert nest.post("Do come.") and nest.post("Report on")
 
 
-async def test_what_was_said_while_the_socket_was_down_is_heard_once(nest):  # fault 5
+async def test_what_was_said_while_the_socket_was_down_is_heard_once(nest):
     card = await ask_to_mail(nest)
 
     async def meanwhile():
@@ -168,7 +168,7 @@ async def test_a_card_that_was_open_at_a_restart_still_answers_to_its_button(nes
 
 
 @pytest.mark.parametrize(("minutes", "sent"), [(9, 1), (11, 0)])
-async def test_a_reaction_made_while_we_were_down_counts_only_if_seen_in_time(nest, minutes, sent):  # fault 5
+async def test_a_reaction_made_while_we_were_down_counts_only_if_seen_in_time(nest, minutes, sent):
     card = await ask_to_mail(nest)
     await nest.kill()
     await nest.stage.react("cy", card, "❌")

@@ -39,7 +39,7 @@ def change(what, name, **more):
 # A promise is kept
 
 
-async def test_a_declared_promise_is_nudged_until_it_is_delivered(any_nest):  # fault 7
+async def test_a_declared_promise_is_nudged_until_it_is_delivered(any_nest):
     nest = any_nest
     nest.model.queue("Rook", say("On it.", promise="a report on vans"), say("Still on it."), deliver("Vans: rent."))
     await nest.say("@Rook write me a report on vans")
@@ -63,7 +63,7 @@ async def test_a_promise_that_was_kept_in_time_gets_no_nudge(nest):
     assert (debts(nest, "promise"), nudges(nest, "Rook")) == (["kept"], [])
 
 
-async def test_the_classifier_catches_an_undeclared_promise_and_judges_each_message_once(nest):  # fault 7
+async def test_the_classifier_catches_an_undeclared_promise_and_judges_each_message_once(nest):
     when(nest, "still owe", "I'll get back to you.", "yes")
     nest.model.queue("Rook", say("I'll get back to you."), deliver("Vans: rent."))
     await nest.say("@Rook a report, please")
@@ -305,7 +305,7 @@ async def test_a_debate_that_was_interrupted_goes_on_where_it_was(nest, pause):
 # The exchange budget and banter
 
 
-async def test_two_crows_who_always_mention_each_other_end_at_the_budget(chat_nest):  # fault 1
+async def test_two_crows_who_always_mention_each_other_end_at_the_budget(chat_nest):
     nest = chat_nest
     nest.model.queue("Rook", *[say("Over to you, @Quill.")] * 40)
     nest.model.queue("Quill", *[say("No, you, @Rook.")] * 40)
@@ -353,7 +353,7 @@ async def test_banter_never_takes_the_last_four_exchanges(nest):
     assert len(nest.posts("exchanges left")) == 2
 
 
-async def test_a_nest_that_is_idle_for_thirty_days_calls_no_model_and_posts_nothing(nest):  # fault 12
+async def test_a_nest_that_is_idle_for_thirty_days_calls_no_model_and_posts_nothing(nest):
     await nest.command("nest banter lively")
     await nest.give("write the invite; plan the week")
     await nest.say("@Rook hello")
@@ -631,3 +631,12 @@ async def test_the_flock_shows_each_record_and_corvin_only_proposes_a_move(nest)
     await nest.command("flock")
 
     assert "Writing (flier; 10 items, 10 passed at first review) Corvin proposes `flock promote Quill`" in nest.told()
+
+
+async def test_a_crow_that_was_removed_stays_out_through_a_pause(nest):
+    for command in ("nest remove Rook", "flock pause Rook", "approve A1", "nest remove Quill", "flock wake Rook"):
+        await nest.command(command)
+    await nest.command("approve A2")
+    await nest.command("nest")
+
+    assert nest.post("Rook is now active") and "Chough" in nest.told() and "Rook," not in nest.told().partition("(")[0]

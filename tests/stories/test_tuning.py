@@ -289,7 +289,8 @@ async def test_from_a_shell_with_cases_from_a_file(crows):
 
     assert run.code == 0 and "3 of 3 cases right" in run.err and not (crows.home / "flock").exists()
     assert "`retry A1`" in " ".join(run.err.split())
-    assert "Dropped 10 cases" in (await crows("tune", "Quill", "--clear")).err
+    await crows("tune", "Quill", "--clear")
+    assert "has 0 cases" in (await crows("tune", "Quill", "-y")).err
     assert "V1 beat the live harness" in (crows.home / "page.html").read_text()
 
 

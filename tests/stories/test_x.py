@@ -457,6 +457,7 @@ async def test_set_up_asks_again_for_wrong_keys_and_the_doctor_checks_them(crows
     (crows.home / "crows.toml").write_text(f'[x]\napi_url = "{x.url}"\n')
     setup = await crows("setup", "x", stdin="a\nb\nc\nd\n" + "".join(f"{key}\n" for key in KEYS.values()))
     doctor = await crows("doctor")
+    parsed = await crows("parse", "-", stdin="call Sam")
     await x.close()
 
-    assert "Check the keys" in setup.out and "X: the keys are those of @acme" in doctor.out
+    assert parsed.code == 0 and "Check the keys" in setup.out and "X: the keys are those of @acme" in doctor.out

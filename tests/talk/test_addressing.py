@@ -53,7 +53,7 @@ async def test_a_name_that_is_nobodys_is_answered_with_the_roster(nest):
     assert nest.model.calls == []
 
 
-async def test_a_mention_that_arrives_twice_and_again_after_a_restart_gets_one_answer(nest):  # fault 3
+async def test_a_mention_that_arrives_twice_and_again_after_a_restart_gets_one_answer(nest):
     nest.stage.workspace.events.add("app_mention")  # Slack then sends `message` and `app_mention` for one mention
     await nest.say("@crows rook which is better?")
     deliveries = list(nest.stage.slack.sockets.envelopes)

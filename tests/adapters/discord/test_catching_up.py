@@ -17,7 +17,7 @@ async def restart(stage, core):
     await stage.attach(core)
 
 
-async def test_what_was_said_offline_is_heard_once_in_order_from_every_thread(stage, core, watch):  # fault 5
+async def test_what_was_said_offline_is_heard_once_in_order_from_every_thread(stage, core, watch):
     watch()
     first, second = await stage.say("ada", "one"), await stage.say("ada", "two")
     await stage.say("ada", "three", first)
@@ -50,7 +50,7 @@ async def test_a_message_read_from_history_is_the_gesture_that_it_was_live(stage
     assert sorted(core.gestures, key=lambda gesture: gesture.key) == live
 
 
-async def test_a_dropped_socket_loses_nothing_of_several_pages(stage, core, watch):  # fault 5
+async def test_a_dropped_socket_loses_nothing_of_several_pages(stage, core, watch):
     watch()
 
     async def chatter():
@@ -84,7 +84,7 @@ async def test_a_clock_that_ran_ahead_hides_nothing(stage, core, watch):
     assert texts(core) == ["one", "two"]
 
 
-async def test_reactions_on_a_card_are_found_with_their_live_keys_and_a_no_first(stage, core, post, watch):  # fault 5
+async def test_reactions_on_a_card_are_found_with_their_live_keys_and_a_no_first(stage, core, post, watch):
     top = await stage.say("ada", "hello")
     await stage.adapter.send(post(card(), thread=top))
     [seen] = stage.transcript()

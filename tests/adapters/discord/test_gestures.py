@@ -83,7 +83,7 @@ async def test_a_list_that_could_not_be_stored_is_not_left_thinking(stage, core)
     assert "disk full" in str(stage.errors.pop())
 
 
-async def test_only_the_bot_and_its_role_address_the_app(stage, core):  # fault 24
+async def test_only_the_bot_and_its_role_address_the_app(stage, core):
     other = stage.guild.create_role("cooks")
 
     for text in ["@crows rook, ask @bo", f"<@&{stage.bot_role.id}> hello", "@everyone hello", f"{other.mention} hi"]:
@@ -111,7 +111,7 @@ async def test_a_reply_in_a_thread_names_the_channel_the_thread_and_the_message(
     assert commanded.place == said.place
 
 
-async def test_bots_webhooks_and_edits_wake_nobody(stage, core, post):  # fault 6  # fault 23
+async def test_bots_webhooks_and_edits_wake_nobody(stage, core, post):
     robot = stage.guild.add_member(stage.env.create_user("robot", bot=True))
     first = await stage.say("ada", "hello")
 

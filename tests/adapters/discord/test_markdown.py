@@ -39,7 +39,7 @@ async def deliver(stage, post):
     return [stage.stored((await stage.adapter.send(piece)).message) for piece in pieces]
 
 
-async def test_a_long_result_arrives_whole_with_its_fences_intact(stage, post):  # fault 17
+async def test_a_long_result_arrives_whole_with_its_fences_intact(stage, post):
     lines = [f"print('line {number}')" for number in range(280)]
 
     result = Note(text="\n".join(["Here:", "```python", *lines, "```", "Done."]))
@@ -51,7 +51,7 @@ async def test_a_long_result_arrives_whole_with_its_fences_intact(stage, post): 
 
 
 @pytest.mark.parametrize("size", [2900, 9000])
-async def test_a_card_with_long_arguments_keeps_its_buttons_and_the_whole_action(stage, post, size):  # fault 18
+async def test_a_card_with_long_arguments_keeps_its_buttons_and_the_whole_action(stage, post, size):
     await deliver(stage, post(card(details="§" * size)))
 
     assert sum(seen.text.count("§") for seen in stage.transcript()) == size

@@ -43,7 +43,7 @@ async def test_a_crow_with_a_new_colour_gets_a_new_picture(stage, post):
 
 
 @pytest.mark.parametrize(("name", "shown"), [("Clyde", "C·lyde"), ("Sphere", "S·p·h·e·r·e")])
-async def test_a_name_that_discord_bans_is_made_safe(stage, core, post, name, shown):  # fault 25
+async def test_a_name_that_discord_bans_is_made_safe(stage, core, post, name, shown):
     await stage.adapter.send(post(HELLO, replace(PICA, name=name)))
     core.store.clear()
     await stage.adapter.send(post(HELLO, replace(PICA, name=name)))
@@ -61,7 +61,7 @@ async def test_past_the_webhook_cap_the_bot_speaks(stage, post):
     assert [message.text for message in stage.transcript()] == ["**Pica:**\nhello"]
 
 
-async def test_a_deleted_webhook_is_made_again_but_its_posts_cannot_be_edited(stage, post):  # fault 25
+async def test_a_deleted_webhook_is_made_again_but_its_posts_cannot_be_edited(stage, post):
     old = await stage.adapter.send(post(HELLO))
     stage.backend.delete_webhook(*stage.backend.webhooks)
 
@@ -121,7 +121,7 @@ async def test_a_thread_is_made_once_and_named_for_its_topic(stage, core, post):
 
 
 @pytest.mark.parametrize("status", [None, 502])
-async def test_a_thread_that_was_made_despite_an_error_is_used(stage, post, status):  # fault 26
+async def test_a_thread_that_was_made_despite_an_error_is_used(stage, post, status):
     top = (await stage.adapter.send(post(HELLO))).message
     stage.server.faults.append(Fault(status, accepted=True, path="*/threads"))
 
@@ -167,7 +167,7 @@ async def test_the_stage_notices_a_careless_ping(stage):
     assert stage.transcript()[0].pinged == ["bo", "everyone"]
 
 
-async def test_a_card_shows_its_details_verbatim_with_a_deadline_and_seeds(stage, post):  # fault 18
+async def test_a_card_shows_its_details_verbatim_with_a_deadline_and_seeds(stage, post):
     details = "*stars* \\_ <@1>\n````python\n" + "x" * 2900
 
     receipt = await stage.adapter.send(post(card(text="an open ``` fence", details=details)))

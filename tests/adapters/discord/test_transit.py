@@ -15,7 +15,6 @@ HELLO = Note(text="hello")
 @pytest.mark.parametrize("webhooks", [True, False])
 @pytest.mark.parametrize("status", [502, None])
 async def test_a_post_that_arrived_despite_a_fault_is_found_and_not_repeated(stage, post, status, webhooks, caplog):
-    # fault 22
     caplog.set_level(logging.DEBUG)
     if not webhooks:
         await stage.deny("manage_webhooks")

@@ -61,7 +61,7 @@ async def test_a_file_that_cannot_be_a_list_is_refused_by_name(stage, core, file
     assert core.gestures == [] and max(sizes, default=0) <= 101
 
 
-async def test_a_long_paste_is_read_in_dms_and_nests(stage, core, watch):  # fault 20
+async def test_a_long_paste_is_read_in_dms_and_nests(stage, core, watch):
     await stage.say("ada", f"@crows {LONG}")
     assert stage.server.downloads == []
     watch()
@@ -79,7 +79,7 @@ async def test_a_long_paste_is_read_in_dms_and_nests(stage, core, watch):  # fau
     ]
 
 
-async def test_pasted_cells_keep_their_tabs(stage, core):  # fault 20
+async def test_pasted_cells_keep_their_tabs(stage, core):
     await stage.give_cells("ada", [["", "Task"], ["1", "call Sam"]])
 
     assert core.gestures[0].text == "\tTask\n1\tcall Sam"

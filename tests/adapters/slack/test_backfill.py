@@ -27,7 +27,7 @@ async def restart(stage, core, meanwhile=None):
 
 
 @pytest.mark.parametrize("outage", ["restart", "dropped socket"])
-async def test_what_was_said_offline_is_heard_once_and_in_order(stage, core, outage):  # faults 5 and 23
+async def test_what_was_said_offline_is_heard_once_and_in_order(stage, core, outage):
     stage.slack.methods.page_size = 2
     asked = await open_card(stage, core)
     old = await stage.say("bo", "lunch?")

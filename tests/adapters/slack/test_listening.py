@@ -34,7 +34,7 @@ async def test_the_reply_to_a_command_is_private(stage, core):
 async def test_a_long_private_reply_arrives_whole(stage, core):
     core.reply = "".join(f"{number}. a < b\n" for number in range(6000))
     await stage.command("ada", "status")
-    assert "".join(stage.told("ada")) == core.reply
+    assert "\n".join(stage.told("ada")) == core.reply
 
 
 async def test_a_command_in_a_public_channel_makes_the_app_join_it(stage, core):
@@ -130,7 +130,7 @@ async def test_every_event_is_acknowledged_but_only_a_persons_new_message_is_hea
     assert len(core.gestures) == heard
 
 
-async def test_our_own_posts_edits_and_reactions_wake_nobody(stage, core, adapter, asked):  # fault 23
+async def test_our_own_posts_edits_and_reactions_wake_nobody(stage, core, adapter, asked):
     await adapter.edit(asked.id, post(card(open=False)))
     await stage.finish(*stage.slack.sockets.envelopes)
     assert (len(stage.slack.sockets.envelopes), core.gestures) == (5, [])
@@ -157,7 +157,7 @@ async def test_a_tick_or_a_thumb_is_an_answer(stage, core, asked, emoji, yes):
     assert [message.thread for message in stage.workspace.ephemerals] == [asked.thread]
 
 
-async def test_a_retry_is_heard_even_if_the_first_delivery_never_came(stage, core):  # fault 4
+async def test_a_retry_is_heard_even_if_the_first_delivery_never_came(stage, core):
     await stage.detach()
     await stage.say("ada", "@crows hello")
     await stage.attach(core)
@@ -166,7 +166,7 @@ async def test_a_retry_is_heard_even_if_the_first_delivery_never_came(stage, cor
     assert (envelope.attempts, [gesture.text for gesture in core.gestures]) == (2, ["hello"])
 
 
-async def test_a_preview_or_a_reply_count_on_an_old_message_starts_no_work(stage, core):  # fault 6
+async def test_a_preview_or_a_reply_count_on_an_old_message_starts_no_work(stage, core):
     old = stage.message(await stage.say("ada", "@crows read https://a.example/")).wire()
     for change in ({"attachments": [{"title": "A preview"}]}, {"reply_count": 1}):
         event = {"subtype": "message_changed", "message": old | change, "previous_message": old, "hidden": True}

@@ -46,7 +46,7 @@ def test_any_text_is_split_so_that_all_of_it_is_accepted_and_pings_nobody(tmp_pa
 
 
 @pytest.mark.parametrize("lines", [250, 1_500])
-async def test_a_long_result_arrives_once_with_its_fences_intact(stage, adapter, lines):  # fault 17
+async def test_a_long_result_arrives_once_with_its_fences_intact(stage, adapter, lines):
     code = [f"print({number:05} < limit)" for number in range(lines)]
     await deliver(adapter, post("\n".join(["Here:", "```py", *code, "```", "Done."])))
     texts = [seen.text for seen in stage.transcript()]
@@ -55,7 +55,7 @@ async def test_a_long_result_arrives_once_with_its_fences_intact(stage, adapter,
 
 
 @pytest.mark.parametrize("length", [2_900, 29_000])
-async def test_a_card_with_long_arguments_has_its_buttons_and_the_whole_action(stage, adapter, length):  # fault 18
+async def test_a_card_with_long_arguments_has_its_buttons_and_the_whole_action(stage, adapter, length):
     await deliver(adapter, post(card(details="§" * length)))
     assert sum(seen.text.count("§") for seen in stage.transcript()) == length
     assert stage.transcript()[-1].buttons == ["Approve", "Reject"]

@@ -213,7 +213,7 @@ async def test_a_channel_that_cannot_be_made_says_what_to_do(stage, adapter):
 
 @pytest.mark.parametrize("where", ["top", "thread"])
 @pytest.mark.parametrize("accepted", [True, False])
-async def test_a_post_of_unknown_fate_is_found_only_if_it_arrived(stage, adapter, where, accepted):  # fault 22
+async def test_a_post_of_unknown_fate_is_found_only_if_it_arrived(stage, adapter, where, accepted):
     stage.slack.methods.page_size = 1
     thread = await stage.say("ada", "hi") if where == "thread" else None
     await adapter.send(post("Before", thread=thread))

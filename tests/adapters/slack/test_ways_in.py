@@ -49,7 +49,7 @@ async def test_the_shortcut_hands_over_a_message_and_its_files_as_whoever_used_i
     assert (type(handed), handed.person.name, brought(handed)) == (Handed, "ada", "call @cy\n\nbuy milk")
 
 
-async def test_pasted_cells_arrive_as_tab_separated_values(stage, core):  # fault 20
+async def test_pasted_cells_arrive_as_tab_separated_values(stage, core):
     rows = [["Task", "Notes"], ['Say "hi" & <go>', "two\nlines\tand a tab"], ["", "last"]]
     await stage.give_cells("ada", rows)
     assert list(csv.reader(io.StringIO(brought(core.gestures[0])), delimiter="\t")) == rows
@@ -79,7 +79,7 @@ async def test_a_stub_is_looked_up_and_a_guests_file_is_left_alone(stage, core):
     assert [brought(gesture) for gesture in core.gestures] == ["<html>buy milk", ""]
 
 
-async def test_a_sign_in_page_is_answered_once_with_the_missing_scope(stage, core):  # fault 21
+async def test_a_sign_in_page_is_answered_once_with_the_missing_scope(stage, core):
     stage.workspace.scopes.remove("files:read")
     await stage.give_file("ada", "todo.txt", b"buy milk")
     stage.slack.sockets.deliver(envelope := stage.slack.sockets.envelopes[0])

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable
 
 _FENCE = re.compile(r"^ {0,3}(`{3,20}(?=[^`\n]*$)|~{3,20})(.*)$", re.MULTILINE)
+_LANGUAGE = re.compile(r"[\w+#.-]{1,20}", re.ASCII)
 _BREAKS = ("\n\n", "\n", ". ", " ")
 _LONGEST_TRIED = 40_000
 
@@ -46,7 +47,7 @@ def _close(piece: str) -> tuple[str, str]:
     for found in _FENCE.finditer(piece):
         marks, rest = found.groups()
         if not opener:
-            opener, language = marks, rest.strip()[:20]
+            opener, language = marks, rest.strip() if _LANGUAGE.fullmatch(rest.strip()) else ""
         elif marks.startswith(opener) and not rest.strip():
             opener = ""
     if not opener:

@@ -1,0 +1,23 @@
+"""Counts, lists, labels and dates as a message words them."""
+
+from collections.abc import Sequence
+from datetime import UTC, datetime
+
+
+def count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def join(words: Sequence[str], last: str = "and") -> str:
+    return f"{', '.join(words[:-1])} {last} {words[-1]}" if len(words) > 1 else "".join(words)
+
+
+def shorten(text: str, length: int = 80) -> str:
+    """For labels only: the whole text stays stored, and is what the crows work from."""
+    line = " ".join(text.split())
+    return line if len(line) <= length else f"{line[: length - 1].rstrip()}…"
+
+
+def short_date(at: float) -> str:
+    day = datetime.fromtimestamp(at, UTC)
+    return f"{day.day} {day:%b %Y}"
