@@ -8,7 +8,7 @@ try: .venv/installed
 	$(BIN)/crows give --yes examples/three.md
 
 test: .venv/installed-dev
-	$(BIN)/python -m pytest -q -n 2 --dist worksteal
+	$(BIN)/python -m pytest -q -n auto --maxprocesses 4 --dist worksteal
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .

@@ -1,3 +1,4 @@
+import gc
 import logging
 import os
 import shutil
@@ -16,6 +17,8 @@ from tests.standins.web import Site
 # Every step is synced to disk, which is a third of the tests' time where the disk is real.
 if os.access("/dev/shm", os.W_OK) and shutil.disk_usage("/dev/shm").free > 1_000_000_000:
     os.environ.setdefault("PYTEST_DEBUG_TEMPROOT", "/dev/shm")
+
+gc.set_threshold(20_000)  # as the command does
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")

@@ -5,6 +5,23 @@ import json
 import os
 import sys
 from dataclasses import dataclass
+from multiprocessing import get_context
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from crows.cli import main
+
+FORKS = get_context("forkserver")
+FORKS.set_forkserver_preload(["crows.app", "tests.shell"])
+
+
+def _run(arguments, environ, streams):
+    os.environ.clear()
+    os.environ.update(environ)
+    for number, stream in enumerate(streams):
+        os.dup2(os.open(stream, os.O_RDWR | os.O_CREAT), number)
+    sys.stdin, sys.argv = os.fdopen(0), ["crows", *arguments]
+    main()
 
 
 @dataclass
@@ -39,10 +56,17 @@ class Shell:
         return self._started[-1]
 
     async def __call__(self, *arguments, stdin="", **environ):
-        process = await self.start(*arguments, **environ)
-        out, err = await asyncio.wait_for(process.communicate(stdin.encode()), 60)
-        assert b"Traceback" not in err, err.decode()
-        return Run(process.returncode, out.decode(), err.decode())
+        """Forked from a process that has crows imported, since importing is most of a short command's time."""
+        with TemporaryDirectory() as folder:
+            streams = [Path(folder, name) for name in ("in", "out", "err")]
+            streams[0].write_text(stdin)
+            process = FORKS.Process(target=_run, args=(arguments, self.environ | environ, streams))
+            process.start()
+            await asyncio.to_thread(process.join, 60)
+            process.kill()
+            out, err = (stream.read_bytes().decode() for stream in streams[1:])
+        assert process.exitcode is not None and "Traceback" not in err, err
+        return Run(process.exitcode, out, err)
 
     async def close(self):
         for process in self._started:

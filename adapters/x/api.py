@@ -1,6 +1,7 @@
 """Signed requests, and what each kind of failure says of a request's fate."""
 
 from dataclasses import dataclass
+from functools import cache
 from importlib.util import find_spec
 from typing import Any
 from urllib.parse import quote, urlencode
@@ -10,6 +11,7 @@ import httpx
 from adapters.x.settings import KEYS, XSettings
 from crows.port import CrowsError, Throttled, TryLater, Undeliverable
 
+_certificates = cache(httpx.create_ssl_context)  # loading them blocks for tens of milliseconds
 _SECONDS = 30
 _ADVICE = {
     401: " Check the keys, and this machine's clock.",
@@ -49,7 +51,7 @@ class Api:
         url = f"{self._url}/2/{path}" + (f"?{urlencode(query, quote_via=quote)}" if query else "")
         _, headers, _ = self._signer.sign(method, url, {}, b"")  # a JSON body is no part of the signature
         try:
-            async with httpx.AsyncClient(timeout=_SECONDS) as http:
+            async with httpx.AsyncClient(timeout=_SECONDS, verify=_certificates()) as http:
                 response = await http.request(method, url, headers=dict(headers), json=body)
         except (httpx.ConnectError, httpx.ConnectTimeout):
             raise Throttled("There is no connection to X.") from None

@@ -49,7 +49,15 @@ def open_database(path: Path) -> Database:
 
 def scratch_database() -> Database:
     """Empty and nameless. It spills from memory to a temporary file, and is gone when it is closed."""
-    db = Database(sqlite3.connect("", isolation_level=None), execute_plugins=False)
+    connection = sqlite3.connect("", isolation_level=None, cached_statements=STATEMENTS)
+    _empty_database().conn.backup(connection)
+    return Database(connection, execute_plugins=False)
+
+
+@cache
+def _empty_database() -> Database:
+    """A tuning run makes a scratch database for every rollout, and copying is quicker than migrating."""
+    db = Database(sqlite3.connect(":memory:", isolation_level=None), execute_plugins=False)
     migrations.apply(db)
     return db
 

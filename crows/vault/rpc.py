@@ -3,6 +3,7 @@
 import re
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from functools import cache
 from typing import Any
 
 import httpx
@@ -17,6 +18,7 @@ GENESIS = {
     "devnet": "EtWTRABZaYq6iMfeYKouRu166VU2xqa1wcaWoxPkrZBG",
     "mainnet": "5eykt4UsFv8P8NJdTREpY1vzqKqZKvdpKuc147dw2N9d",
 }
+_certificates = cache(httpx.create_ssl_context)  # loading them blocks for tens of milliseconds
 CONFIRMED = {"commitment": "confirmed"}
 
 
@@ -49,7 +51,7 @@ class Node:
 @asynccontextmanager
 async def connect(vault: Vault, cluster: str) -> AsyncIterator[Node]:
     """An address says nothing of what is behind it, so the cluster is confirmed every time."""
-    async with httpx.AsyncClient(timeout=_SECONDS) as http:
+    async with httpx.AsyncClient(timeout=_SECONDS, verify=_certificates()) as http:
         node = Node(http, vault.rpc_url.get_secret_value() if vault.rpc_url else _PUBLIC[cluster])
         try:
             if await node("getGenesisHash") != GENESIS[cluster]:
