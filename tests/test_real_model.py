@@ -85,7 +85,7 @@ async def test_a_small_bug_ends_as_a_branch_that_passes_its_check(real, tmp_path
     (repo / "names.py").write_text('def initials(name):\n    return "".join(word[0] for word in name.split())\n')
     (repo / "check.py").write_text("from prices import total\n\nassert total([50, 150], 10) == 180\n")
     git = ["git", "-C", repo, "-c", "user.name=ada", "-c", "user.email=ada@example.com"]
-    for command in (["init", "-q"], ["add", "."], ["commit", "-qm", "Start the shop"]):
+    for command in (["init", "-qb", "main"], ["add", "."], ["commit", "-qm", "Start the shop"]):
         subprocess.run([*git, *command], check=True)
     shop = {"path": str(repo), "check": f"{sys.base_prefix}/bin/python3 check.py", "readable": [sys.base_prefix]}
     await real.restart(workshop={"repos": {"shop": shop}})

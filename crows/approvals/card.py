@@ -48,7 +48,8 @@ def _of_action(db: Db, approval: Approval) -> tuple[str, str, str, Button | None
     before = db.first(Action, "where item = ? and tool = ? and output != 0 order by id desc", item.id, action.tool)
     warn = approval.verdict == "pending" and before is not None and before.state in ("cleared", "dropped")
     tried = f"\n**It was tried before.** {before.output}" if before and warn else ""
-    text = f"{heading(item)}\n{shorten(action.why, 300)} {checked}".strip() + tried
+    why = f"{shorten(action.why, 300)} {checked}".strip()
+    text = f"{heading(item)}\n{why}".strip() + tried
     again = retry_button(item, "Ask again") if item.block == "approval" else None
     who, what = f"{action.crow} {item.role}".strip(), _WORKSHOP.get(action.tool) if item.craft else None
     return f"{who} asks {what or f'to use {action.tool}'}", text, action.shown, again

@@ -20,7 +20,7 @@ from crows.workshop.shop import JOINED, Shop, copy_of
 
 async def _find_tip(shop: Shop) -> str:
     if not (tip := await shop.theirs.tip(shop.repo.branch)):
-        setting = f"workshop.repos.{shop.build.repo}"
+        setting = f"`path` and `branch` in workshop.repos.{shop.build.repo}"
         raise JobError("fault", f"There is no git branch {shop.repo.branch} at {shop.repo.path}. Check {setting}.")
     return tip
 
