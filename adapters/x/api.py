@@ -32,7 +32,7 @@ class Answer:
 
 def check_extra() -> None:
     if find_spec("authlib") is None:
-        raise CrowsError("It needs crows' `x` extra: pip install '.[x]'.")
+        raise CrowsError("X needs crows' `x` extra: pip install '.[x]'.")
 
 
 class Api:
