@@ -47,11 +47,7 @@ def set_aside(tx: Tx, rules: Rules, event: Input, aside: InputSetAside, now: flo
     tx.now = now
     if not isinstance(event, Started):  # the settings in force must be an event that is in the log
         _admit(tx, event)  # or the same job, post or deadline would bring it back for ever
-    try:
-        _attempt(tx, rules, aside, now)
-    except _Broken:
-        log.exception("Reporting that failed too.")
-        _attempt(tx, {}, aside, now)
+    _attempt(tx, rules, aside, now)
 
 
 class _Broken(Exception):
@@ -64,28 +60,47 @@ def _attempt(tx: Tx, rules: Rules, event: Input, now: float) -> None:
         tx.begin(event, now)
         wanted = _admit(tx, event)
         if isinstance(event, InputSetAside):
-            tx.unruled += _as_failure(tx, event)
+            tx.unruled.extendleft(_as_failure(tx, event))
         before = tx.connection.total_changes
         while wanted and tx.unruled:
             current = tx.unruled.popleft()
             for rule in rules.get(type(current), ()):
-                rule(tx, current)
+                _spare(tx, rule, current) if isinstance(event, InputSetAside) else rule(tx, current)
         if isinstance(event, Gesture) and tx.connection.total_changes == before and not tx.replies:
             tx.execute("rollback to step")  # people talking among themselves are none of our business
         else:
             tx.end()
     except Exception as error:
-        if isinstance(error, sqlite3.OperationalError) and error.sqlite_errorcode != sqlite3.SQLITE_ERROR:
-            raise  # the disk's fault, not the rule's
+        if _is_the_disks_fault(error):
+            raise
         tx.execute("rollback to step")
         tx.execute("release step")
         raise _Broken from error
     tx.execute("release step")
 
 
+def _is_the_disks_fault(error: Exception) -> bool:
+    return isinstance(error, sqlite3.OperationalError) and error.sqlite_errorcode != sqlite3.SQLITE_ERROR
+
+
+def _spare(tx: Tx, rule: Rule, event: Event) -> None:
+    """While a fault is being reported, a rule that raises is undone alone, so that the others still tell of it."""
+    unruled = tx.unruled.copy()
+    tx.execute("savepoint rule")
+    try:
+        rule(tx, event)
+    except Exception as error:
+        if _is_the_disks_fault(error):
+            raise
+        log.exception("Reporting that failed too.")
+        tx.execute("rollback to rule")
+        tx.unruled = unruled
+    tx.execute("release rule")
+
+
 def _as_failure(tx: Tx, event: InputSetAside) -> list[JobFailed]:
     """A job whose outcome cannot be taken in has failed, for whoever waits on it. An outward one may have acted."""
-    if event.job is None or event.input_type == JobFailed.type_name():
+    if event.job is None:
         return []
     return [JobFailed(job=event.job, cause="unknown" if tx.get(Job, event.job).once else "fault", reason=BROKEN)]
 

@@ -46,7 +46,7 @@ class AccountThrottled(Outcome):
 class Sifted(Outcome):
     """The classifier read a stranger's post."""
 
-    kind: Literal["answerable", "leave", "noise", "declined"]
+    kind: Literal["answerable", "leave", "noise"]
 
 
 class Considered(Outcome):

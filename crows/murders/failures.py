@@ -6,7 +6,7 @@ from crows.engine.tx import Tx
 from crows.events.loop import InputSetAside, JobFailed
 from crows.events.views import Button
 from crows.flock import roster
-from crows.items.item import ACTIVE, Item, enter
+from crows.items.item import Item, enter
 from crows.murders.claim import release
 from crows.murders.resting import block
 from crows.nests.speech import announce
@@ -62,6 +62,7 @@ def fail_item(tx: Tx, event: JobFailed) -> None:
 def fail_item_of_input(tx: Tx, event: InputSetAside) -> None:
     """The last resort, where even the rules for a failed job raised."""
     item = tx.first(Item, "where id = (select item from jobs where id = ?)", event.job)
-    if event.input_type == JobFailed.type_name() and item is not None and item.state in ACTIVE:
-        release(tx, item, "the item failed")
+    if item is None or item.state not in ("working", "reviewing") or tx.open_jobs("item = ?", item.id):
+        return
+    if release(tx, item, "the item failed"):
         block(tx, item, "fault", BROKEN, crow=item.holder)

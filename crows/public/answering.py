@@ -3,7 +3,6 @@
 from crows.approvals.approval import Approval, Proposal, ask_again, ask_proposal, holds_grant, lapse
 from crows.approvals.card import draw_card
 from crows.engine.rows import Brief, Job
-from crows.engine.step import BROKEN
 from crows.engine.tx import Db, Tx
 from crows.events.loop import JobFailed
 from crows.events.public import Considered, Sifted
@@ -33,6 +32,7 @@ from crows.turns.candidates import best
 from crows.wording import shorten
 
 _MOST_OPEN = 3
+_LEAST_PAUSE = 600
 _REST_SECONDS = 3 * 3600
 _ABOUT = "json_extract(plan, '$.Consider.heard')"
 
@@ -54,9 +54,11 @@ def consider_next(tx: Tx, event: NestResumed | None = None) -> None:
     if desk.paging and left_today(tx, tx.now, "reads") >= LEAST_READS:
         return
     waiting = tx.all(Heard, "where state in ('new', 'asked') and state = 'new' order by feed, length(post), post")
+    waiting = [heard for heard in waiting if heard.not_before <= tx.now]
     if unsifted := [heard for heard in waiting if not heard.sifted]:
         tx.queue(Sift(heard=unsifted[0].id), desk.nest, rank=8)
         return
+    waiting = [heard for heard in waiting if not _may_be_leaving(tx, heard)]
     # A card that has just expired still counts: nobody is there, and more cards would only be more pings.
     cards = """select count(distinct proposal) from approvals join heard using (proposal)
         where heard.state = 'asked' and (verdict = 'pending' or verdict = 'expired' and closed_at > ?)"""
@@ -73,6 +75,13 @@ def consider_next(tx: Tx, event: NestResumed | None = None) -> None:
         else:
             tx.queue(Consider(heard=heard.id, crow=crow), desk.nest, rank=8)
             return
+
+
+def _may_be_leaving(db: Db, heard: Heard) -> bool:
+    """Its author's opt-out may be on a page that is being read, or among the posts not yet sifted."""
+    unsifted = "where state in ('new', 'asked') and not sifted and feed = 'mentions' and author = ?"
+    reading = db.open_jobs("kind = 'ReadFeed' and json_extract(brief, '$.feed') = 'mentions'")
+    return bool(reading or db.first(Heard, unsifted, heard.author))
 
 
 def _find_trouble(tx: Tx, nest: int, crow: str) -> str:
@@ -97,8 +106,6 @@ def take_sifting(tx: Tx, event: Sifted) -> None:
     tx.update(heard, sifted=True, state=heard.state if event.kind == "answerable" else "over")
     if event.kind == "leave":
         opt_out(tx, heard.author, heard.handle)
-    elif event.kind == "declined":
-        tell_once(tx, f"The model would not read a post by `@{heard.handle}` on X, so that one gets no reply.")
     consider_next(tx)
 
 
@@ -120,23 +127,27 @@ def take_drafts(tx: Tx, event: Considered) -> None:
         proposal = tx.add(
             Proposal.model_validate(fields | {"details": draft.text, "plan": {"Consider": tx.dump(brief)}})
         )
-        granted = holds_grant(tx, desk.nest, brief.crow, POST_TO_X) and not (heard.feedback or desk.paging)
+        granted = holds_grant(tx, desk.nest, brief.crow, POST_TO_X) and not (
+            heard.feedback or desk.paging or _may_be_leaving(tx, heard)
+        )
         tx.update(heard, state="asked", proposal=proposal.id)
         ask_proposal(tx, proposal, desk.owner, granted=granted)
     consider_next(tx)
 
 
 def follow_failure(tx: Tx, event: JobFailed) -> None:
-    """The post keeps its place through a cap or an outage, and is tried again at the next read."""
+    """The post is tried again at a later read. One that a provider's filter refuses must not hold up the rest."""
     job = tx.first(Job, "where id = ? and kind in ('Sift', 'Consider')", event.job)
     if job is None:
         return
-    if event.reason == BROKEN:
-        tx.update(tx.get(Heard, job.brief["heard"]), state="over")
-    elif event.cause == "cap":
+    if event.cause == "cap":
         tell_of_cap(tx, job.nest, event.reason)
-    else:
-        tell_once(tx, "Mentions on X are waiting, since the model is failing. `crows doctor` checks it.")
+        return
+    tell_once(tx, "Some mentions on X are waiting, since the model is failing on them. `crows doctor` checks it.")
+    if event.cause != "outage":
+        heard = tx.get(Heard, job.brief["heard"])
+        tx.update(heard, not_before=tx.now + max(_LEAST_PAUSE, tx.now - heard.at))  # each pause is twice the last
+        consider_next(tx)
 
 
 def follow_verdict(tx: Tx, event: ApprovalClosed) -> None:

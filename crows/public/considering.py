@@ -1,10 +1,8 @@
 """The jobs that judge a stranger's post, and draft on it. The only moves are to speak and to pass."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import suppress
 from dataclasses import replace
 
-from crows.engine.runner import JobError
 from crows.events.public import Considered, Sifted
 from crows.flock import roster
 from crows.models.classifier import Choice
@@ -15,7 +13,7 @@ from crows.public.rows import Heard
 from crows.public.strangers import WITHHELD, words_of
 from crows.roost.memory import Memory, newest
 from crows.turns.candidates import draft_candidates
-from crows.turns.desk import Declined, Desk, Unusable
+from crows.turns.desk import Desk, Unusable
 from crows.turns.prompts import excerpt
 
 _MENTION = Choice(
@@ -59,27 +57,14 @@ def _withholding(desk: Desk) -> Desk:
     return replace(desk, report=lambda call: desk.report(call.model_copy(update=withheld)))
 
 
-@contextmanager
-def _skipping_the_unworkable() -> Iterator[None]:
-    """One post that no model will take must not hold up the rest. A provider's error may quote it, so none is kept."""
-    try:
-        yield
-    except (Unusable, Declined):
-        pass
-    except JobError as error:
-        raise error if error.cause == "cap" else JobError(error.cause, WITHHELD) from None
-
-
 async def sift(desk: Desk, brief: Sift) -> Sifted:
     heard = desk.db.get(Heard, brief.heard)
     words, question = excerpt(words_of(desk.db, heard.post), 1000), _MENTION if heard.feed == "mentions" else _TIMELINE
     if not words:
         return Sifted(job=desk.job.id, kind="noise")
-    with _skipping_the_unworkable():
-        odds = (await _withholding(desk).classify(words, {"what": question}))["what"]
-        likely = (kind for kind in ("leave", "answerable") if odds.get(kind, 0) >= 0.5)
-        return Sifted(job=desk.job.id, kind=next(likely, "noise"))
-    return Sifted(job=desk.job.id, kind="declined")
+    odds = (await _withholding(desk).classify(words, {"what": question}))["what"]
+    likely = (kind for kind in ("leave", "answerable") if odds.get(kind, 0) >= 0.5)
+    return Sifted(job=desk.job.id, kind=next(likely, "noise"))
 
 
 async def consider(desk: Desk, account: Account, brief: Consider) -> Considered:
@@ -93,7 +78,7 @@ async def consider(desk: Desk, account: Account, brief: Consider) -> Considered:
     memories = [*await _lessons(desk, words, crow.context.lessons), *facts]
     known = "\n".join(filter(None, [*(fact.text for fact in facts), heard.feedback.rpartition(" said: ")[2]]))
     values = {"memories": memories, "words": words, "reply": reply, "feedback": heard.feedback, "account": account}
-    with _skipping_the_unworkable():
+    with suppress(Unusable):  # as when no candidate survives
         drafts = await draft_candidates(
             desk,
             crow,

@@ -28,7 +28,7 @@ _HANDLE = re.compile(r"(?<!\w)@\w+")
 _FILE = (
     r"(?:js|ts|json|toml|ya?ml|txt|csv|pdf|html|css|log|png|jpg|exe)\b"  # no domain ends so, unlike .py, .md and .zip
 )
-_LINK = re.compile(rf"(?:https?://)?(?:[\w-]+\.)+(?!{_FILE})[a-z]{{2,}}\b(?:/\S*[\w/])?", re.IGNORECASE)
+_LINK = re.compile(rf"https?://\S*[\w/]|(?:[\w-]+\.)+(?!{_FILE})[a-z]{{2,}}\b(?:/\S*[\w/])?", re.IGNORECASE)
 
 
 def find_fault(account: Account, text: str) -> str:

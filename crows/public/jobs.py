@@ -16,7 +16,7 @@ from crows.public.lessons import MeasurePost
 from crows.public.posting import SeekPost, SendPost, find_bar
 from crows.public.reading import ReadFeed
 from crows.public.rows import Heard, OwnPost
-from crows.public.strangers import asks_to_be_left_alone, is_plainly_noise, keep_words
+from crows.public.strangers import WITHHELD, asks_to_be_left_alone, is_plainly_noise, keep_words
 from crows.redaction import redact
 from crows.turns.desk import Desk
 
@@ -83,6 +83,10 @@ async def perform(desk: Desk, account: Account | None, writer: Tx, brief: Brief)
         raise JobError("fault", "The account on X is no longer set up.")
     try:
         return await HANDLERS[type(brief)](Booth(desk, account, writer), brief)
+    except JobError as error:
+        if isinstance(brief, Sift | Consider) and error.cause != "cap":  # a provider's error may quote the post
+            raise JobError(error.cause, WITHHELD) from None
+        raise
     except Throttled as error:
         return AccountThrottled(job=desk.job.id, reason=str(error), until=error.until)
     except (Undeliverable, TryLater) as error:

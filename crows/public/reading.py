@@ -121,6 +121,7 @@ def follow_failure(tx: Tx, event: JobFailed | AccountThrottled) -> None:
         _plan(tx, tx.brief(job, ReadFeed).feed, event.until)
     if not isinstance(event, AccountThrottled) or not 0 < event.until < tx.now + 3600:  # a short rest is no news
         tell_once(tx, f"X cannot be read, and is tried again later. {event.reason}")
+    consider_next(tx)
 
 
 def _plan_forgetting(tx: Tx) -> None:

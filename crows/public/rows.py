@@ -47,6 +47,8 @@ class Heard(Stored):
     state: Literal["new", "asked", "over"] = "new"
     sifted: bool = False
     """The classifier has found it worth an answer."""
+    not_before: float = 0
+    """Set where the model failed on it, so that the others go ahead."""
     feedback: Text = ""
     """Why a person rejected the last draft."""
     proposal: int | None = None

@@ -12,12 +12,14 @@ _NOT_WORDS = re.compile(r"https?://\S+|[@#]\w+")
 _SHORTEST, _MOST_NAMED = 10, 4
 _SOFTLY = r"(?:(?:please|pls|just|now|(?:can|could|will|would) you)\W+)*"
 # Only an order to the account: "the buttons don't respond" is a report, and the classifier takes what is left.
+_VERB = r"(?:reply|respond|answer|mention|tag|message|contact|tweet|talk)"
+_DOING = r"(?:replying|responding|answering|mentioning|tagging|messaging|contacting|tweeting|talking)"
+_ME = r"(?: (?:to|at))? (?:me|us|my (?:posts|tweets|replies))\b"
 _OPT_OUT = re.compile(
-    rf"^\W*{_SOFTLY}(?:stop|go away|unsubscribe(?: me)?|opt(?: me)?[ -]?out|no more|no bots?)"
-    r"(?:\W+(?:it|now|please|pls|bot|thanks))*\W*$"
-    rf"|(?:^\W*|[.!?,;:] +){_SOFTLY}(?:leave me alone|opt me out"
-    r"|(?:stop|quit|never|do not|don['’]?t) (?:ever )?(?:repl|respond|answer|mention|tag|messag|contact|tweet|talk)"
-    r"\w*(?: (?:to|at))?(?: (?:me|us|my (?:posts|tweets|replies))\b|(?:\W+(?:please|again))*\W*$))",
+    rf"^\W*{_SOFTLY}(?:stop|go away|unsubscribe|opt[ -]?out|no bots?)(?:\W+(?:it|now|please|pls|bot|thanks))*\W*$"
+    rf"|\b(?:leave me alone|opt me out|unsubscribe me)\b|\b(?:stop|quit) {_DOING}{_ME}"
+    rf"|(?:^\W*|[.!?,;:\n]\s*){_SOFTLY}(?:(?:stop|quit) {_DOING}|(?:never|do not|don['’]?t) (?:ever )?{_VERB})"
+    rf"(?:{_ME}|(?:\W+(?:please|again))*\W*$)",
     re.IGNORECASE,
 )
 

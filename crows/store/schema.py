@@ -244,7 +244,7 @@ create table heard (
     id integer primary key, post text not null, origin text not null unique, author text not null,
     handle text not null, feed text not null, nest integer not null references nests, at real not null,
     state text not null, feedback integer not null /* text */, proposal integer references proposals,
-    sifted integer not null, forgotten integer not null
+    sifted integer not null, not_before real not null, forgotten integer not null
 );
 create index heard_kept on heard (at) where not forgotten;
 create index heard_new on heard (state) where state in ('new', 'asked');

@@ -15,7 +15,7 @@ from crows.engine.tx import Db
 from crows.events.loop import ModelCalled
 from crows.flock.harness import Harness
 from crows.models.ask import Malformed, Question, Turn, ask
-from crows.models.chat import ModelError, Refused
+from crows.models.chat import ModelError
 from crows.models.classifier import Odds, Typed
 from crows.models.forms import Form
 from crows.models.prices import price
@@ -37,10 +37,6 @@ Example = tuple[str, dict[str, Any]]
 
 class Unusable(JobError):
     """The model answered, twice, but not in a form that can be used."""
-
-
-class Declined(JobError):
-    """The provider refused this very request, and would again."""
 
 
 @dataclass(frozen=True)
@@ -148,7 +144,5 @@ def _as_job_errors() -> Iterator[None]:
         if isinstance(error.__cause__, Barred):
             raise Unusable("barred", f"Two drafts were held back: {error.__cause__}.") from None
         raise Unusable("fault", str(error)) from error.__cause__
-    except Refused as error:
-        raise Declined("fault", str(error)) from None
     except ModelError as error:
         raise JobError("outage" if error.outage else "fault", str(error)) from None

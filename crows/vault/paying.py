@@ -52,7 +52,10 @@ def guard(tx: Tx, event: GuardCalled) -> None:
     item, transfer = tx.get(Item, action.item), Transfer.model_validate_json(action.arguments)
     if doubt := tx.first(Payment, "where item = ? and state = 'unknown'", item.id):
         tx.set_deadline("payment", doubt.id, tx.now)
-        refuse(tx, item, _IN_DOUBT.format(doubt.link))
+        if action.id == doubt.action:  # it is kept, so that the item is finished if that payment turns up
+            block_as_unknown(tx, item, _IN_DOUBT.format(doubt.link))
+        else:
+            refuse(tx, item, _IN_DOUBT.format(doubt.link))
     elif refusal := find_refusal(tx, transfer, tx.now):
         refuse(tx, item, f"Nothing was paid. {refusal}")
     elif action.state == "proposed":
@@ -146,7 +149,8 @@ def check_again(tx: Tx, event: DeadlinePassed) -> None:
 
 
 def _close(tx: Tx, payment: Payment, state: str) -> Item:
-    tx.update(payment, state=state, day=day_of(tx.now))  # one that landed after midnight counts for the new day
+    # One that landed after midnight counts for the new day. One that was in doubt has been counted already.
+    tx.update(payment, state=state, day=payment.day if payment.state == "unknown" else day_of(tx.now))
     tx.record(PaymentClosed(payment=payment.id, state=state))
     return tx.get(Item, payment.item)
 

@@ -4,6 +4,7 @@ import pytest
 
 from crows.app import App
 from crows.errors import CrowsError
+from crows.events.loop import JobFailed
 from crows.events.people import Commanded
 from crows.events.work import ListSorted, Reviewed
 from crows.port import Note, TryLater, Undeliverable
@@ -131,3 +132,16 @@ async def test_a_result_that_was_refused_goes_to_the_channel_now_or_when_somebod
     await nest.command("status")
 
     assert nest.post("checked by Sable").thread is None
+
+
+@pytest.mark.parametrize("cause", ["a review that cannot be taken in", "a triage that fails"])
+async def test_an_item_rests_even_where_a_rule_for_failed_jobs_raises(nest, monkeypatch, cause):
+    break_rule(monkeypatch, nest, JobFailed)
+    if "review" in cause:
+        break_rule(monkeypatch, nest, Reviewed)
+    else:
+        nest.model.objection = lambda body: "No."
+
+    await nest.give("write the invite")
+
+    assert nest.states == ["failed"]

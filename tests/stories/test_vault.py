@@ -168,6 +168,7 @@ async def test_a_fate_that_cannot_be_learned_is_shown_as_unknown_and_counts_agai
     ("landed", "woken", "state", "told"),
     [
         (True, False, "done", "Paid 0.25 SOL"),
+        (True, "retried", "done", "Paid 0.25 SOL"),
         (True, True, "blocked", "no longer in doubt. Paid 0.25 SOL"),
         (False, False, "blocked", "It turned out that nothing was paid"),
     ],
@@ -179,15 +180,20 @@ async def test_a_payment_in_doubt_is_settled_once_the_node_is_back(nest, node, l
     await approve(nest)
     node.down = True
     await mine(nest, node, 2, blocks=200)
-    if woken:
+    if woken == "retried":
+        await nest.command("retry 1")
+        await approve(nest)
+    elif woken:
         nest.model.queue("Chough", pay("0.25"))
         await nest.reply("#1 carry on")
         assert nest.post("Nothing more was paid", by="Chough")
 
     node.down = False
-    await nest.wait(minutes=11)
+    await nest.wait(minutes=24 * 60)
+    await nest.command("vault")
 
     assert nest.states == [state] and nest.post(told) and node.balance(PRINTER) == landed * SOL // 4
+    assert nest.post("Spent today, with fees: 0 SOL")
     assert replay(nest.app.db, RULES).difference is None
 
 

@@ -9,7 +9,7 @@ from crows.public.strangers import asks_to_be_left_alone
 from crows.rules import RULES
 from crows.tuning.cases import find_cases
 from tests.record.test_record import stored
-from tests.standins.model import SILENCE, Fault, Move, say, use_tool
+from tests.standins.model import SILENCE, Fault, Held, Move, say, use_tool
 from tests.standins.x import KEYS, XServer
 
 QUESTION = "@acme do you ship to Norway?"
@@ -146,7 +146,13 @@ async def test_a_post_of_unknown_fate_is_looked_for_and_never_repeated(nest, x, 
 async def test_it_stays_quiet_when_no_candidate_survives(nest, x):
     await nest.restart(checks={"candidates": 8, "banned_topics": ["lawsuit"]})
     x.write("sam", QUESTION)
-    drafts = ["Yes. " * 60, "You should buy our token now.", "Ask @rival instead.", "See evil.example/win", "Maybe."]
+    drafts = [
+        "Yes. " * 60,
+        "You should buy our token now.",
+        "Ask @rival instead.",
+        "See http://203.0.113.9/win.html",
+        "Maybe.",
+    ]
     drafts += ["Yes, idiot.", "I have sent you the parcel.", "After the lawsuit.", "After that lawsuit."]
     nest.model.queue("Quill", *map(say, drafts))
     before = len(nest.transcript)
@@ -202,13 +208,30 @@ async def test_an_opt_out_is_heard_before_any_reply_goes_out(nest, x, hindrance)
     assert [card for card in cards(nest) if "@sam" in card.text and card.buttons] == []
 
 
-@pytest.mark.parametrize("text", ["no bots", "stop bot", "please unsubscribe", "Ugh. Could you stop replying, please?"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "no bots",
+        "stop bot",
+        "please unsubscribe",
+        "Ugh. Could you stop replying, please?",
+        "I said stop replying to me",
+    ],
+)
 def test_an_order_to_stop_is_an_opt_out(text):
     assert asks_to_be_left_alone(f"@acme {text}")
 
 
 @pytest.mark.parametrize(
-    "text", ["the buttons don't respond", "why do you never answer me?", "don't contact my bank", "it won't stop"]
+    "text",
+    [
+        "the buttons don't respond",
+        "why do you never answer me?",
+        "don't contact my bank",
+        "it won't stop",
+        "no more?",
+        "Wrote twice. Never answered.",
+    ],
 )
 def test_a_complaint_is_no_opt_out(text):
     assert not asks_to_be_left_alone(f"@acme {text}")
@@ -231,8 +254,39 @@ async def test_a_post_that_the_provider_refuses_holds_up_nothing_and_is_not_kept
     x.write("troll", "@acme VILE words that a filter refuses")
     await get_card(nest, x)
 
-    assert nest.card("A1") and nest.post("would not read a post by")
+    assert nest.card("A1") and nest.post("the model is failing on them")
     assert nest.app.db.rows("select 1 from texts where body like '%VILE%'") == []
+
+
+async def test_mentions_outlast_a_provider_that_refuses_everything_for_a_while(nest, x):
+    nest.model.objection = lambda body: "This account is suspended."
+    x.write("kim", QUESTION)
+    await get_card(nest, x)
+    assert nest.post("the model is failing on them") and cards(nest) == []
+
+    nest.model.objection = lambda body: None
+    await read(nest)
+    assert len(cards(nest)) == 2
+
+
+async def test_a_standing_grant_does_not_outrun_an_opt_out_that_comes_during_the_draft(nest, x):
+    nest.write_crow("Quill", trust="veteran")
+    await nest.restart()
+    await nest.command("nest grant post_to_x to Quill")
+    x.write("sam", QUESTION)
+    nest.model.queue("Quill", slow := Held(say(ANSWER)))
+    nest.clock.time += 900
+    await nest.app.sweep()
+    await slow.reached.wait()
+    x.write("sam", "@acme I want no bots in my life")
+    nest.clock.time += 900
+    await nest.app.sweep()
+
+    slow.released.set()
+    await nest.settle()
+    await nest.command("approve A1")
+
+    assert x.own == [] and "was withdrawn" in nest.told()
 
 
 async def test_cards_that_nobody_answers_are_not_followed_by_more_for_some_hours(nest, x):
