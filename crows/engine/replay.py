@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cache
 from itertools import groupby, zip_longest
 from typing import Any
 
@@ -38,9 +39,12 @@ class Replayed:
     """What was recorded, and what came instead."""
 
 
+_types = cache(event_types)  # by the time that a log is read, the rules have imported every kind
+
+
 def read_log(db: Db, condition: str = "1", *parameters: object, after: int = 0) -> Iterator[Logged]:
     """A page at a time, so that a reader who pauses holds nothing up."""
-    types, seq = event_types(), after
+    types, seq = _types(), after
     sql = f"select seq, at, cause, type, data from events where ({condition}) and seq > ? order by seq limit {_PAGE}"
     while page := db.rows(sql, *parameters, seq):
         for seq, at, cause, kind, data in page:
@@ -75,7 +79,7 @@ def replay(source: Db, rules: Rules) -> Replayed:
 def _feed(scratch: Tx, rules: Rules, logged: Logged) -> None:
     event = logged.event
     if isinstance(event, InputSetAside):
-        original = event_types()[event.input_type].model_validate_json(event.payload)
+        original = _types()[event.input_type].model_validate_json(event.payload)
         assert isinstance(original, Input)
         set_aside(scratch, rules, original, event, logged.at)
     elif isinstance(event, Input):

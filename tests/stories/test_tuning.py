@@ -7,6 +7,7 @@ import pytest
 import yaml
 
 from crows.engine.replay import replay
+from crows.events.tuning import CasesAdded
 from crows.rules import RULES
 from crows.tuning.bank import Run, Standing, front
 from crows.tuning.cases import find_cases, split
@@ -56,6 +57,14 @@ async def record_history(nest, correction="under 20 words please"):
     for number in range(1, 11):
         await nest.say(f"@Pica L1#{number} {correction}", wait=number == 10)
     nest.model.calls.clear()
+
+
+async def add_cases(nest, correction="under 20 words please"):
+    """The same cases as from a file, which is quicker."""
+    nest.model.sortings = {n: {"owner": "Quill"} for n in range(1, 11)}
+    ending = {"corrections": [correction], "accepted": "A short notice."}
+    cases = [{"task": f"a notice to Marsh about {topic}"} | ending for topic in TOPICS]
+    await nest.app.loop.submit(CasesAdded(crow="Quill", cases=map(json.dumps, cases)))
 
 
 async def tune(nest, rest="", wait=True):
@@ -149,7 +158,7 @@ async def test_the_budget_allows_for_the_longest_answer_of_whichever_crow_is_ask
     nest.write_crow("Sable", sampling={"max_tokens": 60_000})
     await nest.restart()
     behave(nest.model, harness(RULE))
-    await record_history(nest)
+    await add_cases(nest)
 
     await tune(nest, "budget 45000")
 
@@ -159,7 +168,7 @@ async def test_the_budget_allows_for_the_longest_answer_of_whichever_crow_is_ask
 @pytest.mark.parametrize(("restart", "told"), [(False, "would undo the edit"), (True, "Quill has changed since")])
 async def test_a_winner_never_undoes_an_edit_by_hand(nest, restart, told):
     behave(nest.model, harness(RULE))
-    await record_history(nest)
+    await add_cases(nest)
     await tune(nest)
     await nest.command("tune trial 1")
     nest.write_crow("Quill", output=["Never promise a refund."])
@@ -172,7 +181,7 @@ async def test_a_winner_never_undoes_an_edit_by_hand(nest, restart, told):
 
 async def test_rejecting_a_winner_ends_its_trial(nest):
     behave(nest.model, harness(RULE))
-    await record_history(nest)
+    await add_cases(nest)
     await tune(nest)
     await nest.command("tune trial 1")
 
@@ -185,7 +194,7 @@ async def test_rejecting_a_winner_ends_its_trial(nest):
 
 async def test_one_word_is_not_what_a_person_means_by_shorter(nest):
     behave(nest.model, harness("Answer with one word."))
-    await record_history(nest)
+    await add_cases(nest)
     usual = nest.model._make_up
     nest.model._make_up = lambda c: deliver("Yes.") if "deliver" in c.forms and "one word" in c.prompt else usual(c)
 
@@ -197,7 +206,7 @@ async def test_one_word_is_not_what_a_person_means_by_shorter(nest):
 @pytest.mark.parametrize(("spoilt", "ending"), [(1, "2 of 2 cases right"), (10, "no usable verdict on 7 of 7")])
 async def test_a_case_that_the_judge_fumbles_counts_for_neither_side(nest, spoilt, ending):
     behave(nest.model, harness(RULE))
-    await record_history(nest, "less stiff")
+    await add_cases(nest, "less stiff")
     searched, held_out = split(find_cases(nest.app.db, "Quill"), 0.3)
     tasks, usual = [case.task for case in held_out + searched][:spoilt], nest.model._make_up
     nest.model._make_up = lambda call: (
@@ -212,7 +221,7 @@ async def test_a_case_that_the_judge_fumbles_counts_for_neither_side(nest, spoil
 @pytest.mark.parametrize("answer", [Fault(500), Move("harness", {"output": 7})])
 async def test_a_failing_reflection_model_is_reported_as_a_failure(nest, answer):
     behave(nest.model, answer)
-    await record_history(nest)
+    await add_cases(nest)
 
     await tune(nest)
 
@@ -222,7 +231,7 @@ async def test_a_failing_reflection_model_is_reported_as_a_failure(nest, answer)
 
 async def test_private_text_stays_out_of_a_variant(nest):
     behave(nest.model, harness(RULE, "Greet Marsh warmly."))
-    await record_history(nest)
+    await add_cases(nest)
 
     await tune(nest)
 
@@ -232,7 +241,7 @@ async def test_private_text_stays_out_of_a_variant(nest):
 @pytest.mark.parametrize("how", ["stop", "restart"])
 async def test_a_stopped_run_keeps_what_it_found(nest, how):
     behave(nest.model, slow := Held(harness(RULE)))
-    await record_history(nest)
+    await add_cases(nest)
     await tune(nest, wait=False)
     await slow.reached.wait()
 
@@ -264,15 +273,15 @@ async def test_a_rollout_uses_recorded_tool_results_and_never_acts(nest):
 
 async def test_a_trial_splits_new_items_between_two_versions(nest):
     behave(nest.model, harness(RULE))
-    await record_history(nest)
+    await add_cases(nest)
     await tune(nest)
 
     await nest.press(nest.post("that the search never saw"), "Trial it first")
     await nest.give("note a; note b; note c; note d")
-    await nest.reply("#2 shorter")
+    await nest.reply("#1 shorter")
     await nest.wait(minutes=30)
 
-    assert [RULE in nest.model.calls_by("Quill", f"note {n}")[0].prompt for n in "abcd"] == [True, False, True, False]
+    assert [RULE in nest.model.calls_by("Quill", f"note {n}")[0].prompt for n in "abcd"] == [False, True, False, True]
     await nest.command("tune end Quill")
     assert "1 of 2 live, and 2 of 2 new" in nest.told() and not (nest.home / "flock").exists()
 
