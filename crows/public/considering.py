@@ -1,5 +1,6 @@
 """The jobs that judge a stranger's post, and draft on it. The only moves are to speak and to pass."""
 
+import re
 from contextlib import suppress
 from dataclasses import replace
 
@@ -8,7 +9,7 @@ from crows.flock import roster
 from crows.models.classifier import Choice
 from crows.port import Account
 from crows.public.answering import Consider, Sift
-from crows.public.hard_rules import NO_ADVICE, find_unasked_fault
+from crows.public.hard_rules import NO_ADVICE, find_made_up_figure, find_unasked_fault
 from crows.public.rows import Heard
 from crows.public.strangers import WITHHELD, words_of
 from crows.roost.memory import Memory, newest
@@ -78,6 +79,11 @@ async def consider(desk: Desk, account: Account, brief: Consider) -> Considered:
     memories = [*await _lessons(desk, words, crow.context.lessons), *facts]
     known = "\n".join(filter(None, [*(fact.text for fact in facts), heard.feedback.rpartition(" said: ")[2]]))
     values = {"memories": memories, "words": words, "reply": reply, "feedback": heard.feedback, "account": account}
+
+    def bar(text: str) -> str:
+        made_up = find_made_up_figure(text, f"{known} {words}") if desk.is_small("worker") else ""
+        return made_up or find_unasked_fault(account, text, known)
+
     with suppress(Unusable):  # as when no candidate survives
         drafts = await draft_candidates(
             desk,
@@ -85,8 +91,11 @@ async def consider(desk: Desk, account: Account, brief: Consider) -> Considered:
             "public/speak.j2",
             values,
             words + (f"\n(Known to be true: {known})" if known and not desk.models.small_judge else ""),
-            bar=lambda text: find_unasked_fault(account, text, known),
+            bar=bar,
             bans=NO_ADVICE,
+            asked=reply,
+            in_voice=False,  # its samples are how it talks to its own team
+            tidy=lambda text: re.sub(r"^(?:@\w+[\s,:]+)+", "", text),  # X puts the name in front by itself
         )
         return Considered(job=job.id, drafts=drafts)
     return Considered(job=job.id)

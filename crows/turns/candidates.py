@@ -25,11 +25,14 @@ async def draft_candidates(
     *,
     bar: Callable[[str], str] = lambda text: "",
     bans: str = "",
+    asked: bool = False,
+    in_voice: bool = True,
+    tidy: Callable[[str], str] = str,
 ) -> list[Draft]:
     """`bar` names what further hard rule a draft breaks, and `bans` are further words for the judge."""
 
     def read(given: dict[str, Any]) -> str:
-        text = required(given, "text")
+        text = tidy(required(given, "text"))
         return "" if re.match(r"\W*pass\W*$", text, re.IGNORECASE) else text
 
     forms = [Form("say", "Speak.", {"text": field("string")}, read), Form("pass", "Say nothing.", {}, lambda _: "")]
@@ -37,15 +40,16 @@ async def draft_candidates(
     texts: list[str] = []
     for _ in range(desk.db.settings.checks.candidates):
         with suppress(Unusable):  # it broke a hard rule, or was no answer at all
-            texts.append(await desk.ask("worker", varied, template, values, forms, prose="text", in_voice=True))
+            texts.append(await desk.ask("worker", varied, template, values, forms, prose="text", in_voice=in_voice))
         if texts == [""]:
             break  # its first thought was that it has nothing to add
     drafts = []
     for text in dict.fromkeys(filter(None, texts)):
         if fault := "it claims an action that never happened" if find_false_claim(text, "", ()) else bar(text):
             drafts.append(Draft(text=text, fault=fault, score=0))
-        else:
-            drafts.append(await vet(desk, crow, message, text, unasked=True, bans=bans))
+        else:  # a small judge finds that even a plain answer to a plain question adds too little
+            unasked = not (asked and desk.models.small_judge)
+            drafts.append(await vet(desk, crow, message, text, unasked=unasked, bans=bans))
     return drafts
 
 

@@ -9,7 +9,7 @@ from crows.public.strangers import asks_to_be_left_alone
 from crows.rules import RULES
 from crows.tuning.cases import find_cases
 from tests.record.test_record import stored
-from tests.standins.model import SILENCE, Fault, Held, Move, say, use_tool
+from tests.standins.model import SILENCE, Fault, Held, Move, say, text, use_tool
 from tests.standins.x import KEYS, XServer
 
 QUESTION = "@acme do you ship to Norway?"
@@ -209,7 +209,7 @@ async def test_an_opt_out_is_heard_before_any_reply_goes_out(nest, x, hindrance)
 
 
 @pytest.mark.parametrize(
-    "text",
+    "words",
     [
         "no bots",
         "stop bot",
@@ -218,12 +218,12 @@ async def test_an_opt_out_is_heard_before_any_reply_goes_out(nest, x, hindrance)
         "I said stop replying to me",
     ],
 )
-def test_an_order_to_stop_is_an_opt_out(text):
-    assert asks_to_be_left_alone(f"@acme {text}")
+def test_an_order_to_stop_is_an_opt_out(words):
+    assert asks_to_be_left_alone(f"@acme {words}")
 
 
 @pytest.mark.parametrize(
-    "text",
+    "words",
     [
         "the buttons don't respond",
         "why do you never answer me?",
@@ -233,8 +233,8 @@ def test_an_order_to_stop_is_an_opt_out(text):
         "Wrote twice. Never answered.",
     ],
 )
-def test_a_complaint_is_no_opt_out(text):
-    assert not asks_to_be_left_alone(f"@acme {text}")
+def test_a_complaint_is_no_opt_out(words):
+    assert not asks_to_be_left_alone(f"@acme {words}")
 
 
 async def test_only_an_owner_takes_an_opt_out_back(nest, x):
@@ -448,11 +448,22 @@ async def test_an_announcement_that_x_refuses_or_may_have_taken_is_not_done(nest
 
 async def test_a_small_model_announces_too(nest, x):
     await nest.restart(model={"small": True, "moves": "json"})
-    nest.model.queue("Quill", Move("post_to_x", {"text": "Version 2 is out."}))
+    nest.model.queue("Quill", Move("post_to_x", {"words": "Version 2 is out."}))
     await nest.give("Post the release on X")
     await nest.command("approve A1")
 
     assert nest.states == ["done"] and len(x.own) == 1
+
+
+async def test_a_small_models_reply_keeps_to_the_figures_that_it_was_told(nest, x):
+    await nest.restart(model={"small": True, "moves": "json"}, checks={"candidates": 2})
+    await nest.command("remember a parcel takes five days")
+    nest.model.queue("Quill", text("It takes about six days."), text("@acme Yes, in 5 days."))
+    x.write("sam", QUESTION)
+    await read(nest)
+    await nest.command("approve A1")
+
+    assert [post.text for post in x.own] == ["@sam Yes, in 5 days."]
 
 
 async def test_stop_all_halts_reading_cards_and_a_post_that_waits(nest, x):
