@@ -17,7 +17,7 @@ from crows.flock.avatar import draw_avatar
 from crows.flock.harness import load_flock
 from crows.lists.reading import decode
 from crows.nests.nest import find_nest
-from crows.platforms import installed_accounts, installed_adapters
+from crows.platforms import own_tables
 from crows.port import Gesture, Overview, Person, Persona, Place, Said, Section, Watch
 from crows.redaction import redact_own
 from crows.settings_file import SettingsFile
@@ -33,7 +33,7 @@ class Home:
     def __init__(self, path: Path, environ: Mapping[str, str]) -> None:
         self.path = path
         self.database = path / "crows.db"
-        self.file = SettingsFile(path, environ, [*installed_adapters(), *installed_accounts()])
+        self.file = SettingsFile(path, environ, own_tables())
         self.settings = self.file.core
         self.tool_names = TOOL_NAMES | {name + end for name in self.settings.mcp for end in ("", "_*")}
         self.flock = load_flock(path / "flock", self.tool_names, self.settings.limits.crows)

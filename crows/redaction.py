@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection
+from functools import cache
 
 REMOVED = "[secret removed]"
 
@@ -27,6 +28,11 @@ def redact(text: str, known: Collection[str]) -> str:
 def redact_own(text: str, known: Collection[str]) -> str:
     for secret in sorted(known, key=len, reverse=True):
         if len(secret) >= _SHORTEST:
-            # A key that is a list of numbers is the same key however it is laid out.
-            text = re.sub(re.escape(secret).replace(",", r",(?:\s|\\n)*"), REMOVED, text)
+            text = _spaced_anyhow(secret).sub(REMOVED, text)
     return text
+
+
+@cache
+def _spaced_anyhow(secret: str) -> re.Pattern[str]:
+    """A key that is a list of numbers is the same key however it is laid out."""
+    return re.compile(re.escape(secret).replace(",", r",(?:\s|\\n)*"))

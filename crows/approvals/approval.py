@@ -84,6 +84,10 @@ def find_by_card(db: Db, post: PostRow | None) -> Approval | None:
     return db.get(Approval, post.subject) if post is not None and post.live == "card" else None
 
 
+def newest_for(db: Db, proposal: int | None) -> Approval | None:
+    return db.first(Approval, "where proposal = ? order by id desc", proposal)
+
+
 def ask_approval(tx: Tx, item: Item, action: Action) -> Approval:
     requester = tx.get(TodoList, item.list).requester
     approval = Approval(action=action.id, item=item.id, nest=item.nest, requester=requester)
@@ -159,7 +163,8 @@ def lapse(tx: Tx, proposal: Proposal, why: str) -> None:
     """Withdraw it for good: an open card is voided, and a closed one stops offering to ask again."""
     tx.update(proposal, lapsed=True)
     void_where(tx, "proposal = ?", proposal.id, why)
-    tx.redraw(tx.value("select card from approvals where proposal = ? order by id desc limit 1", proposal.id))
+    if newest := newest_for(tx, proposal.id):
+        tx.redraw(newest.card)
 
 
 def void_proposals(tx: Tx, event: NestStopped) -> None:

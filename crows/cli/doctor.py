@@ -87,9 +87,8 @@ async def _examine_account(home: Home, db: Db, name: str, account: type[Account]
 def _examine_files(home: Home) -> Iterator[Finding]:
     path = home.file.path
     yield Finding(f"Settings: {path if path.exists() else 'the defaults'}, and {len(home.flock)} crows.")
-    holds_secrets = path.exists() and any(
-        word in path.read_text("utf-8") for word in ("token =", "key =", "password", "rpc_url")
-    )
+    written = path.read_text("utf-8") if path.exists() else ""
+    holds_secrets = any(word in written for word in ("token =", "key =", "password", "rpc_url"))
     if holds_secrets and os.name == "posix" and path.stat().st_mode & 0o077:
         yield Finding(f"{path} holds secrets, and others can read it.", f"Run: chmod 600 {path}")
 

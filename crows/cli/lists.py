@@ -10,13 +10,13 @@ from textwrap import indent
 from crows.errors import CrowsError
 from crows.events.people import Attachment
 from crows.lists.reading import Reading, decode, read_list
-from crows.platforms import installed_accounts, installed_adapters
+from crows.platforms import own_tables
 from crows.settings import Limits
 from crows.settings_file import SettingsFile, find_home
 
 
 def _limits() -> Limits:
-    return SettingsFile(find_home(), os.environ, [*installed_adapters(), *installed_accounts()]).core.limits
+    return SettingsFile(find_home(), os.environ, own_tables()).core.limits
 
 
 def read_attachment(file: str) -> Attachment:

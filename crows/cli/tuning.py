@@ -9,7 +9,7 @@ from pathlib import Path
 from pydantic import ValidationError
 
 from crows.app import App
-from crows.approvals.approval import Approval
+from crows.approvals.approval import newest_for
 from crows.cli.lists import read_text
 from crows.cli.process import INTERRUPTED, console, first_to_end, run_app, start
 from crows.cli.terminal import open_terminal, press
@@ -110,7 +110,7 @@ def tune(name: str | None, yes: bool, budget: int | None) -> int:
         app.scope.first_list = 1 + (db.value("select max(id) from lists") or 0)
         async with app.working({TERMINAL: terminal}) as tasks:
             await first_to_end(tasks, terminal.serve(), app.loop.until(over))
-        card = db.first(Approval, "where proposal = ? order by id desc", db.get(Run, run.id).proposal)
+        card = newest_for(db, db.get(Run, run.id).proposal)
         if card is not None and card.verdict in ("undelivered", "expired"):
             console.print(f"To decide later, run `crows chat` and say `retry {card.code}`.")
         return {"failed": 1, "running": INTERRUPTED}.get(db.get(Run, run.id).state, 0)

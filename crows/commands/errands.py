@@ -1,6 +1,6 @@
 """Run the errand that Pica or Corvin chose for a person. It is what the person's own command would do."""
 
-from typing import assert_never
+from typing import Any, assert_never
 
 from crows.approvals.approval import Approval, Proposal
 from crows.approvals.choice import Choice, put_choice
@@ -21,7 +21,6 @@ from crows.staff.changes import SaveCrow, carry_out, propose_change
 from crows.staff.relays import relay
 from crows.staff.rooms import form_room, propose_room
 from crows.talk.turn import TalkTurn, ask_crow
-from crows.tuning.bank import Run
 from crows.workshop.shipping import ship
 
 
@@ -57,19 +56,21 @@ def follow_verdict(tx: Tx, event: ApprovalClosed) -> None:
     if approval.proposal is None:
         return
     proposal = tx.get(Proposal, approval.proposal)
-    if "Consider" in proposal.plan:
-        return  # a draft for X has rules of its own, and its card must never reach a turn that can run errands
-    if "Ship" in proposal.plan:
-        if approval.verdict == "approved":
+    plan = proposal.plan
+    if approval.verdict == "approved":
+        if "Ship" in plan:
             ship(tx, proposal)
-    elif approval.verdict == "rejected" and approval.reason and not tx.first(Run, "where proposal = ?", proposal.id):
+        elif "SaveCrow" in plan:
+            carry_out(tx, proposal.nest, proposal.thread, tx.load(SaveCrow, plan["SaveCrow"]), approval.by)
+        elif "NewChannel" in plan:
+            form_room(tx, proposal.nest, tx.load(NewChannel, plan["NewChannel"]))
+    elif approval.verdict == "rejected" and approval.reason and _came_of_talk(plan):
         _revise(tx, proposal, approval)
-    elif approval.verdict != "approved":
-        return
-    elif "SaveCrow" in proposal.plan:
-        carry_out(tx, proposal.nest, proposal.thread, tx.load(SaveCrow, proposal.plan["SaveCrow"]), approval.by)
-    else:
-        form_room(tx, proposal.nest, tx.load(NewChannel, proposal.plan["NewChannel"]))
+
+
+def _came_of_talk(plan: dict[str, Any]) -> bool:
+    """No other card may reach a turn that can run errands: a draft for X, for one, can echo a stranger."""
+    return "NewChannel" in plan or ("SaveCrow" in plan and plan["SaveCrow"]["what"] != "tune")
 
 
 def _revise(tx: Tx, proposal: Proposal, approval: Approval) -> None:

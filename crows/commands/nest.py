@@ -121,14 +121,10 @@ def _set_members(call: Call, what: str, value: str) -> None:
     if not any(crow.role == "worker" and crow.name in wanted for crow in flock):
         raise Miss("That would leave no crow here to do the work.")
     absent = [crow.name for crow in flock if crow.name not in wanted and not is_fixture(tx, crow)]
-    for resting in (crow.name for crow in roster.everyone(tx) if crow not in flock):  # it may be woken later
-        left_out = {
-            "members": value != "all",
-            "add": resting in call.nest.absent,
-            "remove": resting in call.nest.absent,
-        }
-        absent += [resting] * (what == "remove" if resting in named else left_out[what])
-    tx.update(call.nest, absent=absent)
+    resting = [crow.name for crow in roster.everyone(tx) if crow not in flock]  # they may be woken later
+    out = set(call.nest.absent) if what != "members" else set() if value == "all" else set(resting)
+    out = out | named if what == "remove" else out - named
+    tx.update(call.nest, absent=absent + [name for name in resting if name in out])
 
 
 def describe_nest(db: Db, nest: Nest) -> str:

@@ -70,7 +70,7 @@ def _describe(call: Call) -> str:
         f"{used_today(tx, tx.now, what)} of {getattr(public, f'daily_{what}')} {what}"
         for what in ("posts", "drafts", "reads")
     ]
-    waiting = tx.value("select count(*) from heard where state in ('new', 'asked') and state = 'new'")
+    waiting = tx.value("select count(*) from heard where state = 'new'")
     left_alone = tx.value("select count(*) from opt_outs where who like '@%'")
     return (
         f"**X**, run by {speaker(tx)} and overseen here (`x off`)\n"

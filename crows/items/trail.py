@@ -25,6 +25,10 @@ def add_step(tx: Tx, item: Item, kind: StepKind, who: str, text: str) -> Step:
     return tx.add(Step(item=item.id, kind=kind, who=who, text=text))
 
 
+def add_tool_step(tx: Tx, item: Item, tool: str, shown: str, ok: bool, output: str) -> None:
+    add_step(tx, item, "tool", tool, f"{shown}\n→ {'' if ok else 'Failed: '}{output}")
+
+
 def trail(db: Db, item: Item) -> list[Step]:
     return db.all(Step, "where item = ? order by id", item.id)
 

@@ -8,7 +8,7 @@ from crows.events.work import ApprovalClosed, GuardCalled, ToolRan
 from crows.events.workshop import CraftAnswered
 from crows.flock import roster
 from crows.items.item import Item, enter
-from crows.items.trail import add_step, task_text
+from crows.items.trail import add_step, add_tool_step, task_text
 from crows.markdown import fence
 from crows.murders.briefs import rank
 from crows.murders.claim import drop_action, proceed
@@ -130,7 +130,7 @@ def take_back(tx: Tx, item: Item) -> None:
 def conclude(tx: Tx, item: Item, ok: bool, output: str, **details: object) -> None:
     action = open_action(tx, item)
     assert action is not None
-    add_step(tx, item, "tool", action.tool, f"{action.shown}\n→ {'' if ok else 'Failed: '}{output}")
+    add_tool_step(tx, item, action.tool, action.shown, ok, output)
     if action.effect == "outward" and not ok:
         tx.update(action, state="cleared", output=output)  # Retry brings a new card: a yes is good for one try
         block(tx, item, "fault", output, crow=action.crow)

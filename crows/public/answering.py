@@ -53,7 +53,7 @@ def consider_next(tx: Tx, event: NestResumed | None = None) -> None:
         return
     if desk.paging and left_today(tx, tx.now, "reads") >= LEAST_READS:
         return
-    waiting = tx.all(Heard, "where state in ('new', 'asked') and state = 'new' order by feed, length(post), post")
+    waiting = tx.all(Heard, "where state = 'new' order by feed, length(post), post")
     waiting = [heard for heard in waiting if heard.not_before <= tx.now]
     if unsifted := [heard for heard in waiting if not heard.sifted]:
         tx.queue(Sift(heard=unsifted[0].id), desk.nest, rank=8)
@@ -116,9 +116,7 @@ def take_drafts(tx: Tx, event: Considered) -> None:
     if draft is None and heard.feedback and heard.state == "new":
         announce(tx, heard.nest, f"No new draft on the post by `@{heard.handle}` passed the checks, so it is let go.")
     if heard.feed == "timeline" and event.drafts:  # one thought for each look at it
-        tx.execute(
-            "update heard set state = 'over' where state in ('new', 'asked') and state = 'new' and feed = 'timeline'"
-        )
+        tx.execute("update heard set state = 'over' where state = 'new' and feed = 'timeline'")
     if draft is None or desk is None or heard.state != "new" or has_opted_out(tx, heard):
         tx.update(heard, state="over")
     else:

@@ -1,6 +1,6 @@
 """From a yes to one post. One of unknown fate is looked for, and is never sent again."""
 
-from crows.approvals.approval import Approval
+from crows.approvals.approval import Approval, newest_for
 from crows.engine.rows import Job
 from crows.engine.tx import Db, Tx
 from crows.events.loop import DeadlinePassed, JobFailed
@@ -23,7 +23,7 @@ from crows.tools.toolbox import POST_TO_X, granted
 _PAUSE = 60
 _YES_HOLDS = 3600
 _LOOKS = 3
-SOUGHT = 5
+_SOUGHT = 5
 """How many of the account's own posts one look reads."""
 _SPENT = "Today's posts for X are spent (public.daily_posts)."
 
@@ -77,7 +77,7 @@ def take_post(tx: Tx, event: PostedInPublic) -> None:
     post = _post_of(tx, event.job)
     if post is None:
         return
-    count_use(tx, reads=SOUGHT * (post.state == "seeking"))
+    count_use(tx, reads=_SOUGHT * (post.state == "seeking"))
     if not event.id:
         _seek(tx, post)
         return
@@ -130,9 +130,9 @@ def halt(tx: Tx, event: NestStopped) -> None:
 
 
 def _card_of(db: Db, post: OwnPost) -> Approval:
-    return db.all(
-        Approval, "where nest = ? and proposal = ? order by id", post.nest, db.get(Heard, post.heard).proposal
-    )[-1]
+    approval = newest_for(db, db.get(Heard, post.heard).proposal)
+    assert approval is not None
+    return approval
 
 
 def _leave_unsent(tx: Tx, post: OwnPost, reason: str) -> None:

@@ -29,7 +29,7 @@ class Oversight(Stored):
     paging: bool = False
     """An opt-out may be on a page not yet read, so drafting waits while more can be read, and no grant holds."""
     told: str = ""
-    """The last trouble that the nest was told of."""
+    """The day, and each kind of trouble that the nest was told of on it."""
 
 
 class Heard(Stored):
@@ -46,7 +46,7 @@ class Heard(Stored):
     at: float
     state: Literal["new", "asked", "over"] = "new"
     sifted: bool = False
-    """The classifier has found it worth an answer."""
+    """The classifier has read it."""
     not_before: float = 0
     """Set where the model failed on it, so that the others go ahead."""
     feedback: Text = ""

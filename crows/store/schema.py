@@ -247,7 +247,7 @@ create table heard (
     sifted integer not null, not_before real not null, forgotten integer not null
 );
 create index heard_kept on heard (at) where not forgotten;
-create index heard_new on heard (state) where state in ('new', 'asked');
+create index heard_by_state on heard (state);
 create index heard_by_proposal on heard (proposal) where proposal is not null;
 create table public_posts (
     id integer primary key, nest integer not null references nests, list integer, item integer,

@@ -33,13 +33,13 @@ def _check_pattern(pattern: str) -> str:
     return pattern
 
 
-def _check_words(text: str) -> str:
+def _check_not_blank(text: str) -> str:
     if not text.strip():
         raise ValueError("is empty")
     return text
 
 
-Words = Annotated[str, AfterValidator(_check_words)]
+NotBlank = Annotated[str, AfterValidator(_check_not_blank)]
 
 
 def _read_length(correction: str) -> int | None:
@@ -51,8 +51,8 @@ def _read_length(correction: str) -> int | None:
 class Checks(Section):
     max_words: PositiveInt | None = None
     min_words: PositiveInt | None = None
-    contains: tuple[Words, ...] = ()
-    excludes: tuple[Words, ...] = ()
+    contains: tuple[NotBlank, ...] = ()
+    excludes: tuple[NotBlank, ...] = ()
     matches: Annotated[str, AfterValidator(_check_pattern)] | None = None
 
     @model_validator(mode="after")
@@ -78,9 +78,9 @@ class Checks(Section):
 class Written(Section):
     """A case as an owner writes it."""
 
-    task: Words = Field(max_length=20_000)
+    task: NotBlank = Field(max_length=20_000)
     notes: str = ""
-    corrections: tuple[Words, ...] = ()
+    corrections: tuple[NotBlank, ...] = ()
     accepted: str = ""
     checks: Checks = Checks()
 

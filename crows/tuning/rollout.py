@@ -61,8 +61,7 @@ async def roll_out(budget: Budget, rules: Rules, crow: Harness, case: Case) -> A
             if jobs[0].kind != WorkTurn.__name__:
                 feed(_from_the_record(tx, jobs[0], crow, case))
                 continue
-            at_work = roster.named(tx, item.helper or item.owner)
-            desk = budget.desk_for(at_work, case.lists, tx, jobs[0], Roost(tx, tx, None))
+            desk = budget.desk_for(roster.named(tx, item.holder), case.lists, tx, jobs[0], Roost(tx, tx, None))
             try:
                 feed(await take_turn(desk, tx.brief(jobs[0], WorkTurn)))
             except Unusable as error:

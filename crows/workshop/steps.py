@@ -8,7 +8,7 @@ from crows.events.moves import Ask, Deliver, GiveBack, HandOff, UseTool
 from crows.events.work import ToolRan
 from crows.events.workshop import CraftAnswered, CraftDue, Crafted, PermissionAsked
 from crows.items.item import Item, enter
-from crows.items.trail import add_step
+from crows.items.trail import add_step, add_tool_step
 from crows.murders.claim import drop_action, proceed, release
 from crows.murders.resting import block, give_back
 from crows.murders.work import hand_back, hand_off
@@ -90,7 +90,7 @@ def note_outcome(tx: Tx, event: ToolRan) -> None:
     if action.tool == "check":
         (building if item.craft == "task" else joining).take_check(tx, item, action)
     else:
-        add_step(tx, item, "tool", action.tool, f"{action.shown}\n→ {'' if event.ok else 'Failed: '}{event.output}")
+        add_tool_step(tx, item, action.tool, action.shown, event.ok, event.output)
         proceed(tx, item)
 
 

@@ -55,6 +55,11 @@ def test_financial_advice_is_barred_and_ordinary_selling_is_not(text, barred):
     [
         *((text, True) for text in ("@acme stop", "@acme Unsubscribe!", "@acme stop replying", "@acme don’t tag me")),
         *((text, False) for text in ("@acme how do I stop the timer?", "@acme how do I unsubscribe from the mail?")),
+        *((f"@acme {text}", True) for text in ("no bots", "stop bot", "please unsubscribe")),
+        *((f"@acme {text}", True) for text in ("Ugh. Could you stop replying, please?", "I said stop replying to me")),
+        *((f"@acme {text}", False) for text in ("the buttons don't respond", "why do you never answer me?")),
+        *((f"@acme {text}", False) for text in ("don't contact my bank", "it won't stop", "no more?")),
+        ("@acme Wrote twice. Never answered.", False),
         ("@acme the servers don't respond to pings", False),
     ],
 )

@@ -2,10 +2,12 @@
 
 from aiohttp import web
 
+from tests.standins.loopback import OnLoopback
+
 KEY = "jev-stand-in"
 
 
-class JevServer:
+class JevServer(OnLoopback):
     def __init__(self):
         self.requests = []
         self.yes = 0.9
@@ -18,14 +20,9 @@ class JevServer:
     async def start(self):
         app = web.Application()
         app.add_routes([web.post("/v1/systemone", self._answer)])
-        self._runner = web.AppRunner(app, access_log=None, shutdown_timeout=0.01)
-        await self._runner.setup()
-        await web.TCPSite(self._runner, "127.0.0.1", 0).start()
-        self.url = f"http://127.0.0.1:{self._runner.addresses[0][1]}"
+        await self.listen(app)
+        self.url = f"http://{self.host}"
         return self
-
-    async def close(self):
-        await self._runner.cleanup()
 
     async def _answer(self, request):
         if request.headers.get("Authorization") != f"Bearer {KEY}":

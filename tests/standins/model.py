@@ -16,6 +16,8 @@ from dataclasses import dataclass, field
 
 from aiohttp import web
 
+from tests.standins.loopback import OnLoopback
+
 KNOWN_FIELDS = {"model", "messages", "temperature", "max_tokens", "max_completion_tokens", "tools", "tool_choice"}
 KNOWN_FIELDS |= {"response_format", "logprobs", "top_logprobs"}
 FILLER = (
@@ -154,7 +156,7 @@ def is_strict(schema):
     return closed and all(map(is_strict, inner))
 
 
-class ModelServer:
+class ModelServer(OnLoopback):
     def __init__(self, delay=0.0, key=None):
         self.delay = delay
         self.key = key
@@ -184,14 +186,9 @@ class ModelServer:
     async def start(self, port=0):
         app = web.Application(client_max_size=50_000_000)
         app.add_routes([web.post("/v1/chat/completions", self._complete), web.get("/v1/models", self._models)])
-        self._runner = web.AppRunner(app, access_log=None, shutdown_timeout=0.01)
-        await self._runner.setup()
-        await web.TCPSite(self._runner, "127.0.0.1", port).start()
-        self.url = f"http://127.0.0.1:{self._runner.addresses[0][1]}/v1"
+        await self.listen(app, port)
+        self.url = f"http://{self.host}/v1"
         return self
-
-    async def close(self):
-        await self._runner.cleanup()
 
     async def _models(self, request):
         return web.json_response({"object": "list", "data": [{"id": "stand-in", "object": "model"}]})

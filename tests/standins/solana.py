@@ -10,6 +10,8 @@ from solders.pubkey import Pubkey
 from solders.transaction import Transaction
 from solders.transaction_metadata import FailedTransactionMetadata
 
+from tests.standins.loopback import OnLoopback
+
 DEVNET = "EtWTRABZaYq6iMfeYKouRu166VU2xqa1wcaWoxPkrZBG"
 MAINNET = "5eykt4UsFv8P8NJdTREpY1vzqKqZKvdpKuc147dw2N9d"
 LIFE, TO_FINAL, STATUS_CACHE = 150, 32, 300
@@ -20,7 +22,7 @@ class Refused(Exception):
     pass
 
 
-class Node:
+class Node(OnLoopback):
     def __init__(self):
         self.svm = LiteSVM()
         self.genesis = DEVNET
@@ -37,14 +39,9 @@ class Node:
     async def start(self):
         app = web.Application()
         app.add_routes([web.post("/", self._answer)])
-        self._runner = web.AppRunner(app, access_log=None, shutdown_timeout=0.01)
-        await self._runner.setup()
-        await web.TCPSite(self._runner, "127.0.0.1", 0).start()
-        self.url = f"http://127.0.0.1:{self._runner.addresses[0][1]}/?api-key=the-providers-key"
+        await self.listen(app)
+        self.url = f"http://{self.host}/?api-key=the-providers-key"
         return self
-
-    async def close(self):
-        await self._runner.cleanup()
 
     def advance(self, blocks):
         self.height += blocks

@@ -5,6 +5,8 @@ import gzip
 
 from aiohttp import web
 
+from tests.standins.loopback import OnLoopback
+
 BRAVE_KEY = "BSA-brave-key-0123"
 
 
@@ -14,7 +16,7 @@ def article(title, text):
     return f"<html><head><title>{title}</title></head><body>{body}</body></html>"
 
 
-class Site:
+class Site(OnLoopback):
     def __init__(self):
         self.pages = {}  # path -> HTML, or a function that makes the response
         self.visits = []
@@ -24,16 +26,9 @@ class Site:
         app = web.Application()
         app.add_routes([web.get("/search", self._searxng), web.get("/web/search", self._brave)])
         app.add_routes([web.get("/{path:.*}", self._page)])
-        self._runner = web.AppRunner(app, access_log=None, shutdown_timeout=0.01)
-        await self._runner.setup()
-        await web.TCPSite(self._runner, "127.0.0.1", 0).start()
-        self.port = self._runner.addresses[0][1]
-        self.host = f"127.0.0.1:{self.port}"
+        await self.listen(app)
         self.url = f"http://{self.host}"
         return self
-
-    async def close(self):
-        await self._runner.cleanup()
 
     def redirect(self, path, to):
         self.pages[path] = lambda: web.Response(status=302, headers={"Location": to})

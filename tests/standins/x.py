@@ -11,6 +11,8 @@ from urllib.parse import quote, unquote
 
 from aiohttp import web
 
+from tests.standins.loopback import OnLoopback
+
 KEYS = {
     "consumer_key": "the-consumer-key",
     "consumer_secret": "the+consumer/secret",
@@ -41,7 +43,7 @@ def encode(text):
     return quote(text, safe="")
 
 
-class XServer:
+class XServer(OnLoopback):
     def __init__(self, now=time.time):
         self.now = now
         self.noun = "tweet"  # or "post", as its specification has it
@@ -80,14 +82,9 @@ class XServer:
     async def start(self):
         app = web.Application()
         app.add_routes([web.route("*", "/2/{path:.*}", self._answer)])
-        self._runner = web.AppRunner(app, access_log=None, shutdown_timeout=0.01)
-        await self._runner.setup()
-        await web.TCPSite(self._runner, "127.0.0.1", 0).start()
-        self.url = f"http://127.0.0.1:{self._runner.addresses[0][1]}"
+        await self.listen(app)
+        self.url = f"http://{self.host}"
         return self
-
-    async def close(self):
-        await self._runner.cleanup()
 
     async def _answer(self, request):
         self.requests.append(line := f"{request.method} {request.match_info['path']}")

@@ -5,7 +5,6 @@ import re
 import pytest
 
 from crows.engine.replay import replay
-from crows.public.strangers import asks_to_be_left_alone
 from crows.rules import RULES
 from crows.tuning.cases import find_cases
 from tests.record.test_record import stored
@@ -206,35 +205,6 @@ async def test_an_opt_out_is_heard_before_any_reply_goes_out(nest, x, hindrance)
         await read(nest)
 
     assert [card for card in cards(nest) if "@sam" in card.text and card.buttons] == []
-
-
-@pytest.mark.parametrize(
-    "words",
-    [
-        "no bots",
-        "stop bot",
-        "please unsubscribe",
-        "Ugh. Could you stop replying, please?",
-        "I said stop replying to me",
-    ],
-)
-def test_an_order_to_stop_is_an_opt_out(words):
-    assert asks_to_be_left_alone(f"@acme {words}")
-
-
-@pytest.mark.parametrize(
-    "words",
-    [
-        "the buttons don't respond",
-        "why do you never answer me?",
-        "don't contact my bank",
-        "it won't stop",
-        "no more?",
-        "Wrote twice. Never answered.",
-    ],
-)
-def test_a_complaint_is_no_opt_out(words):
-    assert not asks_to_be_left_alone(f"@acme {words}")
 
 
 async def test_only_an_owner_takes_an_opt_out_back(nest, x):

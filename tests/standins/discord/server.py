@@ -20,6 +20,7 @@ from tests.standins.discord.gateway import Gateway
 from tests.standins.discord.mends import mend
 from tests.standins.discord.rules import Rules
 from tests.standins.discord.spec import fault_in
+from tests.standins.loopback import OnLoopback
 
 TOKEN = "simulated.bot.token"
 VIA = {"Via": "1.1 google"}  # without it, discord.py takes a 429 for a ban
@@ -39,7 +40,7 @@ def _json(body, status=200, headers=VIA):
     return web.Response(body=json.dumps(body).encode(), status=status, headers=headers, content_type="application/json")
 
 
-class DiscordServer:
+class DiscordServer(OnLoopback):
     def __init__(self, backend):
         self.backend = backend
         self.rules = Rules(backend)
@@ -58,21 +59,18 @@ class DiscordServer:
         app.router.add_get("/gateway/", self.gateway.serve)
         app.router.add_get("/cdn/{path:.*}", self._download)
         app.router.add_route("*", "/api/v10{path:/.*}", self._rest)
-        self._runner = web.AppRunner(app, access_log=None, shutdown_timeout=0.1)
-        await self._runner.setup()
-        await web.TCPSite(self._runner, "127.0.0.1", 0).start()
-        address = f"127.0.0.1:{self._runner.addresses[0][1]}"
+        await self.listen(app, shutdown_timeout=0.1)
         self._patches = mend(self.backend, self.guests)
         for owner, name, value in (
-            (discord.http.Route, "BASE", f"http://{address}/api/v10"),
-            (DiscordWebSocket, "DEFAULT_GATEWAY", yarl.URL(f"ws://{address}/gateway/")),
-            (cdn, "CDN_BASE", f"http://{address}/cdn"),
+            (discord.http.Route, "BASE", f"http://{self.host}/api/v10"),
+            (DiscordWebSocket, "DEFAULT_GATEWAY", yarl.URL(f"ws://{self.host}/gateway/")),
+            (cdn, "CDN_BASE", f"http://{self.host}/cdn"),
         ):
             self._patches.enter_context(patch.object(owner, name, value))
 
     async def close(self):
         with self._patches:
-            await self._runner.cleanup()
+            await super().close()
 
     async def _download(self, request):
         self.downloads.append(request.path.rpartition("/")[2])

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from aiohttp import web
 
 from adapters.slack.manifest import MANIFEST
+from tests.standins.loopback import OnLoopback
 from tests.standins.slack.methods import Methods
 from tests.standins.slack.sockets import Sockets
 from tests.standins.slack.workspace import APP_TOKEN, BOT_TOKEN, BOT_USER, TEAM, Message, Refusal, Workspace
@@ -33,7 +34,7 @@ class Fault:
         return web.json_response({"ok": False, "error": self.error}, status=self.status, headers=headers)
 
 
-class Slack:
+class Slack(OnLoopback):
     def __init__(self):
         self.workspace = Workspace()
         self.sockets = Sockets()
@@ -51,16 +52,13 @@ class Slack:
         app.router.add_get("/files/{file}", self._handle_download)
         app.router.add_post("/upload/{file}", self._handle_upload)
         app.router.add_get("/link", self.sockets.handle)
-        self._runner = web.AppRunner(app, access_log=None, shutdown_timeout=1)
-        await self._runner.setup()
-        await web.TCPSite(self._runner, "127.0.0.1", 0).start()
-        self._host = f"127.0.0.1:{self._runner.addresses[0][1]}"
-        self.api_url = f"http://{self._host}/api/"
-        self.methods.upload_url = f"http://{self._host}/upload"
+        await self.listen(app, shutdown_timeout=1)
+        self.api_url = f"http://{self.host}/api/"
+        self.methods.upload_url = f"http://{self.host}/upload"
 
     async def stop(self):
         await self.sockets.drop()
-        await self._runner.cleanup()
+        await super().close()
 
     def fail(self, method, error="", **how):
         """Make the next call of a method go wrong."""
@@ -95,7 +93,7 @@ class Slack:
     def upload(self, name, data):
         """Return the file as a message or a form carries it."""
         key = f"F{len(self.workspace.files)}"
-        about = {"id": key, "name": name, "size": len(data), "url_private": f"http://{self._host}/files/{key}"}
+        about = {"id": key, "name": name, "size": len(data), "url_private": f"http://{self.host}/files/{key}"}
         self.workspace.files[key] = about, data
         return about
 
@@ -149,7 +147,7 @@ class Slack:
     def _interaction(self, user, channel):
         assert self.sockets.connected, "Slack shows an error for a command or a click while the app is down"
         self._responses.append([channel, user, 5])
-        url = f"http://{self._host}/respond/{len(self._responses) - 1}"
+        url = f"http://{self.host}/respond/{len(self._responses) - 1}"
         self.workspace.triggers[trigger := self.workspace.next_ts()] = user
         return {"response_url": url, "trigger_id": trigger}
 
@@ -194,7 +192,7 @@ class Slack:
         if token == APP_TOKEN:
             if not self.workspace.socket_mode:
                 raise Refusal("socket_mode_disabled")  # the real answer is not documented
-            return {"url": f"ws://{self._host}/link?ticket={self.sockets.issue_ticket()}"}
+            return {"url": f"ws://{self.host}/link?ticket={self.sockets.issue_ticket()}"}
         if "." not in method or not hasattr(self.methods, method.replace(".", "_")):
             raise Refusal("unknown_method")
         return getattr(self.methods, method.replace(".", "_"))(args)
