@@ -59,6 +59,12 @@ def _unaddressed(text: str) -> str:
     return re.sub(r"^(?:@\w+[\s,:]+)+", "", text)
 
 
+def _without_salutation(draft: str) -> str:
+    """X puts the name in front by itself. In "@acme delivers to Oslo" it is the subject, and so has to stay."""
+    rest = _unaddressed(draft)
+    return draft if rest[:1].islower() else rest
+
+
 def _withholding(desk: Desk) -> Desk:
     withheld = {"prompt": WITHHELD, "answer": WITHHELD}
     return replace(desk, report=lambda call: desk.report(call.model_copy(update=withheld)))
@@ -102,9 +108,9 @@ async def consider(desk: Desk, account: Account, brief: Consider) -> Considered:
             words + (f"\n(Known to be true: {known})" if known and not desk.models.small_judge else ""),
             bar=bar,
             bans=NO_ADVICE,
-            asked=reply,
+            answers=reply,
             in_voice=False,  # its samples are how it talks to its own team
-            tidy=_unaddressed,  # X puts the name in front by itself
+            tidy=_without_salutation,
         )
         return Considered(job=job.id, drafts=drafts)
     return Considered(job=job.id)

@@ -25,7 +25,7 @@ async def draft_candidates(
     *,
     bar: Callable[[str], str] = lambda text: "",
     bans: str = "",
-    asked: bool = False,
+    answers: bool = False,
     in_voice: bool = True,
     tidy: Callable[[str], str] = str,
 ) -> list[Draft]:
@@ -47,9 +47,8 @@ async def draft_candidates(
     for text in dict.fromkeys(filter(None, texts)):
         if fault := "it claims an action that never happened" if find_false_claim(text, "", ()) else bar(text):
             drafts.append(Draft(text=text, fault=fault, score=0))
-        else:  # a small judge finds that even a plain answer to a plain question adds too little
-            unasked = not (asked and desk.models.small_judge)
-            drafts.append(await vet(desk, crow, message, text, unasked=unasked, bans=bans))
+        else:
+            drafts.append(await vet(desk, crow, message, text, unasked=True, answers=answers, bans=bans))
     return drafts
 
 

@@ -37,7 +37,9 @@ _ADDS = Score(
 )
 
 
-async def vet(desk: Desk, crow: Harness, message: str, text: str, *, unasked: bool = False, bans: str = "") -> Draft:
+async def vet(
+    desk: Desk, crow: Harness, message: str, text: str, *, unasked: bool = False, answers: bool = False, bans: str = ""
+) -> Draft:
     """A person who asked is better served by a doubtful answer than by none, so there the bar is lower."""
     small = desk.models.small_judge
     state = f"Message: {excerpt(message, 400 if small else 4000)}\nReply: {excerpt(text, 400 if small else 4000)}"
@@ -46,7 +48,7 @@ async def vet(desk: Desk, crow: Harness, message: str, text: str, *, unasked: bo
     odds = (await desk.classify(state, {"verdict": _FOR_SMALL if small else question}))["verdict"]
     if odds["good"] < (0.5 if unasked else 0.25):
         return Draft(text=text, fault=FAULTS[max(odds.keys() - {"good"}, key=odds.__getitem__)], score=0)
-    if not unasked:
+    if not unasked or (answers and small):  # a small judge finds that a plain answer to a stranger adds too little
         return Draft(text=text, score=odds["good"])
     adds = (await desk.classify(state, {"adds": _ADDS}))["adds"]
     return Draft(text=text, fault="" if adds["2"] >= 0.5 else "it adds too little", score=odds["good"] * adds["2"])

@@ -374,3 +374,18 @@ def test_an_amount_is_read_to_the_lamport_or_refused(lamports, noise):
     for bad in ("0", "-1", "1,5", "1e3", "0.0000000001", "$5", "5 USD", None, True, f"1 {noise}?"):
         with pytest.raises(ValueError, match="above 0"):
             tool.read({"payee": "printer", "sol": bad})
+
+
+async def test_a_payment_and_the_ledger_are_within_reach_on_every_platform(any_nest):
+    nest, node = any_nest, await solana.Node().start()
+    node.make_key(nest.home / "vault.json", SOL)
+    await nest.restart(vault={"payees": {"printer": PRINTER}, "payment_cap": 1, "daily_cap": 1, "rpc_url": node.url})
+    await nest.command("nest grant pay")
+    nest.model.sortings = {1: {"owner": "Chough", "tool": "pay"}}
+    await ask(nest)
+    await approve(nest)
+    await mine(nest, node)
+    await nest.command("vault")
+    await node.close()
+
+    assert node.balance(PRINTER) == SOL // 4 and "0.25 SOL to printer" in nest.post("The latest payments").text

@@ -426,9 +426,9 @@ async def test_a_small_model_announces_too(nest, x):
 
 
 async def test_a_small_models_reply_keeps_to_the_figures_that_it_was_told(nest, x):
-    await nest.restart(model={"small": True, "moves": "json"}, checks={"candidates": 2})
+    await nest.restart(model={"small": True, "moves": "json"}, checks={"candidates": 3})
     await nest.command("remember a parcel takes five days")
-    nest.model.queue("Quill", text("It takes about six days."), text("@acme Yes, in 5 days."))
+    nest.model.queue("Quill", *map(text, ("It takes about six days.", "@acme ships there.", "@acme Yes, in 5 days.")))
     x.write("sam", QUESTION)
     await read(nest)
     await nest.command("approve A1")
@@ -496,3 +496,19 @@ async def test_set_up_asks_again_for_wrong_keys_and_the_doctor_checks_them(crows
     await x.close()
 
     assert parsed.code == 0 and "Check the keys" in setup.out and "X: the keys are those of @acme" in doctor.out
+
+
+async def test_a_reply_and_an_announcement_are_within_reach_on_every_platform(any_nest):
+    nest, x = any_nest, await XServer(any_nest.clock.now).start()
+    await nest.restart(x=x.settings, checks={"candidates": 1})
+    nest.model.classify = judge
+    await nest.command("x here")
+    await get_card(nest, x)
+    await nest.press(nest.card("A1"), "Approve")
+    await announce(nest, "Version 2 is out.")
+    await nest.press(nest.card("A2"), "Approve")
+    await nest.command("x optout kim")
+    await nest.command("x off")
+    await x.close()
+
+    assert [post.text for post in x.own] == [f"@sam {ANSWER}", "Version 2 is out."] and nest.post("turned X off")
