@@ -10,7 +10,7 @@ from pydantic import ValidationError
 
 from crows.models.chat import Chat, Dialect, ModelError, Refused
 from crows.models.forms import Form, Schema, one_of, record, sketch
-from crows.models.wire import Completion, strip_reasoning
+from crows.models.wire import Completion, strip_leaked_reasoning
 
 T = TypeVar("T")
 
@@ -131,11 +131,13 @@ def _read(completion: Completion, question: Question, forms: Sequence[Form[T]]) 
     form = next((form for form in forms if form.name == name.strip()), None)
     if form is None:
         raise ValueError(f"it must be one of {', '.join(form.name for form in forms)}")
-    return form.read({key: _clean(value) for key, value in fields.items() if key in form.fields and value is not None})
-
-
-def _clean(value: object) -> object:
-    return strip_reasoning(value) if isinstance(value, str) else value
+    given = {key: value for key, value in fields.items() if key in form.fields and value is not None}
+    for key, value in given.items():
+        if isinstance(value, str) and "enum" in form.fields[key]:
+            given[key] = value.strip()
+        elif isinstance(value, str) and not form.verbatim:
+            given[key] = strip_leaked_reasoning(value, str(question.turns))
+    return form.read(given)
 
 
 def _find_object(text: str) -> dict[str, Any]:

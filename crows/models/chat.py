@@ -100,7 +100,7 @@ class Chat:
         content = json.dumps(body | {"model": model})
         answer = await self._request("POST", "/chat/completions", content, model)
         try:
-            return read_completion(answer, model, len(content))
+            return read_completion(answer, model, content)
         except ValidationError:
             raise _Passing(f"{self._where} sent something that is not a chat completion.") from None
 

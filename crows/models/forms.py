@@ -15,6 +15,8 @@ class Form(Generic[T_co]):
     fields: dict[str, Schema]
     read: Callable[[dict[str, Any]], T_co]
     """Raises `ValueError` with what the model should mend."""
+    verbatim: bool = False
+    """Its fields are a tool's arguments, in which nothing is taken for leaked reasoning."""
 
     @property
     def schema(self) -> Schema:

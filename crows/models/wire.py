@@ -8,13 +8,28 @@ from typing import Any
 from pydantic import BaseModel, Field, NonNegativeInt
 
 _TAGS = "think|thinking|reasoning"
-_REASONING = re.compile(rf"\A\s*(?:<({_TAGS})>.*?(?:</\1>|\Z)\s*)+", re.DOTALL | re.IGNORECASE)
-# Some chat templates open the tag themselves, so that only its end is in the answer.
-_UNOPENED = re.compile(rf"\A(?![\s`]*(?:json\s*)?[{{\[])(?:(?!<(?:{_TAGS})>).)*?</(?:{_TAGS})>", re.DOTALL)
+_OPENED = re.compile(rf"\A\s*(?:<({_TAGS})>.*?(?:</\1>|\Z)(?:\s*(?=<(?:{_TAGS})>))?)+", re.DOTALL | re.IGNORECASE)
+# Some chat templates open the tag themselves, so that only its end is in the answer. An end tag that stands in JSON or
+# in code, or that follows a space or a quote, is being written about.
+_UNOPENED = re.compile(
+    rf"""\A(?![\s`]*(?:json\s*)?[{{\[])(?:(?!<(?:{_TAGS})>|```).)*?(?<![ \t`"'])</(?:{_TAGS})>""", re.DOTALL
+)
+_END_TAG = re.compile(rf"</(?:{_TAGS})>")
+_PADDING = re.compile(r"\A(?:[ \t\r]*\n)*(?: (?=\S))?")
 
 
-def strip_reasoning(text: str) -> str:
-    return _UNOPENED.sub("", _REASONING.sub("", text)).strip()
+def strip_reasoning(text: str, request: str) -> str:
+    """A message's text without the reasoning before it. A tag that the request holds too is the subject, and stays."""
+    answer = _OPENED.sub("", text)
+    if answer == text and not _END_TAG.search(request):
+        answer = _UNOPENED.sub("", text)
+    return _PADDING.sub("", answer).rstrip()
+
+
+def strip_leaked_reasoning(text: str, request: str) -> str:
+    """The text of a result or a reply, without a whole block of reasoning that a model put before it."""
+    rest = _OPENED.sub("", text)
+    return text if rest == text or not rest.strip() or _END_TAG.search(request) else _PADDING.sub("", rest)
 
 
 @dataclass(frozen=True)
@@ -88,7 +103,7 @@ class _Response(BaseModel):
     usage: _Usage | None = None
 
 
-def read_completion(body: object, model: str, request_chars: int) -> Completion:
+def read_completion(body: object, model: str, request: str) -> Completion:
     """Raises `ValidationError` for anything but a completion. Reasoning, in its own field or in tags, ends here."""
     response = _Response.model_validate(body)
     choice, usage = response.choices[0], response.usage or _Usage()
@@ -104,12 +119,12 @@ def read_completion(body: object, model: str, request_chars: int) -> Completion:
     likely = (first.top_logprobs or ()) if first else ()
     return Completion(
         first_token=tuple((one.token, one.logprob) for one in likely if one.logprob is not None),
-        text=strip_reasoning(text),
+        text=strip_reasoning(text, request),
         calls=calls,
         cut_off=choice.finish_reason == "length",
         model=model,
         # An endpoint that reports no usage must still count towards the cap.
-        input_tokens=usage.prompt_tokens or request_chars // 4,
+        input_tokens=usage.prompt_tokens or len(request) // 4,
         output_tokens=usage.completion_tokens or written // 4,
         cached_tokens=(usage.prompt_tokens_details or _Details()).cached_tokens or 0,
     )

@@ -63,7 +63,7 @@ def _deliver(tx: Tx, item: Item, move: Deliver) -> None:
     else:
         # The person cannot open the nest's folder from a chat, so a file that was written is part of the result.
         written = (json.loads(action.arguments) for action in record if action.tool == "write_file")
-        files = {file["path"]: file["text"].strip() for file in written}
+        files = {file["path"]: file["text"].strip("\n") for file in written}
         shown = "".join(f"\n\n`{path}`:\n\n{text}" for path, text in files.items() if text not in move.result)
         result, left, remark = cite_for_item(tx, item, move.result + shown), move.left_for_person, move.remark
         tx.update(item, result=result, left_for_person=left, remark=remark, unreviewed=True, reviewer="")

@@ -59,8 +59,8 @@ def cite_for_item(db: Db, item: Item, text: str) -> str:
 
 def cite(text: str, sources: Iterable[str] = (), opened: Iterable[str] = ()) -> str:
     """Below the text, which stays ready to paste. A model's own version of these lines is dropped."""
-    text, opened = _CITATIONS.sub("", text).rstrip(), list(opened)
-    unverified = [link for link in find_addresses(text) if not is_among(link, "", opened)]
+    body, opened = _CITATIONS.sub("", text), list(opened)
+    unverified = [link for link in find_addresses(body) if not is_among(link, "", opened)]
     lists = {_OPENED: list(dict.fromkeys(sources)), _UNVERIFIED: unverified}
     lines = [f"{label} {' · '.join(links)}" for label, links in lists.items() if links]
-    return "\n\n".join([text, *lines])
+    return "\n\n".join([body.rstrip(), *lines]) if lines or body != text else text

@@ -79,7 +79,7 @@ def use_tool(tool: Tool[Any], small: bool) -> Form[Move]:
             more_to_do=TypeAdapter(bool).validate_python(given.get("more_to_do", False)),
         )
 
-    return Form(tool.name, tool.description, fields, read)
+    return Form(tool.name, tool.description, fields, read, verbatim=True)
 
 
 def hand_off(crows: Sequence[Harness]) -> Form[Move]:

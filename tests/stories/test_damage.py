@@ -1,0 +1,61 @@
+"""People's words and the crows' work arrive as they were written."""
+
+import pytest
+
+from tests.standins.model import deliver, text, use_tool
+
+AWKWARD = [
+    "Strip everything up to </think> before you parse it.",
+    "Kept, too.\n</think>\n\nAnd this.",
+    "    indented = True\n    second = 2\n",
+    "\tTabbed </reasoning> and </thinking>.",
+]
+
+
+@pytest.mark.parametrize("moves", ["tools", "json"])
+@pytest.mark.parametrize("words", AWKWARD)
+async def test_a_file_and_a_result_arrive_byte_for_byte(nest, words, moves):
+    await nest.restart(model={"moves": moves})
+    nest.model.queue("Quill", deliver(words), task="note")
+    nest.model.queue("Chough", use_tool("write_file", path="a.txt", text=words), task="file")
+
+    await nest.give("write a note; write a file")
+
+    assert nest.item(1).result == words
+    assert (nest.home / "nests/1/a.txt").read_bytes() == words.encode()
+
+
+async def test_a_file_may_open_with_a_whole_block_of_reasoning(nest):
+    sample = "<think>Add them.</think>4\n"
+    nest.model.queue("Quill", use_tool("write_file", path="sample.txt", text=sample))
+
+    await nest.give("write a training sample to a file")
+
+    assert (nest.home / "nests/1/sample.txt").read_text() == sample
+
+
+async def test_a_result_keeps_the_tags_that_its_task_asks_for(nest):
+    nest.model.queue("Quill", deliver("<think>Add them.</think>4"))
+
+    await nest.give("write a sample that reasons between <think> and </think>")
+
+    assert nest.item(1).result == "<think>Add them.</think>4"
+
+
+@pytest.mark.parametrize(
+    ("written", "result"),
+    [
+        (AWKWARD[0], AWKWARD[0]),
+        ("Like so:\n```\n</think>\n```", "Like so:\n```\n</think>\n```"),
+        ("\n    indented = True", "    indented = True"),
+        ("<think>Hm.</think>\n\n    indented = True", "    indented = True"),
+        ("Hm, a note.\n</think>\n\nThe note.", "The note."),
+    ],
+)
+async def test_plain_text_loses_only_its_reasoning(nest, written, result):
+    await nest.restart(model={"small": True, "moves": "json"})
+    nest.model.queue("Rook", text(written))
+
+    await nest.give("write a note")
+
+    assert nest.item(1).result == result
