@@ -21,14 +21,13 @@ from crows.tools import attachments
 from crows.tools.actions import deeds_on_record, tool_record
 from crows.turns.claims import find_false_claim
 from crows.turns.desk import Desk
-from crows.turns.moves import first_sentences, optional, required
+from crows.turns.moves import first_sentences, is_pass, optional, required
 from crows.turns.vetting import vet
 
 _ITEMS_IN_A_PROMPT = 20
 _FILES_IN_A_PROMPT = 3
 _TO_PEOPLE = ("asked", "relayed", "nudged")
 _DRAFTS = 2
-_PASS = re.compile(r"\W*pass\b", re.IGNORECASE)
 _PROGRESS = re.compile(
     r"(?=.{,160}$).*\b(still (on it|working|at it)|working on it|(nearly|almost) (there|done|ready)|bear with me)", re.I
 )
@@ -108,13 +107,13 @@ def _forms(
 
     def read_say(given: dict[str, Any]) -> TalkMove:
         text = checked(given, "text")
-        if may_pass and _PASS.match(text):
+        if may_pass and is_pass(text):
             return Pass()
         return Say(text=text, promise=optional(given, "promise"), corrects=given.get("corrects") is True)
 
     def read_delivery(given: dict[str, Any]) -> TalkMove:
         result = checked(given, "result")
-        if may_pass and _PASS.match(result):
+        if may_pass and is_pass(result):
             return Pass()
         return Say(text=result) if _PROGRESS.match(result) else Deliver(result=result)
 

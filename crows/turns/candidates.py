@@ -1,6 +1,5 @@
 """Speaking unasked: several drafts, each checked, and the best survivor or nothing."""
 
-import re
 from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
@@ -10,7 +9,7 @@ from crows.flock.harness import Harness
 from crows.models.forms import Form, field
 from crows.turns.claims import find_false_claim
 from crows.turns.desk import Desk, Unusable
-from crows.turns.moves import required
+from crows.turns.moves import is_pass, required
 from crows.turns.vetting import vet
 
 _VARIED = 0.8  # at a low temperature every draft would be the same
@@ -33,7 +32,7 @@ async def draft_candidates(
 
     def read(given: dict[str, Any]) -> str:
         text = tidy(required(given, "text"))
-        return "" if re.match(r"\W*pass\W*$", text, re.IGNORECASE) else text
+        return "" if is_pass(text) else text
 
     forms = [Form("say", "Speak.", {"text": field("string")}, read), Form("pass", "Say nothing.", {}, lambda _: "")]
     varied = crow.model_copy(update={"sampling": crow.sampling.model_copy(update={"temperature": _VARIED})})

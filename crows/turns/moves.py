@@ -27,6 +27,11 @@ def optional(fields: dict[str, Any], name: str) -> str:
     return "" if not isinstance(text, str) or _NOTHING.fullmatch(text) else text.strip()
 
 
+def is_pass(text: str) -> bool:
+    """Whether the whole answer is the word for saying nothing. One that only starts with it is a reply."""
+    return bool(re.fullmatch(r"\W*pass\W*", text, re.IGNORECASE))
+
+
 def first_sentences(text: str, count: int) -> str:
     """A small model runs on past any length that it is given. An exclamation of a word or two does not count."""
     kept: list[str] = []

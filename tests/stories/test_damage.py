@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.standins.model import deliver, text, use_tool
+from tests.standins.model import deliver, say, text, use_tool
 
 AWKWARD = [
     "Strip everything up to </think> before you parse it.",
@@ -59,3 +59,15 @@ async def test_plain_text_loses_only_its_reasoning(nest, written, result):
     await nest.give("write a note")
 
     assert nest.item(1).result == result
+
+
+@pytest.mark.parametrize(
+    ("reply", "posted"), [("Pass rates fell to 61%", True), ("PASS: 61, FAIL: 39", True), ("*Pass.*", False)]
+)
+async def test_only_the_bare_word_is_a_pass(nest, reply, posted):
+    nest.model.queue("Quill", say("@Rook has the figures."))
+    nest.model.queue("Rook", say(reply))
+
+    await nest.say("@Quill how did the exams go?")
+
+    assert [reply in seen.text for seen in nest.posts(by="Rook")] == [True] * posted
