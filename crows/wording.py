@@ -21,3 +21,7 @@ def shorten(text: str, length: int = 80) -> str:
 def short_date(at: float) -> str:
     day = datetime.fromtimestamp(at, UTC)
     return f"{day.day} {day:%b %Y}"
+
+
+def excerpt(text: str, length: int) -> str:
+    return text if len(text) <= length else f"{text[:length]}\n[{len(text) - length:,} more characters not shown]"

@@ -6,8 +6,10 @@ from crows.engine.tx import Db, Tx
 from crows.events.text import Text
 from crows.items.item import Item
 from crows.store.db import Stored
+from crows.wording import excerpt
 
 StepKind = Literal["person", "question", "feedback", "request", "returned", "tool", "notice", "plan"]
+_ARROW = "\n→ "
 
 
 class Step(Stored):
@@ -18,6 +20,12 @@ class Step(Stored):
     who: str
     text: Text
 
+    def excerpt(self, length: int) -> str:
+        """Its text in about so many characters. Of a tool's step, the arguments give way to the outcome."""
+        call, arrow, outcome = self.text.partition(_ARROW) if self.kind == "tool" else ("", "", self.text)
+        call = excerpt(call, max(length // 5, length - len(outcome)))
+        return call + arrow + excerpt(outcome, length - min(len(call), length // 5))
+
 
 def add_step(tx: Tx, item: Item, kind: StepKind, who: str, text: str) -> Step:
     if kind == "person":
@@ -26,7 +34,7 @@ def add_step(tx: Tx, item: Item, kind: StepKind, who: str, text: str) -> Step:
 
 
 def add_tool_step(tx: Tx, item: Item, tool: str, shown: str, ok: bool, output: str) -> None:
-    add_step(tx, item, "tool", tool, f"{shown}\n→ {'' if ok else 'Failed: '}{output}")
+    add_step(tx, item, "tool", tool, shown.replace(_ARROW, "\n → ") + _ARROW + (output if ok else f"Failed: {output}"))
 
 
 def trail(db: Db, item: Item) -> list[Step]:

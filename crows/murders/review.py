@@ -12,7 +12,7 @@ from crows.items.trail import add_step
 from crows.murders.claim import drop_action, proceed
 from crows.murders.resting import block, finish
 from crows.tools.actions import open_action, recent_record
-from crows.turns.prompts import excerpt
+from crows.wording import excerpt
 
 _LONGEST_NOTE = 4000
 

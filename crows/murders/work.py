@@ -21,7 +21,7 @@ from crows.tools.actions import deeds_on_record, tool_record
 from crows.tools.links import cite_for_item
 from crows.turns.claims import find_false_claim
 from crows.turns.moves import pick_crow
-from crows.turns.prompts import excerpt
+from crows.wording import excerpt
 
 
 def apply_move(tx: Tx, event: Moved) -> None:

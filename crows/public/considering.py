@@ -15,7 +15,7 @@ from crows.public.strangers import WITHHELD, words_of
 from crows.roost.memory import Memory, newest
 from crows.turns.candidates import draft_candidates
 from crows.turns.desk import Desk, Unusable
-from crows.turns.prompts import excerpt
+from crows.wording import excerpt
 
 MENTION = Choice(
     "A customer wrote to a business in public. Say what the post is.",

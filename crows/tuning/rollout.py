@@ -90,4 +90,4 @@ def _from_the_record(tx: Tx, job: Job, crow: Harness, case: Case) -> Input:
 
 
 def _trace(tx: Tx, item: Item) -> str:
-    return "\n".join(f"{one.kind} {one.who}: {one.text[:500]}" for one in trail(tx, item))
+    return "\n".join(f"{one.kind} {one.who}: {one.excerpt(500)}" for one in trail(tx, item))

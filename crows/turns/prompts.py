@@ -6,9 +6,7 @@ from pathlib import Path
 from jinja2 import FileSystemLoader, StrictUndefined
 from jinja2.sandbox import SandboxedEnvironment
 
-
-def excerpt(text: str, length: int) -> str:
-    return text if len(text) <= length else f"{text[:length]}\n[{len(text) - length:,} more characters not shown]"
+from crows.wording import excerpt
 
 
 @cache

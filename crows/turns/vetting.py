@@ -5,7 +5,7 @@ from crows.flock.harness import Harness
 from crows.models.classifier import Choice, Score
 from crows.turns.desk import Desk
 from crows.turns.hard_rules import describe_bans
-from crows.turns.prompts import excerpt
+from crows.wording import excerpt
 
 FAULTS = {
     "wrong": "it states something false, or made up",

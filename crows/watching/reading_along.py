@@ -6,8 +6,8 @@ from crows.models.classifier import Choice
 from crows.nests.members import workers
 from crows.turns.candidates import draft_candidates
 from crows.turns.desk import Desk
-from crows.turns.prompts import excerpt
 from crows.watching.listening import Overheard, ReadAlong
+from crows.wording import excerpt
 
 _SHORTEST = 15
 _MOST_JUDGED = 3

@@ -18,7 +18,8 @@ from crows.events.workshop import Crafted, PermissionAsked
 from crows.flock import roster
 from crows.redaction import redact
 from crows.turns.hard_rules import Barred, check_words
-from crows.turns.prompts import excerpt, render
+from crows.turns.prompts import render
+from crows.wording import excerpt
 from crows.workshop.process import read_tail, started
 from crows.workshop.shop import Shop
 from crows.workshop.turns import describe_task, escalation, steps_to_show

@@ -71,3 +71,13 @@ async def test_only_the_bare_word_is_a_pass(nest, reply, posted):
     await nest.say("@Quill how did the exams go?")
 
     assert [reply in seen.text for seen in nest.posts(by="Rook")] == [True] * posted
+
+
+async def test_the_failure_of_a_long_tool_call_is_in_the_next_prompt(nest):
+    long = "A line.\n→ Saved it.\n" * 1000
+    nest.model.queue("Quill", use_tool("write_file", path="../outside.md", text=long))
+
+    await nest.give("write a file")
+
+    prompt = nest.model.calls_by("Quill")[1].prompt
+    assert "→ Failed: ../outside.md is outside this nest's files." in prompt and len(prompt) < 10_000
