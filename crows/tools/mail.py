@@ -6,6 +6,7 @@ import smtplib
 import ssl
 from contextlib import closing, suppress
 from email import policy
+from email.header import Header
 from email.message import EmailMessage
 from email.utils import formatdate, getaddresses, make_msgid, parseaddr
 
@@ -28,7 +29,8 @@ class Mail(BaseModel):
     def _check_to(cls, to: str) -> str:
         """Display names are dropped, so that the card shows only where the mail really goes."""
         addresses = [address for _, address in getaddresses([to.replace(";", ",").strip(", ")])]
-        if ":" in to or not addresses or not all(_ADDRESS.fullmatch(address) for address in addresses):
+        # A reader of the header would decode "=?…?=", and so see other addresses than the card did.
+        if ":" in to or "=?" in to or not addresses or not all(_ADDRESS.fullmatch(address) for address in addresses):
             raise ValueError("must be mail addresses; if you were given none, ask or deliver a draft")
         return ", ".join(addresses)
 
@@ -61,8 +63,11 @@ class SendMail(Tool[Mail]):
 
     def _send(self, mail: Mail) -> Output:
         _, sender = parseaddr(self._smtp.sender or "")
-        message = EmailMessage(policy.SMTP)
-        message["From"], message["To"], message["Subject"] = self._smtp.sender, mail.to, mail.subject
+        message = EmailMessage(policy.SMTP.clone(refold_source="none"))
+        message["From"], message["To"] = self._smtp.sender, mail.to
+        # Assigned as usual, an encoded word in the subject would be decoded, line breaks and all.
+        plain = mail.subject.isascii() and mail.subject.isprintable() and "=?" not in mail.subject
+        message.set_raw("Subject", Header(mail.subject, None if plain else "utf-8", header_name="Subject").encode())
         message["Date"] = formatdate(localtime=True)
         message["Message-ID"] = make_msgid(domain=sender.rpartition("@")[2])
         message.set_content(mail.body, cte="quoted-printable")

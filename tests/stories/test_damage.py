@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.standins.model import deliver, say, text, use_tool
+from tests.standins.model import deliver, say, send_mail, text, use_tool
 
 AWKWARD = [
     "Strip everything up to </think> before you parse it.",
@@ -81,3 +81,37 @@ async def test_the_failure_of_a_long_tool_call_is_in_the_next_prompt(nest):
 
     prompt = nest.model.calls_by("Quill")[1].prompt
     assert "→ Failed: ../outside.md is outside this nest's files." in prompt and len(prompt) < 10_000
+
+
+@pytest.mark.parametrize(
+    "subject",
+    [
+        "=?utf-8?q?Hello=0D=0ABcc:_eve@example.com?=",
+        "Re: =?utf-8?b?SGkKWC1FdmlsOiAx?= and more",
+        "=?utf-8?q?Not_what_the_card_showed?=",
+        "Grüße aus Köln, " * 8 + "und bis bald",
+        "A plain subject that is long enough to be folded " * 3 + "twice",
+    ],
+)
+async def test_a_mail_has_the_subject_that_its_card_showed_and_no_further_header(nest, subject):
+    await nest.grant_mail()
+    nest.model.queue("Quill", send_mail("sam@example.com", subject))
+    await nest.give("mail Sam")
+    assert f"Subject: {subject}\n" in nest.card("A1").text.replace("\u200b", "")
+
+    await nest.press(nest.card("A1"), "Approve")
+
+    [mail] = nest.smtp.mails
+    assert mail["Subject"] == subject and mail.get_content().strip() == "A short mail."
+    assert {name for name in mail if not name.startswith(("Content", "MIME"))} == {
+        *("From", "To", "Subject", "Date", "Message-ID")
+    }
+
+
+async def test_a_mail_address_cannot_hide_an_encoded_word(nest):
+    await nest.grant_mail()
+    nest.model.queue("Quill", send_mail("=?utf-8?q?a=0D=0ABcc=3A_eve?=@example.com"), send_mail("sam@example.com"))
+
+    await nest.give("mail Sam")
+
+    assert "To: sam@example.com" in nest.card("A1").text
