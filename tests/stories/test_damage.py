@@ -115,3 +115,17 @@ async def test_a_mail_address_cannot_hide_an_encoded_word(nest):
     await nest.give("mail Sam")
 
     assert "To: sam@example.com" in nest.card("A1").text
+
+
+@pytest.mark.parametrize(
+    ("line", "titles"),
+    [
+        ("Prepare the Q&A; Review the P&L; Book a room", ["Prepare the Q&A", "Review the P&L", "Book a room"]),
+        ("call AT&T;buy M&Ms; check am&pm; rest", ["call AT&T", "buy M&Ms", "check am&pm", "rest"]),
+        ("fix &nbsp; and &#39; on the page; ship it", ["fix &nbsp; and &#39; on the page", "ship it"]),
+    ],
+)
+async def test_a_semicolon_after_an_ampersand_ends_a_task_unless_it_ends_an_entity(crows, line, titles):
+    [read] = (await crows("parse", "-", "--json", stdin=line)).lists
+
+    assert [item["title"] for item in read["items"]] == titles

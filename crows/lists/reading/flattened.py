@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from html.entities import name2codepoint
 from itertools import islice, pairwise
 
 from crows.lists.reading.markers import GLYPHS, OPEN_BOXES, TICKS, leading_emoji, split_marker
@@ -12,7 +13,10 @@ _GLYPH = re.compile(f"[{GLYPHS}]")
 _NUMBER = re.compile(r"(?<![^\s,;:，；：。])(?:\(?(\d{1,4})[.)](?=\s)|(\d{1,4})、)")
 _DASHES = tuple(re.compile(rf"[{dash}](?<!\S.)(?=\s)") for dash in "-*+–—·")
 # Code, quotations and brackets are matched only to step over the semicolons inside them.
-_SEMICOLON = re.compile(r'`[^`]*+`|"[^"]*+"|“[^“”]*+”|\([^()]*+\)|&#?\w{1,8};|://[^\s;]*+(?:;\w++=[^\s;]*+)*+|([;；])')
+_SEMICOLON = re.compile(
+    r'`[^`]*+`|"[^"]*+"|“[^“”]*+”|\([^()]*+\)|&#\w{1,8};|&apos;|://[^\s;]*+(?:;\w++=[^\s;]*+)*+'
+    r"|(?:&(?P<entity>\w{1,8}))?(?P<cut>[;；])"
+)
 _INTRO = re.compile(r"[^:：;；]{1,60}[:：](?=\s)")
 
 
@@ -54,7 +58,9 @@ def _counting_up(line: str) -> Iterator[re.Match[str]]:
 
 
 def _split_at_semicolons(line: str, most: int) -> list[str]:
-    cuts = list(islice((found.start() for found in _SEMICOLON.finditer(line) if found[1]), most + 1))
+    # "&nbsp;" is one character, but "Q&A;" ends a task.
+    marks = (found for found in _SEMICOLON.finditer(line) if found["cut"] and found["entity"] not in name2codepoint)
+    cuts = [found.start("cut") for found in islice(marks, most + 1)]
     if not cuts or split_marker(line).style:
         return [line]
     parts = [line[start + 1 : end].strip() for start, end in pairwise([-1, *cuts, len(line)])]
