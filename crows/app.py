@@ -32,9 +32,9 @@ from crows.lists.triage import LinkPass, TriageBatch
 from crows.lists.triage_turn import find_links, sort_batch
 from crows.models.embeddings import Embedder, MiniLm
 from crows.models.roles import Models
-from crows.murders.briefs import ReviewTurn, WorkTurn
+from crows.murders.briefs import ReviewTurn, SaveResult, WorkTurn
 from crows.murders.review_turn import review
-from crows.murders.work_turn import take_turn
+from crows.murders.work_turn import save_result, take_turn
 from crows.nests.founding import NewChannel, make_channel
 from crows.nests.nest import Nest
 from crows.platforms import installed_accounts
@@ -74,6 +74,7 @@ _HANDLERS: Mapping[type[Brief], Callable[[Desk, Any], Awaitable[Outcome]]] = {
     LinkPass: find_links,
     WorkTurn: take_turn,
     ReviewTurn: review,
+    SaveResult: save_result,
     TalkTurn: converse,
     ReadAlong: read_along,
     Distil: distil,

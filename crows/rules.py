@@ -76,6 +76,7 @@ RULES: Rules = {
     work.Linked: [triage.apply_links],
     work.Moved: [turns.apply_move],
     work.Reviewed: [review.apply_verdict],
+    work.ResultSaved: [turns.post_saved],
     work.ToolRan: [acting.note_outcome, steps.note_outcome],
     room.Answered: [speaking.apply_talk, errands.run_errand],
     room.Watched: [listening.speak_up],

@@ -50,6 +50,12 @@ class ToolRan(Outcome):
     found: tuple[Text, ...] = ()
 
 
+class ResultSaved(Outcome):
+    """A long result was written to a file. With no path, it could not be."""
+
+    path: str
+
+
 class ChannelMade(Outcome):
     """A channel was made for a new nest."""
 

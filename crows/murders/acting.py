@@ -107,7 +107,7 @@ def follow_verdict(tx: Tx, event: ApprovalClosed) -> None:
 def note_outcome(tx: Tx, event: ToolRan) -> None:
     job = tx.get(Job, event.job)
     if job.item is None:
-        return  # the copy of a long result, which the database holds anyway
+        return  # the copy of an attachment, which the database holds anyway
     item = tx.get(Item, job.item)
     if not item.craft:
         conclude(tx, item, event.ok, event.output, **event.model_dump(include={"shortfall", "opened", "found"}))

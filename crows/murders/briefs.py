@@ -1,6 +1,10 @@
 """The jobs that work an item."""
 
-from crows.engine.rows import Brief
+from typing import ClassVar
+
+from crows.engine.rows import Brief, Lane
+from crows.events.text import Text
+from crows.events.views import Button
 from crows.items.item import Item
 
 
@@ -12,6 +16,14 @@ class ReviewTurn(Brief):
     crow: str
     action: int | None
     """The outward action to judge, or None for the item's result."""
+
+
+class SaveResult(Brief):
+    """Write a long result, or a helper's long part, to a file before it is posted."""
+
+    lane: ClassVar[Lane] = "tool"
+    text: Text
+    buttons: tuple[Button, ...]
 
 
 def rank(item: Item) -> int:

@@ -7,9 +7,10 @@ from crows.events.views import Button
 from crows.items.item import Block, Item, enter
 from crows.items.posts import cancel_button, heading, post_about, reply_name, retry_button
 from crows.items.trail import add_step
+from crows.murders.briefs import SaveResult
 from crows.roost.landings import Landing, await_landing
 from crows.roost.memory import describe_recalled
-from crows.tools.actions import last_outward, recent_record, save_file, tool_record
+from crows.tools.actions import last_outward, recent_record, tool_record
 from crows.wording import shorten
 
 _GO_ON: dict[Block, str] = {"question": "Use your judgement", "dependency": "Go ahead anyway", "escalated": "Go on"}
@@ -17,8 +18,12 @@ _GO_ON: dict[Block, str] = {"question": "Use your judgement", "dependency": "Go 
 
 def finish(tx: Tx, item: Item, buttons: Sequence[Button] = ()) -> None:
     """Post a reviewed result. It is `done` only if nothing of the task is left to the person."""
+    if not save_if_long(tx, item, item.result, buttons):
+        post_result(tx, item, "", buttons)
+
+
+def post_result(tx: Tx, item: Item, file: str, buttons: Sequence[Button]) -> None:
     left = item.left_for_person if item.craft else _find_what_is_left(tx, item)
-    file = keep_if_long(tx, item, item.result, f"results/L{item.list}-{item.number}.md")
     enter(tx, item, "drafted" if left else "done", reason=left, file=file)
     remark = f"\n\n_{shorten(item.remark, 200).strip('_*')}_" if item.remark else ""
     still = f"\n\n**Left for you:** {left}" if left else ""
@@ -55,12 +60,11 @@ def _can_stand_for(used: str, needed: str) -> bool:
     )
 
 
-def keep_if_long(tx: Tx, item: Item, text: str, path: str) -> str:
-    """Save a long text among the nest's files, so that crows can pass its path on. Return the path, if so."""
-    if len(text) <= tx.settings.work.long_result_chars:
-        return ""
-    save_file(tx, item.nest, item.list, path, text)
-    return path
+def save_if_long(tx: Tx, item: Item, text: str, buttons: Sequence[Button] = ()) -> bool:
+    """Have a long text saved among the nest's files, so that crows can pass its path on. The item waits for that."""
+    if long := len(text) > tx.settings.work.long_result_chars:
+        tx.queue(SaveResult(text=text, buttons=buttons), item.nest, list=item.list, item=item.id, rank=0)
+    return long
 
 
 def block(tx: Tx, item: Item, why: Block, reason: str, *, crow: str, draft: str = "", go_on: str | None = None) -> None:

@@ -6,14 +6,15 @@ from typing import assert_never
 from crows.engine.rows import Job
 from crows.engine.tx import Tx
 from crows.events.moves import Ask, Deliver, GiveBack, HandOff, UseTool
-from crows.events.work import Moved
+from crows.events.work import Moved, ResultSaved
 from crows.flock import roster
 from crows.items.item import Item
 from crows.items.posts import heading, post_about
 from crows.items.trail import add_step, task_text
 from crows.murders.acting import propose
+from crows.murders.briefs import SaveResult
 from crows.murders.claim import proceed
-from crows.murders.resting import block, give_back, keep_if_long
+from crows.murders.resting import block, give_back, post_result, save_if_long
 from crows.murders.review import send_back
 from crows.nests import members
 from crows.tools import attachments
@@ -50,7 +51,8 @@ def _deliver(tx: Tx, item: Item, move: Deliver) -> None:
     task = task_text(tx, item)
     ran = deeds_on_record(tx, [action for action in record if action.recent or action.effect == "read"])
     ran |= {"read"} if attachments.of_list(tx, item.list) else set()  # a small model reads them in its prompt
-    claim = find_false_claim(move.result, task, ran) or find_false_claim(move.remark, task, ran)
+    failed = tx.column("select tool from actions where item = ? and state = 'failed'", item.id)
+    claim = find_false_claim(move.result, task, ran, failed) or find_false_claim(move.remark, task, ran, failed)
     if claim is not None:
         fault = f'It says "{excerpt(claim, 200)}", but the tool record shows no such thing. Claim only what was done.'
         if item.helper:
@@ -86,8 +88,20 @@ def hand_off(tx: Tx, item: Item, move: HandOff) -> None:
 
 
 def hand_back(tx: Tx, item: Item, text: str) -> None:
-    path = f"results/L{item.list}-{item.number}-{item.helper.lower()}.md"
-    file = keep_if_long(tx, item, text, path)
+    if not save_if_long(tx, item, text):
+        _post_part(tx, item, text, "")
+
+
+def post_saved(tx: Tx, event: ResultSaved) -> None:
+    job = tx.get(Job, event.job)
+    item, saved = tx.get(Item, job.item), tx.brief(job, SaveResult)
+    if item.helper:
+        _post_part(tx, item, saved.text, event.path)
+    else:
+        post_result(tx, item, event.path, saved.buttons)
+
+
+def _post_part(tx: Tx, item: Item, text: str, file: str) -> None:
     add_step(tx, item, "returned", item.helper, f"(Saved whole as {file}.)\n{text}" if file else text)
     post_about(tx, item, item.helper, f"{heading(item)} → {item.owner}\n{text}", footer="A part, not yet checked")
     tx.update(item, helper="")

@@ -1,24 +1,29 @@
 """The job in which a crow takes a turn on an item."""
 
+import logging
 import re
 from dataclasses import replace
 
 from crows.events.moves import Deliver, GiveBack, Move
-from crows.events.work import Moved
+from crows.events.work import Moved, ResultSaved
 from crows.flock import roster, trials
 from crows.flock.harness import Harness
 from crows.items.item import Item, TodoList
 from crows.items.needs import needed_by
 from crows.items.trail import Step, task_text, trail
 from crows.models.forms import Form, one_of
-from crows.murders.briefs import WorkTurn
+from crows.murders.briefs import SaveResult, WorkTurn
 from crows.nests import members
 from crows.tools import attachments
 from crows.tools.actions import Action, recent_record
+from crows.tools.files import Content
+from crows.tools.tool import ToolError
 from crows.tools.toolbox import usable
 from crows.turns import moves
 from crows.turns.desk import Desk
 from crows.wording import shorten
+
+log = logging.getLogger(__name__)
 
 _SMALL_FILES, _SMALL_CHARS = 2, 3000
 _FILE_NAME = re.compile(r"\w\.(md|txt|csv|json|ya?ml|html|py)\b", re.IGNORECASE)
@@ -90,3 +95,15 @@ def _few_moves(desk: Desk, item: Item, crow: Harness, steps: list[Step]) -> list
     wanted = [name for name in ("read_file", "write_file") if name in tools and name not in tried]
     files = [moves.use_tool(desk.toolbox[name], small=True) for name in wanted] if _FILE_NAME.search(asked) else []
     return [*files, moves.deliver(small=True)]
+
+
+async def save_result(desk: Desk, brief: SaveResult) -> ResultSaved:
+    """A result that cannot be saved is still posted whole, so that is no failure of its item."""
+    item = desk.db.get(Item, desk.job.item)
+    path = f"results/L{item.list}-{item.number}{item.helper and f'-{item.helper.lower()}'}.md"
+    try:
+        await desk.toolbox["write_file"].run(item.nest, Content(path=path, text=brief.text))
+    except ToolError as error:
+        log.warning("A long result was not saved. %s", error)
+        path = ""
+    return ResultSaved(job=desk.job.id, path=path)

@@ -11,12 +11,12 @@ from crows.events.event import Input
 from crows.events.moves import Sorting
 from crows.events.people import Handed, Person, Place
 from crows.events.tuning import Dimension
-from crows.events.work import ToolRan, Triaged
+from crows.events.work import ResultSaved, ToolRan, Triaged
 from crows.flock import roster
 from crows.flock.harness import Harness
 from crows.items.item import Item, TodoList
 from crows.items.trail import trail
-from crows.murders.briefs import WorkTurn
+from crows.murders.briefs import SaveResult, WorkTurn
 from crows.murders.work_turn import take_turn
 from crows.nests.nest import TERMINAL
 from crows.roost.recall import Roost
@@ -75,6 +75,8 @@ async def roll_out(budget: Budget, rules: Rules, crow: Harness, case: Case) -> A
 
 
 def _from_the_record(tx: Tx, job: Job, crow: Harness, case: Case) -> Input:
+    if job.kind == SaveResult.__name__:
+        return ResultSaved(job=job.id, path="")
     if job.kind != UseOfTool.__name__:
         sorting = {"number": 1, "kind": case.kind, "owner": crow.name, "tool": case.tool}
         return Triaged(job=job.id, sortings=[Sorting.model_validate(sorting)], links=())

@@ -77,14 +77,14 @@ def _is_asked(deed: Deed, task: str) -> bool:
     return bool(re.search(rf"(?:^\W*|[,;:.] |\b(?:and|then|please) )(?:{deed.asked})\s", task, re.I))
 
 
-def find_false_claim(text: str, task: str, tools_run: Collection[str]) -> str | None:
+def find_false_claim(text: str, task: str, tools_run: Collection[str], failed: Collection[str] = ()) -> str | None:
     """The first sentence that claims a deed with no record. `task` is everything that the person wrote."""
     # A draft speaks for the person ("I have paid the rent"), so it only counts where the task asked for that deed.
     own = _GREETING.split(_QUOTED.sub("", text), maxsplit=1)[0]
     for deed in _DEEDS:
         if any(re.search(deed.tool, tool) for tool in tools_run):
             continue
-        asked = _is_asked(deed, task)
+        asked = _is_asked(deed, task) or any(re.search(deed.tool, tool) for tool in failed)
         if not asked and re.search(rf"\b(?:{deed.done})\b", task, re.I):
             continue  # the person said so themselves
         for sentence in _sentences(text if asked else own):

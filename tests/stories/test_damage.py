@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.standins.model import deliver, say, send_mail, text, use_tool
+from tests.standins.model import deliver, hand_off, say, send_mail, text, use_tool
 
 AWKWARD = [
     "Strip everything up to </think> before you parse it.",
@@ -129,3 +129,30 @@ async def test_a_semicolon_after_an_ampersand_ends_a_task_unless_it_ends_an_enti
     [read] = (await crows("parse", "-", "--json", stdin=line)).lists
 
     assert [item["title"] for item in read["items"]] == titles
+
+
+@pytest.mark.parametrize("writable", [True, False])
+async def test_a_long_result_is_said_to_be_saved_only_where_it_was(nest, writable):
+    if not writable:
+        (nest.home / "nests").write_text("A file stands where the folder should be.")
+    long = "A long line of the handbook. " * 120
+    nest.model.sortings = {1: {"owner": "Quill"}, 2: {"owner": "Chough", "needs": [1]}}
+    nest.model.queue("Quill", hand_off("Rook", "Find the facts."), deliver(f"{long}The end."))
+    nest.model.queue("Rook", deliver(long))
+
+    await nest.give("write the handbook; plan its launch")
+
+    assert nest.states == ["done", "done"] and nest.post("The end.")
+    assert bool(nest.posts("saved as results/L1-1.md")) == (nest.home / "nests/1/results/L1-1.md").exists() == writable
+    assert ("results/L1-1-rook.md" in nest.model.calls_by("Quill")[1].prompt) == writable
+    assert ("results/L1-1.md" in nest.model.calls_by("Chough")[0].prompt) == writable
+
+
+async def test_a_crow_cannot_say_that_a_file_was_saved_after_its_write_failed(nest):
+    (nest.home / "nests").write_text("A file stands where the folder should be.")
+    write = use_tool("write_file", path="plan.md", text="The plan.")
+    nest.model.queue("Quill", write, deliver("Saved as plan.md."), deliver("The plan."))
+
+    await nest.give("put the plan in plan.md")
+
+    assert nest.item(1).result == "The plan." and nest.post("the tool record shows no such thing", by="Sable")
