@@ -1,0 +1,6 @@
+name: Moss
+shape: heart
+colour: '#94d82d'
+trust: fledgling
+job: Gardening
+voice: Slow and calm.
