@@ -1,0 +1,258 @@
+"""A provider of chat completions, whose answers a test can script. It knows no form by name."""
+
+import asyncio
+import json
+import math
+from collections import Counter
+from dataclasses import dataclass, field
+
+from aiohttp import web
+
+from tests.standins.chat_requests import Call, find_objection
+from tests.standins.loopback import OnLoopback
+
+PLAIN_WORDS = "A few plain words."
+FORMATS = {
+    "email": "sam@example.com",
+    "uri": "https://example.invalid/",
+    "date": "2030-01-02",
+    "time": "09:00:00Z",
+    "date-time": "2030-01-02T09:00:00Z",
+}
+
+
+@dataclass
+class Move:
+    """One of the answers on offer: a tool call if the request has tools, and JSON if not."""
+
+    name: str
+    fields: dict
+
+
+@dataclass
+class Together:
+    moves: tuple[Move, ...]
+    beside: dict = field(default_factory=dict)
+
+
+@dataclass
+class Raw:
+    """An assistant message exactly as given."""
+
+    message: dict
+    finish_reason: str = "stop"
+    odds: dict | None = None  # of the first token
+
+
+@dataclass
+class Fault:
+    status: int
+    message: str = "Something went wrong."
+    code: str | None = None
+    headers: dict = field(default_factory=dict)
+
+
+@dataclass
+class Held:
+    """An answer that does not come until the test lets it."""
+
+    answer: object
+    reached: asyncio.Event = field(default_factory=asyncio.Event, repr=False)
+    released: asyncio.Event = field(default_factory=asyncio.Event, repr=False)
+
+
+@dataclass
+class NeverAsked:
+    """An answer that the test expects no call to reach. A call that does gets it, and the test fails."""
+
+    answer: object
+
+
+@dataclass
+class Always:
+    """An answer that is given again and again, for a test of what ends that. It must be used at least once."""
+
+    answer: object
+    used: bool = field(default=False, repr=False)
+
+
+def asked_if(condition, answer):
+    """An answer that a call must use if the condition holds, and must not reach otherwise."""
+    return answer if condition else NeverAsked(answer)
+
+
+def use_tool(tool, **arguments):
+    return Move(tool, arguments)
+
+
+def together(*moves, **beside):
+    """Several calls in one answer, with any other fields of its message, such as `content` or `reasoning_content`."""
+    return Together(moves, beside)
+
+
+def text(content, **more):
+    return Raw({"content": content, **more})
+
+
+def fill(schema, root=None):
+    """The plainest value that fits a JSON schema. A `pattern` is not followed."""
+    root = root or schema
+    if "$ref" in schema:
+        target = root
+        for step in schema["$ref"].split("/")[1:]:
+            target = target[step]
+        return fill(target, root)
+    if "const" in schema:
+        return schema["const"]
+    if "enum" in schema:
+        return schema["enum"][0]
+    if choices := schema.get("anyOf") or schema.get("oneOf"):
+        return None if {"type": "null"} in choices else fill(choices[0], root)
+    kind = schema.get("type", "object" if "properties" in schema else "string")
+    if isinstance(kind, list):
+        kind = "null" if "null" in kind else kind[0]
+    match kind:
+        case "object":
+            return {name: fill(schema.get("properties", {}).get(name, {}), root) for name in schema.get("required", [])}
+        case "array":
+            items = schema.get("items", {})
+            count = schema.get("minItems", 0 if "$ref" in items else 1)  # a reference may lead back to this array
+            return [fill(items, root) for _ in range(min(count, schema.get("maxItems", count)))]
+        case "integer" | "number":
+            least = schema.get("minimum", schema.get("exclusiveMinimum", -math.inf) + 1)
+            most = schema.get("maximum", schema.get("exclusiveMaximum", math.inf) - 1)
+            return min(max(1, least), most)
+        case "string":
+            words = FORMATS.get(schema.get("format"), PLAIN_WORDS)
+            return words.ljust(schema.get("minLength", 0), ".")[: schema.get("maxLength")]
+        case "boolean":
+            return False
+    return None
+
+
+def answer_from_schema(call):
+    """The first form that the history has not used yet, so that a tool loop comes to its end; or else the last."""
+    if not (schemas := call.schemas):
+        return text(PLAIN_WORDS)
+    used = {earlier["function"]["name"] for earlier in call.tool_calls}
+    name = next((name for name in schemas if name not in used), list(schemas)[-1])
+    return Move(name, fill({"type": "object", **schemas[name]}))
+
+
+def _awaits_a_call(answer):
+    return not answer.used if isinstance(answer, Always) else not isinstance(answer, NeverAsked)
+
+
+class Provider(OnLoopback):
+    scripted = []  # noqa: RUF012  (every provider that the running test has scripted, for conftest.py to check)
+
+    def __init__(self, delay=0.0, key=None):
+        self.delay = delay
+        self.key = key
+        self.calls = []
+        self.objection = lambda body: None  # a further reason to answer 400, as one provider or another has
+        self.reports_usage = True
+        self.most_at_once = 0
+        self._at_once = 0
+        self._script = []
+        self._wrongly_asked = []
+
+    def queue(self, crow, *answers, task=""):
+        """The next answers of a crow, on a task whose title holds these words. Each must be used by the test's end."""
+        self._script += [(crow, task, answer) for answer in answers]
+        if self not in Provider.scripted:
+            Provider.scripted.append(self)
+
+    def find_script_faults(self):
+        """A line for each answer that no call used, and for each `NeverAsked` that one did."""
+        unused = [entry for entry in self._script if _awaits_a_call(entry[2])]
+        lines = Counter(
+            f"{fault} the answer scripted for {crow or 'no crow'}{task and f' on {task!r}'}: {answer!r:.200}"
+            for fault, entries in (("No call used", unused), ("A call reached", self._wrongly_asked))
+            for crow, task, answer in entries
+        )
+        return [line + f" ({count} times)" * (count > 1) for line, count in lines.items()]
+
+    def calls_by(self, crow, task=""):
+        return [call for call in self.calls if call.crow == crow and task in call.task]
+
+    async def start(self, port=0):
+        app = web.Application(client_max_size=50_000_000)
+        app.add_routes([web.post("/v1/chat/completions", self._complete), web.get("/v1/models", self._models)])
+        await self.listen(app, port)
+        self.url = f"http://{self.host}/v1"
+        return self
+
+    async def _models(self, request):
+        return web.json_response({"object": "list", "data": [{"id": "stand-in", "object": "model"}]})
+
+    async def _complete(self, request):
+        call = Call(await request.json(), request.headers.get("Authorization", "").removeprefix("Bearer ") or None)
+        if self.key and call.key != self.key:
+            return self._fail(Fault(401, f"Incorrect API key provided: {call.key}.", "invalid_api_key"))
+        if objection := find_objection(call.body) or self.objection(call.body):
+            return self._fail(Fault(400, objection))
+        self.calls.append(call)
+        answer = self._next_scripted(call) or self._make_up(call)
+        self._at_once += 1
+        self.most_at_once = max(self.most_at_once, self._at_once)
+        try:
+            await asyncio.sleep(self.delay)
+            if isinstance(answer, Held):
+                answer.reached.set()
+                await answer.released.wait()
+                answer = answer.answer or self._make_up(call)
+        finally:
+            self._at_once -= 1
+        return self._fail(answer) if isinstance(answer, Fault) else self._succeed(call, answer)
+
+    def _next_scripted(self, call):
+        for index, (crow, task, answer) in enumerate(self._script):
+            if crow == call.crow and task in call.task:
+                if isinstance(answer, Always):
+                    answer.used = True
+                    return answer.answer
+                del self._script[index]
+                if isinstance(answer, NeverAsked):
+                    self._wrongly_asked.append((crow, task, answer))
+                    return answer.answer
+                return answer
+        return None
+
+    def _make_up(self, call):
+        """The answer to a call for which nothing is scripted."""
+        return answer_from_schema(call)
+
+    def _fail(self, fault):
+        error = {"message": fault.message, "type": "error", "code": fault.code}
+        return web.json_response({"error": error}, status=fault.status, headers=fault.headers)
+
+    def _succeed(self, call, answer):
+        if not isinstance(answer, Raw):
+            answer = self._write_out(call, together(answer) if isinstance(answer, Move) else answer)
+        choice = {"index": 0, "message": {"role": "assistant", **answer.message}, "finish_reason": answer.finish_reason}
+        if answer.odds:
+            top = [{"token": token, "logprob": math.log(odds)} for token, odds in answer.odds.items()]
+            choice["logprobs"] = {"content": [top[0] | {"top_logprobs": top}]}
+        body = {"id": f"chatcmpl-{len(self.calls)}", "object": "chat.completion", "model": call.body["model"]}
+        if self.reports_usage:
+            read, written = len(json.dumps(call.body)) // 4, len(json.dumps(answer.message)) // 4
+            body["usage"] = {"prompt_tokens": read, "completion_tokens": written, "total_tokens": read + written}
+        return web.json_response(body | {"choices": [choice]})
+
+    def _write_out(self, call, answer):
+        """Moves as the request asks for them: tool calls, or else JSON objects, one to a line."""
+        if "tools" in call.body:
+            tool_calls = [
+                {
+                    "id": f"call_{len(self.calls)}" + (f"_{index}" if index else ""),
+                    "type": "function",
+                    "function": {"name": move.name, "arguments": json.dumps(move.fields)},
+                }
+                for index, move in enumerate(answer.moves)
+            ]
+            return Raw({"content": None, **answer.beside, "tool_calls": tool_calls}, "tool_calls")
+        alone = len(call.forms) == 1
+        objects = [move.fields if alone else {"move": {"move_name": move.name, **move.fields}} for move in answer.moves]
+        lines = filter(None, [answer.beside.get("content"), *map(json.dumps, objects)])
+        return Raw(answer.beside | {"content": "\n".join(lines)})
