@@ -7,7 +7,7 @@ import pytest
 from hypothesis import settings
 
 from tests.nest import Nest
-from tests.shell import Shell
+from tests.shell import Shell, let_children_hear_signals
 from tests.stages.discord import DiscordStage
 from tests.stages.slack import SlackStage
 from tests.stages.terminal import TerminalStage
@@ -19,6 +19,7 @@ if os.access("/dev/shm", os.W_OK) and shutil.disk_usage("/dev/shm").free > 1_000
     os.environ.setdefault("PYTEST_DEBUG_TEMPROOT", "/dev/shm")
 
 gc.set_threshold(20_000)  # as the command does
+let_children_hear_signals()
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")

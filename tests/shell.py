@@ -3,6 +3,7 @@
 import asyncio
 import json
 import os
+import signal
 import sys
 from dataclasses import dataclass
 from multiprocessing import get_context
@@ -13,6 +14,17 @@ from crows.cli import main
 
 FORKS = get_context("forkserver")
 FORKS.set_forkserver_preload(["crows.app", "tests.shell"])
+
+
+def let_children_hear_signals():
+    """Make every child start with the default handling of the signals that end a process.
+
+    A shell starts a background job with SIGINT and SIGQUIT ignored, and nohup ignores SIGHUP. An ignored signal stays
+    ignored in a child, and a handled one does not. So this process goes on ignoring them, by a handler.
+    """
+    for ending in (signal.SIGINT, signal.SIGQUIT, signal.SIGHUP, signal.SIGTERM):
+        if signal.getsignal(ending) == signal.SIG_IGN:
+            signal.signal(ending, lambda number, frame: None)
 
 
 def _run(arguments, environ, streams):

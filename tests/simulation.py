@@ -7,6 +7,7 @@ import asyncio
 import itertools
 import json
 import random
+import re
 from collections import Counter
 from contextlib import nullcontext, suppress
 
@@ -15,7 +16,7 @@ import httpx
 from crows.app import App
 from crows.errors import CrowsError
 from crows.events.loop import DeadlinePassed, Outcome
-from crows.port import Card, Commanded, Handed, Person, Place, Pressed, Receipt, Said, TryLater
+from crows.port import Card, Commanded, Handed, Note, Person, Place, Pressed, Receipt, Said, TryLater
 from crows.tools.tool import OutcomeUnknown, Output, ToolError
 from tests.nest import MovedClock
 from tests.standins import model as answers
@@ -36,6 +37,7 @@ BOUNDARIES = [
     )
     for committed in (False, True)
 ]
+WORDS = re.compile(r"Words number \d+\.")
 
 
 async def dawdle(dice):
@@ -43,13 +45,44 @@ async def dawdle(dice):
         await asyncio.sleep(0)
 
 
+class Reviews:
+    """What the model was asked to review, and what it said. The product's own record of a review is not trusted."""
+
+    def __init__(self):
+        self.passed, self.held_back = set(), set()
+        self.shown = {}  # (a result or a card, its words) -> whether they had passed when a person first saw them
+
+    def hear(self, call, answer):
+        if isinstance(answer, answers.Move) and answer.name == "verdict":
+            work = WORDS.findall(call.prompt)[-1:]  # earlier results and feedback stand before the work
+            (self.passed if answer.fields["verdict"] == "ready" else self.held_back).update(work)
+
+    def see(self, view):
+        if isinstance(view, Card):
+            self._note("card", view.details)
+        elif isinstance(view, Note) and re.search("Done|Drafted|checked by", view.footer):
+            self._note("result", view.text)
+
+    def _note(self, kind, text):
+        for words in WORDS.findall(text):
+            self.shown.setdefault((kind, words), words in self.passed)
+
+    def check(self, finished):
+        """`finished` holds the results of the items that ended done or drafted."""
+        early = [shown for shown, had_passed in self.shown.items() if not had_passed]
+        assert not early, f"shown to a person without having passed a review: {early}"
+        for result in finished:
+            words = set(WORDS.findall(result))
+            assert words and words <= self.passed, f"finished without having passed a review: {result}"
+
+
 class Platform:
     """It drops connections before and after taking a post."""
 
     pace = 0
 
-    def __init__(self, dice):
-        self.dice = dice
+    def __init__(self, dice, reviews):
+        self.dice, self.reviews = dice, reviews
         self.messages = []
         self.approved = set()  # the details of each card that ada said yes to, with its code
 
@@ -66,6 +99,7 @@ class Platform:
 
     async def send(self, post):
         await self._maybe_fail()
+        self.reviews.see(post.view)
         self.messages.append(post)
         receipt = Receipt(str(len(self.messages) - 1))
         await self._maybe_fail()
@@ -73,6 +107,7 @@ class Platform:
 
     async def edit(self, message, post):
         await self._maybe_fail()
+        self.reviews.see(post.view)
         self.messages[int(message)] = post
 
     async def find(self, post):
@@ -84,7 +119,8 @@ class World:
     def __init__(self, home, seed):
         (home / "crows.toml").write_text(SETTINGS)
         self.home, self.dice, self.clock = home, random.Random(seed), MovedClock()
-        self.platform, self.script = Platform(self.dice), answers.ModelServer()
+        self.reviews, self.objections = Reviews(), []
+        self.platform, self.script = Platform(self.dice, self.reviews), answers.ModelServer()
         self.script.sortings = {1: {"owner": "Quill", "tool": "send_mail"}, 3: {"needs": [self.dice.choice([1, 2])]}}
         self.clock.time, self.numbers, self.most_claims = 1_800_000_000, itertools.count(), 0
         self.mails, self.killed_at, self.seen = [], [], []
@@ -201,6 +237,7 @@ class World:
     async def _answer(self, request):
         await dawdle(self.dice)
         call = answers.Call(json.loads(request.content), None)
+        self.objections += filter(None, [answers.find_objection(call.body)])
         trouble = self.dice.choice(["none"] * 22 + ["timeout", "429", "500", "400", "cut", "garbage", "html"])
         if trouble == "timeout":
             raise TimeoutError
@@ -208,6 +245,7 @@ class World:
             return httpx.Response(int(trouble) if trouble.isdecimal() else 200, text="<html>Oh dear")
         spoiled = {"cut": answers.Raw({"content": '{"res'}, "length"), "garbage": answers.text('{"move": [7, null]}')}
         answer = spoiled.get(trouble) or self._move(call)
+        self.reviews.hear(call, answer)
         return httpx.Response(200, content=self.script._succeed(call, answer).body)
 
     def _move(self, call):
@@ -219,8 +257,8 @@ class World:
             return answers.hand_off("Jackdaw", words)
         if "deliver" in call.forms:
             return answers.deliver(words)
-        if "verdict" in call.forms and luck < 0.15:
-            return answers.verdict("needs_changes", words)
+        if "verdict" in call.forms and luck < 0.18:
+            return answers.verdict("needs_changes" if luck < 0.15 else "needs_decision", words)
         return answers.say(words) if "say" in call.forms else self.script._make_up(call)
 
     def check_outward_actions(self):

@@ -99,7 +99,7 @@ async def test_a_second_process_is_refused_and_a_killed_list_is_resumed(crows, e
     assert (second.code, len(second.err.splitlines())) == (2, 1) and "Another crows process" in second.err
 
     first.send_signal(ending)
-    assert b"Traceback" not in (await first.communicate())[1]
+    assert b"Traceback" not in (await asyncio.wait_for(first.communicate(), 30))[1]
     assert (await crows("give", "-", "--json", stdin="something else")).states == ["done"]
     resumed = await crows("resume", "--json")
     assert (resumed.code, resumed.lists[0]["list"], resumed.states) == (0, 1, ["done", "done"])

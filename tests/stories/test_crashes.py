@@ -25,7 +25,10 @@ def check(world, db):
     states = db.column("select state from items order by number")
     assert len(states) == 3 and not set(states) & set(ACTIVE), states
     assert world.most_claims <= 1
+    assert world.objections == []
     world.check_outward_actions()
+    finished = "select body from items join texts on texts.id = result where state in ('done', 'drafted')"
+    world.reviews.check(db.column(finished))
 
     posts = world.platform.messages
     assert len({post.key for post in posts}) == len(posts)
@@ -47,7 +50,7 @@ def check(world, db):
 
 @pytest.mark.parametrize("batch", range(BATCHES))
 async def test_whatever_fails_every_item_rests_nothing_happens_twice_or_unapproved_and_replay_matches(tmp_path, batch):
-    kills, mails = Counter(), 0
+    kills, mails, reviewed = Counter(), 0, Counter()
     for seed in range(batch * RUNS // BATCHES, (batch + 1) * RUNS // BATCHES):
         (home := tmp_path / str(seed)).mkdir()
         world = World(home, seed)
@@ -63,7 +66,9 @@ async def test_whatever_fails_every_item_rests_nothing_happens_twice_or_unapprov
                 raise
         kills.update(world.killed_at)
         mails += len(world.mails)
+        reviewed.update([kind for kind, _ in world.reviews.shown] + ["held back"] * len(world.reviews.held_back))
     assert set(kills) == set(BOUNDARIES) and mails > 10
+    assert min(reviewed[kind] for kind in ("result", "card", "held back")) > 10  # or the check of reviews saw nothing
 
 
 async def test_after_kill_9_resume_finishes_the_list_and_repeats_no_finished_work(crows):
