@@ -12,6 +12,7 @@ from tests.stages.discord import DiscordStage
 from tests.stages.slack import SlackStage
 from tests.stages.terminal import TerminalStage
 from tests.standins.model import ModelServer
+from tests.standins.provider import Provider
 from tests.standins.web import Site
 
 # Every step is synced to disk, which is a third of the tests' time where the disk is real.
@@ -25,6 +26,21 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 
 STAGES = {"terminal": TerminalStage, "slack": SlackStage, "discord": DiscordStage}
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_runtest_setup():
+    Provider.scripted.clear()
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_call():
+    """Fail a test that leaves a scripted answer unused, since it has not gone the way that it describes."""
+    outcome = yield  # raises if the test has failed already
+    if faults := [fault for provider in Provider.scripted for fault in provider.find_script_faults()]:
+        advice = "Script only what is asked for, or say what you mean with NeverAsked, asked_if or Always."
+        pytest.fail("\n".join([*faults, advice]), pytrace=False)
+    return outcome
 
 
 async def open_nest(home, platform, caplog):

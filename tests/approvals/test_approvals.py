@@ -1,14 +1,14 @@
 import pytest
 
 from crows.port import Card, Undeliverable
-from tests.standins.model import deliver, send_mail, verdict
+from tests.standins.model import asked_if, deliver, send_mail, verdict
 
 MAIL = send_mail("landlord@example.com", "The tap", "It drips.")
 
 
-async def ask_to_mail(nest, by="ada", more=""):
+async def ask_to_mail(nest, by="ada", more="", answers=(MAIL,)):
     nest.model.sortings |= {1: {"owner": "Quill", "tool": "send_mail"}}
-    nest.model.queue("Quill", MAIL, task="landlord")
+    nest.model.queue("Quill", *answers, task="landlord")
     await nest.grant_mail()
     await nest.give(f"email the landlord{more}", by=by)
     return nest.card("A1")
@@ -155,7 +155,7 @@ async def test_a_rejection_with_a_reason_gets_a_revision_and_a_new_card(nest):
 async def test_a_bare_rejection_bars_that_action_for_ten_minutes(nest, minutes, state):
     await nest.react(await ask_to_mail(nest), "❌")
     await nest.wait(minutes=minutes)
-    nest.model.queue("Quill", MAIL, deliver("Dear landlord, it drips."))
+    nest.model.queue("Quill", MAIL, asked_if(state == "drafted", deliver("Dear landlord, it drips.")))
 
     await nest.give("chase the landlord")
 
@@ -223,9 +223,9 @@ async def test_a_card_that_cannot_be_delivered_blocks_its_item(nest):
 
 async def test_a_long_action_is_shown_whole_and_its_card_keeps_its_buttons(chat_nest):
     lines = [f"Line {n} of the complaint." for n in range(700)]
-    chat_nest.model.queue("Quill", send_mail("landlord@example.com", "The tap", "\n".join(lines)))
+    mail = send_mail("landlord@example.com", "The tap", "\n".join(lines))
 
-    card = await ask_to_mail(chat_nest)
+    card = await ask_to_mail(chat_nest, answers=[mail])
 
     shown = "\n".join(seen.text for seen in chat_nest.transcript)
     assert all(shown.count(line) == 1 for line in lines)
@@ -285,8 +285,7 @@ async def test_a_stop_during_the_send_still_records_that_it_went(nest):
 
 async def test_one_item_can_send_two_mails_but_not_the_same_one_twice(nest):
     first = send_mail("a@example.com", more_to_do=True)
-    nest.model.queue("Quill", first, first, send_mail("b@example.com"))
-    await nest.press(await ask_to_mail(nest), "Approve")
+    await nest.press(await ask_to_mail(nest, answers=[first, first, send_mail("b@example.com")]), "Approve")
 
     await nest.press(nest.card("A2"), "Approve")
 
@@ -339,9 +338,8 @@ async def test_an_item_whose_mail_was_rejected_is_at_most_drafted(nest):
 
 async def test_a_mail_that_reached_only_some_is_not_done(nest):
     nest.smtp.unknown = {"b@example.com"}
-    nest.model.queue("Quill", send_mail("a@example.com, b@example.com"))
 
-    await nest.press(await ask_to_mail(nest), "Approve")
+    await nest.press(await ask_to_mail(nest, answers=[send_mail("a@example.com, b@example.com")]), "Approve")
 
     assert nest.states == ["drafted"] and "b@example.com" in nest.item(1).reason
 

@@ -6,7 +6,7 @@ from crows.models.classifier import Choice, Score, YesNo
 from crows.models.roles import Models
 from crows.settings import Settings
 from tests.standins.jev import JevServer
-from tests.standins.model import ModelServer, deliver, say, text
+from tests.standins.model import ModelServer, asked_if, deliver, say, text
 
 QUESTIONS = {
     "late": YesNo("Is it late?"),
@@ -61,7 +61,7 @@ async def test_one_refused_text_does_not_turn_probabilities_off(tmp_path):
 async def test_with_a_key_the_heartbeat_asks_jev_and_outlives_its_faults(nest, jev, trouble):
     jev.forgets = trouble == "no answers"
     await nest.restart(classifier=jev.settings | ({"api_key": "wrong"} if trouble == "wrong key" else {}))
-    nest.model.queue("Rook", say("I'll get back to you."), deliver("Rent."))
+    nest.model.queue("Rook", say("I'll get back to you."), asked_if(trouble is None, deliver("Rent.")))
     await nest.say("@Rook rent or buy?")
 
     await nest.wait(minutes=1)

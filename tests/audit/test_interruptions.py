@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.standins.model import SILENCE, Fault, Held, Move, deliver, say, text
+from tests.standins.model import SILENCE, Fault, Held, Move, asked_if, deliver, say, text
 from tests.stories.test_room import change, debate_order, debts, nudges, pass_minutes, when
 
 
@@ -67,7 +67,8 @@ async def test_what_was_parked_at_the_cap_goes_on_at_midnight(nest, words):
 
 @pytest.mark.parametrize("way", ["dropped", "delivered"])
 async def test_a_stalled_promise_can_be_dropped_or_still_be_kept(nest, way):
-    nest.model.queue("Rook", say("On it.", promise="a report"), SILENCE, SILENCE, deliver("Vans: rent."))
+    report = asked_if(way == "delivered", deliver("Vans: rent."))
+    nest.model.queue("Rook", say("On it.", promise="a report"), SILENCE, SILENCE, report)
     thread = await nest.say("@Rook a report, please")
     await pass_minutes(nest, 5)
 

@@ -2,7 +2,7 @@ import pytest
 
 from crows.events.moves import Deliver
 from crows.events.work import Moved
-from tests.standins.model import Fault, Held, ask, deliver, give_back, hand_off, text, use_tool, verdict
+from tests.standins.model import Always, Fault, Held, ask, deliver, give_back, hand_off, text, use_tool, verdict
 
 
 @pytest.fixture
@@ -159,7 +159,7 @@ async def test_a_hand_off_to_nobody_leaves_the_claim_where_it_was(nest, quill, n
 
 
 async def test_endless_hand_offs_end_at_the_items_cap(nest, quill):
-    quill(*[hand_off("Rook", "Again.")] * 20)
+    quill(Always(hand_off("Rook", "Again.")))
 
     await nest.give("write the invite")
 

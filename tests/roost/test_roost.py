@@ -1,7 +1,7 @@
 import pytest
 
 from crows.commands.courtesy import is_courtesy, is_praise
-from tests.standins.model import Fault, Move, deliver, send_mail
+from tests.standins.model import Fault, Move, asked_if, deliver, send_mail
 
 
 async def prompt_for(nest, title):
@@ -53,7 +53,7 @@ async def test_a_correction_outlives_a_failed_distilling_but_a_one_off_is_droppe
 )
 async def test_a_standing_fact_is_in_every_prompt_and_loads_no_model(chat_nest, way):
     nest = chat_nest
-    nest.model.queue("Pica", Move("remember", {"fact": "we use British spelling"}))
+    nest.model.queue("Pica", asked_if(not way, Move("remember", {"fact": "we use British spelling"})))
 
     await (nest.command(way[1:]) if way[:1] == "/" else nest.say(way or "@crows from now on, British spelling"))
 

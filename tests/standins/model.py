@@ -5,6 +5,8 @@
 It refuses what a strict provider refuses (chat_requests.py), and answers everything else plausibly, so that any list
 reaches `done` (crow_answers.py). A test can script what a crow answers next (provider.py), and fails if it leaves
 such an answer unused.
+
+With `small = true`, an item that asks for a deed ("book the hall") ends `drafted`: crows decides that, not the model.
 """
 
 import argparse

@@ -7,7 +7,21 @@ import pytest
 import yaml
 
 from crows.flock import roster
-from tests.standins.model import SILENCE, Fault, Held, Move, deliver, hand_off, say, send_mail, use_tool, verdict
+from tests.standins.model import (
+    SILENCE,
+    Always,
+    Fault,
+    Held,
+    Move,
+    NeverAsked,
+    asked_if,
+    deliver,
+    hand_off,
+    say,
+    send_mail,
+    use_tool,
+    verdict,
+)
 
 
 async def pass_minutes(nest, minutes):
@@ -172,7 +186,7 @@ async def test_an_undirected_request_gets_one_public_claim(nest):
 @pytest.mark.parametrize("missed", [True, False])
 async def test_a_claim_has_a_source_before_it_is_agreed_to(nest, missed):
     when(nest, "second message", "Then we rent.", "relies" if missed else "neither")
-    nest.model.queue("Rook", say("Vans lose 40% a year, @Chough."), say("That figure is unverified."))
+    nest.model.queue("Rook", say("Vans lose 40% a year, @Chough."), asked_if(missed, say("That figure is unverified.")))
     nest.model.queue("Chough", say("Then we rent."))
     await nest.say("@Rook rent or buy?")
 
@@ -186,8 +200,10 @@ async def test_a_claim_has_a_source_before_it_is_agreed_to(nest, missed):
 
 
 async def test_a_correction_is_acknowledged_once_and_further_replies_are_dropped(nest):
-    nest.model.queue("Rook", say("It is on the 3rd, @Chough."), say("Quite right, thank you @Chough!"), say("Really."))
-    nest.model.queue("Chough", say("It is the 5th, @Rook. Tell him, @Quill.", corrects=True), say("Any time @Rook!"))
+    nest.model.queue("Rook", say("It is on the 3rd, @Chough."), say("Quite right, thank you @Chough!"))
+    nest.model.queue("Rook", NeverAsked(say("Really.")))
+    nest.model.queue("Chough", say("It is the 5th, @Rook. Tell him, @Quill.", corrects=True))
+    nest.model.queue("Chough", NeverAsked(say("Any time @Rook!")))
 
     await nest.say("@Rook when is the fair?")
     await pass_minutes(nest, 5)
@@ -213,7 +229,7 @@ async def test_a_correction_that_nobody_acknowledged_brings_a_nudge(nest):
 @pytest.mark.parametrize("missed", [True, False])
 async def test_a_crow_stays_in_its_role(nest, missed):
     when(nest, "role is", "rewrote it for you.", "yes" if missed else "no")
-    nest.model.queue("Sable", say("Here, I rewrote it for you."), say("That was Quill's to write."))
+    nest.model.queue("Sable", say("Here, I rewrote it for you."), asked_if(missed, say("That was Quill's to write.")))
     await nest.say("@Sable fix my poem")
 
     await pass_minutes(nest, 5)
@@ -307,8 +323,8 @@ async def test_a_debate_that_was_interrupted_goes_on_where_it_was(nest, pause):
 
 async def test_two_crows_who_always_mention_each_other_end_at_the_budget(chat_nest):
     nest = chat_nest
-    nest.model.queue("Rook", *[say("Over to you, @Quill.")] * 40)
-    nest.model.queue("Quill", *[say("No, you, @Rook.")] * 40)
+    nest.model.queue("Rook", Always(say("Over to you, @Quill.")))
+    nest.model.queue("Quill", Always(say("No, you, @Rook.")))
 
     thread = await nest.say("@Rook go on")
     await pass_minutes(nest, 5)
@@ -460,7 +476,7 @@ async def test_a_relay_to_another_nest_is_marked_and_only_for_a_person_who_is_in
     await nest.command("nest remove Rook")
     await nest.command("nest new research")
     nest.model.queue("Pica", Move("relay", {"to": "Rook", "request": "Tea or coffee?", "nest": "#research"}))
-    nest.model.queue("Rook", say("Tea."))
+    nest.model.queue("Rook", asked_if(person == "ada", say("Tea.")))
 
     await nest.say("@Pica ask Rook in research. PRIVATE ASIDE", by=person)
 
@@ -500,7 +516,8 @@ async def test_a_crow_is_hatched_by_conversation_asks_for_its_job_and_then_does_
 async def test_a_crow_is_hatched_where_moves_travel_as_json(nest, small):
     await nest.restart(model={"moves": "json", "small": small})
     when(nest, "what a person wants", "", "hatch")
-    nest.model.queue("Corvin", change("hatch", "Moss", job="Gardening"))
+    if not small:  # a small model is only asked for a name, a job and a voice, and not as Corvin
+        nest.model.queue("Corvin", change("hatch", "Moss", job="Gardening"))
 
     await nest.say("@Corvin we need a gardener")
 

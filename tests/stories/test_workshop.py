@@ -12,7 +12,7 @@ from crows.workshop import sandbox
 from tests.record.test_record import forget, stored
 from tests.repos import git, make_repo
 from tests.standins import acp_agent
-from tests.standins.model import Held, Move, deliver, hand_off, text, use_tool, verdict
+from tests.standins.model import Held, Move, NeverAsked, deliver, hand_off, text, use_tool, verdict
 
 pytestmark = pytest.mark.skipif(not shutil.which("bwrap"), reason="bubblewrap is not installed")
 
@@ -168,9 +168,9 @@ async def test_a_build_goes_on_after_a_restart_and_a_stop_and_a_task_waits_for_o
 
 async def test_at_most_four_builders_work_at_once(nest, repo):
     await tie(nest, repo)
-    nest.model.queue("Jackdaw", *(held := [Held(None) for _ in range(6)]))
+    nest.model.queue("Jackdaw", *(held := [Held(None) for _ in range(4)]), NeverAsked(Held(None)))
     await start(nest, *(task(f"part{n}") for n in range(6)), wait=False)
-    for slow in held[:4]:
+    for slow in held:
         await slow.reached.wait()
 
     assert nest.states == ["working"] * 4 + ["queued"] * 2

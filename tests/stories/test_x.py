@@ -286,7 +286,7 @@ async def test_a_reply_that_x_refused_can_be_asked_again_but_one_that_went_out_c
 
 async def test_a_new_draft_may_hold_the_link_that_a_person_gave_and_its_failure_is_told(nest, x):
     await get_card(nest, x)
-    nest.model.queue("Quill", say("See acme.example/shipping"), say("See evil.example"), say("See evil.example"))
+    nest.model.queue("Quill", say("See acme.example/shipping"), say("See evil.example"))
     await nest.command("reject A1 point them to acme.example/shipping")
     assert "See acme.example/shipping" in nest.card("A2").text
 
@@ -418,11 +418,12 @@ async def test_an_announcement_that_x_refuses_or_may_have_taken_is_not_done(nest
 
 async def test_a_small_model_announces_too(nest, x):
     await nest.restart(model={"small": True, "moves": "json"})
-    nest.model.queue("Quill", Move("post_to_x", {"words": "Version 2 is out."}))
+    nest.model.queue("Quill", Move("post_to_x", {"text": "Version 2 is out."}))
     await nest.give("Post the release on X")
     await nest.command("approve A1")
 
     assert nest.states == ["done"] and len(x.own) == 1
+    assert x.own[0].text == "Version 2 is out."
 
 
 async def test_a_small_models_reply_keeps_to_the_figures_that_it_was_told(nest, x):
