@@ -26,7 +26,7 @@ _REPLY = Choice(
 )
 
 
-class JudgeThread(Brief):
+class JudgeThread(Brief, kind="JudgeThread"):
     lines: tuple[int, ...]
 
 

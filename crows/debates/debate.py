@@ -57,11 +57,11 @@ class Turn(Stored):
     debt: int | None = None
 
 
-class PlanDebate(Brief):
+class PlanDebate(Brief, kind="PlanDebate"):
     debate: int
 
 
-class DebateTurn(Brief):
+class DebateTurn(Brief, kind="DebateTurn"):
     turn: int
     nudged: bool = False
 

@@ -56,16 +56,19 @@ class PostRow(Stored):
 
 
 class Brief(Value):
-    """All that a queued job holds. Its subclass chooses the handler."""
+    """All that a queued job holds. Each kind states its stored name: `class WorkTurn(Brief, kind="WorkTurn")`."""
 
+    stored_as: ClassVar[str]
     lane: ClassVar[Lane] = "model"
     long: ClassVar[bool] = False
     """It may run for hours, which is no stall."""
     kinds: ClassVar[dict[str, type["Brief"]]] = {}
 
-    def __init_subclass__(cls) -> None:
+    def __init_subclass__(cls, kind: str = "") -> None:
         super().__init_subclass__()
-        assert Brief.kinds.setdefault(cls.__name__, cls) is cls, "a job knows its brief only by name"
+        if kind:  # a base for several kinds has none
+            assert Brief.kinds.setdefault(kind, cls) is cls, f"two kinds of job are stored as {kind}"
+            cls.stored_as = kind
 
 
 class Job(Stored):

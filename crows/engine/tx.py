@@ -126,7 +126,7 @@ class Tx(Db, Writer):
         once: bool = False,
     ) -> None:
         """Queue a job. The lowest rank runs first."""
-        kind, data = type(brief).__name__, self.dump(brief)
+        kind, data = brief.stored_as, self.dump(brief)
         where = {"nest": nest, "list": list, "item": item, "thread": thread}
         self.add(
             Job.model_validate(where | {"kind": kind, "brief": data, "lane": brief.lane, "rank": rank, "once": once})

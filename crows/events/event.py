@@ -1,7 +1,7 @@
 """What every event has in common."""
 
 import re
-from functools import cache
+from typing import ClassVar
 
 from pydantic import BaseModel, ConfigDict
 
@@ -11,12 +11,17 @@ class Value(BaseModel):
 
 
 class Event(Value):
-    """Something that happened. Its class name, in snake case, is its type in the log."""
+    """Something that happened. One that is logged states its stored name: `class Said(Gesture, type="said")`."""
+
+    stored_as: ClassVar[str] = "event"
+
+    def __init_subclass__(cls, type: str = "") -> None:
+        super().__init_subclass__()
+        cls.stored_as = type or re.sub(r"(?<!^)(?=[A-Z])", "_", cls.__name__).lower()
 
     @classmethod
-    @cache
     def type_name(cls) -> str:
-        return re.sub(r"(?<!^)(?=[A-Z])", "_", cls.__name__).lower()
+        return cls.stored_as
 
 
 class Input(Event):

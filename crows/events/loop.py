@@ -36,7 +36,7 @@ class ToolFacts(Value):
     """The one crow that has it, whatever the harnesses say."""
 
 
-class Started(Input):
+class Started(Input, type="started"):
     """The loop started, with these settings (less their secrets), crows and tools."""
 
     settings: dict[str, JsonValue]
@@ -53,20 +53,20 @@ class Outcome(Input):
     job: int
 
 
-class JobBegun(Input):
+class JobBegun(Input, type="job_begun"):
     """A job that must never run twice is about to run."""
 
     job: int
 
 
-class JobFailed(Outcome):
+class JobFailed(Outcome, type="job_failed"):
     """A job gave up."""
 
     cause: Cause
     reason: Text
 
 
-class ModelCalled(Input):
+class ModelCalled(Input, type="model_called"):
     """A model answered, whether or not the answer was used."""
 
     job: int
@@ -80,7 +80,7 @@ class ModelCalled(Input):
     """In a tuning run, the lists whose cases are in the prompt."""
 
 
-class PostDelivered(Input):
+class PostDelivered(Input, type="post_delivered"):
     """The platform holds this version of a post, as these messages."""
 
     post: int
@@ -89,7 +89,7 @@ class PostDelivered(Input):
     link: str
 
 
-class PostFailed(Input):
+class PostFailed(Input, type="post_failed"):
     """The platform will not take a post, or an edit of it."""
 
     post: int
@@ -98,14 +98,14 @@ class PostFailed(Input):
     lost: Literal["channel", "thread", "message"] | None = None
 
 
-class DeadlinePassed(Input):
+class DeadlinePassed(Input, type="deadline_passed"):
     """A deadline came due."""
 
     kind: str
     subject: int
 
 
-class InputSetAside(Input):
+class InputSetAside(Input, type="input_set_aside"):
     """A rule raised. Its step was undone, and the input is kept here. A job's outcome then counts as a failure."""
 
     input_type: str

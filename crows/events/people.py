@@ -40,7 +40,7 @@ class Gesture(Input):
     person: Person
 
 
-class Said(Gesture):
+class Said(Gesture, type="said"):
     """A person wrote a message."""
 
     message: str
@@ -55,7 +55,7 @@ class Said(Gesture):
     files: tuple[Attachment, ...] = ()
 
 
-class Commanded(Gesture):
+class Commanded(Gesture, type="commanded"):
     """A person used `/crows`, with a command or a list."""
 
     text: Text
@@ -64,7 +64,7 @@ class Commanded(Gesture):
     """The command was picked from a menu, so even where the rest does not fit it, it is no list."""
 
 
-class Handed(Gesture):
+class Handed(Gesture, type="handed"):
     """A person handed over text that can only be a list: a file, a form, or `/crows add`."""
 
     text: Text
@@ -73,18 +73,18 @@ class Handed(Gesture):
     """Skip the size and repeat questions."""
 
 
-class Pressed(Gesture):
+class Pressed(Gesture, type="pressed"):
     """A person pressed a button."""
 
     action: str
 
 
-class Reacted(Gesture):
+class Reacted(Gesture, type="reacted"):
     """A person put a thumb, a tick or a cross on a message."""
 
     message: str
     yes: bool
 
 
-class Invited(Gesture):
+class Invited(Gesture, type="invited"):
     """A person added the app to a channel, or opened an archived one again."""

@@ -27,7 +27,7 @@ class Metrics(Value):
     views: int
 
 
-class FeedRead(Outcome):
+class FeedRead(Outcome, type="feed_read"):
     """A page of mentions, or of the timeline, was read."""
 
     sightings: tuple[Sighting, ...]
@@ -36,33 +36,33 @@ class FeedRead(Outcome):
     rest_until: float
 
 
-class AccountThrottled(Outcome):
+class AccountThrottled(Outcome, type="account_throttled"):
     """X did not carry a request out, for a rate limit or for want of a connection."""
 
     reason: str
     until: float
 
 
-class Sifted(Outcome):
+class Sifted(Outcome, type="sifted"):
     """The classifier read a stranger's post."""
 
     kind: Literal["answerable", "leave", "noise"]
 
 
-class Considered(Outcome):
+class Considered(Outcome, type="considered"):
     """The crow may have drafted something on a stranger's post."""
 
     drafts: tuple[Draft, ...] = ()
 
 
-class PostedInPublic(Outcome):
+class PostedInPublic(Outcome, type="posted_in_public"):
     """A post is on X. With no id, one of unknown fate was looked for and not found."""
 
     id: str
     link: str = ""
 
 
-class PostMeasured(Outcome):
+class PostMeasured(Outcome, type="post_measured"):
     """A post's metrics were read, unless it was deleted."""
 
     metrics: Metrics | None

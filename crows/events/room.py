@@ -12,7 +12,7 @@ from crows.events.text import Text
 Expectation = Literal["promise", "round", "order", "owner", "source", "correction", "role", "answer"]
 
 
-class Heartbeat(Input):
+class Heartbeat(Input, type="heartbeat"):
     """Some thread is quiet, and has something owed or not yet judged."""
 
     threads: tuple[int, ...]
@@ -26,7 +26,7 @@ class Draft(Value):
     score: float
 
 
-class Answered(Outcome):
+class Answered(Outcome, type="answered"):
     """A crow took a turn in a conversation."""
 
     move: TalkMove
@@ -34,7 +34,7 @@ class Answered(Outcome):
     recalled: tuple[int, ...] = ()
 
 
-class Watched(Outcome):
+class Watched(Outcome, type="watched"):
     """A nest's new messages were read, and a crow may have drafted replies to one."""
 
     overheard: int | None = None
@@ -43,27 +43,27 @@ class Watched(Outcome):
     recalled: tuple[int, ...] = ()
 
 
-class Distilled(Outcome):
+class Distilled(Outcome, type="distilled"):
     """A correction or praise was put as a lesson. With no text, it held for that one result only."""
 
     lesson: Text
 
 
-class Measured(Fact):
+class Measured(Fact, type="measured"):
     """The delay after a result is over, and this is how it landed."""
 
     landing: int
     signal: str
 
 
-class MemoryChanged(Fact):
+class MemoryChanged(Fact, type="memory_changed"):
     """A memory was kept, shared, unshared or forgotten."""
 
     memory: int
     change: str
 
 
-class RoutineFired(Fact):
+class RoutineFired(Fact, type="routine_fired"):
     """A routine came due. It starts no list while its last is unfinished, or its nest is stopped."""
 
     routine: int
@@ -78,7 +78,7 @@ class Suspicion(Value):
     role: Text = ""
 
 
-class Judged(Outcome):
+class Judged(Outcome, type="judged"):
     """The classifier answered for a thread's new messages."""
 
     suspicions: tuple[Suspicion, ...]
@@ -89,14 +89,14 @@ class Side(Value):
     stance: Text
 
 
-class DebatePlanned(Outcome):
+class DebatePlanned(Outcome, type="debate_planned"):
     """The moderator filled in what the request for a debate left out."""
 
     question: Text
     sides: tuple[Side, ...]
 
 
-class Debated(Outcome):
+class Debated(Outcome, type="debated"):
     """A crow took its turn in a debate. With no text, it stayed silent."""
 
     text: Text
@@ -104,13 +104,13 @@ class Debated(Outcome):
     """Its first try left its stance, and it was nudged."""
 
 
-class FlockSaved(Outcome):
+class FlockSaved(Outcome, type="flock_saved"):
     """A crow's file was written or restored. These are now the harnesses in force."""
 
     harnesses: tuple[dict[str, JsonValue], ...]
 
 
-class DebtOpened(Fact):
+class DebtOpened(Fact, type="debt_opened"):
     """An expectation of a crow is waiting to be met."""
 
     debt: int
@@ -118,21 +118,21 @@ class DebtOpened(Fact):
     crow: str
 
 
-class DebtClosed(Fact):
+class DebtClosed(Fact, type="debt_closed"):
     """An expectation was kept, turned out not to hold, or stalled."""
 
     debt: int
     state: str
 
 
-class DebtOverdue(Fact):
+class DebtOverdue(Fact, type="debt_overdue"):
     """A thread went quiet with something owed. A nudge follows, unless the nudges are used up."""
 
     debt: int
     exhausted: bool
 
 
-class Chosen(Fact):
+class Chosen(Fact, type="chosen"):
     """A person picked A or B."""
 
     choice: int

@@ -9,20 +9,20 @@ from crows.events.text import Text
 Dimension = Literal["context", "tools", "decoding", "orchestration", "memory", "output"]
 
 
-class CasesAdded(Input):
+class CasesAdded(Input, type="cases_added"):
     """An owner added cases for a crow from a file."""
 
     crow: str
     cases: tuple[Text, ...]
 
 
-class CasesCleared(Input):
+class CasesCleared(Input, type="cases_cleared"):
     """An owner dropped the cases that had been added for a crow."""
 
     crow: str
 
 
-class VariantMade(Input):
+class VariantMade(Input, type="variant_made"):
     """A tuning run has a harness to try. The first is the live one."""
 
     job: int
@@ -51,7 +51,7 @@ class Rollout(Value):
     """False where the judge gave no usable verdict."""
 
 
-class CaseScored(Input):
+class CaseScored(Input, type="case_scored"):
     """A variant was run on a case, in a scratch database, and scored."""
 
     job: int
@@ -59,7 +59,7 @@ class CaseScored(Input):
     rollout: Rollout
 
 
-class Tuned(Outcome):
+class Tuned(Outcome, type="tuned"):
     """A tuning run came to its end. Its best variant, if any was better, has been run on the held-out cases."""
 
     best: int | None

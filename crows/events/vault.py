@@ -17,27 +17,27 @@ class Signed(Value):
     """The block height after which it can never land."""
 
 
-class PaymentSigned(Outcome):
+class PaymentSigned(Outcome, type="payment_signed"):
     """An approved payment was signed. Nothing is sent before this is stored."""
 
     signed: Signed
 
 
-class PaymentChecked(Outcome):
+class PaymentChecked(Outcome, type="payment_checked"):
     """The cluster was asked about a payment, and was sent it where it had not seen it."""
 
     finding: Literal["pending", "paid", "failed", "expired", "unknown"]
     detail: Text = ""
 
 
-class PaymentClosed(Fact):
+class PaymentClosed(Fact, type="payment_closed"):
     """A payment reached its last state in the ledger."""
 
     payment: int
     state: str
 
 
-class BalanceRead(Outcome):
+class BalanceRead(Outcome, type="balance_read"):
     """The cluster gave the vault's balance."""
 
     address: str

@@ -9,27 +9,27 @@ from crows.events.people import Place
 from crows.events.text import Text
 
 
-class Triaged(Outcome):
+class Triaged(Outcome, type="triaged"):
     """Triage answered for some of a list's items."""
 
     sortings: tuple[Sorting, ...]
     links: tuple[Link, ...]
 
 
-class Linked(Outcome):
+class Linked(Outcome, type="linked"):
     """The pass over a list's titles found these dependencies and duplicates."""
 
     links: tuple[Link, ...]
 
 
-class Moved(Outcome):
+class Moved(Outcome, type="moved"):
     """A crow took a turn on an item."""
 
     move: Move
     recalled: tuple[int, ...] = ()
 
 
-class Reviewed(Outcome):
+class Reviewed(Outcome, type="reviewed"):
     """A reviewer judged a result, or an outward action before its card."""
 
     crow: str
@@ -40,7 +40,7 @@ class Reviewed(Outcome):
     """For a decision between two: the recommended one first."""
 
 
-class ToolRan(Outcome):
+class ToolRan(Outcome, type="tool_ran"):
     """A tool ran, or refused."""
 
     ok: bool
@@ -50,68 +50,68 @@ class ToolRan(Outcome):
     found: tuple[Text, ...] = ()
 
 
-class ResultSaved(Outcome):
+class ResultSaved(Outcome, type="result_saved"):
     """A long result was written to a file. With no path, it could not be."""
 
     path: str
 
 
-class ChannelMade(Outcome):
+class ChannelMade(Outcome, type="channel_made"):
     """A channel was made for a new nest."""
 
     place: Place
 
 
-class NestFormed(Fact):
+class NestFormed(Fact, type="nest_formed"):
     """A channel became a nest."""
 
     nest: int
 
 
-class NestStopped(Fact):
+class NestStopped(Fact, type="nest_stopped"):
     """Somebody said stop, or the nest can no longer be reached."""
 
     nest: int
     by: str
 
 
-class NestResumed(Fact):
+class NestResumed(Fact, type="nest_resumed"):
     """A stop was lifted."""
 
     nest: int
     by: str
 
 
-class NestChanged(Fact):
+class NestChanged(Fact, type="nest_changed"):
     """A nest's members, banter, approvers or tools were changed."""
 
     nest: int
     by: str
 
 
-class CapLifted(Fact):
+class CapLifted(Fact, type="cap_lifted"):
     """An owner extended the day's cap, or a new day began."""
 
 
-class ListAccepted(Fact):
+class ListAccepted(Fact, type="list_accepted"):
     """A list is stored and may be worked."""
 
     list: int
 
 
-class ListSorted(Fact):
+class ListSorted(Fact, type="list_sorted"):
     """Every item of a list has an owner and a murder."""
 
     list: int
 
 
-class ListReported(Fact):
+class ListReported(Fact, type="list_reported"):
     """Every item rests, and the closing report is on its way."""
 
     list: int
 
 
-class ItemChanged(Fact):
+class ItemChanged(Fact, type="item_changed"):
     """An item entered a state, or changed hands."""
 
     item: int
@@ -120,14 +120,14 @@ class ItemChanged(Fact):
     crow: str
 
 
-class ApprovalAsked(Fact):
+class ApprovalAsked(Fact, type="approval_asked"):
     """A card was queued for one exact action, or for a change to the flock."""
 
     approval: int
     action: int | None
 
 
-class ApprovalClosed(Fact):
+class ApprovalClosed(Fact, type="approval_closed"):
     """A card was approved or rejected, expired, was voided, or could not be delivered."""
 
     approval: int
@@ -135,23 +135,23 @@ class ApprovalClosed(Fact):
     by: str
 
 
-class ForgetAsked(Input):
+class ForgetAsked(Input, type="forget_asked"):
     """An owner asked for a list to be forgotten, so its work ends."""
 
     list: int
 
 
-class ListErased(Input):
+class ListErased(Input, type="list_erased"):
     """A forgotten list's work has ended and its files are gone, so its text is erased."""
 
     list: int
 
 
-class Uploaded(Outcome):
+class Uploaded(Outcome, type="uploaded"):
     """A file reached the platform."""
 
 
-class GuardCalled(Fact):
+class GuardCalled(Fact, type="guard_called"):
     """A payment or a public post was proposed or approved, and its own rules take it from here."""
 
     action: int

@@ -6,46 +6,46 @@ from crows.events.moves import Move
 from crows.events.text import Text
 
 
-class CraftDue(Fact):
+class CraftDue(Fact, type="craft_due"):
     """An item of the workshop is ready for its next step."""
 
     item: int
 
 
-class CraftAnswered(Fact):
+class CraftAnswered(Fact, type="craft_answered"):
     """A card that the workshop itself follows up was closed."""
 
     approval: int
 
 
-class Surveyed(Outcome):
+class Surveyed(Outcome, type="surveyed"):
     """A build has its own copy of the repository."""
 
     base: str
     tip: str
 
 
-class Crafted(Outcome):
+class Crafted(Outcome, type="crafted"):
     """A planner, a researcher or a builder took a turn."""
 
     move: Move
 
 
-class PermissionAsked(Input):
+class PermissionAsked(Input, type="permission_asked"):
     """A coding agent asks before it does something, and waits."""
 
     job: int
     details: Text
 
 
-class Prepared(Outcome):
+class Prepared(Outcome, type="prepared"):
     """A task has its worktree, with the work that it depends on."""
 
     start: str
     conflicts: tuple[Text, ...] = ()
 
 
-class Committed(Outcome):
+class Committed(Outcome, type="committed"):
     """A builder's changes were committed, or refused and taken back."""
 
     commit: str = ""
@@ -56,7 +56,7 @@ class Committed(Outcome):
     diff: Text = ""
 
 
-class Joined(Outcome):
+class Joined(Outcome, type="joined"):
     """Finished tasks were joined, unless the base had moved or they conflict."""
 
     tip: str
@@ -64,7 +64,7 @@ class Joined(Outcome):
     conflicts: tuple[Text, ...] = ()
 
 
-class Published(Outcome):
+class Published(Outcome, type="published"):
     """The joined and checked work is a branch in the person's repository."""
 
     stat: Text
@@ -73,9 +73,9 @@ class Published(Outcome):
     unpushed: int
 
 
-class Shipped(Outcome):
+class Shipped(Outcome, type="shipped"):
     """A commit was merged or pushed."""
 
 
-class Cleared(Outcome):
+class Cleared(Outcome, type="cleared"):
     """The worktrees of a build that ended are gone."""

@@ -18,11 +18,11 @@ _PRIORITIES = ("urgent", "normal", "low")
 _UNPLACED = "list = ? and state = 'queued' and thread is null"
 
 
-class TriageBatch(Brief):
+class TriageBatch(Brief, kind="TriageBatch"):
     numbers: tuple[int, ...]
 
 
-class LinkPass(Brief):
+class LinkPass(Brief, kind="LinkPass"):
     pass
 
 

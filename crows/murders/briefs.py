@@ -8,17 +8,17 @@ from crows.events.views import Button
 from crows.items.item import Item
 
 
-class WorkTurn(Brief):
+class WorkTurn(Brief, kind="WorkTurn"):
     crow: str
 
 
-class ReviewTurn(Brief):
+class ReviewTurn(Brief, kind="ReviewTurn"):
     crow: str
     action: int | None
     """The outward action to judge, or None for the item's result."""
 
 
-class SaveResult(Brief):
+class SaveResult(Brief, kind="SaveResult"):
     """Write a long result, or a helper's long part, to a file before it is posted."""
 
     lane: ClassVar[Lane] = "tool"

@@ -41,7 +41,7 @@ def welcome_person(tx: Tx, event: Commanded | Handed) -> None:
         tx.reply(_welcome(tx, ensure_nest(tx, event.place, event.person)))
 
 
-class NewChannel(Brief):
+class NewChannel(Brief, kind="NewChannel"):
     lane: ClassVar[Lane] = "tool"
 
     name: str
@@ -75,7 +75,7 @@ def move_in(tx: Tx, event: ChannelMade) -> None:
 
 def explain_no_channel(tx: Tx, event: JobFailed) -> None:
     job = tx.get(Job, event.job)
-    if job.kind == NewChannel.__name__:
+    if job.kind == NewChannel.stored_as:
         brief = tx.brief(job, NewChannel)
         how = "may or may not have been made" if event.cause == "unknown" else "is not ready"
         announce(tx, job.nest, f"#{brief.name} {how}: {event.reason}", thread=brief.thread)

@@ -37,12 +37,12 @@ _REST_SECONDS = 3 * 3600
 _ABOUT = "json_extract(plan, '$.Consider.heard')"
 
 
-class Consider(Brief):
+class Consider(Brief, kind="Consider"):
     heard: int
     crow: str
 
 
-class Sift(Brief):
+class Sift(Brief, kind="Sift"):
     heard: int
 
 

@@ -18,7 +18,7 @@ _GIVEN_UP_AFTER = 7 * 86_400
 _COMPARED, _LEAST_COMPARED = 20, 3
 
 
-class MeasurePost(AccountJob):
+class MeasurePost(AccountJob, kind="MeasurePost"):
     post: int
 
 

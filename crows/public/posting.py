@@ -28,11 +28,11 @@ _SOUGHT = 5
 _SPENT = "Today's posts for X are spent (public.daily_posts)."
 
 
-class SendPost(AccountJob):
+class SendPost(AccountJob, kind="SendPost"):
     post: int
 
 
-class SeekPost(AccountJob):
+class SeekPost(AccountJob, kind="SeekPost"):
     post: int
 
 

@@ -25,7 +25,7 @@ _PAGES: dict[Feed, int] = {"mentions": 50, "timeline": 10}
 _LONGEST_REST = 86_400
 
 
-class ReadFeed(AccountJob):
+class ReadFeed(AccountJob, kind="ReadFeed"):
     feed: Feed
     cursor: str
     since: float

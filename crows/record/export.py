@@ -85,7 +85,7 @@ def as_file(text: str, kind: Format) -> bytes:
     return text.encode("utf-8-sig" if kind == "csv" else "utf-8")  # without the mark, Excel guesses a code page
 
 
-class SendExport(Brief):
+class SendExport(Brief, kind="SendExport"):
     lane: ClassVar[Lane] = "tool"
 
     list: int

@@ -44,7 +44,7 @@ class Landing(Stored):
         return cls.model_validate(where | {"crow": item.owner, "about": shorten(item.title, 200), "signal": signal})
 
 
-class Distil(Brief):
+class Distil(Brief, kind="Distil"):
     memory: int
     landing: int
     words: Text

@@ -35,7 +35,7 @@ class Refusal(Exception):
     """Why a change cannot even be proposed."""
 
 
-class SaveCrow(Brief):
+class SaveCrow(Brief, kind="SaveCrow"):
     lane: ClassVar[Lane] = "tool"
 
     name: str

@@ -154,7 +154,7 @@ def take_up_choice(tx: Tx, event: Chosen) -> None:
 def apologise(tx: Tx, event: JobFailed) -> None:
     """Only a person who is waiting is told. A remark or a reply among crows is simply not made."""
     job = tx.get(Job, event.job)
-    if job.kind != TalkTurn.__name__:
+    if job.kind != TalkTurn.stored_as:
         return
     turn = tx.brief(job, TalkTurn)
     debt = tx.first(Debt, "where id = ? and state = 'open' and kind in ('answer', 'promise')", turn.debt)

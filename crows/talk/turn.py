@@ -21,7 +21,7 @@ AMONG_CROWS = ("mentioned", "nudged", "banter")
 """These turns cost an exchange."""
 
 
-class TalkTurn(Brief):
+class TalkTurn(Brief, kind="TalkTurn"):
     crow: str
     thread: int
     cue: Cue

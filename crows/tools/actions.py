@@ -75,7 +75,7 @@ def deeds_on_record(db: Db, actions: list[Action]) -> set[str]:
     return deeds | {"look_up" for done in actions if done.tool in tools and tools[done.tool].group}
 
 
-class UseOfTool(Brief):
+class UseOfTool(Brief, kind="UseOfTool"):
     lane: ClassVar[Lane] = "tool"
 
     tool: str

@@ -58,7 +58,7 @@ async def roll_out(budget: Budget, rules: Rules, crow: Harness, case: Case) -> A
                 "insert into attachments values (null, 1, null, 0, ?, ?)", tx.keep(file.name), tx.keep(file.text)
             )
         while (item := tx.get(Item, 1)).state in ("queued", "working") and (jobs := tx.open_jobs("1 order by id")):
-            if jobs[0].kind != WorkTurn.__name__:
+            if jobs[0].kind != WorkTurn.stored_as:
                 feed(_from_the_record(tx, jobs[0], crow, case))
                 continue
             desk = budget.desk_for(roster.named(tx, item.holder), case.lists, tx, jobs[0], Roost(tx, tx, None))
@@ -75,9 +75,9 @@ async def roll_out(budget: Budget, rules: Rules, crow: Harness, case: Case) -> A
 
 
 def _from_the_record(tx: Tx, job: Job, crow: Harness, case: Case) -> Input:
-    if job.kind == SaveResult.__name__:
+    if job.kind == SaveResult.stored_as:
         return ResultSaved(job=job.id, path="")
-    if job.kind != UseOfTool.__name__:
+    if job.kind != UseOfTool.stored_as:
         sorting = {"number": 1, "kind": case.kind, "owner": crow.name, "tool": case.tool}
         return Triaged(job=job.id, sortings=[Sorting.model_validate(sorting)], links=())
     use = tx.brief(job, UseOfTool)

@@ -32,7 +32,7 @@ _TOKENS_A_ROLLOUT, _TOKENS_A_ROUND = 1500, 2500
 _BAR = 12
 
 
-class Tune(Brief):
+class Tune(Brief, kind="Tune"):
     lane: ClassVar[Lane] = "shop"
     long: ClassVar[bool] = True
 

@@ -36,11 +36,11 @@ class PaymentJob(Brief):
     payment: int
 
 
-class SignPayment(PaymentJob):
+class SignPayment(PaymentJob, kind="SignPayment"):
     pass
 
 
-class CheckPayment(PaymentJob):
+class CheckPayment(PaymentJob, kind="CheckPayment"):
     pass
 
 

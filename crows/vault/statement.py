@@ -16,7 +16,7 @@ _SHOWN = 10
 _STATES = {"underway": "under way", "unpaid": "not paid", "failed": "failed, for the fee", "unknown": "outcome unknown"}
 
 
-class ReadBalance(Brief):
+class ReadBalance(Brief, kind="ReadBalance"):
     lane: ClassVar[Lane] = "tool"
 
 

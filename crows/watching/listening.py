@@ -28,7 +28,7 @@ class Overheard(Stored):
     said: Said
 
 
-class ReadAlong(Brief):
+class ReadAlong(Brief, kind="ReadAlong"):
     overheard: tuple[Overheard, ...]
 
 

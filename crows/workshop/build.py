@@ -75,7 +75,7 @@ class ShopJob(Brief):
     lane: ClassVar[Lane] = "shop"
 
 
-class UseInShop(ShopJob):
+class UseInShop(ShopJob, kind="UseInShop"):
     tool: str
     arguments: Text
 

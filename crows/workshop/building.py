@@ -21,23 +21,23 @@ _NAMED = 10
 _TAIL = 1500
 
 
-class Prepare(ShopJob):
+class Prepare(ShopJob, kind="Prepare"):
     pass
 
 
-class BuildTurn(Brief):
+class BuildTurn(Brief, kind="BuildTurn"):
     crow: str
 
 
-class AgentTurn(ShopJob):
+class AgentTurn(ShopJob, kind="AgentTurn"):
     long: ClassVar[bool] = True
 
 
-class Commit(ShopJob):
+class Commit(ShopJob, kind="Commit"):
     pass
 
 
-class ReviewTask(Brief):
+class ReviewTask(Brief, kind="ReviewTask"):
     crow: str
 
 

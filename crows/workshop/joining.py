@@ -16,11 +16,11 @@ from crows.workshop.plan import Plan
 from crows.workshop.planning import Clear, close_tasks
 
 
-class Join(ShopJob):
+class Join(ShopJob, kind="Join"):
     pass
 
 
-class Publish(ShopJob):
+class Publish(ShopJob, kind="Publish"):
     pass
 
 

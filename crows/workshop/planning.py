@@ -18,15 +18,15 @@ from crows.workshop.build import Build, ShopJob, Task, build_of, queue, task_of
 from crows.workshop.plan import Plan
 
 
-class Survey(ShopJob):
+class Survey(ShopJob, kind="Survey"):
     pass
 
 
-class Clear(ShopJob):
+class Clear(ShopJob, kind="Clear"):
     build: int
 
 
-class PlanTurn(Brief):
+class PlanTurn(Brief, kind="PlanTurn"):
     crow: str
 
 

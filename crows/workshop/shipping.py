@@ -15,7 +15,7 @@ from crows.wording import count
 from crows.workshop.build import Build, ShopJob, repo_of
 
 
-class Ship(ShopJob):
+class Ship(ShopJob, kind="Ship"):
     build: int
     how: Literal["merge", "push"]
     commit: str
