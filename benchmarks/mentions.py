@@ -6,9 +6,9 @@ from pathlib import Path
 
 from crows.cli.process import console
 from crows.clock import Clock
+from crows.features.x.considering import MENTION, read_odds
 from crows.models.embedded.weights import fetch_weights
 from crows.models.roles import Models
-from crows.public.considering import MENTION, read_odds
 from crows.settings import Settings
 
 MENTIONS = {

@@ -13,12 +13,12 @@ from pathlib import Path
 
 import numpy as np
 
+from crows.agent.roost.memory import Memory, keep
+from crows.agent.roost.recall import Roost
+from crows.domain.flock.harness import Context
+from crows.engine.db import scratch_database
 from crows.engine.tx import Tx
-from crows.flock.harness import Context
 from crows.models.embeddings import WIDTH, MiniLm
-from crows.roost.memory import Memory, keep
-from crows.roost.recall import Roost
-from crows.store.db import scratch_database
 
 PAIRS = [line.split("\t") for line in (Path(__file__).parent / "data/reworded.tsv").read_text("utf-8").splitlines()]
 VERBS = ["Write", "Plan", "Summarise", "Check", "Shorten", "Outline", "Update", "Explain"]

@@ -11,7 +11,7 @@ from pathlib import Path
 from crows.app import App
 from crows.cli.process import console
 from crows.clock import Clock
-from crows.items.item import items_of
+from crows.domain.items.item import items_of
 from crows.models.embedded.weights import fetch_weights
 from crows.platforms import installed_adapters
 from crows.port import Handed

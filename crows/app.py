@@ -9,12 +9,24 @@ from typing import TYPE_CHECKING, Any
 
 from apscheduler.schedulers.asyncio import AsyncIOScheduler
 
-from crows.approvals.choice import draw_choice
-from crows.audit.heartbeat import quiet_threads
-from crows.audit.judging import JudgeThread, judge
+from crows.agent.approvals.choice import draw_choice
+from crows.agent.context import Desk
+from crows.agent.roost.distilling import distil
+from crows.agent.roost.feedback import Distil
+from crows.agent.roost.recall import Roost
+from crows.agent.tools.actions import UseOfTool, run_tool
+from crows.agent.tools.toolbox import build_toolbox
+from crows.chat.audit.heartbeat import quiet_threads
+from crows.chat.audit.judging import JudgeThread, judge
+from crows.chat.talk.conversing import converse
+from crows.chat.talk.turn import TalkTurn
 from crows.clock import Clock
-from crows.debates import debate_turn
-from crows.debates.debate import DebateTurn, PlanDebate
+from crows.core import RULES
+from crows.domain.flock import roster
+from crows.domain.items.item import Item
+from crows.domain.nests.founding import NewChannel, make_channel
+from crows.domain.nests.nest import Nest
+from crows.engine.inbox import serve_inbox
 from crows.engine.loop import Loop
 from crows.engine.outbox import Outbox, Painter
 from crows.engine.rows import Brief, Job, Thread
@@ -24,9 +36,25 @@ from crows.engine.watchdog import Watchdog
 from crows.errors import CrowsError
 from crows.events.loop import Outcome, Started
 from crows.events.room import Heartbeat
-from crows.flock import roster
+from crows.features.debates import debate_turn
+from crows.features.debates.debate import DebateTurn, PlanDebate
+from crows.features.record.export import SendExport, send_export
+from crows.features.staff.changes import SaveCrow, save
+from crows.features.tuning.runs import Tune, draw_run, tune
+from crows.features.vault import jobs as vault_jobs
+from crows.features.vault.key import read_key, spellings
+from crows.features.vault.setup import check_payees
+from crows.features.vault.tool import Pay
+from crows.features.watching.listening import ReadAlong
+from crows.features.watching.reading_along import read_along
+from crows.features.workshop import feature as workshop_jobs
+from crows.features.workshop import sandbox
+from crows.features.workshop.context import Shop
+from crows.features.x import jobs as public_jobs
+from crows.features.x.answering import draw_card_with_post
+from crows.features.x.strangers import is_time_to_drop
+from crows.features.x.tool import PostToX
 from crows.installation import Home, PlatformCore
-from crows.items.item import Item
 from crows.lists.board import draw_board
 from crows.lists.triage import LinkPass, TriageBatch
 from crows.lists.triage_turn import find_links, sort_batch
@@ -35,39 +63,11 @@ from crows.models.roles import Models
 from crows.murders.briefs import ReviewTurn, SaveResult, WorkTurn
 from crows.murders.review_turn import review
 from crows.murders.work_turn import save_result, take_turn
-from crows.nests.founding import NewChannel, make_channel
-from crows.nests.nest import Nest
 from crows.platforms import installed_accounts
 from crows.port import Account, Activity, Adapter, NotConfigured
-from crows.public import jobs as public_jobs
-from crows.public.answering import draw_card_with_post
-from crows.public.strangers import is_time_to_drop
-from crows.public.tool import PostToX
-from crows.record.export import SendExport, send_export
-from crows.record.inbox import serve_inbox
-from crows.roost.landings import Distil
-from crows.roost.recall import Roost
-from crows.rules import RULES
-from crows.staff.changes import SaveCrow, save
-from crows.talk.conversing import converse
-from crows.talk.turn import TalkTurn
-from crows.tools.actions import UseOfTool, run_tool
-from crows.tools.toolbox import build_toolbox
-from crows.tuning.runs import Tune, draw_run, tune
-from crows.turns.desk import Desk
-from crows.turns.distilling import distil
-from crows.vault import jobs as vault_jobs
-from crows.vault.key import read_key, spellings
-from crows.vault.setup import check_payees
-from crows.vault.tool import Pay
-from crows.watching.listening import ReadAlong
-from crows.watching.reading_along import read_along
-from crows.workshop import jobs as workshop_jobs
-from crows.workshop import sandbox
-from crows.workshop.shop import Shop
 
 if TYPE_CHECKING:
-    from crows.tools.mcp.servers import Servers
+    from crows.agent.tools.mcp.servers import Servers
 
 _HANDLERS: Mapping[type[Brief], Callable[[Desk, Any], Awaitable[Outcome]]] = {
     TriageBatch: sort_batch,
@@ -144,7 +144,7 @@ class App:
 
     async def _add_mcp_tools(self) -> None:
         if self.settings.mcp:
-            from crows.tools.mcp.servers import Servers
+            from crows.agent.tools.mcp.servers import Servers
 
             self._servers = Servers(self.settings.mcp, self.home.path / "mcp")
             self.toolbox |= {tool.name: tool for tool in await self._servers.list_tools()}

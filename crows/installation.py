@@ -6,23 +6,23 @@ from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
+from crows.agent.tools.toolbox import TOOL_NAMES
+from crows.chat import queries
+from crows.chat.router import calls_on_flock
 from crows.clock import Clock
-from crows.commands import queries
-from crows.commands.messages import calls_on_flock
+from crows.domain.flock import roster
+from crows.domain.flock.avatar import draw_avatar
+from crows.domain.flock.harness import load_flock
+from crows.domain.nests.nest import find_nest
+from crows.engine.db import is_current, scratch_database
 from crows.engine.loop import Loop, open_reader
 from crows.engine.tx import Db
 from crows.errors import CrowsError
-from crows.flock import roster
-from crows.flock.avatar import draw_avatar
-from crows.flock.harness import load_flock
 from crows.lists.reading import decode
-from crows.nests.nest import find_nest
 from crows.platforms import own_tables
 from crows.port import Gesture, Overview, Person, Persona, Place, Said, Section, Watch
 from crows.redaction import redact_own
 from crows.settings_file import SettingsFile
-from crows.store.db import is_current, scratch_database
-from crows.tools.toolbox import TOOL_NAMES
 
 S = TypeVar("S", bound=Section)
 

@@ -12,8 +12,8 @@ from typing import Protocol, TypeVar
 
 from crows.errors import CrowsError
 from crows.events.people import Attachment, Commanded, Gesture, Handed, Invited, Person, Place, Pressed, Reacted, Said
-from crows.events.public import Feed, Metrics
 from crows.events.views import Board, Button, Card, Note, Row, View
+from crows.features.x.events import Feed, Metrics
 from crows.markdown import split_markdown
 from crows.settings import Section
 

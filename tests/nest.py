@@ -9,8 +9,8 @@ import yaml
 
 from crows.app import App
 from crows.clock import Clock
+from crows.domain.items.item import Item
 from crows.errors import CrowsError
-from crows.items.item import Item
 from tests.standins.core import toml
 from tests.standins.embeddings import Meanings
 from tests.standins.model import ModelServer

@@ -4,12 +4,16 @@ import inspect
 import re
 from pathlib import Path
 
-from crows.events import loop, people, public, room, tuning, vault, work, workshop
+from crows.agent.tools.toolbox import TOOL_NAMES
+from crows.core import RULES
+from crows.domain.flock.avatar import draw_avatar
+from crows.domain.flock.harness import load_flock
+from crows.events import loop, people, room, work
 from crows.events.event import Event, Fact, Input
-from crows.flock.avatar import draw_avatar
-from crows.flock.harness import load_flock
-from crows.rules import RULES
-from crows.tools.toolbox import TOOL_NAMES
+from crows.features.tuning import events as tuning
+from crows.features.vault import events as vault
+from crows.features.workshop import events as workshop
+from crows.features.x import events as public
 from tests.adapters.discord import manifests as discord_manifests
 from tests.adapters.slack import manifests as slack_manifests
 

@@ -13,11 +13,11 @@ from contextlib import nullcontext, suppress
 
 import httpx
 
+from crows.agent.tools.tool import OutcomeUnknown, Output, ToolError
 from crows.app import App
 from crows.errors import CrowsError
 from crows.events.loop import DeadlinePassed, Outcome
 from crows.port import Card, Commanded, Handed, Note, Person, Place, Pressed, Receipt, Said, TryLater
-from crows.tools.tool import OutcomeUnknown, Output, ToolError
 from tests.nest import MovedClock
 from tests.standins import model as answers
 

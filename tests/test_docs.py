@@ -5,10 +5,10 @@ import tomllib
 import pytest
 from PIL import Image, ImageChops, ImageStat
 
-from crows.flock.harness import Harness, load_flock
+from crows.agent.tools.toolbox import TOOL_NAMES
+from crows.domain.flock.harness import Harness, load_flock
 from crows.settings import Section, Settings
 from crows.settings_file import ENVIRONMENT, SettingsFile
-from crows.tools.toolbox import TOOL_NAMES
 from tests.reference import ROOT, avatars, pages
 
 PAGES = [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")]

@@ -8,14 +8,14 @@ from pathlib import Path
 
 from pydantic import BaseModel, Field, ValidationError
 
-from crows.audit.promises import NUDGE_AT, check_promise
+from crows.chat.audit.promises import NUDGE_AT, check_promise
 from crows.cli.lists import read_text
 from crows.cli.process import console
 from crows.clock import Clock
 from crows.errors import CrowsError
 from crows.installation import Home
-from crows.models.chat import ModelError
 from crows.models.classifier import Odds, Typed
+from crows.models.compatible import ModelError
 from crows.models.embedded.weights import fetch_weights
 from crows.models.roles import Models
 from crows.settings_file import explain, find_home

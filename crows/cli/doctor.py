@@ -7,26 +7,26 @@ from contextlib import suppress
 from dataclasses import replace
 from importlib.util import find_spec
 
+from crows.agent.tools.mail import SendMail
+from crows.agent.tools.search import Query, WebSearch
+from crows.agent.tools.tool import ToolError
 from crows.clock import Clock
+from crows.domain.nests.nest import TERMINAL, Nest
 from crows.engine.runner import JobError
 from crows.engine.tx import Db
 from crows.errors import CrowsError
+from crows.features.vault import setup as vault
+from crows.features.workshop import sandbox
+from crows.features.workshop.feature import NEEDS_EXTRA
+from crows.features.workshop.git import Git
 from crows.installation import Home, PlatformView
 from crows.models.check import find_model_fault
 from crows.models.embedded.weights import find_weights
 from crows.models.roles import ROLES
-from crows.nests.nest import TERMINAL, Nest
 from crows.platforms import installed_accounts, installed_adapters
 from crows.port import Account, Finding, NotConfigured, Platform
 from crows.settings import Endpoint
 from crows.settings_file import find_home
-from crows.tools.mail import SendMail
-from crows.tools.search import Query, WebSearch
-from crows.tools.tool import ToolError
-from crows.vault import setup as vault
-from crows.workshop import sandbox
-from crows.workshop.git import Git
-from crows.workshop.jobs import NEEDS_EXTRA
 
 
 def doctor() -> int:
@@ -131,7 +131,7 @@ async def _examine_search(home: Home) -> Finding:
 
 
 async def _examine_servers(home: Home) -> list[Finding]:
-    from crows.tools.mcp.servers import Servers
+    from crows.agent.tools.mcp.servers import Servers
 
     servers, findings = Servers(home.settings.mcp, home.path / "mcp"), []
     try:

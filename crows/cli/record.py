@@ -11,15 +11,15 @@ from textwrap import indent
 
 import typer
 
+from crows.core import RULES
+from crows.domain.items.item import TodoList, items_of
 from crows.engine.checkpoint import this_build
+from crows.engine.inbox import leave_request
 from crows.engine.replay import Logged, read_log, replay
 from crows.engine.tx import Db
 from crows.errors import CrowsError
+from crows.features.record import export as exporting
 from crows.installation import Home
-from crows.items.item import TodoList, items_of
-from crows.record import export as exporting
-from crows.record.inbox import leave_request
-from crows.rules import RULES
 from crows.settings_file import find_home
 from crows.wording import count, shorten
 

@@ -5,9 +5,9 @@ import logging
 
 from crows.app import App
 from crows.cli.process import first_to_end, run_app, start
+from crows.domain.nests.nest import TERMINAL
 from crows.engine.watchdog import Watchdog
 from crows.errors import CrowsError
-from crows.nests.nest import TERMINAL
 from crows.platforms import installed_adapters
 from crows.port import Adapter, NotConfigured
 

@@ -12,15 +12,15 @@ import tomlkit
 from pydantic import ValidationError
 
 from crows.clock import Clock
+from crows.domain.nests.nest import TERMINAL
 from crows.errors import CrowsError
+from crows.features.vault import setup as vault
 from crows.installation import Home, PlatformView
 from crows.models.check import find_model_fault
-from crows.nests.nest import TERMINAL
 from crows.platforms import installed_accounts, installed_adapters
 from crows.port import Account, Platform
 from crows.settings import Endpoint
 from crows.settings_file import ENVIRONMENT, explain, find_home
-from crows.vault import setup as vault
 
 _MODELS = {
     "The embedded model: free and private, but small and slow": None,

@@ -10,12 +10,12 @@ from collections.abc import AsyncIterator
 from crows.app import App
 from crows.cli.lists import read_attachment, read_file
 from crows.cli.process import INTERRUPTED, console, first_to_end, run_app, start
+from crows.domain.items.item import ACTIVE, TodoList, is_active, items_of
+from crows.domain.nests.nest import TERMINAL, all_stopped, find_nest, is_stopped
 from crows.errors import CrowsError
-from crows.items.item import ACTIVE, TodoList, is_active, items_of
-from crows.nests.nest import TERMINAL, all_stopped, find_nest, is_stopped
+from crows.features.record.export import as_json, as_markdown
 from crows.platforms import installed_adapters
 from crows.port import Handed, Pressed, Terminal
-from crows.record.export import as_json, as_markdown
 
 _WELCOME = (
     'Hand over a list with "/crows write the invite; plan the agenda", or paste one. "@Rook …" asks one crow, '

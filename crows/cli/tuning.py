@@ -8,22 +8,22 @@ from pathlib import Path
 
 from pydantic import ValidationError
 
+from crows.agent.approvals.approval import newest_for
 from crows.app import App
-from crows.approvals.approval import newest_for
 from crows.cli.lists import read_text
 from crows.cli.process import INTERRUPTED, console, first_to_end, run_app, start
 from crows.cli.terminal import open_terminal, press
+from crows.core import RULES
+from crows.domain.nests.nest import TERMINAL
+from crows.engine.inbox import leave_request
 from crows.errors import CrowsError
+from crows.features.tuning.bank import Run
+from crows.features.tuning.cases import Checks, Written
+from crows.features.tuning.report import write_report
+from crows.features.tuning.runs import NEEDS_EXTRA
 from crows.installation import Home
-from crows.nests.nest import TERMINAL
 from crows.port import Commanded
-from crows.record.inbox import leave_request
-from crows.rules import RULES
 from crows.settings_file import explain, find_home
-from crows.tuning.bank import Run
-from crows.tuning.cases import Checks, Written
-from crows.tuning.report import write_report
-from crows.tuning.runs import NEEDS_EXTRA
 from crows.wording import count, join
 
 

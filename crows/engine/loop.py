@@ -10,12 +10,12 @@ from filelock import FileLock, Timeout
 
 from crows.clock import Clock
 from crows.engine.checkpoint import checkpoint_if_upgraded
+from crows.engine.db import STATEMENTS, open_database
 from crows.engine.step import Rules, step
 from crows.engine.tx import Db, Tx
 from crows.errors import CrowsError
 from crows.events.event import Input
 from crows.events.loop import DeadlinePassed
-from crows.store.db import STATEMENTS, open_database
 
 _TRIES_AT_COMPACTING = 300
 

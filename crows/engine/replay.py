@@ -8,12 +8,12 @@ from itertools import groupby, zip_longest
 from typing import Any
 
 from crows.engine.checkpoint import restore
+from crows.engine.db import scratch_database
 from crows.engine.step import Rules, set_aside, step
 from crows.engine.tx import Db, Tx
 from crows.errors import CrowsError
 from crows.events.event import Event, Input, event_types
 from crows.events.loop import InputSetAside
-from crows.store.db import scratch_database
 
 _PAGE = 500
 

@@ -2,11 +2,11 @@
 
 from typing import Any, ClassVar, Literal
 
+from crows.engine.db import Stored
 from crows.events.event import Value
 from crows.events.people import Person
 from crows.events.text import Text
 from crows.events.views import Note
-from crows.store.db import Stored
 
 Lane = Literal["model", "tool", "shop"]
 

@@ -7,11 +7,11 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
+from crows.engine.db import Reader, Stored, Writer
 from crows.engine.rows import Brief, Job, PostRow
 from crows.events.event import Event, Fact
 from crows.events.loop import Started
 from crows.settings import Settings
-from crows.store.db import Reader, Stored, Writer
 
 B = TypeVar("B", bound=Brief)
 

@@ -1,12 +1,12 @@
 """The board: a list's one top-level message."""
 
+from crows.domain.items.item import ACTIVE, ICONS, PARKED, Item, TodoList, items_of, tally
+from crows.domain.nests.nest import TERMINAL, is_stopped
 from crows.engine.tx import Db, Tx
 from crows.events.loop import PostDelivered, Started
 from crows.events.views import Board, Button, Row
 from crows.events.work import ItemChanged, NestResumed, NestStopped
-from crows.items.item import ACTIVE, ICONS, PARKED, Item, TodoList, items_of, tally
 from crows.lists.intake import summarise
-from crows.nests.nest import TERMINAL, is_stopped
 from crows.wording import shorten
 
 

@@ -4,18 +4,18 @@ import hashlib
 import re
 from collections.abc import Sequence
 
+from crows.agent.tools.attachments import attach
+from crows.domain.flock import roster
+from crows.domain.items.item import Item, TodoList, enter, items_of
+from crows.domain.nests.nest import ensure_nest, is_stopped
+from crows.domain.nests.speech import answer
+from crows.domain.spend.ledger import find_cap_reached, money
 from crows.engine.rows import PostRow, Thread
 from crows.engine.tx import Tx
 from crows.errors import CrowsError
 from crows.events.people import Attachment, Gesture, Person, Said
 from crows.events.work import ListAccepted
-from crows.flock import roster
-from crows.items.item import Item, TodoList, enter, items_of
 from crows.lists.reading import Reading, read_list
-from crows.nests.nest import ensure_nest, is_stopped
-from crows.nests.speech import answer
-from crows.spend.ledger import find_cap_reached, money
-from crows.tools.attachments import attach
 from crows.wording import count, join, shorten
 
 _TOKENS_AN_ITEM = 2500  # a share of triage, a turn and a review, with room for the odd revision

@@ -1,14 +1,14 @@
 """The closing report, built from the records and never by a model."""
 
+from crows.domain.flock import roster
+from crows.domain.items.item import ACTIVE, FINISHED, ICONS, PARKED, Item, State, TodoList, is_active, items_of, tally
+from crows.domain.items.posts import reply_name
+from crows.domain.nests.speech import say
+from crows.domain.spend.ledger import usage_of_list
 from crows.engine.outbox import link_to
 from crows.engine.tx import Tx
 from crows.events.views import Button, Note
 from crows.events.work import ItemChanged, ListReported
-from crows.flock import roster
-from crows.items.item import ACTIVE, FINISHED, ICONS, PARKED, Item, State, TodoList, is_active, items_of, tally
-from crows.items.posts import reply_name
-from crows.nests.speech import say
-from crows.spend.ledger import usage_of_list
 from crows.wording import shorten
 
 _SECTIONS: dict[str, tuple[State, ...]] = {

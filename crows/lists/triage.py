@@ -1,18 +1,18 @@
 """Triage's rules: what to ask next, and how much of an answer to believe."""
 
+from crows.agent.moves import pick_crow
+from crows.agent.tools.toolbox import WORKSHOP, find_builder, reach, usable
+from crows.domain.flock import roster
+from crows.domain.items.item import Item, TodoList, enter, items_of
+from crows.domain.items.needs import add_need, needed_by, waiting_on
+from crows.domain.nests import members
+from crows.domain.nests.nest import is_stopped
 from crows.engine.rows import Brief, Job
 from crows.engine.tx import Tx
 from crows.events.loop import JobFailed
 from crows.events.moves import Link, Sorting
 from crows.events.work import ItemChanged, Linked, ListAccepted, ListSorted, NestResumed, Triaged
-from crows.flock import roster
-from crows.items.item import Item, TodoList, enter, items_of
-from crows.items.needs import add_need, needed_by, waiting_on
 from crows.murders.failures import fail_items
-from crows.nests import members
-from crows.nests.nest import is_stopped
-from crows.tools.toolbox import WORKSHOP, find_builder, reach, usable
-from crows.turns.moves import pick_crow
 
 _PRIORITIES = ("urgent", "normal", "low")
 _UNPLACED = "list = ? and state = 'queued' and thread is null"

@@ -3,18 +3,18 @@
 from contextlib import suppress
 from typing import Any
 
+from crows.agent.context import Desk, Unusable
+from crows.agent.moves import optional
+from crows.agent.tools.toolbox import WORKSHOP, find_builder, reach
+from crows.domain.flock import roster
+from crows.domain.items.item import Item
+from crows.domain.nests import members
+from crows.domain.nests.nest import Nest
 from crows.events.moves import Link, Sorting
 from crows.events.work import Linked, Triaged
-from crows.flock import roster
-from crows.items.item import Item
-from crows.lists import small_triage
+from crows.lists import small as small_triage
 from crows.lists.triage import LinkPass, TriageBatch
 from crows.models.forms import Form, field, one_of, record
-from crows.nests import members
-from crows.nests.nest import Nest
-from crows.tools.toolbox import WORKSHOP, find_builder, reach
-from crows.turns.desk import Desk, Unusable
-from crows.turns.moves import optional
 
 _NEEDS = field("array", "numbers of items whose result this one needs; usually none", items=field("integer"))
 _SAME_AS = field("integer", "the number of an earlier item that asks for the very same thing, or 0")

@@ -8,7 +8,7 @@ from typing import Any, Literal, TypeVar
 
 from pydantic import ValidationError
 
-from crows.models.chat import Chat, Dialect, ModelError, Refused
+from crows.models.compatible import Chat, Dialect, ModelError, Refused
 from crows.models.forms import Form, Schema, one_of, record, sketch
 from crows.models.wire import Completion, strip_leaked_reasoning
 

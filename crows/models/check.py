@@ -4,7 +4,7 @@ import httpx
 
 from crows.clock import Clock
 from crows.models.ask import Question, ask
-from crows.models.chat import Chat, ModelError
+from crows.models.compatible import Chat, ModelError
 from crows.models.forms import Form, field
 from crows.models.profile import build_profile
 from crows.settings import Endpoint

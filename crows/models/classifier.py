@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from crows.models.ask import Complete, Question, Turn, ask
-from crows.models.chat import Chat, Refused
+from crows.models.compatible import Chat, Refused
 from crows.models.forms import Form, one_of
 
 Odds = dict[str, float]

@@ -4,8 +4,8 @@ import json
 from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
-from crows.models.chat import ModelError
 from crows.models.classifier import Choice, Odds, Typed, YesNo
+from crows.models.compatible import ModelError
 from crows.models.wire import Completion
 from crows.settings import Classifier
 

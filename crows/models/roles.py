@@ -9,8 +9,8 @@ import httpx
 from crows.clock import Clock
 from crows.events.loop import ModelFacts
 from crows.models.ask import Complete
-from crows.models.chat import Chat
 from crows.models.classifier import Odds, Typed, ask_chat_model
+from crows.models.compatible import Chat
 from crows.models.embedded.server import EmbeddedServer
 from crows.models.jev import ask_jev
 from crows.models.prices import price

@@ -1,24 +1,24 @@
 """A use of a tool, from a crow's proposal through the person's answer to its outcome."""
 
-from crows.approvals.approval import Approval
+from crows.agent.approvals.approval import Approval
+from crows.agent.claims import find_blank
+from crows.agent.roost.feedback import Landing, await_landing, hear_verdict
+from crows.agent.tools.actions import PERMISSION, Action, UseOfTool, open_action, tool_record
+from crows.agent.tools.links import may_open
+from crows.agent.tools.toolbox import is_from_server, usable
+from crows.domain.flock import roster
+from crows.domain.items.item import Item, enter
+from crows.domain.items.trail import add_step, add_tool_step, task_text
 from crows.engine.rows import Job
 from crows.engine.tx import Tx
 from crows.events.moves import UseTool
 from crows.events.work import ApprovalClosed, GuardCalled, ToolRan
-from crows.events.workshop import CraftAnswered
-from crows.flock import roster
-from crows.items.item import Item, enter
-from crows.items.trail import add_step, add_tool_step, task_text
+from crows.features.workshop.events import CraftAnswered
 from crows.markdown import fence
 from crows.murders.briefs import rank
 from crows.murders.claim import drop_action, proceed
 from crows.murders.resting import block, finish
 from crows.murders.review import send_back
-from crows.roost.landings import Landing, await_landing, hear_verdict
-from crows.tools.actions import PERMISSION, Action, UseOfTool, open_action, tool_record
-from crows.tools.links import may_open
-from crows.tools.toolbox import is_from_server, usable
-from crows.turns.claims import find_blank
 
 
 def propose(tx: Tx, item: Item, move: UseTool) -> None:

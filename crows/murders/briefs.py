@@ -2,10 +2,10 @@
 
 from typing import ClassVar
 
+from crows.domain.items.item import Item
 from crows.engine.rows import Brief, Lane
 from crows.events.text import Text
 from crows.events.views import Button
-from crows.items.item import Item
 
 
 class WorkTurn(Brief, kind="WorkTurn"):

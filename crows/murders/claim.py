@@ -1,15 +1,15 @@
 """An item's claim: take its next step, or take the claim away."""
 
-from crows.approvals.approval import ask_approval, void_pending
+from crows.agent.approvals.approval import ask_approval, void_pending
+from crows.agent.tools.actions import open_action
+from crows.domain.flock import roster, trials
+from crows.domain.items.item import Item, enter
+from crows.domain.nests import members
+from crows.domain.nests.nest import is_stopped
 from crows.engine.tx import Tx
-from crows.events.workshop import CraftDue
-from crows.flock import roster, trials
-from crows.items.item import Item, enter
+from crows.features.workshop.events import CraftDue
 from crows.murders.briefs import ReviewTurn, WorkTurn, rank
 from crows.murders.resting import block
-from crows.nests import members
-from crows.nests.nest import is_stopped
-from crows.tools.actions import open_action
 
 
 def proceed(tx: Tx, item: Item) -> None:

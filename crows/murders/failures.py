@@ -1,17 +1,17 @@
 """A job that gave up must not leave its items, or the person who asked, waiting."""
 
+from crows.agent.tools.actions import open_action
+from crows.domain.flock import roster
+from crows.domain.items.item import Item, enter
+from crows.domain.nests.speech import announce
+from crows.domain.spend.cap import tell_of_cap
 from crows.engine.rows import Job
 from crows.engine.step import BROKEN
 from crows.engine.tx import Tx
 from crows.events.loop import InputSetAside, JobFailed
 from crows.events.views import Button
-from crows.flock import roster
-from crows.items.item import Item, enter
 from crows.murders.claim import release
 from crows.murders.resting import block
-from crows.nests.speech import announce
-from crows.spend.cap import tell_of_cap
-from crows.tools.actions import open_action
 
 
 def fail_items(tx: Tx, job: Job, items: list[Item], event: JobFailed) -> None:

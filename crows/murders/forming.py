@@ -2,14 +2,14 @@
 
 from collections import Counter
 
+from crows.domain.flock import roster
+from crows.domain.items.item import Item, TodoList, enter
+from crows.domain.nests.speech import say
 from crows.engine.rows import Thread
 from crows.engine.tx import Tx
 from crows.events.views import Note
 from crows.events.work import ListSorted
-from crows.flock import roster
-from crows.items.item import Item, TodoList, enter
 from crows.murders.resting import block
-from crows.nests.speech import say
 from crows.wording import join, shorten
 
 _UNPLACED = "where list = ? and thread is null and state in ('queued', 'merged') order by number"

@@ -2,15 +2,15 @@
 
 from collections.abc import Sequence
 
+from crows.agent.roost.feedback import Landing, await_landing
+from crows.agent.roost.memory import describe_recalled
+from crows.agent.tools.actions import last_outward, recent_record, tool_record
+from crows.domain.items.item import Block, Item, enter
+from crows.domain.items.posts import cancel_button, heading, post_about, reply_name, retry_button
+from crows.domain.items.trail import add_step
 from crows.engine.tx import Tx
 from crows.events.views import Button
-from crows.items.item import Block, Item, enter
-from crows.items.posts import cancel_button, heading, post_about, reply_name, retry_button
-from crows.items.trail import add_step
 from crows.murders.briefs import SaveResult
-from crows.roost.landings import Landing, await_landing
-from crows.roost.memory import describe_recalled
-from crows.tools.actions import last_outward, recent_record, tool_record
 from crows.wording import shorten
 
 _GO_ON: dict[Block, str] = {"question": "Use your judgement", "dependency": "Go ahead anyway", "escalated": "Go on"}

@@ -1,17 +1,17 @@
 """Apply a review's verdict."""
 
-from crows.approvals.choice import Choice, put_choice
+from crows.agent.approvals.choice import Choice, put_choice
+from crows.agent.tools.actions import open_action, recent_record
+from crows.domain.flock import roster
+from crows.domain.items.item import Item, TodoList, enter
+from crows.domain.items.posts import heading, post_about
+from crows.domain.items.trail import add_step
 from crows.engine.rows import Job
 from crows.engine.tx import Tx
 from crows.events.moves import OfferChoice
 from crows.events.work import Reviewed
-from crows.flock import roster
-from crows.items.item import Item, TodoList, enter
-from crows.items.posts import heading, post_about
-from crows.items.trail import add_step
 from crows.murders.claim import drop_action, proceed
 from crows.murders.resting import block, finish
-from crows.tools.actions import open_action, recent_record
 from crows.wording import excerpt
 
 _LONGEST_NOTE = 4000

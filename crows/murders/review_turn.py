@@ -2,18 +2,18 @@
 
 from typing import Any
 
+from crows.agent.context import Desk, Example, Unusable
+from crows.agent.moves import LEFT_FOR_PERSON, optional, required
+from crows.agent.roost.memory import memories_numbered
+from crows.agent.tools.actions import Action, tool_record
+from crows.domain.flock import roster
+from crows.domain.flock.harness import Harness
+from crows.domain.items.item import Item, TodoList
+from crows.domain.items.needs import needed_by
+from crows.domain.items.trail import trail
 from crows.events.work import Reviewed
-from crows.flock import roster
-from crows.flock.harness import Harness
-from crows.items.item import Item, TodoList
-from crows.items.needs import needed_by
-from crows.items.trail import trail
 from crows.models.forms import Form, Schema, field, one_of
 from crows.murders.briefs import ReviewTurn
-from crows.roost.memory import memories_numbered
-from crows.tools.actions import Action, tool_record
-from crows.turns.desk import Desk, Example, Unusable
-from crows.turns.moves import LEFT_FOR_PERSON, optional, required
 
 _LEFT_AFTER_ACTION = field("string", 'what the task asks for that is still undone once this has gone out, or ""')
 

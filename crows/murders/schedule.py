@@ -1,13 +1,13 @@
 """Which items start when: urgent first, each after what it depends on, and no more at once than there are slots."""
 
+from crows.domain.flock import roster
+from crows.domain.items.item import ACTIVE, FINISHED, PARKED, Item, enter
+from crows.domain.items.needs import needed_by, waiting_on
+from crows.domain.nests.nest import is_stopped
 from crows.engine.tx import Tx
 from crows.events.work import CapLifted, ItemChanged, NestResumed, NestStopped
-from crows.flock import roster
-from crows.items.item import ACTIVE, FINISHED, PARKED, Item, enter
-from crows.items.needs import needed_by, waiting_on
 from crows.murders.claim import proceed, release
 from crows.murders.resting import block
-from crows.nests.nest import is_stopped
 from crows.wording import join
 
 _READY = f"""

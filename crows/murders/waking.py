@@ -1,17 +1,17 @@
 """What a person can do to an item: reply to it, retry it, or drop it. Each returns what to tell them."""
 
-from crows.approvals.approval import retire_card
-from crows.approvals.choice import Choice
+from crows.agent.approvals.approval import retire_card
+from crows.agent.approvals.choice import Choice
+from crows.agent.roost.feedback import Landing, await_landing, hear_verdict, landing_of
+from crows.domain.items.item import ACTIVE, FINISHED, Item, TodoList, enter
+from crows.domain.items.needs import drop_need
+from crows.domain.items.trail import add_step, trail
+from crows.domain.nests.threads import refill
 from crows.engine.tx import Tx
 from crows.events.people import Person
 from crows.events.room import Chosen
-from crows.items.item import ACTIVE, FINISHED, Item, TodoList, enter
-from crows.items.needs import drop_need
-from crows.items.trail import add_step, trail
 from crows.murders.claim import drop_action, release
 from crows.murders.schedule import unmet_needs
-from crows.nests.threads import refill
-from crows.roost.landings import Landing, await_landing, hear_verdict, landing_of
 
 
 def _under_way(item: Item) -> str:

@@ -3,25 +3,25 @@
 import json
 from typing import assert_never
 
+from crows.agent.claims import find_false_claim
+from crows.agent.moves import pick_crow
+from crows.agent.tools import attachments
+from crows.agent.tools.actions import deeds_on_record, tool_record
+from crows.agent.tools.links import cite_for_item
+from crows.domain.flock import roster
+from crows.domain.items.item import Item
+from crows.domain.items.posts import heading, post_about
+from crows.domain.items.trail import add_step, task_text
+from crows.domain.nests import members
 from crows.engine.rows import Job
 from crows.engine.tx import Tx
 from crows.events.moves import Ask, Deliver, GiveBack, HandOff, UseTool
 from crows.events.work import Moved, ResultSaved
-from crows.flock import roster
-from crows.items.item import Item
-from crows.items.posts import heading, post_about
-from crows.items.trail import add_step, task_text
 from crows.murders.acting import propose
 from crows.murders.briefs import SaveResult
 from crows.murders.claim import proceed
 from crows.murders.resting import block, give_back, post_result, save_if_long
 from crows.murders.review import send_back
-from crows.nests import members
-from crows.tools import attachments
-from crows.tools.actions import deeds_on_record, tool_record
-from crows.tools.links import cite_for_item
-from crows.turns.claims import find_false_claim
-from crows.turns.moves import pick_crow
 from crows.wording import excerpt
 
 

@@ -4,23 +4,23 @@ import logging
 import re
 from dataclasses import replace
 
+from crows.agent import moves
+from crows.agent.context import Desk
+from crows.agent.tools import attachments
+from crows.agent.tools.actions import Action, recent_record
+from crows.agent.tools.files import Content
+from crows.agent.tools.tool import ToolError
+from crows.agent.tools.toolbox import usable
+from crows.domain.flock import roster, trials
+from crows.domain.flock.harness import Harness
+from crows.domain.items.item import Item, TodoList
+from crows.domain.items.needs import needed_by
+from crows.domain.items.trail import Step, task_text, trail
+from crows.domain.nests import members
 from crows.events.moves import Deliver, GiveBack, Move
 from crows.events.work import Moved, ResultSaved
-from crows.flock import roster, trials
-from crows.flock.harness import Harness
-from crows.items.item import Item, TodoList
-from crows.items.needs import needed_by
-from crows.items.trail import Step, task_text, trail
 from crows.models.forms import Form, one_of
 from crows.murders.briefs import SaveResult, WorkTurn
-from crows.nests import members
-from crows.tools import attachments
-from crows.tools.actions import Action, recent_record
-from crows.tools.files import Content
-from crows.tools.tool import ToolError
-from crows.tools.toolbox import usable
-from crows.turns import moves
-from crows.turns.desk import Desk
 from crows.wording import shorten
 
 log = logging.getLogger(__name__)

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from crows.commands.grammar import COMMANDS, Command, Target, parse_command, parse_item_reply, parse_targets
+from crows.chat.grammar import COMMANDS, Command, Target, parse_command, parse_item_reply, parse_targets
 from tests.standins.model import ask
 
 

@@ -3,12 +3,12 @@ import sqlite3
 import pytest
 
 from crows.app import App
+from crows.core import RULES
 from crows.errors import CrowsError
 from crows.events.loop import JobFailed
 from crows.events.people import Commanded
 from crows.events.work import ListSorted, Reviewed
 from crows.port import Note, TryLater, Undeliverable
-from crows.rules import RULES
 from tests.standins.model import deliver
 
 

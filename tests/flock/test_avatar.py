@@ -5,7 +5,7 @@ from typing import get_args
 import pytest
 from PIL import Image, ImageChops
 
-from crows.flock.avatar import Shape, draw_avatar
+from crows.domain.flock.avatar import Shape, draw_avatar
 
 
 def picture(shape, colour):

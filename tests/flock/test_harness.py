@@ -1,8 +1,8 @@
 import pytest
 
+from crows.agent.tools.toolbox import TOOL_NAMES
+from crows.domain.flock.harness import load_flock
 from crows.errors import CrowsError
-from crows.flock.harness import load_flock
-from crows.tools.toolbox import TOOL_NAMES
 
 NEW = 'name: Raven\nshape: moon\ncolour: "#334455"\n'
 

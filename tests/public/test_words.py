@@ -3,8 +3,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from adapters.x.text import is_same, length
-from crows.public.hard_rules import find_fault
-from crows.public.strangers import asks_to_be_left_alone
+from crows.features.x.hard_rules import find_fault
+from crows.features.x.strangers import asks_to_be_left_alone
 
 
 class Roomy:

@@ -9,13 +9,13 @@ from contextlib import closing
 
 import pytest
 
+from crows.core import RULES
 from crows.engine import checkpoint
+from crows.engine.db import Stored
+from crows.engine.inbox import leave_request
 from crows.engine.replay import replay
 from crows.engine.rows import Job
-from crows.record.inbox import leave_request
-from crows.record.traces import LIST_OF
-from crows.rules import RULES
-from crows.store.db import Stored
+from crows.features.record.traces import LIST_OF
 from tests.standins.model import Held, Move, deliver, say, send_mail, use_tool, verdict
 from tests.stories.test_room import change
 

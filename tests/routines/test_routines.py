@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from crows.routines.schedule import Schedule
+from crows.features.routines.schedule import Schedule
 
 
 @pytest.mark.parametrize(

@@ -46,7 +46,7 @@ class RecordingCore:
         return FLOCK
 
     def avatar(self, crow):
-        from crows.flock.avatar import draw_avatar
+        from crows.domain.flock.avatar import draw_avatar
 
         return draw_avatar(crow.shape, crow.colour)
 

@@ -10,11 +10,11 @@ from contextlib import closing
 
 import pytest
 
+from crows.core import RULES
+from crows.domain.items.item import ACTIVE
 from crows.engine.loop import open_reader
 from crows.engine.replay import replay
-from crows.items.item import ACTIVE
 from crows.port import Note
-from crows.rules import RULES
 from tests.simulation import BOUNDARIES, World
 from tests.standins.model import Held
 

@@ -6,7 +6,7 @@ import random
 import pytest
 import yaml
 
-from crows.flock import roster
+from crows.domain.flock import roster
 from tests.standins.model import (
     SILENCE,
     Always,

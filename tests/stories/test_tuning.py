@@ -6,12 +6,12 @@ import re
 import pytest
 import yaml
 
+from crows.core import RULES
 from crows.engine.replay import replay
-from crows.events.tuning import CasesAdded
-from crows.rules import RULES
-from crows.tuning.bank import Run, Standing, front
-from crows.tuning.cases import find_cases, split
-from crows.tuning.report import write_report
+from crows.features.tuning.bank import Run, Standing, front
+from crows.features.tuning.cases import find_cases, split
+from crows.features.tuning.events import CasesAdded
+from crows.features.tuning.report import write_report
 from tests.record.test_record import forget, stored
 from tests.standins.model import Fault, Held, Move, deliver, send_mail, use_tool
 

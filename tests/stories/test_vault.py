@@ -9,11 +9,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 from solders.keypair import Keypair
 
+from crows.core import RULES
 from crows.engine.replay import replay
+from crows.features.vault.tool import Pay
 from crows.port import Person, Place, Pressed
-from crows.rules import RULES
 from crows.settings import Vault
-from crows.vault.tool import Pay
 from tests.record.test_record import stored
 from tests.standins import solana
 from tests.standins.model import Move, use_tool
@@ -149,7 +149,7 @@ async def test_a_broken_connection_and_a_lagging_node_do_not_pay_twice(nest, nod
 async def test_a_fate_that_cannot_be_learned_is_shown_as_unknown_and_counts_against_the_cap(
     nest, node, trouble, monkeypatch
 ):
-    monkeypatch.setattr("crows.vault.paying._MOST_CHECKS", 3)
+    monkeypatch.setattr("crows.features.vault.paying._MOST_CHECKS", 3)
     await ask(nest)
     await approve(nest)
     node.down, node.first_block = trouble == "down", 5000
@@ -174,7 +174,7 @@ async def test_a_fate_that_cannot_be_learned_is_shown_as_unknown_and_counts_agai
     ],
 )
 async def test_a_payment_in_doubt_is_settled_once_the_node_is_back(nest, node, landed, woken, state, told, monkeypatch):
-    monkeypatch.setattr("crows.vault.paying._MOST_CHECKS", 3)
+    monkeypatch.setattr("crows.features.vault.paying._MOST_CHECKS", 3)
     await ask(nest)
     node.drops = not landed
     await approve(nest)

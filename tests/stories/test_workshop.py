@@ -6,9 +6,9 @@ from pathlib import Path
 
 import pytest
 
+from crows.core import RULES
 from crows.engine.replay import replay
-from crows.rules import RULES
-from crows.workshop import sandbox
+from crows.features.workshop import sandbox
 from tests.record.test_record import forget, stored
 from tests.repos import git, make_repo
 from tests.standins import acp_agent

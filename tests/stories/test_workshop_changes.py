@@ -4,8 +4,8 @@ import subprocess
 
 import pytest
 
+from crows.domain.spend.ledger import usage_of_list
 from crows.errors import CrowsError
-from crows.spend.ledger import usage_of_list
 from tests.record.test_record import forget
 from tests.repos import git, make_repo
 from tests.standins.model import Fault, Held, Move, deliver, use_tool

@@ -4,9 +4,9 @@ import re
 
 import pytest
 
+from crows.core import RULES
 from crows.engine.replay import replay
-from crows.rules import RULES
-from crows.tuning.cases import find_cases
+from crows.features.tuning.cases import find_cases
 from tests.record.test_record import stored
 from tests.standins.model import SILENCE, Fault, Held, Move, say, text, use_tool
 from tests.standins.x import KEYS, XServer

@@ -5,9 +5,9 @@ import sys
 
 from mcp import types
 
+from crows.agent.tools.mcp.connection import Connection
+from crows.agent.tools.mcp.tool import McpTool
 from crows.settings import McpServer
-from crows.tools.mcp.connection import Connection
-from crows.tools.mcp.tool import McpTool
 from tests.standins import mcp_server
 from tests.standins.model import use_tool
 

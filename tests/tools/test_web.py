@@ -1,7 +1,7 @@
 import pytest
 
-from crows.tools.fetch import is_public
-from crows.tools.links import cite, is_among
+from crows.agent.tools.fetch import is_public
+from crows.agent.tools.links import cite, is_among
 from tests.standins.model import Move, deliver, use_tool
 from tests.standins.web import BRAVE_KEY, article
 

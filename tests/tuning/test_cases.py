@@ -3,10 +3,10 @@
 import pytest
 from pydantic import ValidationError
 
-from crows.flock.harness import Harness
-from crows.tuning.bank import Standing
-from crows.tuning.cases import Case, Written
-from crows.tuning.privacy import Leak, Privacy
+from crows.domain.flock.harness import Harness
+from crows.features.tuning.bank import Standing
+from crows.features.tuning.cases import Case, Written
+from crows.features.tuning.privacy import Leak, Privacy
 
 LIVE = Harness(name="Quill", shape="diamond", colour="#e0569b")
 

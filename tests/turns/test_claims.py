@@ -1,6 +1,6 @@
 import pytest
 
-from crows.turns.claims import find_false_claim
+from crows.agent.claims import find_false_claim
 
 
 @pytest.mark.parametrize(

@@ -4,7 +4,7 @@ from functools import cache
 
 import pytest
 
-from crows.flock.avatar import draw_avatar
+from crows.domain.flock.avatar import draw_avatar
 from crows.port import Post, Watch
 from tests.stages.discord import DiscordStage
 from tests.standins.core import FLOCK, RecordingCore

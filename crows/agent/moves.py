@@ -1,0 +1,112 @@
+"""The moves that a turn may allow, as a model is offered them."""
+
+import re
+from collections.abc import Sequence
+from typing import Any
+
+from pydantic import TypeAdapter
+
+from crows.agent.tools.tool import Tool
+from crows.domain.flock.harness import Harness
+from crows.events.moves import Ask, Deliver, GiveBack, HandOff, Move, UseTool
+from crows.models.forms import Form, field, one_of
+
+_NOTHING = re.compile(r"\W*(none|nothing( (else|left|more))?|no|n/?a|null|empty|false)?\W*", re.IGNORECASE)
+
+
+def required(fields: dict[str, Any], name: str) -> str:
+    text = fields.get(name)
+    if not isinstance(text, str) or not text.strip():
+        raise ValueError(f"{name} must be text, and not empty")
+    return text
+
+
+def optional(fields: dict[str, Any], name: str) -> str:
+    """A strict schema makes a model fill every field, so it says "none" where it means nothing."""
+    text = fields.get(name)
+    return "" if not isinstance(text, str) or _NOTHING.fullmatch(text) else text.strip()
+
+
+def is_pass(text: str) -> bool:
+    """Whether the whole answer is the word for saying nothing. One that only starts with it is a reply."""
+    return bool(re.fullmatch(r"\W*pass\W*", text, re.IGNORECASE))
+
+
+def first_sentences(text: str, count: int) -> str:
+    """A small model runs on past any length that it is given. An exclamation of a word or two does not count."""
+    kept: list[str] = []
+    for sentence in re.split(r"(?<=[.!?])\s+", text.strip().strip('"')):
+        if sum(len(earlier.split()) > 2 for earlier in kept) < count:
+            kept.append(sentence)
+    return " ".join(kept)
+
+
+def pick_crow(said: str, crows: Sequence[Harness]) -> Harness | None:
+    """The first of these crows that a model's words name, however padded."""
+    by_name = {crow.name.casefold(): crow for crow in crows}
+    return next((by_name[word] for word in re.findall(r"[\w-]+", said.casefold()) if word in by_name), None)
+
+
+LEFT_FOR_PERSON = field(
+    "string", 'if the task itself asks to send, book, pay, call or look up, and no tool did: that step. Otherwise ""'
+)
+
+
+def deliver(small: bool) -> Form[Move]:
+    fields = {"result": field("string", "the finished work itself, in Markdown")}
+    if not small:
+        fields["left_for_person"] = LEFT_FOR_PERSON
+        fields["remark"] = field("string", "one short line in your own voice, to go with it")
+
+    def read(given: dict[str, Any]) -> Deliver:
+        left, remark = optional(given, "left_for_person"), optional(given, "remark")
+        return Deliver(result=required(given, "result"), left_for_person=left, remark=remark)
+
+    return Form("deliver", "Hand in the work.", fields, read)
+
+
+def use_tool(tool: Tool[Any], small: bool) -> Form[Move]:
+    # A small model fills every optional argument with something made up.
+    fields = {name: schema for name, schema in tool.fields.items() if not (small and "anyOf" in schema)}
+    if tool.effect == "outward" and not small:
+        fields["why_needed"] = field("string", "one line in your own voice, for the person who approves")
+    if tool.effect == "outward" and not small and not tool.group:
+        fields["more_to_do"] = field("boolean", "false if this finishes the task")
+
+    def read(given: dict[str, Any]) -> UseTool:
+        arguments = tool.read(given)
+        return UseTool(
+            tool=tool.name,
+            arguments=arguments.model_dump_json(),
+            shown=tool.show(arguments),
+            address=tool.address(arguments),
+            why=optional(given, "why_needed"),
+            more_to_do=TypeAdapter(bool).validate_python(given.get("more_to_do", False)),
+        )
+
+    return Form(tool.name, tool.description, fields, read, verbatim=True)
+
+
+def hand_off(crows: Sequence[Harness]) -> Form[Move]:
+    jobs = "; ".join(f"{crow.name}: {crow.job}" for crow in crows)
+    fields = {"to": one_of((crow.name for crow in crows), jobs), "request": field("string", "in your own voice")}
+    return Form(
+        "hand_off",
+        "Ask one crow for a part that is their job, not yours. It comes back to you.",
+        fields,
+        lambda given: HandOff(to=required(given, "to"), request=required(given, "request")),
+    )
+
+
+ASK: Form[Move] = Form(
+    "ask",
+    "Ask the person one question, only if no sensible assumption will do.",
+    {"question": field("string")},
+    lambda given: Ask(question=required(given, "question")),
+)
+GIVE_BACK: Form[Move] = Form(
+    "give_back",
+    "Give the task back, if nothing useful can be done.",
+    {"reason": field("string")},
+    lambda given: GiveBack(reason=required(given, "reason")),
+)

@@ -1,0 +1,114 @@
+"""How each result landed with people. It is measured after a delay, and a correction or praise becomes a lesson."""
+
+from typing import Literal, Self, get_args
+
+from crows.agent.roost.memory import Memory, forget, keep, reword
+from crows.domain.items.item import Item
+from crows.domain.nests.nest import find_nest, is_stopped
+from crows.domain.nests.threads import find_post
+from crows.engine.db import Stored
+from crows.engine.rows import Brief, Job
+from crows.engine.tx import Db, Tx
+from crows.events.loop import DeadlinePassed
+from crows.events.people import Reacted
+from crows.events.room import Distilled, Measured
+from crows.events.text import Text
+from crows.wording import short_date, shorten
+
+Signal = Literal["silence", "replied", "liked", "approved", "praised", "disliked", "revised", "rejected"]
+"""The later outweighs the earlier."""
+BADLY = ("disliked", "revised", "rejected")
+_TEACHES = ("praised", "revised", "rejected")
+_QUOTED = 400
+
+
+class Landing(Stored):
+    table = "landings"
+
+    nest: int
+    list: int | None = None
+    item: int | None = None
+    post: int | None
+    crow: str
+    about: Text
+    at: float = 0
+    signal: Signal = "silence"
+    by: str = ""
+    words: Text = ""
+    """What was said of it and is not yet a lesson."""
+    measured: bool = False
+
+    @classmethod
+    def of(cls, item: Item, signal: Signal = "silence") -> Self:
+        where = {"nest": item.nest, "list": item.list, "item": item.id, "post": item.post}
+        return cls.model_validate(where | {"crow": item.owner, "about": shorten(item.title, 200), "signal": signal})
+
+
+class Distil(Brief, kind="Distil"):
+    memory: int
+    landing: int
+    words: Text
+
+
+def await_landing(tx: Tx, landing: Landing) -> Landing:
+    landing.at = tx.now
+    _wait(tx, tx.add(landing))
+    return landing
+
+
+def _wait(tx: Tx, landing: Landing) -> None:
+    tx.set_deadline("landing", landing.id, tx.now + tx.settings.roost.measure_minutes * 60)
+
+
+def landing_of(db: Db, item: Item) -> Landing | None:
+    return db.first(Landing, "where item = ? order by id desc", item.id)
+
+
+def hear_verdict(tx: Tx, landing: Landing, signal: Signal, by: str, words: str = "") -> None:
+    """It may come days later, and is then measured again."""
+    strongest = max(landing.signal, signal, key=get_args(Signal).index)
+    if words and signal in _TEACHES and (signal in BADLY) == (strongest in BADLY):
+        earlier = landing.words if (landing.signal in BADLY) == (signal in BADLY) else ""
+        tx.update(landing, by=by, words=f"{earlier}; {words}".removeprefix("; "))
+    tx.update(landing, signal=strongest)
+    _wait(tx, landing)
+
+
+def hear_reaction(tx: Tx, event: Reacted) -> None:
+    nest = find_nest(tx, event.place)
+    post = find_post(tx, nest, event.message) if nest and not event.person.guest else None
+    if post is not None and post.live is None and (landing := tx.first(Landing, "where post = ?", post.id)):
+        hear_verdict(tx, landing, "liked" if event.yes else "disliked", event.person.name)
+
+
+def measure(tx: Tx, event: DeadlinePassed) -> None:
+    if event.kind != "landing":
+        return
+    landing = tx.get(Landing, event.subject)
+    words = shorten(landing.words, _QUOTED) if landing.signal in _TEACHES else ""
+    tx.update(landing, measured=True, words="")
+    tx.record(Measured(landing=landing.id, signal=landing.signal))
+    if not words:
+        return
+    # In the person's own words first, so that the lesson is kept even if no model ever improves it.
+    item, good = tx.first(Item, "where id = ?", landing.item), landing.signal == "praised"
+    what = f"{'praise' if good else 'correction'} of {item.address if item else landing.crow}"
+    text = (
+        f'On "{shorten(landing.about)}", {landing.by} {"liked the result" if good else "asked for a change"}: "{words}"'
+    )
+    source = f"{landing.by}'s {what}, {short_date(tx.now)}"
+    lesson = Memory(nest=landing.nest, kind="lesson", text=text, about=landing.about, source=source, list=landing.list)
+    keep(tx, lesson)
+    if not is_stopped(tx, landing.nest):
+        tx.queue(Distil(memory=lesson.id, landing=landing.id, words=words), landing.nest, rank=8)
+
+
+def take_lesson(tx: Tx, event: Distilled) -> None:
+    brief = tx.brief(tx.get(Job, event.job), Distil)
+    raw = tx.first(Memory, "where id = ?", brief.memory)
+    if raw is None or event.lesson == raw.text:
+        return
+    if not event.lesson:
+        forget(tx, raw)
+        return
+    reword(tx, raw, f'{shorten(event.lesson, _QUOTED)} They said: "{brief.words}"')

@@ -1,0 +1,102 @@
+"""The tool record: every use of a tool, from proposal to outcome, and the job that carries it out."""
+
+import json
+import re
+from collections.abc import Collection
+from typing import ClassVar, Literal
+
+from crows.agent.tools.tool import OutcomeUnknown, ToolError
+from crows.agent.tools.toolbox import Toolbox
+from crows.domain.items.item import Item
+from crows.engine.db import Stored
+from crows.engine.rows import Brief, Job, Lane
+from crows.engine.runner import JobError
+from crows.engine.tx import Db, Tx
+from crows.events.loop import Effect
+from crows.events.text import Text
+from crows.events.work import ToolRan
+from crows.redaction import redact
+
+PERMISSION = "permission"
+"""In place of a tool: a coding agent's request, which the agent itself carries out."""
+_ONLY_READS = re.compile(r"_(list|get|search|read|show|find|fetch)(_|$)")  # though its server is not trusted to say so
+
+
+class Action(Stored):
+    """Its tool and arguments never change, so an approval of it is an approval of exactly those."""
+
+    table = "actions"
+    json_columns = ("opened", "found")
+
+    item: int
+    crow: str
+    tool: str
+    effect: Effect
+    arguments: Text
+    shown: Text
+    why: Text
+    more_to_do: bool
+    state: Literal["proposed", "cleared", "approved", "underway", "running", "ran", "failed", "dropped"]
+    """Proposed awaits review, and cleared awaits a yes. Running needed neither. Underway is with its guard."""
+    output: Text = ""
+    shortfall: Text = ""
+    """What it left undone although it ran."""
+    recent: bool = True
+    """False once a person has asked for more: what was done before says nothing about that."""
+    refused_at: float | None = None
+    address: Text = ""
+    opened: tuple[Text, ...] = ()
+    found: tuple[Text, ...] = ()
+
+
+def open_action(db: Db, item: Item) -> Action | None:
+    return db.first(
+        Action, "where item = ? and state in ('proposed', 'cleared', 'approved', 'underway', 'running')", item.id
+    )
+
+
+def tool_record(db: Db, item: Item) -> list[Action]:
+    return db.all(Action, "where item = ? and state = 'ran' order by id", item.id)
+
+
+def recent_record(db: Db, item: Item) -> list[Action]:
+    return [action for action in tool_record(db, item) if action.recent]
+
+
+def last_outward(db: Db, item: Item) -> Action | None:
+    """Whether or not it ran."""
+    return db.first(Action, "where item = ? and effect = 'outward' order by id desc", item.id)
+
+
+def deeds_on_record(db: Db, actions: list[Action]) -> set[str]:
+    """The tools that changed something; `read` if any read; and `look_up` if any brought words from beyond the nest."""
+    tools = db.setup.started.tools
+    deeds = {"read" if done.effect == "read" or _ONLY_READS.search(done.tool) else done.tool for done in actions}
+    return deeds | {"look_up" for done in actions if done.tool in tools and tools[done.tool].group}
+
+
+class UseOfTool(Brief, kind="UseOfTool"):
+    lane: ClassVar[Lane] = "tool"
+
+    tool: str
+    arguments: Text
+
+
+def save_file(tx: Tx, nest: int, todo: int | None, path: str, text: str) -> None:
+    """Among the nest's files, ahead of any crow's wish to read it."""
+    brief = UseOfTool(tool="write_file", arguments=json.dumps({"path": path, "text": text}, ensure_ascii=False))
+    tx.queue(brief, nest, list=todo, rank=0)
+
+
+async def run_tool(toolbox: Toolbox, secrets: Collection[str], job: Job, brief: UseOfTool) -> ToolRan:
+    try:
+        if brief.tool not in toolbox:
+            raise ToolError(f"{brief.tool} is no longer set up.")
+        tool = toolbox[brief.tool]
+        done = await tool.run(job.nest, tool.arguments.model_validate_json(brief.arguments))
+    except ToolError as error:
+        return ToolRan(job=job.id, ok=False, output=redact(str(error), secrets))
+    except OutcomeUnknown as error:
+        raise JobError("unknown", redact(str(error), secrets)) from None
+    output = redact(done.text, secrets)
+    return ToolRan(job=job.id, ok=True, output=output, shortfall=done.shortfall, opened=done.opened, found=done.found)

@@ -1,0 +1,85 @@
+"""The tools that exist, and which of them a crow may use where."""
+
+from collections.abc import Collection, Mapping
+from pathlib import Path
+from typing import Any
+
+from crows.agent.tools.files import ListFiles, ReadFile, WriteFile
+from crows.agent.tools.mail import SendMail
+from crows.agent.tools.search import WebSearch
+from crows.agent.tools.tool import Tool
+from crows.agent.tools.web import ReadPage
+from crows.domain.flock.harness import Harness
+from crows.domain.nests.members import workers
+from crows.domain.nests.nest import EVERY_TOOL, Nest
+from crows.engine.tx import Db
+from crows.settings import Settings
+
+Toolbox = Mapping[str, Tool[Any]]
+
+WORKSHOP = "workshop"
+"""No tool, but what makes a crow a builder, and what triage names for a change to the nest's repository."""
+PAY, POST_TO_X = "pay", "post_to_x"
+TOOL_NAMES = {tool.name for tool in (ListFiles, ReadFile, WriteFile, SendMail, ReadPage, WebSearch)}
+TOOL_NAMES |= {"web", WORKSHOP, PAY}
+"""What a harness may name besides MCP servers and their tools, whether or not it is set up."""
+
+
+def build_toolbox(settings: Settings, home: Path) -> dict[str, Tool[Any]]:
+    """Our own tools. Those of MCP servers are added once the servers have listed them."""
+    folder, most = home / "nests", settings.limits.file_bytes
+    tools: list[Tool[Any]] = [ListFiles(folder, most), ReadFile(folder, most), WriteFile(folder, most)]
+    if settings.smtp.host:
+        tools.append(SendMail(settings.smtp))
+    if settings.web.read:
+        tools.append(ReadPage(settings.web))
+    if settings.web.searxng or settings.web.brave_key:
+        tools.append(WebSearch(settings.web))
+    return {tool.name: tool for tool in tools}
+
+
+def named_by(db: Db, names: Collection[str]) -> list[str]:
+    """The tools that these names of tools and groups stand for."""
+    return [name for name, tool in db.setup.started.tools.items() if name in names or tool.group in names]
+
+
+def is_from_server(db: Db, tool: str) -> bool:
+    facts = db.setup.started.tools.get(tool)
+    return facts is not None and facts.group not in ("", "web")
+
+
+def grantable(db: Db) -> list[str]:
+    """What `nest grant` offers: a server as a whole, and any other tool by itself."""
+    tools = db.setup.started.tools.items()
+    return list(dict.fromkeys(t.group if is_from_server(db, name) else name for name, t in tools if t.needs_grant))
+
+
+def granted(db: Db, nest: int) -> list[str]:
+    grants, tools = db.get(Nest, nest).tools, db.setup.started.tools
+    return [name for name in (tools if EVERY_TOOL in grants else named_by(db, grants)) if tools[name].needs_grant]
+
+
+def usable(db: Db, nest: int, crow: Harness) -> list[str]:
+    tools, allowed = db.setup.started.tools, granted(db, nest)
+    held = named_by(db, [*crow.tools, *(name for name, tool in tools.items() if tool.crow == crow.name)])
+    return [name for name in held if name in allowed or not tools[name].needs_grant]
+
+
+def is_owners_alone(db: Db, tool: str) -> bool:
+    facts = db.setup.started.tools.get(tool)
+    return facts is not None and facts.for_owner
+
+
+def reach(db: Db, nest: int) -> dict[str, list[str]]:
+    """Each tool that goes beyond the nest's own files and that can really be used here, with the crows that can."""
+    tools, users = db.setup.started.tools, dict[str, list[str]]()
+    for crow in workers(db, nest):
+        for name in usable(db, nest, crow):
+            if tools[name].group or tools[name].effect == "outward":
+                users.setdefault(name, []).append(crow.name)
+    return users
+
+
+def find_builder(db: Db, nest: int) -> Harness | None:
+    tied = db.get(Nest, nest).repo in db.settings.workshop.repos
+    return next((crow for crow in workers(db, nest) if WORKSHOP in crow.tools), None) if tied else None

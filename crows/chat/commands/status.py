@@ -1,0 +1,103 @@
+"""The commands that only tell. They read the records and call no model."""
+
+from collections.abc import Iterator
+
+from crows.agent.approvals.approval import Approval, Proposal
+from crows.agent.approvals.choice import Choice
+from crows.agent.roost.lucidity import describe_lucidity
+from crows.chat.talk.debts import UNSETTLED, Debt
+from crows.chat.targets import newest_list
+from crows.domain.flock import roster
+from crows.domain.flock.record import record_of, suggest_move
+from crows.domain.items.item import ICONS, UNFINISHED, TodoList, items_of, tally
+from crows.domain.nests.nest import Nest, is_stopped
+from crows.domain.spend.ledger import allowances, usage_today
+from crows.engine.outbox import link_to, resolve_links
+from crows.engine.tx import Db, Tx
+from crows.features.debates.debate import Debate
+from crows.lists.report import line
+from crows.wording import count, join, shorten
+
+_LISTS_SHOWN = 5
+_NEEDS_SHOWN = 10
+
+HELP = """\
+**Hand the flock a to-do list, and it brings back checked work.**
+- `/crows write the invite; plan the agenda` hands over a list (`/crows add` on Discord)
+- `@Rook what is a good format?` asks one crow, and `flock` shows who is who
+- `#2 too formal` in a list's thread answers item 2's question, or asks for a revision
+- `approve A7` or `reject A7 why` answers a card, as do its buttons, ✅ and ❌
+- `debate rent or buy?` has two crows argue it out, and `@Corvin hatch a crow for …` adds one
+- `remember we use British spelling` keeps a fact, and `memory` shows what is kept
+- `every weekday 9:00 plan my day` makes a routine, and `every` lists them
+- `status` shows what is running and what needs you, and `budget` what is left to spend
+- `stop` halts the flock here at once, and `resume` goes on
+- `cancel 3` drops an item, and `retry 3` tries it again
+- `export csv` gives the newest list as a file (or `export L2 markdown`, or `json`)
+- `nest` shows and sets this nest's (channel's) crows, approvers and tools
+- `tune`, `x` and `vault` are for extras that an owner sets up
+
+Commands work after `/crows`, or as words after a mention."""
+
+
+def describe_flock(db: Db, nest: Nest | None) -> str:
+    lines = ["The flock:"]
+    for crow in roster.everyone(db):
+        record, away = record_of(db, crow), nest is not None and crow.name in nest.absent
+        facts = [crow.trust, *([crow.status] if crow.status != "active" else ["not in this nest"] if away else [])]
+        if record.items:
+            facts.append(f"{count(record.items, 'item')}, {record.items - record.sent_back} passed at first review")
+        move = suggest_move(db, crow) if crow.status == "active" else None
+        advice = f" {roster.first(db, 'triager').name} proposes `flock {move} {crow.name}`." if move else ""
+        lines.append(f"- **{crow.name}**: {crow.job} ({'; '.join(facts)}){advice}")
+    return "\n".join(lines)
+
+
+def describe_status(tx: Tx, nest: Nest) -> str:
+    parts = ['**Stopped.** Say "resume" to go on.'] if is_stopped(tx, nest.id) else []
+    unfinished = f"select list from items where nest = ?1 and state in {UNFINISHED}"
+    clause = f"where id in ({unfinished} union select ?2) order by id desc"
+    lists = tx.all(TodoList, clause, nest.id, newest_list(tx, nest))
+    for todo in lists[:_LISTS_SHOWN]:
+        items = items_of(tx, todo.id)
+        needs = [item for item in items if item.state in ("asking", "blocked", "failed")]
+        standing = f"waiting for a go-ahead (`start L{todo.id}`)" if todo.state == "waiting" else tally(items)
+        lines = [f"**{link_to(f'L{todo.id}', todo.board)}:** {standing}"]
+        lines += [line(item) for item in needs[:_NEEDS_SHOWN]]
+        if len(needs) > _NEEDS_SHOWN:
+            lines.append(f"- {ICONS['blocked']} and {len(needs) - _NEEDS_SHOWN} more that need you")
+        parts.append("\n".join(lines))
+    if len(lists) > _LISTS_SHOWN:
+        parts.append(f"Also unfinished: {join([f'L{todo.id}' for todo in lists[_LISTS_SHOWN:]])}.")
+    parts += filter(None, ["\n".join(_describe_room(tx, nest)), describe_lucidity(tx, nest.id, tx.now)])
+    parts.append(describe_spend(tx, nest) if lists else "No lists here yet.")
+    return resolve_links(tx, nest.id, "\n\n".join(parts))
+
+
+def _describe_room(db: Db, nest: Nest) -> Iterator[str]:
+    newest = f"order by +id desc limit {_LISTS_SHOWN}"  # the plus keeps SQLite from walking back through all of history
+    for approval in db.all(Approval, "where nest = ? and verdict = 'pending' and proposal is not null", nest.id):
+        title = db.get(Proposal, approval.proposal).title
+        yield f"- **To answer:** {link_to(approval.code, approval.card)}, {title}"
+    for choice in db.all(Choice, f"where nest = ? and item is null and chosen = '' {newest}", nest.id):
+        yield f"- **To decide:** {link_to(f'D{choice.id}', choice.post)}, {shorten(choice.offer.question)}"
+    for debate in db.all(Debate, f"where nest = ? and not over {newest}", nest.id):
+        yield f"- **In debate:** {shorten(debate.question or debate.request)}"
+    here = "(select nest from threads where id = thread) = ?"
+    for debt in db.all(
+        Debt, f"where {UNSETTLED} and {here} and (kind = 'promise' or state != 'open') {newest}", nest.id
+    ):
+        matter = f"{debt.crow}, on {shorten(debt.quote) or 'a debate'}"
+        if debt.state == "stalled":
+            yield f"- **Stalled:** {matter} (`retry P{debt.id}`, `cancel P{debt.id}`)"
+        else:
+            yield f"- **{'Owed' if debt.state == 'open' else 'Parked at the cap'}:** {matter}"
+
+
+def describe_spend(tx: Tx, nest: Nest) -> str:
+    cap, times = tx.settings.spend, allowances(tx, tx.now)
+    used = usage_today(tx, tx.now).tokens
+    return (
+        f"Today in this nest: {usage_today(tx, tx.now, nest.id)}. All nests have used {used:,} of the day's "
+        f"{cap.daily_tokens * times:,} tokens (or ${cap.daily_dollars * times:,.2f}, if that comes first)."
+    )

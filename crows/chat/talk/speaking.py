@@ -1,0 +1,165 @@
+"""Apply what a crow said: post it, settle what it settles, and let whoever it calls on reply."""
+
+from rapidfuzz import fuzz
+
+from crows.agent.approvals.choice import Choice
+from crows.agent.roost.memory import describe_recalled
+from crows.agent.tools.links import cite
+from crows.chat.talk.address import names_called
+from crows.chat.talk.budget import describe_left
+from crows.chat.talk.debts import Debt, close_debt, may_be_settled, open_debt, owed, set_back
+from crows.chat.talk.turn import AMONG_CROWS, TalkTurn, give_turn
+from crows.domain.flock import roster
+from crows.domain.flock.harness import NO_JOB
+from crows.domain.nests.members import members
+from crows.domain.nests.nest import Nest
+from crows.domain.nests.speech import announce, say
+from crows.domain.nests.threads import Line, LineKind, tail
+from crows.engine.rows import Job, Thread
+from crows.engine.tx import Tx
+from crows.events.loop import JobFailed
+from crows.events.moves import Deliver, GiveBack, Pass, Say
+from crows.events.room import Answered, Chosen
+from crows.events.views import Note
+from crows.wording import shorten
+
+ASKS_FOR_A_JOB = "Nobody has told me my job yet. What should it be?"
+_BACKLOG = 5
+_SAME_PROMISE = 85
+
+
+def apply_talk(tx: Tx, event: Answered) -> None:
+    job = tx.get(Job, event.job)
+    turn, move = tx.brief(job, TalkTurn), event.move
+    debt = tx.first(Debt, "where id = ? and state = 'open'", turn.debt)
+    if isinstance(move, Pass):
+        if debt is not None and (may_be_settled(tx, debt) or debt.kind == "owner"):
+            close_debt(tx, debt, "cleared")  # the crow knows best whether it owes anything
+    elif not isinstance(move, Say | Deliver | GiveBack):
+        if debt is not None:
+            close_debt(tx, debt, "kept")  # the errand's own rule answers
+    elif not _is_surplus(tx, job, turn, move):
+        _speak(tx, job, turn, move, debt, describe_recalled(tx, job.nest, event.recalled))
+
+
+def _is_surplus(tx: Tx, job: Job, turn: TalkTurn, move: Say | Deliver | GiveBack) -> bool:
+    if turn.cue not in AMONG_CROWS:
+        return False
+    if (
+        turn.cue == "banter"
+        and tx.value("select count(*) from posts where nest = ? and state = 'waiting'", job.nest) > _BACKLOG
+    ):
+        return True
+    if not isinstance(move, Say):
+        return False
+    if move.corrects and tx.first(
+        Line, "where thread = ? and kind = 'correction' and answers = ?", turn.thread, turn.line
+    ):
+        return True  # one correction of a message is enough, and it gets one acknowledgement
+    taken = "where thread = ? and request = ? and crow != ? and kind = 'promise' and state = 'open'"
+    if (
+        move.promise
+        and turn.cue == "mentioned"
+        and (held := tx.first(Debt, taken, turn.thread, turn.request, turn.crow))
+    ):
+        quote = f'{held.crow} has already taken on "{held.quote}"'
+        debt = open_debt(
+            tx, Debt(thread=turn.thread, kind="owner", crow=turn.crow, line=turn.line, quote=quote, nudges=1)
+        )
+        give_turn(tx, turn.model_copy(update={"cue": "nudged", "debt": debt.id}))
+        return True
+    return False
+
+
+def _speak(tx: Tx, job: Job, turn: TalkTurn, move: Say | Deliver | GiveBack, debt: Debt | None, recalled: str) -> None:
+    text = move.text if isinstance(move, Say) else move.result if isinstance(move, Deliver) else move.reason
+    if turn.cue == "introduce" and roster.named(tx, turn.crow).job == NO_JOB:
+        text += f"\n\n{ASKS_FOR_A_JOB}"
+    earlier = tx.first(Line, "where id = ?", turn.line)
+    kind = _kind(turn, move, earlier, debt)
+    line = Line(thread=turn.thread, speaker=turn.crow, text=text, kind=kind, answers=turn.line)
+    line.judged = kind in ("ack", "banter") or turn.cue == "introduce"
+    footer = describe_left(tx, turn.thread) if turn.cue in AMONG_CROWS else "Claimed" if turn.cue == "relayed" else ""
+    footer = " · ".join(filter(None, [footer, recalled]))
+    rank = 2 if turn.cue == "banter" else int(turn.cue in AMONG_CROWS)
+    say(
+        tx,
+        job.nest,
+        turn.crow,
+        Note(text=cite(text), footer=footer),
+        thread=turn.thread,
+        list=job.list,
+        rank=rank,
+        line=line,
+    )
+
+    _settle(tx, turn, move, debt, line)
+    if kind == "correction" and earlier is not None:
+        due = Debt(thread=turn.thread, kind="correction", crow=earlier.speaker, line=line.id, quote=text)
+        reply = TalkTurn(crow=due.crow, thread=turn.thread, cue="mentioned", line=line.id, debt=open_debt(tx, due).id)
+        give_turn(tx, reply)
+    else:
+        pass_the_word(tx, line, turn.request)
+
+
+def pass_the_word(tx: Tx, line: Line, request: int | None = None) -> None:
+    """The first crow that a crow's message calls by name gets a turn. A debate has its own order."""
+    debating = tx.rows("select 1 from debates where thread = ? and not over", line.thread)
+    if line.kind in ("talk", "delivery") and not debating:
+        others = [crow for crow in members(tx, tx.get(Thread, line.thread).nest) if crow.name != line.speaker]
+        for crow in names_called(line.text, others)[:1]:
+            give_turn(tx, TalkTurn(crow=crow.name, thread=line.thread, cue="mentioned", line=line.id, request=request))
+
+
+def _kind(turn: TalkTurn, move: Say | Deliver | GiveBack, earlier: Line | None, debt: Debt | None) -> LineKind:
+    if debt is not None and debt.kind == "correction":
+        return "ack"
+    if not isinstance(move, Say):
+        return "delivery"
+    if move.corrects and earlier is not None and not earlier.person and earlier.speaker != turn.crow:
+        return "correction"
+    return "banter" if turn.cue == "banter" else "talk"
+
+
+def _settle(tx: Tx, turn: TalkTurn, move: Say | Deliver | GiveBack, debt: Debt | None, line: Line) -> None:
+    promises = owed(tx, turn.thread, turn.crow, "promise")
+    back_to = debt.back_to if debt else None
+    if debt is not None and debt.kind != "promise":
+        close_debt(tx, debt, "kept")
+    if not isinstance(move, Say):  # "still on it" is not delivery
+        for promise in [debt] if debt is not None and debt.kind == "promise" else promises[:1]:
+            close_debt(tx, promise, "kept" if isinstance(move, Deliver) else "cleared")
+            back_to = back_to or promise.back_to
+    elif move.promise and not any(_is_same_promise(promise, turn, move) for promise in promises):
+        due = Debt(thread=turn.thread, kind="promise", crow=turn.crow, line=line.id, request=turn.request)
+        open_debt(tx, due.model_copy(update={"quote": move.promise, "back_to": back_to}))
+    if back_to is not None:
+        here = tx.get(Nest, tx.get(Thread, turn.thread).nest).name
+        note = Note(text=f"← {turn.crow}, from #{here}\n{line.text}")
+        say(tx, tx.get(Thread, back_to).nest, roster.first(tx, "assistant").name, note, thread=back_to, rank=0)
+
+
+def _is_same_promise(promise: Debt, turn: TalkTurn, move: Say) -> bool:
+    alike = fuzz.token_set_ratio(promise.quote, move.promise) >= _SAME_PROMISE
+    return promise.id == turn.debt or (promise.state == "open" and (promise.request == turn.request or alike))
+
+
+def take_up_choice(tx: Tx, event: Chosen) -> None:
+    choice = tx.get(Choice, event.choice)
+    if choice.item is None and choice.thread is not None:
+        [line] = tail(tx, choice.thread, 1)
+        give_turn(tx, TalkTurn(crow=choice.crow, thread=choice.thread, cue="asked", line=line.id, request=line.id))
+
+
+def apologise(tx: Tx, event: JobFailed) -> None:
+    """Only a person who is waiting is told. A remark or a reply among crows is simply not made."""
+    job = tx.get(Job, event.job)
+    if job.kind != TalkTurn.stored_as:
+        return
+    turn = tx.brief(job, TalkTurn)
+    debt = tx.first(Debt, "where id = ? and state = 'open' and kind in ('answer', 'promise')", turn.debt)
+    if debt is not None:
+        what = "answer" if debt.kind == "answer" else f'deliver "{shorten(debt.quote)}"'
+        set_back(tx, debt, event, f"{turn.crow} could not {what}.")
+    elif turn.cue == "introduce":
+        announce(tx, job.nest, f"{turn.crow} has hatched, and is ready for work.", thread=turn.thread)

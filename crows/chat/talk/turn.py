@@ -1,0 +1,78 @@
+"""Give a crow a turn in a conversation. Nothing else makes a crow speak, so one speaks only after something new."""
+
+from typing import Literal
+
+from crows.agent.tools.attachments import attach
+from crows.chat.talk.budget import spend_exchange
+from crows.chat.talk.debts import Debt, open_debt
+from crows.domain.flock.harness import Harness
+from crows.domain.nests.members import members
+from crows.domain.nests.nest import ensure_nest, is_stopped
+from crows.domain.nests.speech import answer
+from crows.domain.nests.threads import hear_person, thread_for_answer
+from crows.engine.rows import Brief, Job, PostRow, Thread
+from crows.engine.tx import Tx
+from crows.events.people import Said
+
+Cue = Literal["asked", "relayed", "introduce", "mentioned", "nudged", "banter"]
+
+_RANKS: dict[Cue, int] = {"asked": 0, "relayed": 0, "introduce": 0, "mentioned": 5, "nudged": 5, "banter": 9}
+AMONG_CROWS = ("mentioned", "nudged", "banter")
+"""These turns cost an exchange."""
+
+
+class TalkTurn(Brief, kind="TalkTurn"):
+    crow: str
+    thread: int
+    cue: Cue
+    line: int | None = None
+    """The message to respond to."""
+    request: int | None = None
+    """The person's message that all this goes back to."""
+    debt: int | None = None
+    said: Said | None = None
+    """Set when a person asked just now, which is the only time that an errand may be run for them."""
+    quoted: int | None = None
+    """The post that the person replied to."""
+    about: int | None = None
+    """The list that the conversation is most likely about."""
+
+
+def give_turn(tx: Tx, turn: TalkTurn) -> bool:
+    thread = tx.get(Thread, turn.thread)
+    if is_stopped(tx, thread.nest) or turn.crow not in (crow.name for crow in members(tx, thread.nest)):
+        return False
+    if turn.cue in AMONG_CROWS and not spend_exchange(tx, thread.id, banter=turn.cue == "banter"):
+        return False
+    tx.queue(
+        turn, thread.nest, list=thread.list if turn.cue == "banter" else None, thread=thread.id, rank=_RANKS[turn.cue]
+    )
+    return True
+
+
+def first_turn(tx: Tx, debt: Debt) -> TalkTurn:
+    """The turn in which a crow was to give an answer that it owes, with the person's request and all."""
+    clause = "where thread = ? and kind = 'TalkTurn' and json_extract(brief, '$.debt') = ? order by id"
+    job = tx.first(Job, clause, debt.thread, debt.id)
+    unasked = TalkTurn(crow=debt.crow, thread=debt.thread, cue="relayed", line=debt.line, debt=debt.id)
+    return tx.brief(job, TalkTurn) if job else unasked
+
+
+def ask_crow(tx: Tx, said: Said, crow: Harness, quoted: PostRow | None, about: int | None) -> None:
+    """One mention gets one answer, from that crow, in that thread."""
+    nest = ensure_nest(tx, said.place, said.person)
+    if is_stopped(tx, nest.id):
+        tx.reply('The flock is stopped here, so nobody will answer. Say "resume" to go on.')
+        return
+    most = tx.settings.limits.item_chars
+    if len(words := f"{said.text}\n\n{said.attached}".strip()) > most:
+        answer(tx, said, f"That is {len(words):,} characters, and a crow reads {most:,} at once (limits.item_chars).")
+        return
+    thread = thread_for_answer(tx, nest, said).id
+    line = hear_person(tx, thread, said.person, words or ("(See the file.)" if said.files else "Hello?"))
+    attach(tx, nest.id, said.files, todo=tx.get(Thread, thread).list, thread=thread)
+    debt = open_debt(
+        tx, Debt(thread=thread, kind="answer", crow=crow.name, line=line.id, request=line.id, quote=line.text)
+    )
+    turn = TalkTurn(crow=crow.name, thread=thread, cue="asked", line=line.id, request=line.id, debt=debt.id, said=said)
+    give_turn(tx, turn.model_copy(update={"quoted": quoted.id if quoted else None, "about": about}))

@@ -1,0 +1,1 @@
+"""The rows that everything talks about: the flock, nests, items and spend."""

@@ -1,0 +1,33 @@
+"""An A/B trial: every other new item of a crow is worked by a variant of its harness."""
+
+from typing import Any
+
+from crows.domain.flock.harness import Harness, merge
+from crows.engine.db import Stored
+from crows.engine.tx import Db
+
+
+class Trial(Stored):
+    table = "trials"
+    json_columns = ("changes",)
+
+    crow: str
+    run: int
+    changes: dict[str, Any]
+    after_item: int
+
+
+def changed(crow: Harness, changes: dict[str, Any]) -> Harness:
+    """Whatever the changes say, it keeps its trust and gains no tool."""
+    tools = [tool for tool in changes.get("tools", crow.tools) if tool in crow.tools]
+    return Harness.model_validate(merge(crow.model_dump(), changes) | {"trust": crow.trust, "tools": tools})
+
+
+def is_on_trial(db: Db, trial: Trial, item: int) -> bool:
+    """By the parity of its number plus its list's, so that neither one-item lists nor a fixed rota fall to one side."""
+    return item > trial.after_item and bool(db.value("select (number + list) % 2 from items where id = ?", item))
+
+
+def for_item(db: Db, crow: Harness, item: int) -> Harness:
+    trial = db.first(Trial, "where crow = ?", crow.name)
+    return changed(crow, trial.changes) if trial and is_on_trial(db, trial, item) else crow

@@ -1,0 +1,151 @@
+"""A list and its items as rows, and the one way in which an item changes state."""
+
+from collections import Counter
+from typing import Literal
+
+from crows.engine.db import Stored
+from crows.engine.tx import Db, Tx
+from crows.events.moves import Kind
+from crows.events.people import Person
+from crows.events.text import Text
+from crows.events.work import ItemChanged
+from crows.wording import shorten
+
+State = Literal[
+    "queued", "working", "reviewing", "asking", "done", "drafted", "yours", "blocked", "failed", "merged", "cancelled"
+]
+Block = Literal[
+    "question", "approval", "undelivered", "review", "stall", "escalated", "cap", "dependency", "outage", "fault"
+]
+"""Why an item is blocked or failed."""
+
+ACTIVE = ("queued", "working", "reviewing", "asking")
+UNFINISHED = (*ACTIVE, "blocked", "failed")
+FINISHED = ("done", "drafted")
+PARKED = ("cap", "outage")
+"""Blocks that are no verdict on the item, and that strike a whole nest at once."""
+
+ICONS: dict[State, str] = {
+    "asking": "✋",
+    "blocked": "🚧",
+    "failed": "💥",
+    "drafted": "📝",
+    "yours": "👉",
+    "working": "🔨",
+    "reviewing": "🔍",
+    "queued": "⏳",
+    "done": "✅",
+    "merged": "🔗",
+    "cancelled": "🚫",
+}
+"""In the order in which they need a person."""
+
+
+class TodoList(Stored):
+    table = "lists"
+    json_columns = ("requester",)
+
+    nest: int
+    requester: Person
+    title: Text
+    context: Text
+    """The lines around its items: headings, greetings and prose."""
+    digest: str
+    skipped: int
+    at: float
+    state: Literal["waiting", "accepted", "declined", "forgotten"] = "waiting"
+    question: Text = ""
+    board: int | None = None
+    thread: int | None = None
+    linked: bool = False
+    reported: bool = False
+    parent: int | None = None
+    """For the tasks of a build, the item that they serve."""
+
+    @property
+    def label(self) -> str:
+        return f"L{self.id}" + (f" · {shorten(self.title, 60)}" if self.title else "")
+
+
+class Item(Stored):
+    table = "items"
+    json_columns = ("recalled",)
+
+    list: int
+    nest: int
+    number: int
+    title: Text
+    notes: Text
+    state: State = "queued"
+    block: Block | None = None
+    reason: Text = ""
+
+    kind: Kind | None = None
+    """None until triage has seen it."""
+    priority: int = 1
+    topic: Text = ""
+    tool: str = ""
+    """Without which it is only drafted."""
+    advice: Text = ""
+    """Triage's note."""
+    thread: int | None = None
+    """Its murder's. Work cannot start without one."""
+    merged_into: int | None = None
+
+    craft: Literal["", "build", "task"] = ""
+    """The workshop chooses its steps: it is a change to a repository, or one task of such a change."""
+
+    owner: str = ""
+    helper: str = ""
+    """Holds the claim during a hand-off."""
+    reviewer: str = ""
+    turns: int = 0
+    failed_reviews: int = 0
+    woken: bool = False
+    """Since the last report."""
+
+    result: Text = ""
+    left_for_person: Text = ""
+    remark: Text = ""
+    recalled: tuple[int, ...] = ()
+    """The memories in its last prompt."""
+    unreviewed: bool = False
+    file: str = ""
+    post: int | None = None
+    """The post that the board and the report link to."""
+
+    @property
+    def holder(self) -> str:
+        return self.helper or self.owner
+
+    @property
+    def label(self) -> str:
+        return f"#{self.number} {shorten(self.title)}"
+
+    @property
+    def role(self) -> str:
+        """Several builders can be one crow, so each has its task's number."""
+        return f"builder {self.number}" if self.craft == "task" else ""
+
+    @property
+    def address(self) -> str:
+        """Names it anywhere in its nest."""
+        return f"L{self.list}#{self.number}"
+
+
+def items_of(db: Db, todo: int) -> list[Item]:
+    return db.all(Item, "where list = ? order by number", todo)
+
+
+def tally(items: list[Item]) -> str:
+    counts = Counter(item.state for item in items)
+    return ", ".join(f"{counts[state]} {state}" for state in reversed(ICONS) if counts[state])
+
+
+def is_active(db: Db, todo: int) -> bool:
+    return bool(db.rows(f"select 1 from items where list = ? and state in {ACTIVE} limit 1", todo))
+
+
+def enter(tx: Tx, item: Item, state: State, *, block: Block | None = None, reason: str = "", **fields: object) -> None:
+    tx.update(item, state=state, block=block, reason=reason, **fields)
+    tx.record(ItemChanged(item=item.id, list=item.list, state=state, crow=item.holder))

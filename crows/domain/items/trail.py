@@ -1,0 +1,46 @@
+"""What has happened on an item that its next turn must know."""
+
+from typing import Literal
+
+from crows.domain.items.item import Item
+from crows.engine.db import Stored
+from crows.engine.tx import Db, Tx
+from crows.events.text import Text
+from crows.wording import excerpt
+
+StepKind = Literal["person", "question", "feedback", "request", "returned", "tool", "notice", "plan"]
+_ARROW = "\n→ "
+
+
+class Step(Stored):
+    table = "steps"
+
+    item: int
+    kind: StepKind
+    who: str
+    text: Text
+
+    def excerpt(self, length: int) -> str:
+        """Its text in about so many characters. Of a tool's step, the arguments give way to the outcome."""
+        call, arrow, outcome = self.text.partition(_ARROW) if self.kind == "tool" else ("", "", self.text)
+        call = excerpt(call, max(length // 5, length - len(outcome)))
+        return call + arrow + excerpt(outcome, length - min(len(call), length // 5))
+
+
+def add_step(tx: Tx, item: Item, kind: StepKind, who: str, text: str) -> Step:
+    if kind == "person":
+        tx.execute("update actions set recent = 0 where item = ? and state = 'ran'", item.id)
+    return tx.add(Step(item=item.id, kind=kind, who=who, text=text))
+
+
+def add_tool_step(tx: Tx, item: Item, tool: str, shown: str, ok: bool, output: str) -> None:
+    add_step(tx, item, "tool", tool, shown.replace(_ARROW, "\n → ") + _ARROW + (output if ok else f"Failed: {output}"))
+
+
+def trail(db: Db, item: Item) -> list[Step]:
+    return db.all(Step, "where item = ? order by id", item.id)
+
+
+def task_text(db: Db, item: Item) -> str:
+    """Everything that people wrote about an item."""
+    return "\n".join([item.title, item.notes, *(step.text for step in trail(db, item) if step.kind == "person")])

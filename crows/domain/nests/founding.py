@@ -1,0 +1,81 @@
+"""New nests: the welcome, and channels that the flock is asked to make."""
+
+from collections.abc import Mapping
+from typing import ClassVar, cast
+
+from crows.domain.flock import roster
+from crows.domain.nests.members import members, workers
+from crows.domain.nests.nest import Nest, ensure_nest, find_nest
+from crows.domain.nests.speech import announce
+from crows.engine.rows import Brief, Job, Lane
+from crows.engine.runner import JobError
+from crows.engine.tx import Db, Tx
+from crows.events.loop import JobFailed
+from crows.events.people import Commanded, Handed, Invited, Person, Place
+from crows.events.text import Text
+from crows.events.work import ChannelMade
+from crows.port import Adapter, Platform, TryLater, Undeliverable
+from crows.wording import join
+
+
+def _welcome(db: Db, nest: Nest) -> str:
+    host = roster.first(db, "assistant").name
+    others = [crow.name for crow in members(db, nest.id) if crow.name != host]
+    return (
+        f"Hello! I'm {host}, and this channel is now a nest: a home for me and {join(others)}. "
+        "Hand us a to-do list with `/crows` (`/crows add` on Discord), and we bring back checked work. "
+        f"Ask one of us with `@{workers(db, nest.id)[0].name} …`, or try `/crows help`. "
+        "We ask before anything leaves the room, and anyone can say `stop`."
+    )
+
+
+def welcome_channel(tx: Tx, event: Invited) -> None:
+    if find_nest(tx, event.place) is None and not event.person.guest:
+        nest = ensure_nest(tx, event.place, event.person)
+        announce(tx, nest.id, _welcome(tx, nest))
+
+
+def welcome_person(tx: Tx, event: Commanded | Handed) -> None:
+    """Privately: they came to use the flock, and the channel is about to see its board."""
+    if find_nest(tx, event.place) is None and not event.place.direct and not event.person.guest:
+        tx.reply(_welcome(tx, ensure_nest(tx, event.place, event.person)))
+
+
+class NewChannel(Brief, kind="NewChannel"):
+    lane: ClassVar[Lane] = "tool"
+
+    name: str
+    beside: Place
+    person: Person
+    thread: int | None
+    crew: tuple[str, ...] = ()
+    """Its workers, if not the whole flock."""
+    task: Text = ""
+
+
+async def make_channel(adapters: Mapping[str, Adapter], job: Job, brief: NewChannel) -> ChannelMade:
+    try:
+        platform = cast(Platform, adapters[brief.beside.platform])
+        return ChannelMade(job=job.id, place=await platform.create_channel(brief.name, brief.beside, brief.person))
+    except Undeliverable as error:
+        raise JobError("fault", str(error)) from None
+    except TryLater as error:
+        raise JobError("unknown", str(error)) from None
+
+
+def move_in(tx: Tx, event: ChannelMade) -> None:
+    job = tx.get(Job, event.job)
+    brief = tx.brief(job, NewChannel)
+    nest = ensure_nest(tx, event.place, brief.person)
+    if brief.crew:
+        tx.update(nest, absent=[crow.name for crow in roster.with_role(tx, "worker") if crow.name not in brief.crew])
+    announce(tx, nest.id, _welcome(tx, nest) + (f"\n\nThis nest is for: {brief.task}" if brief.task else ""))
+    announce(tx, job.nest, f"The new nest #{event.place.name} is ready, {brief.person.name}.", thread=brief.thread)
+
+
+def explain_no_channel(tx: Tx, event: JobFailed) -> None:
+    job = tx.get(Job, event.job)
+    if job.kind == NewChannel.stored_as:
+        brief = tx.brief(job, NewChannel)
+        how = "may or may not have been made" if event.cause == "unknown" else "is not ready"
+        announce(tx, job.nest, f"#{brief.name} {how}: {event.reason}", thread=brief.thread)

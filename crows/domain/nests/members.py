@@ -1,0 +1,30 @@
+"""Which crows live in a nest."""
+
+from crows.domain.flock import roster
+from crows.domain.flock.harness import Harness
+from crows.domain.nests.nest import Nest
+from crows.engine.tx import Db
+
+
+def is_fixture(db: Db, crow: Harness) -> bool:
+    """The crows that report, triage and review are in every nest, since no list can be worked without them."""
+    return crow.role != "worker" and roster.first(db, crow.role).name == crow.name
+
+
+def members(db: Db, nest: int) -> list[Harness]:
+    """A nest names who is absent, so that a crow added to the flock is in every nest."""
+    absent = db.get(Nest, nest).absent
+    return [crow for crow in roster.flock(db) if crow.name not in absent or is_fixture(db, crow)]
+
+
+def workers(db: Db, nest: int) -> list[Harness]:
+    # A nest's last worker may have had its file removed.
+    return [crow for crow in members(db, nest) if crow.role == "worker"] or [roster.first(db, "worker")]
+
+
+def worker_named(db: Db, nest: int, name: str) -> Harness:
+    """That crow, or a stand-in for it if it has left."""
+    present = workers(db, nest)
+    return next(
+        (crow for crow in present if crow.name == name), min(present, key=lambda crow: not crow.is_at_least("flier"))
+    )

@@ -1,0 +1,49 @@
+"""How the flock speaks in a nest."""
+
+from collections.abc import Sequence
+
+from crows.domain.flock import roster
+from crows.domain.nests.nest import ensure_nest, is_stopped
+from crows.domain.nests.threads import Line, add_line, thread_for_answer
+from crows.engine.rows import PostRow
+from crows.engine.tx import Tx
+from crows.events.people import Gesture, Person, Said
+from crows.events.views import Button, Note
+
+
+def say(
+    tx: Tx,
+    nest: int,
+    crow: str,
+    note: Note,
+    *,
+    thread: int | None = None,
+    list: int | None = None,
+    item: int | None = None,
+    ping: Person | None = None,
+    rank: int = 1,
+    line: Line | None = None,
+) -> PostRow:
+    """In a stopped nest it waits for the resume. `line` is how the thread's record holds it, if not as work."""
+    if thread is not None:
+        add_line(tx, line or Line(thread=thread, speaker=crow, text=note.text))
+    post = PostRow(nest=nest, speaker=crow, note=note, thread=thread, list=list, item=item, ping=ping)
+    post.rank, post.held = rank, is_stopped(tx, nest)
+    return tx.post(post)
+
+
+def announce(
+    tx: Tx, nest: int, text: str, buttons: Sequence[Button] = (), thread: int | None = None, rank: int = 0
+) -> None:
+    """A notice from the assistant, which even a stopped nest gets."""
+    note = Note(text=text, buttons=tuple(buttons))
+    tx.post(PostRow(nest=nest, speaker=roster.first(tx, "assistant").name, note=note, thread=thread, rank=rank))
+
+
+def answer(tx: Tx, gesture: Gesture, text: str) -> None:
+    """Answer a command as it was given: in the thread for a message, and privately otherwise."""
+    if isinstance(gesture, Said):
+        nest = ensure_nest(tx, gesture.place, gesture.person)
+        announce(tx, nest.id, text, thread=thread_for_answer(tx, nest, gesture).id)
+    else:
+        tx.reply(text)

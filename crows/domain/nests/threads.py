@@ -1,0 +1,67 @@
+"""Threads, and the little of their conversation that prompts get to see."""
+
+from typing import Literal
+
+from crows.domain.nests.nest import Nest
+from crows.engine.db import Stored
+from crows.engine.rows import PostRow, Thread
+from crows.engine.tx import Db, Tx
+from crows.events.people import Person, Said
+from crows.events.text import Text
+from crows.wording import shorten
+
+LineKind = Literal["person", "work", "talk", "banter", "delivery", "correction", "ack", "debate"]
+
+
+class Line(Stored):
+    table = "lines"
+
+    thread: int
+    speaker: str
+    person: str = ""
+    """The speaker's id, or empty for a crow."""
+    text: Text
+    kind: LineKind = "work"
+    judged: bool = True
+    answers: int | None = None
+    """The line that it responds to."""
+
+
+def add_line(tx: Tx, line: Line) -> Line:
+    tx.execute("update threads set active_at = ? where id = ?", tx.now, line.thread)
+    return tx.add(line)
+
+
+def hear_person(tx: Tx, thread: int, person: Person, text: str) -> Line:
+    """A person's message refills the thread's budget, and may call off something that a crow seemed to owe."""
+    refill(tx, thread)
+    suspected = "select 1 from debts where thread = ?1 and state = 'open' and kind = 'promise' and suspected"
+    line = Line(thread=thread, speaker=person.name, person=person.id, text=text, kind="person")
+    line.judged = not tx.rows(f"{suspected} union select 1 from lines where thread = ?1 and not judged", thread)
+    return add_line(tx, line)
+
+
+def refill(tx: Tx, thread: int | None) -> None:
+    """What was granted on top, as for a debate, lasts only until it is spent."""
+    tx.execute("update threads set extra = max(0, extra - spent), spent = 0, told_empty = 0 where id = ?", thread)
+
+
+def find_thread(db: Db, nest: Nest, message: str | None) -> Thread | None:
+    return db.first(Thread, "where nest = ? and message = ?", nest.id, message)
+
+
+def find_post(db: Db, nest: Nest, message: str | None) -> PostRow | None:
+    return db.first(PostRow, "where id = (select post from messages where nest = ? and message = ?)", nest.id, message)
+
+
+def thread_for_answer(tx: Tx, nest: Nest, said: Said) -> Thread:
+    """The thread that a message is in, or a new one under it. A DM's main line is one thread with no root."""
+    message = said.place.thread or (None if nest.direct else said.message)
+    known = tx.first(
+        Thread, "where nest = ? and message is ? and (root is null or message is not null)", nest.id, message
+    )
+    return known or tx.add(Thread(nest=nest.id, message=message, topic=shorten(said.text)))
+
+
+def tail(db: Db, thread: int, count: int) -> list[Line]:
+    return db.all(Line, "where thread = ? order by id desc limit ?", thread, count)[::-1]

@@ -1,0 +1,43 @@
+"""Stop and resume, for one nest or for all of them."""
+
+from crows.domain.nests.nest import Nest, is_stopped
+from crows.engine.tx import Tx
+from crows.events.work import NestResumed, NestStopped
+
+
+def set_stopped(tx: Tx, nest: Nest, stopped: bool, by: str) -> None:
+    was = is_stopped(tx, nest.id)
+    tx.update(nest, stopped=stopped)
+    _follow(tx, nest.id, was, by)
+
+
+def set_parked(tx: Tx, nest: Nest, reason: str) -> None:
+    """Like a stop, but nothing at all is sent, and it lifts by itself."""
+    was = is_stopped(tx, nest.id)
+    tx.update(nest, parked=reason)
+    _follow(tx, nest.id, was, "a lost channel")
+
+
+def set_all_stopped(tx: Tx, stopped: bool, by: str) -> None:
+    """Lifting it leaves a nest's own stop in force."""
+    before = {nest: is_stopped(tx, nest) for nest in tx.column("select id from nests order by id")}
+    tx.execute("delete from halts")
+    if stopped:
+        tx.execute("insert into halts values (1)")
+    for nest, was in before.items():
+        _follow(tx, nest, was, by)
+
+
+def _follow(tx: Tx, nest: int, was: bool, by: str) -> None:
+    stopped = is_stopped(tx, nest)
+    if stopped == was:
+        return
+    # Boards and cards already out are still edited, so that they do not lie. Anything new waits.
+    unsent = "nest = ? and state = 'waiting' and message is null"
+    tx.execute(f"update posts set held = ? where {unsent} and live is not 'board'", stopped, nest)
+    if stopped:
+        tx.execute(f"update posts set state = 'dropped' where {unsent} and rank = 2", nest)  # banter does not keep
+        tx.drop_jobs(
+            "nest = ? and (lane = 'model' or item is not null or kind = 'Ship')", nest
+        )  # a result is still saved
+    tx.record(NestStopped(nest=nest, by=by) if stopped else NestResumed(nest=nest, by=by))

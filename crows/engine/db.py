@@ -1,0 +1,164 @@
+"""Open the database, and read and write it as typed rows."""
+
+import hashlib
+import json
+import sqlite3
+from functools import cache
+from pathlib import Path
+from typing import Any, ClassVar, TypeVar
+
+from pydantic import BaseModel, ConfigDict
+from sqlite_utils import Database
+
+from crows.errors import CrowsError
+from crows.migrations.schema import migrations
+
+STATEMENTS = 1000
+"""How many a connection keeps compiled. The default is fewer than one list uses."""
+
+
+class Stored(BaseModel):
+    """A row. A field that holds a model or a collection is a JSON column, and is named in `json_columns`."""
+
+    model_config = ConfigDict(validate_assignment=True, defer_build=True)
+
+    table: ClassVar[str]
+    json_columns: ClassVar[tuple[str, ...]] = ()
+
+    id: int = 0
+
+
+R = TypeVar("R", bound=Stored)
+M = TypeVar("M", bound=BaseModel)
+
+
+def open_database(path: Path) -> Database:
+    """Open for writing, creating and migrating as needed. The caller holds the lock."""
+    try:
+        path.touch(mode=0o600)  # it holds people's text and webhook tokens
+        db = Database(sqlite3.connect(path, isolation_level=None, cached_statements=STATEMENTS), execute_plugins=False)
+        if {done.name for done in migrations.applied(db)} - _known_migrations():
+            raise CrowsError(f"{path} was written by a newer crows. Upgrade crows to open it.")
+        for pragma in ("journal_mode = wal", "synchronous = full", "foreign_keys = on", "secure_delete = on"):
+            db.execute(f"pragma {pragma}")
+        migrations.apply(db)
+    except (OSError, sqlite3.Error) as error:
+        raise CrowsError(f"Cannot open {path}: {error}. Check CROWS_HOME, and that its disk has room.") from None
+    return db
+
+
+def scratch_database() -> Database:
+    """Empty and nameless. It spills from memory to a temporary file, and is gone when it is closed."""
+    connection = sqlite3.connect("", isolation_level=None, cached_statements=STATEMENTS)
+    _empty_database().conn.backup(connection)
+    return Database(connection, execute_plugins=False)
+
+
+@cache
+def _empty_database() -> Database:
+    """A tuning run makes a scratch database for every rollout, and copying is quicker than migrating."""
+    db = Database(sqlite3.connect(":memory:", isolation_level=None), execute_plugins=False)
+    migrations.apply(db)
+    return db
+
+
+def is_current(connection: sqlite3.Connection) -> bool:
+    applied = {done.name for done in migrations.applied(Database(connection, execute_plugins=False))}
+    return applied == _known_migrations()
+
+
+@cache
+def _known_migrations() -> set[str]:
+    return {migration.name for migration in migrations.pending(Database(memory=True, execute_plugins=False))}
+
+
+@cache
+def _select(row: type[Stored]) -> tuple[str, tuple[str, ...]]:
+    columns = ", ".join(f'{row.table}."{field}"' for field in row.model_fields)
+    return f"select {columns} from {row.table} ", tuple(row.model_fields)
+
+
+class Reader:
+    def __init__(self, connection: sqlite3.Connection) -> None:
+        self.connection = connection
+
+    def rows(self, sql: str, *parameters: object) -> list[Any]:
+        return self.connection.execute(sql, parameters).fetchall()
+
+    def column(self, sql: str, *parameters: object) -> list[Any]:
+        return [row[0] for row in self.rows(sql, *parameters)]
+
+    def value(self, sql: str, *parameters: object) -> Any:
+        found = self.rows(sql, *parameters)
+        return found[0][0] if found else None
+
+    def all(self, row: type[R], clause: str, *parameters: object) -> list[R]:
+        select, names = _select(row)
+        found = []
+        for values in self.rows(select + clause, *parameters):
+            fields = dict(zip(names, values, strict=True))
+            for name in row.json_columns:
+                fields[name] = fields[name] and json.loads(fields[name])
+            found.append(self.load(row, fields))
+        return found
+
+    def first(self, row: type[R], clause: str, *parameters: object) -> R | None:
+        return next(iter(self.all(row, f"{clause} limit 1", *parameters)), None)
+
+    def get(self, row: type[R], number: int | None) -> R:
+        found = self.first(row, "where id = ?", number)
+        if found is None:
+            raise LookupError(f"{row.table} has no row {number}")
+        return found
+
+    def load(self, model: type[M], stored: object) -> M:
+        return model.model_validate(stored, context=self)
+
+    def recall(self, number: int) -> str:
+        return str(self.value("select body from texts where id = ?", number)) if number else ""
+
+
+class Writer(Reader):
+    seq = 0
+    """The log position of the step's input."""
+
+    def touch(self, row: Stored) -> None:
+        """Called for every row that is written."""
+
+    def execute(self, sql: str, *parameters: object) -> int:
+        """Return how many rows changed."""
+        return self.connection.execute(sql, parameters).rowcount
+
+    def add(self, row: R) -> R:
+        fields = self._columns(row, set(type(row).model_fields) - {"id"})
+        names = ", ".join(f'"{name}"' for name in fields)
+        marks = ", ".join("?" * len(fields))
+        row.id = self.value(f"insert into {row.table} ({names}) values ({marks}) returning id", *fields.values())
+        self.touch(row)
+        return row
+
+    def update(self, row: Stored, **changes: object) -> None:
+        """Write only the named fields, so that an older copy of a row cannot undo a newer one."""
+        for name, value in changes.items():
+            setattr(row, name, value)
+        fields = self._columns(row, set(changes))
+        settings = ", ".join(f'"{name}" = ?' for name in fields)
+        self.execute(f"update {row.table} set {settings} where id = ?", *fields.values(), row.id)
+        self.touch(row)
+
+    def dump(self, model: BaseModel, fields: set[str] | None = None) -> dict[str, Any]:
+        return model.model_dump(mode="json", include=fields, context=self)
+
+    def keep(self, text: str) -> int:
+        if not text:
+            return 0
+        digest = hashlib.blake2b(text.encode(), digest_size=16).digest()
+        known = self.value("select id from texts where digest = ?", digest)
+        sql = "insert into texts (digest, body, seq) values (?, ?, ?) returning id"
+        return int(known or self.value(sql, digest, text, self.seq))
+
+    def _columns(self, row: Stored, names: set[str]) -> dict[str, Any]:
+        return {
+            name: json.dumps(value) if name in row.json_columns and value is not None else value
+            for name, value in self.dump(row, names).items()
+        }

@@ -1,0 +1,1 @@
+"""What the core runs without. Each folder declares one `Feature`, and `crows.app` lists them."""

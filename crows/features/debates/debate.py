@@ -1,0 +1,268 @@
+"""A debate's rules. Every turn is a row from the start, so nothing that a model says can cut it short."""
+
+import re
+from typing import Literal
+
+from crows.agent.moves import pick_crow
+from crows.agent.tools.links import cite
+from crows.chat.talk.budget import describe_left, extend_thread, spend_exchange
+from crows.chat.talk.debts import UNSETTLED, Debt, close_debt, open_debt, set_back
+from crows.domain.flock import roster
+from crows.domain.nests.members import members, workers
+from crows.domain.nests.nest import RESUME_FIRST, Nest, is_stopped
+from crows.domain.nests.speech import answer, say
+from crows.domain.nests.threads import Line, thread_for_answer
+from crows.engine.db import Stored
+from crows.engine.rows import Brief, Job, Thread
+from crows.engine.tx import Db, Tx
+from crows.events.loop import JobFailed
+from crows.events.people import Gesture, Person, Said
+from crows.events.room import Debated, DebatePlanned, DebtOverdue, Side
+from crows.events.text import Text
+from crows.events.views import Note
+from crows.events.work import NestResumed
+from crows.wording import count, shorten
+
+Phase = Literal["round", "final", "scorecard", "report"]
+
+_NUMBERS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
+_MOST_SIDES = 4
+_TO_COME = ("waiting", "asked", "held")
+_JUDGE = re.compile(r"([\w-]+) (?:judges|judging|to judge|as (?:the )?judge)|judged by (@?[\w-]+)", re.IGNORECASE)
+
+
+class Debate(Stored):
+    table = "debates"
+    json_columns = ("requester", "sides")
+
+    nest: int
+    thread: int
+    requester: Person
+    request: Text
+    question: Text = ""
+    rounds: int
+    sides: tuple[Side, ...] = ()
+    over: bool = False
+
+
+class Turn(Stored):
+    table = "debate_turns"
+
+    debate: int
+    phase: Phase
+    round: int = 0
+    crow: str
+    state: Literal["waiting", "asked", "held", "posted", "skipped"] = "waiting"
+    text: Text = ""
+    debt: int | None = None
+
+
+class PlanDebate(Brief, kind="PlanDebate"):
+    debate: int
+
+
+class DebateTurn(Brief, kind="DebateTurn"):
+    turn: int
+    nudged: bool = False
+
+
+def turns_of(db: Db, debate: Debate) -> list[Turn]:
+    return db.all(Turn, "where debate = ? order by id", debate.id)
+
+
+def request_debate(tx: Tx, gesture: Gesture, nest: Nest, request: str) -> None:
+    room, said = tx.settings.room, re.search(rf"\b(\d{{1,4}}|{'|'.join(_NUMBERS)})[ -]rounds?\b", request.lower())
+    rounds = room.rounds if not said else int(said[1]) if said[1].isdecimal() else _NUMBERS.index(said[1]) + 1
+    thread = thread_for_answer(tx, nest, gesture) if isinstance(gesture, Said) else None
+    if not 1 <= rounds <= room.most_rounds:
+        answer(tx, gesture, f"A debate has 1 to {room.most_rounds} rounds (room.most_rounds).")
+    elif is_stopped(tx, nest.id):
+        answer(tx, gesture, RESUME_FIRST)
+    elif len(workers(tx, nest.id)) < 2:
+        answer(tx, gesture, "A debate needs two crows besides the moderator and the judge. `nest add NAME` brings one.")
+    elif thread is not None and tx.first(Debate, "where thread = ? and not over", thread.id):
+        answer(tx, gesture, "A debate is still running in this thread. `cancel debate` ends it.")
+    else:
+        if thread is None:
+            note = Note(text=f"**A debate,** for {gesture.person.name}: {request}")
+            root = say(tx, nest.id, roster.first(tx, "assistant").name, note, rank=0)
+            thread = tx.add(Thread(nest=nest.id, root=root.id, topic=shorten(f"Debate: {request}")))
+        debate = tx.add(
+            Debate(nest=nest.id, thread=thread.id, requester=gesture.person, request=request, rounds=rounds)
+        )
+        _advance(tx, debate)
+
+
+def open_debate(tx: Tx, event: DebatePlanned) -> None:
+    _open(tx, tx.get(Debate, tx.brief(tx.get(Job, event.job), PlanDebate).debate), event.question, event.sides)
+
+
+def _open(tx: Tx, debate: Debate, question: str, proposed: tuple[Side, ...]) -> None:
+    moderator = roster.first(tx, "assistant").name
+    present = [crow for crow in members(tx, debate.nest) if crow.name != moderator]
+    judging = _JUDGE.search(debate.request)
+    judge = (judging and pick_crow(judging[1] or judging[2], present)) or roster.first(tx, "reviewer")
+    free = [crow for crow in present if crow != judge]
+    # Whom the person named comes first, then whom the moderator chose, then any worker.
+    named = [crow for word in debate.request.split() if (crow := pick_crow(word, free))]
+    stances = [side.stance for side in proposed][:_MOST_SIDES] if len(proposed) > 1 else ["Yes", "No"]
+    stances += ["Their own view"] * (min(len({crow.name for crow in named}), _MOST_SIDES) - len(stances))
+    chosen = [crow for side in proposed if (crow := pick_crow(side.crow, free))]
+    picked = {crow.name for crow in chosen}
+    order = chosen if len(picked) == len(proposed) and all(crow.name in picked for crow in named) else named + chosen
+    crows = dict.fromkeys(crow.name for crow in (*order, *workers(tx, debate.nest), *free) if crow != judge)
+    sides = [Side(crow=crow, stance=stance) for crow, stance in zip(crows, stances, strict=False)]
+    tx.update(debate, question=question or debate.request, sides=sides)
+
+    turns = [
+        Turn(debate=debate.id, phase="round", round=n, crow=s.crow) for n in range(1, debate.rounds + 1) for s in sides
+    ]
+    turns += [Turn(debate=debate.id, phase="final", crow=side.crow) for side in sides]
+    turns += [
+        Turn(debate=debate.id, phase="scorecard", crow=judge.name),
+        Turn(debate=debate.id, phase="report", crow=moderator),
+    ]
+    for turn in turns:
+        tx.add(turn)
+    extend_thread(tx, tx.get(Thread, debate.thread), len(turns))
+    plan = f"{count(debate.rounds, 'round')}, in that order, with openings written blind. {judge.name} judges."
+    if judging and not pick_crow(judging[1] or judging[2], present):
+        plan += f" ({shorten(judging[1] or judging[2], 30)} cannot: the judge is a crow here other than me.)"
+    _moderate(
+        tx, debate, "\n".join([f"**{debate.question}**", *(f"- **{s.crow}:** {s.stance}" for s in sides), "", plan])
+    )
+    _advance(tx, debate)
+
+
+def _moderate(tx: Tx, debate: Debate, text: str) -> None:
+    say(tx, debate.nest, roster.first(tx, "assistant").name, Note(text=text), thread=debate.thread)
+
+
+def _advance(tx: Tx, debate: Debate) -> None:
+    if is_stopped(tx, debate.nest):
+        return
+    if not debate.sides:
+        tx.queue(PlanDebate(debate=debate.id), debate.nest, thread=debate.thread, rank=0)
+        return
+    _excuse_absent(tx, debate)
+    turns = turns_of(tx, debate)
+    for before, turn in zip([None, *turns], turns, strict=False):
+        if turn.state == "held":
+            _post(tx, debate, turn)
+        elif turn.state in ("waiting", "asked"):
+            if turn.state == "waiting" and before is not None and before.round != turn.round:
+                _moderate(
+                    tx,
+                    debate,
+                    f"Round {turn.round} of {debate.rounds}." if turn.round else "Final positions, one line each.",
+                )
+            for due in [other for other in turns if other.round == 1] if turn.round == 1 else [turn]:
+                if due.state == "waiting":
+                    spend_exchange(tx, debate.thread)
+                    debt = open_debt(tx, Debt(thread=debate.thread, kind="round", crow=due.crow))
+                    tx.update(due, state="asked", debt=debt.id)
+                    _ask(tx, debate, due)
+            return
+    tx.update(debate, over=True)
+
+
+def _excuse_absent(tx: Tx, debate: Debate) -> None:
+    present = [crow.name for crow in members(tx, debate.nest)]
+    due = [turn for turn in turns_of(tx, debate) if turn.crow not in present and turn.state in _TO_COME]
+    for turn in due:
+        tx.update(turn, state="skipped")
+        if turn.debt is not None:
+            close_debt(tx, tx.get(Debt, turn.debt), "cleared")
+    for crow in dict.fromkeys(turn.crow for turn in due):
+        _moderate(tx, debate, f"{crow} is no longer here, so we go on without those turns.")
+
+
+def call_off(tx: Tx, debate: Debate) -> None:
+    tx.update(debate, over=True)
+    tx.drop_jobs("thread = ? and kind in ('PlanDebate', 'DebateTurn')", debate.thread)
+    for debt in tx.all(Debt, f"where thread = ? and kind in ('round', 'order') and {UNSETTLED}", debate.thread):
+        close_debt(tx, debt, "cleared")
+
+
+def _ask(tx: Tx, debate: Debate, turn: Turn, nudged: bool = False) -> None:
+    tx.queue(DebateTurn(turn=turn.id, nudged=nudged), debate.nest, thread=debate.thread, rank=3)
+
+
+def _post(tx: Tx, debate: Debate, turn: Turn) -> None:
+    debt = tx.get(Debt, turn.debt)
+    if debt.state == "open":
+        close_debt(tx, debt, "kept")
+    tx.update(turn, state="posted")
+    label = {"round": f"Round {turn.round}", "final": "Final position", "scorecard": "Scorecard", "report": "Report"}
+    note = Note(text=cite(turn.text), footer=f"{label[turn.phase]} · {describe_left(tx, debate.thread)}")
+    line = Line(thread=debate.thread, speaker=turn.crow, text=turn.text, kind="debate")
+    ping = debate.requester if turn.phase == "report" else None
+    say(tx, debate.nest, turn.crow, note, thread=debate.thread, line=line, ping=ping)
+
+
+def take_turn(tx: Tx, event: Debated) -> None:
+    turn = tx.get(Turn, tx.brief(tx.get(Job, event.job), DebateTurn).turn)
+    if not event.text or turn.state != "asked":
+        return  # the heartbeat finds the turn that is still owed
+    debate = tx.get(Debate, turn.debate)
+    close_debt(tx, tx.get(Debt, turn.debt), "kept")
+    tx.update(turn, state="held", text=event.text)
+    if event.strayed:
+        close_debt(tx, open_debt(tx, Debt(thread=debate.thread, kind="role", crow=turn.crow, nudges=1)), "kept")
+    if any(other.id < turn.id and other.state == "asked" for other in turns_of(tx, debate)):
+        tx.update(turn, debt=open_debt(tx, Debt(thread=debate.thread, kind="order", crow=turn.crow)).id)
+    _advance(tx, debate)
+
+
+def move_on(tx: Tx, event: DebtOverdue) -> None:
+    turn = tx.first(Turn, "where debt = ? and state = 'asked'", event.debt)
+    debt = tx.get(Debt, event.debt)
+    debate = tx.first(Debate, "where thread = ? and not over", debt.thread)
+    if debt.kind != "round" or debate is None:
+        return
+    if turn is None or turn.crow not in (crow.name for crow in members(tx, debate.nest)):
+        close_debt(tx, debt, "cleared")  # with no turn, it was the plan that was owed
+        _advance(tx, debate)
+        return
+    if not event.exhausted and spend_exchange(tx, debate.thread):
+        tx.update(debt, nudges=debt.nudges + 1)
+        _ask(tx, debate, turn, nudged=True)
+        return
+    close_debt(tx, debt, "cleared")
+    if turn.phase == "report":
+        finals = [f"- **{t.crow}:** {t.text}" for t in turns_of(tx, debate) if t.phase == "final" and t.text]
+        tx.update(
+            turn,
+            state="held",
+            text="\n".join(["The debate is over. I could not sum it up, but it ended here:", *finals]),
+        )
+    else:
+        tx.update(turn, state="skipped")
+        _moderate(tx, debate, f"{turn.crow} has not spoken, so we go on without that turn.")
+    _advance(tx, debate)
+
+
+def follow_failure(tx: Tx, event: JobFailed) -> None:
+    job = tx.first(Job, "where id = ? and kind in ('PlanDebate', 'DebateTurn')", event.job)
+    if job is None or job.thread is None:
+        return
+    if event.cause in ("cap", "outage"):
+        # Nudging would skip every turn, one by one, for no fault of the crows.
+        if job.kind == "PlanDebate":
+            debt = open_debt(tx, Debt(thread=job.thread, kind="round", crow=roster.first(tx, "assistant").name))
+        else:
+            debt = tx.get(Debt, tx.get(Turn, tx.brief(job, DebateTurn).turn).debt)
+        told = tx.first(Debt, "where thread = ? and kind = 'round' and state = 'stalled'", debt.thread)
+        set_back(tx, debt, event, "" if told else "The debate is paused.")
+    elif job.kind == "PlanDebate":
+        _open(tx, tx.get(Debate, tx.brief(job, PlanDebate).debate), "", ())
+
+
+def go_on(tx: Tx, event: NestResumed) -> None:
+    for debate in tx.all(Debate, "where nest = ? and not over order by id", event.nest):
+        if not debate.sides and tx.first(Debt, f"where thread = ? and kind = 'round' and {UNSETTLED}", debate.thread):
+            continue  # its plan is owed, and is asked for when that is pressed
+        for turn in turns_of(tx, debate):
+            if turn.state == "asked" and tx.get(Debt, turn.debt).state == "open":
+                _ask(tx, debate, turn)
+        _advance(tx, debate)

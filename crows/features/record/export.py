@@ -1,0 +1,122 @@
+"""A list and its results as a file."""
+
+import csv
+import io
+import json
+import re
+from collections.abc import Mapping
+from typing import Any, ClassVar, Literal, cast
+
+from crows.domain.items.item import ACTIVE, PARKED, TodoList, items_of, tally
+from crows.domain.nests.nest import TERMINAL, Nest
+from crows.domain.nests.speech import announce
+from crows.domain.spend.ledger import usage_of_list
+from crows.engine.rows import Brief, Job, Lane, Thread
+from crows.engine.runner import JobError
+from crows.engine.tx import Db, Tx
+from crows.events.loop import JobFailed
+from crows.events.people import Place
+from crows.events.work import Uploaded
+from crows.markdown import fence
+from crows.port import Adapter, Platform, TryLater, Undeliverable
+
+Format = Literal["md", "csv", "json"]
+FORMATS: dict[str, Format] = {"markdown": "md", "md": "md", "csv": "csv", "json": "json"}
+
+_COLUMNS = ("number", "title", "notes", "state", "owner", "reviewer", "result", "reason")
+_FORMULA = tuple("=+-@＝＋－＠")
+_INNER_FORMULA = re.compile(r"(?<=[;\t\n])(?==[\w+-]|[-+@]\w+[(|])")  # where a spreadsheet splits on these instead
+_FITS_A_POST = 6000
+
+
+def as_markdown(db: Db, todo: int) -> str:
+    """Every outcome in one document, for a file or a pipe. Empty if no item has one."""
+    items = [item for item in items_of(db, todo) if item.state not in ACTIVE and item.block not in PARKED]
+    parts = [(f"## #{item.number} {item.title} ({item.state})", item.result, item.reason) for item in items]
+    return "\n\n".join(text for part in parts for text in part if text)
+
+
+def as_json(db: Db, todo: int) -> dict[str, Any]:
+    """The shape that `--json` prints. Scripts depend on it."""
+    usage = usage_of_list(db, todo)
+    return {
+        "list": todo,
+        "items": [
+            {
+                "number": item.number,
+                "title": item.title,
+                "state": item.state,
+                "owner": item.owner or None,
+                "reviewer": item.reviewer or None,
+                "result": item.result or None,
+                "reason": item.reason or None,
+            }
+            for item in items_of(db, todo)
+        ],
+        "usage": {"calls": usage.calls, "input_tokens": usage.input_tokens, "output_tokens": usage.output_tokens},
+    }
+
+
+def export(db: Db, todo: int, kind: Format) -> str:
+    items = items_of(db, todo)
+    if kind == "json":
+        whole = as_json(db, todo)
+        whole["items"] = [row | {"notes": item.notes} for row, item in zip(whole["items"], items, strict=True)]
+        return json.dumps(whole, ensure_ascii=False, indent=2) + "\n"
+    if kind == "csv":
+        out = io.StringIO()
+        csv.writer(out).writerows([_COLUMNS, *([_as_text(getattr(item, name)) for name in _COLUMNS] for item in items)])
+        return out.getvalue()
+    parts = [f"# List {db.get(TodoList, todo).label}", tally(items)]
+    for item in items:
+        crows = [item.state, item.result and item.owner, item.reviewer and f"checked by {item.reviewer}"]
+        parts += [f"## #{item.number} {item.title}", item.notes, f"*{' · '.join(filter(None, crows))}*"]
+        parts += [item.result, item.reason]
+    return "\n\n".join(filter(None, parts)) + "\n"
+
+
+def _as_text(value: object) -> str:
+    """A spreadsheet would run a cell that starts like a formula."""
+    text = _INNER_FORMULA.sub("'", str(value))
+    return f"'{text}" if text.lstrip().startswith(_FORMULA) or text.startswith(("\t", "\r")) else text
+
+
+def as_file(text: str, kind: Format) -> bytes:
+    return text.encode("utf-8-sig" if kind == "csv" else "utf-8")  # without the mark, Excel guesses a code page
+
+
+class SendExport(Brief, kind="SendExport"):
+    lane: ClassVar[Lane] = "tool"
+
+    list: int
+    kind: Format
+
+
+def post_export(tx: Tx, todo: TodoList, kind: Format, thread: int | None) -> None:
+    if tx.get(Nest, todo.nest).platform == TERMINAL:
+        announce(tx, todo.nest, fence(export(tx, todo.id, kind).strip()), thread=thread)
+    else:
+        tx.queue(SendExport(list=todo.id, kind=kind), todo.nest, list=todo.id, thread=thread, rank=0, once=True)
+
+
+async def send_export(adapters: Mapping[str, Adapter], db: Db, job: Job, brief: SendExport) -> Uploaded:
+    nest, thread = db.get(Nest, job.nest), db.first(Thread, "where id = ?", job.thread)
+    place = Place(platform=nest.platform, channel=nest.channel, thread=thread.message if thread else None)
+    data = as_file(export(db, brief.list, brief.kind), brief.kind)
+    try:
+        await cast(Platform, adapters[nest.platform]).upload(place, f"L{brief.list}.{brief.kind}", data)
+    except (Undeliverable, TryLater) as error:
+        raise JobError("fault", str(error)) from None
+    return Uploaded(job=job.id)
+
+
+def explain_no_file(tx: Tx, event: JobFailed) -> None:
+    job = tx.first(Job, "where id = ? and kind = 'SendExport'", event.job)
+    if job is not None:
+        brief = tx.brief(job, SendExport)
+        text = export(tx, brief.list, brief.kind).strip()
+        shell = f"An owner can run `crows export L{brief.list} --format {brief.kind}`."
+        instead = f"Here it is as text:\n{fence(text)}" if len(text) <= _FITS_A_POST else shell
+        announce(
+            tx, job.nest, f"The file could not be attached: {event.reason.rstrip('.')}. {instead}", thread=job.thread
+        )

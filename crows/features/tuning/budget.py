@@ -1,0 +1,77 @@
+"""A run's hard budget. The most that a call could cost is set aside before it is made."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass, field, fields, replace
+from typing import Any
+
+from crows.agent.context import Desk
+from crows.agent.roost.recall import Roost
+from crows.domain.flock.harness import Harness
+from crows.engine.rows import Job
+from crows.engine.tx import Db
+from crows.models.profile import Profile
+from crows.models.wire import Completion
+
+_FOR_SCHEMAS = 2000
+
+
+class Spent(Exception):
+    """No further call fits."""
+
+
+class Budget:
+    def __init__(self, desk: Desk, tokens: int) -> None:
+        self.desk = desk
+        self.limit = tokens
+        self.spent = 0
+        self._aside = 0
+        self._settled = asyncio.Condition()
+
+    async def meter(
+        self, asker: "BudgetDesk", profile: Profile, prompt: str, call: Callable[[], Awaitable[Completion]]
+    ) -> Completion:
+        most = len(prompt.encode()) // 2 + _FOR_SCHEMAS + max(profile.max_tokens, asker.longest_answer)
+        async with self._settled:  # a call in flight will most likely cost less than was set aside for it
+            await self._settled.wait_for(lambda: not self._aside or self.spent + self._aside + most <= self.limit)
+            if self.spent + most > self.limit:
+                raise Spent
+            self._aside += most
+        try:
+            desk = replace(
+                self.desk, report=lambda called: self.desk.report(called.model_copy(update={"lists": asker.lists}))
+            )
+            done = await desk.meter(profile, prompt, call)
+            self.spent += done.input_tokens + done.output_tokens
+            return done
+        finally:
+            self._aside -= most
+            async with self._settled:
+                self._settled.notify_all()
+
+    def desk_for(
+        self,
+        crow: Harness,
+        lists: tuple[int, ...],
+        db: Db | None = None,
+        job: Job | None = None,
+        roost: Roost | None = None,
+    ) -> "BudgetDesk":
+        own: dict[str, Any] = {one.name: getattr(self.desk, one.name) for one in fields(Desk)}
+        own |= {name: value for name, value in (("db", db), ("job", job), ("roost", roost)) if value is not None}
+        return BudgetDesk(**own, budget=self, lists=lists, longest_answer=crow.sampling.max_tokens or 0)
+
+
+@dataclass(frozen=True, kw_only=True)
+class BudgetDesk(Desk):
+    """Whichever database it reads, its calls are the run's: in the real log, under the real cap."""
+
+    budget: Budget
+    lists: tuple[int, ...]
+    longest_answer: int
+    used: list[int] = field(default_factory=list)
+
+    async def meter(self, profile: Profile, prompt: str, call: Callable[[], Awaitable[Completion]]) -> Completion:
+        done = await self.budget.meter(self, profile, prompt, call)
+        self.used.append(done.input_tokens + done.output_tokens)
+        return done

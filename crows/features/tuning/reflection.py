@@ -1,0 +1,86 @@
+"""Ask a model for a better harness. It is offered only the fields that tuning may change."""
+
+import re
+from typing import Any
+
+from crows.agent.moves import optional, required
+from crows.agent.roost.memory import Memory
+from crows.domain.flock import roster
+from crows.domain.flock.harness import Harness
+from crows.domain.flock.trials import changed
+from crows.features.tuning.bank import as_yaml, tunable
+from crows.features.tuning.budget import Budget
+from crows.features.tuning.events import Rollout
+from crows.features.tuning.privacy import Privacy
+from crows.models.forms import Form, field
+
+_LONGEST = 4000
+_NOTES = 5
+_NUMBERS = {
+    "temperature": ("sampling", "number"),
+    "turns": ("limits", "integer"),
+    "excerpt_chars": ("context", "integer"),
+}
+
+
+def _used(tool: str, rollout: Rollout) -> bool:
+    return bool(
+        re.search(rf"^(?:tool|It asked to use) {re.escape(tool)}", f"{rollout.trace}\n{rollout.diagnosis}", re.M)
+    )
+
+
+async def reflect(
+    budget: Budget, privacy: Privacy, live: Harness, parent: Harness, rollouts: list[Rollout]
+) -> tuple[dict[str, Any], str]:
+    """The fields in which the new variant departs from the live harness, and the pattern that it answers."""
+    thinker = roster.first(budget.desk.db, "reviewer")
+    desk = budget.desk_for(thinker, tuple({one.list for one in rollouts if one.list}))
+
+    def finish(fields: dict[str, Any], pattern: str) -> tuple[dict[str, Any], str]:
+        new, old = tunable(changed(parent, fields)), tunable(live)
+        changes = {name: value for name, value in new.items() if value != old[name]}
+        words = "\n".join([new["prompt"], *new["output"]])
+        if len(words) > max(_LONGEST, len(as_yaml(old))) or len(pattern) > _LONGEST // 8:
+            raise ValueError("it is too long")
+        privacy.check(f"{words}\n{pattern}")
+        return changes, pattern
+
+    def read_rule(given: dict[str, Any]) -> tuple[dict[str, Any], str]:
+        return finish({"output": [*parent.output, required(given, "rule")]}, f"It needs to be told: {given['rule']}")
+
+    def read_harness(given: dict[str, Any]) -> tuple[dict[str, Any], str]:
+        fields: dict[str, Any] = {name: given[name] for name in ("prompt", "output") if name in given}
+        if not all(isinstance(given.get(name, []), list) for name in ("output", "drop_tools")):
+            raise ValueError("output and drop_tools must be lists")
+        # No rollout would miss a tool that these cases never use, but other work would.
+        dropped = [tool for tool in given.get("drop_tools", []) if any(_used(str(tool), one) for one in rollouts)]
+        fields["tools"] = [tool for tool in parent.tools if tool not in dropped]
+        for name, (table, _) in _NUMBERS.items():
+            if given.get(name) is not None:
+                fields.setdefault(table, {})[name] = given[name]
+        if isinstance(turns := given.get("turns"), int):
+            fields["limits"]["turns"] = min(max(1, turns), max(desk.db.settings.work.turns, live.limits.turns or 0))
+        return finish(fields, optional(given, "pattern"))
+
+    form = Form("rule", "", {"rule": field("string")}, read_rule)
+    if not desk.is_small("reviewer"):
+        fields = {
+            "pattern": field("string", "one general sentence on what keeps going wrong"),
+            "prompt": field("string", "its standing instructions, whole"),
+            "output": field("array", "all the rules for its results", items=field("string")),
+            "drop_tools": field("array", "tools that did harm in these cases; usually none", items=field("string")),
+            **{
+                name: {"anyOf": [field(kind), field("null")], "description": f"{table}; null to keep"}
+                for name, (table, kind) in _NUMBERS.items()
+            },
+        }
+        form = Form("harness", "Give the better harness.", fields, read_harness)
+    notes = [note.text for note in desk.db.all(Memory, "where kind = 'note' order by id") if note.about == live.name]
+    values: dict[str, object] = {
+        "tuned": live,
+        "harness": as_yaml(tunable(parent)),
+        "rollouts": [one for one in rollouts if one.judged],
+        "notes": notes[-_NOTES:],
+    }
+    varied = thinker.model_copy(update={"sampling": thinker.sampling.model_copy(update={"temperature": 0.7})})
+    return await desk.ask("reviewer", varied, "features/tuning/reflect.j2", values, [form])

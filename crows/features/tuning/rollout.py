@@ -1,0 +1,95 @@
+"""Run a harness on a case: the real rules and the real turns, on a scratch database with no platform and no tools."""
+
+import json
+from contextlib import closing
+from dataclasses import dataclass
+
+from crows.agent.context import Unusable
+from crows.agent.roost.recall import Roost
+from crows.agent.tools.actions import UseOfTool, open_action
+from crows.domain.flock import roster
+from crows.domain.flock.harness import Harness
+from crows.domain.items.item import Item, TodoList
+from crows.domain.items.trail import trail
+from crows.domain.nests.nest import TERMINAL
+from crows.engine.db import scratch_database
+from crows.engine.rows import Job
+from crows.engine.step import Rules, step
+from crows.engine.tx import Tx
+from crows.events.event import Input
+from crows.events.moves import Sorting
+from crows.events.people import Handed, Person, Place
+from crows.events.work import ResultSaved, ToolRan, Triaged
+from crows.features.tuning.budget import Budget
+from crows.features.tuning.cases import Case
+from crows.features.tuning.events import Dimension
+from crows.murders.briefs import SaveResult, WorkTurn
+from crows.murders.work_turn import take_turn
+
+_PLACE, _PERSON = Place(platform=TERMINAL, channel="tuning", direct=True), Person(id="tuning", name="the person")
+_AT_FAULT: dict[str | None, Dimension] = {"question": "context", "stall": "orchestration", "review": "output"}
+
+
+@dataclass(frozen=True)
+class Attempt:
+    result: str
+    trace: str
+    tokens: int
+    fault: tuple[Dimension, str] | None = None
+    """Why there is no result."""
+
+
+async def roll_out(budget: Budget, rules: Rules, crow: Harness, case: Case) -> Attempt:
+    """It ends at the first draft. The score stands in for the review, and memory, which holds the answers, is empty."""
+    tx, tokens = Tx(scratch_database().conn), 0
+
+    def feed(event: Input) -> None:
+        step(tx, rules, event, budget.desk.clock.now())
+
+    with closing(tx.connection):
+        real = budget.desk.db
+        flock = [(crow if one.name == crow.name else one).model_dump(mode="json") for one in roster.everyone(real)]
+        feed(real.setup.started.model_copy(update={"harnesses": tuple(flock)}))
+        feed(Handed(key="case", place=_PLACE, person=_PERSON, text="A case", confirmed=True))
+        tx.update(tx.get(Item, 1), title=case.task, notes=case.notes)
+        tx.update(tx.get(TodoList, 1), context=case.context)
+        for file in case.files:
+            tx.execute(
+                "insert into attachments values (null, 1, null, 0, ?, ?)", tx.keep(file.name), tx.keep(file.text)
+            )
+        while (item := tx.get(Item, 1)).state in ("queued", "working") and (jobs := tx.open_jobs("1 order by id")):
+            if jobs[0].kind != WorkTurn.stored_as:
+                feed(_from_the_record(tx, jobs[0], crow, case))
+                continue
+            desk = budget.desk_for(roster.named(tx, item.holder), case.lists, tx, jobs[0], Roost(tx, tx, None))
+            try:
+                feed(await take_turn(desk, tx.brief(jobs[0], WorkTurn)))
+            except Unusable as error:
+                return Attempt("", _trace(tx, item), tokens + sum(desk.used), ("decoding", str(error)))
+            tokens += sum(desk.used)
+        action = open_action(tx, item)
+        if item.state == "reviewing":
+            return Attempt(action.shown if action else item.result, _trace(tx, item), tokens)
+        why = f"It asked to use {action.tool}." if action else f"It ended {item.state}: {item.reason}"
+        return Attempt("", _trace(tx, item), tokens, ("tools" if action else _AT_FAULT.get(item.block, "context"), why))
+
+
+def _from_the_record(tx: Tx, job: Job, crow: Harness, case: Case) -> Input:
+    if job.kind == SaveResult.stored_as:
+        return ResultSaved(job=job.id, path="")
+    if job.kind != UseOfTool.stored_as:
+        sorting = {"number": 1, "kind": case.kind, "owner": crow.name, "tool": case.tool}
+        return Triaged(job=job.id, sortings=[Sorting.model_validate(sorting)], links=())
+    use = tx.brief(job, UseOfTool)
+    same_tool = [action for action in case.record if action.tool == use.tool]
+    if use.tool == "write_file":
+        return ToolRan(job=job.id, ok=True, output="Saved.")
+    for done in [action for action in same_tool if action.arguments == use.arguments] or same_tool:
+        return ToolRan(job=job.id, ok=done.state == "ran", output=done.output, opened=done.opened, found=done.found)
+    for file in (file for file in case.files if file.name == json.loads(use.arguments).get("path")):
+        return ToolRan(job=job.id, ok=True, output=file.text)
+    return ToolRan(job=job.id, ok=False, output="That is not available just now.")
+
+
+def _trace(tx: Tx, item: Item) -> str:
+    return "\n".join(f"{one.kind} {one.who}: {one.excerpt(500)}" for one in trail(tx, item))

@@ -1,0 +1,73 @@
+"""Watching's rules: gather what people say, have it read after a pause, and post the best draft, if any."""
+
+from crows.agent.roost.feedback import Landing, await_landing
+from crows.agent.roost.memory import describe_recalled
+from crows.agent.tools.links import cite
+from crows.agent.turn import best
+from crows.domain.nests.members import members
+from crows.domain.nests.nest import Nest, is_stopped
+from crows.domain.nests.speech import say
+from crows.domain.nests.threads import Line, hear_person, thread_for_answer
+from crows.engine.db import Stored
+from crows.engine.rows import Brief, Job
+from crows.engine.tx import Tx
+from crows.events.loop import DeadlinePassed
+from crows.events.people import Said
+from crows.events.room import Watched
+from crows.events.views import Note
+from crows.wording import shorten
+
+_MOST_KEPT = 12
+
+
+class Overheard(Stored):
+    table = "overheard"
+    json_columns = ("said",)
+
+    nest: int
+    said: Said
+
+
+class ReadAlong(Brief, kind="ReadAlong"):
+    overheard: tuple[Overheard, ...]
+
+
+def _is_listening(tx: Tx, nest: Nest) -> bool:
+    rested = tx.now >= nest.spoke_up_at + tx.settings.watching.pause_minutes * 60
+    return nest.watching and rested and not is_stopped(tx, nest.id)
+
+
+def listen(tx: Tx, nest: Nest, said: Said) -> None:
+    """People get the first chance to answer each other, so nothing is read at once."""
+    if said.person.guest or not said.text.strip() or not _is_listening(tx, nest):
+        return
+    tx.add(Overheard(nest=nest.id, said=said))
+    if tx.value("select count(*) from overheard where nest = ?", nest.id) <= _MOST_KEPT:  # or it might never be read
+        tx.set_deadline("watch", nest.id, tx.now + tx.settings.watching.wait_seconds)
+
+
+def read_along(tx: Tx, event: DeadlinePassed) -> None:
+    if event.kind != "watch":
+        return
+    nest = tx.get(Nest, event.subject)
+    heard = tx.all(Overheard, "where nest = ? order by id desc limit ?", nest.id, _MOST_KEPT)[::-1]
+    tx.execute("delete from overheard where nest = ?", nest.id)
+    if heard and _is_listening(tx, nest) and not tx.open_jobs("nest = ? and kind = 'ReadAlong'", nest.id):
+        tx.queue(ReadAlong(overheard=heard), nest.id, rank=8)
+
+
+def speak_up(tx: Tx, event: Watched) -> None:
+    job = tx.get(Job, event.job)
+    nest, draft = tx.get(Nest, job.nest), best(event.drafts)
+    if draft is None or not _is_listening(tx, nest) or event.crow not in (crow.name for crow in members(tx, nest.id)):
+        return
+    [said] = [heard.said for heard in tx.brief(job, ReadAlong).overheard if heard.id == event.overheard]
+    thread = thread_for_answer(tx, nest, said).id
+    asked = hear_person(tx, thread, said.person, said.text)
+    footer = " · ".join(
+        filter(None, ["Unasked, since this nest is watched", describe_recalled(tx, nest.id, event.recalled)])
+    )
+    line = Line(thread=thread, speaker=event.crow, text=draft.text, kind="talk", answers=asked.id)
+    post = say(tx, nest.id, event.crow, Note(text=cite(draft.text), footer=footer), thread=thread, rank=2, line=line)
+    tx.update(nest, spoke_up_at=tx.now)
+    await_landing(tx, Landing(nest=nest.id, post=post.id, crow=event.crow, about=shorten(said.text, 200)))

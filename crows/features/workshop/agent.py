@@ -1,0 +1,126 @@
+"""An external coding agent as a task's builder, over the Agent Client Protocol. Its questions become cards.
+
+Asking is voluntary for an agent, so its bounds are the sandbox and the check on its diff.
+"""
+
+import asyncio
+import json
+import re
+from typing import Any, cast
+
+import acp
+from acp import schema
+
+from crows.agent.approvals.approval import Approval
+from crows.agent.hard_rules import Barred, check_words
+from crows.agent.prompts import render
+from crows.domain.flock import roster
+from crows.engine.runner import JobError
+from crows.events.moves import Deliver, Move
+from crows.features.workshop.context import Shop
+from crows.features.workshop.events import Crafted, PermissionAsked
+from crows.features.workshop.process import read_tail, started
+from crows.features.workshop.turns import describe_task, escalation, steps_to_show
+from crows.redaction import redact
+from crows.wording import excerpt
+
+_LONGEST_REPORT = 3000
+_LONGEST_REQUEST = 20_000
+
+
+class _Client:
+    """It offers the agent no files and no terminal: those it has inside its sandbox."""
+
+    def __init__(self, shop: Shop) -> None:
+        self._shop = shop
+        self._one_card = asyncio.Lock()
+        self._calls: dict[str, dict[str, Any]] = {}
+        self.said = ""
+        self.refused = False
+
+    async def session_update(self, session_id: str, update: object, **more: object) -> None:
+        if isinstance(update, schema.AgentMessageChunk) and isinstance(update.content, schema.TextContentBlock):
+            self.said = (self.said + update.content.text)[-_LONGEST_REPORT:]
+        elif isinstance(update, schema.ToolCallStart | schema.ToolCallProgress):
+            self._describe(update)
+            self.said = "" if isinstance(update, schema.ToolCallStart) else self.said  # only its last words are kept
+
+    def _describe(self, call: schema.ToolCallUpdate | schema.ToolCallStart) -> dict[str, Any]:
+        """A request may carry no more than the id of a call that was announced before."""
+        known = self._calls.setdefault(call.tool_call_id, {})
+        known |= call.model_dump(mode="json", include={"title", "raw_input", "content"}, exclude_none=True)
+        return known
+
+    async def request_permission(
+        self, session_id: str, tool_call: schema.ToolCallUpdate, options: list[schema.PermissionOption], **more: object
+    ) -> schema.RequestPermissionResponse:
+        call = self._describe(tool_call)
+        parts = [
+            json.dumps(call[name], indent=1, ensure_ascii=False) for name in ("raw_input", "content") if call.get(name)
+        ]
+        details = "\n".join([call.get("title") or "Something that it does not name", *parts[:1]])
+        # "Always" would outlast the card, and a request too long to show cannot be approved.
+        once = len(details) <= _LONGEST_REQUEST and any(option.kind == "allow_once" for option in options)
+        allowed = once and await self._ask(redact(details, self._shop.desk.secrets))
+        self.refused |= not allowed
+        kinds = ("allow_once",) if allowed else ("reject_once", "reject_always")
+        for option in (option for kind in kinds for option in options if option.kind == kind):
+            return schema.RequestPermissionResponse(
+                outcome=schema.AllowedOutcome(outcome="selected", option_id=option.option_id)
+            )
+        return schema.RequestPermissionResponse(outcome=schema.DeniedOutcome(outcome="cancelled"))
+
+    async def _ask(self, details: str) -> bool:
+        loop, job = self._shop.loop, self._shop.desk.job
+        async with self._one_card:
+            earlier = loop.db.value("select max(id) from approvals") or 0
+            await loop.submit(PermissionAsked(job=job.id, details=details))
+            card = loop.db.first(Approval, "where item = ? and id > ?", job.item, earlier)
+            if card is None:
+                return False
+            await loop.until(lambda: loop.db.get(Approval, card.id).verdict != "pending")
+            return loop.db.get(Approval, card.id).verdict == "approved"
+
+
+async def run_agent(shop: Shop) -> Crafted:
+    sandbox, client, minutes = shop.sandbox, _Client(shop), shop.settings.agent_minutes
+    crow = roster.named(shop.desk.db, shop.item.owner)
+    values = await describe_task(shop) | {"steps": steps_to_show(shop), "crow": crow, "small": False}
+    env = sandbox.environment | {name: value.get_secret_value() for name, value in shop.repo.agent_env.items()}
+    command, errors = sandbox.wrap(shop.repo.agent, network=True), None
+    try:
+        async with started(command, sandbox.worktree, env, stdin=asyncio.subprocess.PIPE) as process:
+            errors = asyncio.create_task(read_tail(process.stderr, 400))
+            connection = acp.connect_to_agent(cast(acp.Client, client), process.stdin, process.stdout)
+            try:
+                async with asyncio.timeout(minutes * 60):
+                    await connection.initialize(protocol_version=acp.PROTOCOL_VERSION)
+                    session = await connection.new_session(cwd=str(sandbox.worktree), mcp_servers=[])
+                    prompt = schema.TextContentBlock(
+                        type="text", text=render("features/workshop/agent.j2", "user", **values)
+                    )
+                    ended = await connection.prompt(session_id=session.session_id, prompt=[prompt])
+            finally:
+                await connection.close()
+    except TimeoutError:
+        raise JobError("fault", f"The coding agent took over {minutes:g} minutes (workshop.agent_minutes).") from None
+    except (OSError, ValueError, acp.RequestError) as error:
+        done, _ = await asyncio.wait([errors], timeout=1) if errors else ((), ())
+        said = " ".join([str(error), *(task.result() for task in done)])
+        raise JobError(
+            "fault", f"The coding agent failed: {redact(' '.join(said.split()), shop.desk.secrets)}"
+        ) from None
+    return Crafted(job=shop.desk.job.id, move=_conclude(shop, client, ended.stop_reason))
+
+
+def _conclude(shop: Shop, client: _Client, why: str) -> Move:
+    said = redact(client.said, shop.desk.secrets).strip()
+    question = re.search(r"^\W*ESCALATE\W*(.*)", said, re.MULTILINE | re.DOTALL)
+    said = question[1] if question else said
+    try:
+        check_words(said, shop.desk.db.settings.checks)
+    except Barred as barred:
+        said = f"Its own words are held back: {barred}."
+    if question or why != "end_turn":
+        return escalation(shop, "permission" if client.refused else "", said or f"The agent stopped early ({why}).")
+    return Deliver(result=excerpt(said, _LONGEST_REPORT) or "The agent gave no account.")

@@ -1,0 +1,73 @@
+"""What a workshop job works with."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from crows.agent.context import Desk
+from crows.domain.items.item import Item
+from crows.engine.loop import Loop
+from crows.engine.runner import JobError
+from crows.features.workshop.build import Build, Task, build_of, task_of
+from crows.features.workshop.git import Copy, Git
+from crows.features.workshop.sandbox import Sandbox
+from crows.settings import Repo, Workshop
+
+JOINED = "joined"
+
+
+def copy_of(home: Path, build: int) -> Copy:
+    return Copy(home.resolve() / "workshop" / f"B{build}")
+
+
+@dataclass(frozen=True)
+class Shop:
+    desk: Desk
+    settings: Workshop
+    """With their secrets, unlike those in the log."""
+    home: Path
+    loop: Loop
+
+    @cached_property
+    def item(self) -> Item:
+        return self.desk.db.get(Item, self.desk.job.item)
+
+    @cached_property
+    def build(self) -> Build:
+        return build_of(self.desk.db, self.item)
+
+    @cached_property
+    def task(self) -> Task:
+        return task_of(self.desk.db, self.item)
+
+    @property
+    def repo(self) -> Repo:
+        return self.repo_named(self.build.repo)
+
+    def repo_named(self, name: str) -> Repo:
+        if name not in self.settings.repos:
+            raise JobError("fault", f"The repository {name} is no longer in crows.toml.")
+        return self.settings.repos[name]
+
+    @property
+    def theirs(self) -> Git:
+        """The person's repository."""
+        return Git(self.repo.path.expanduser().resolve(), own=False)
+
+    @property
+    def copy(self) -> Copy:
+        return copy_of(self.home, self.build.id)
+
+    @property
+    def worktree_name(self) -> str:
+        return f"task-{self.item.number}" if self.item.craft == "task" else JOINED
+
+    @property
+    def worktree(self) -> Git:
+        return self.copy.worktree(self.worktree_name)
+
+    @property
+    def sandbox(self) -> Sandbox:
+        readable = [path.expanduser().absolute() for path in self.repo.readable]
+        on = self.desk.db.setup.started.sandbox
+        return Sandbox(self.worktree.folder, self.copy.git.folder, readable, self.home.resolve(), on)

@@ -1,0 +1,146 @@
+"""When the mentions and the timeline are read, and what is kept of them."""
+
+from crows.domain.nests.nest import is_stopped
+from crows.engine.rows import Job
+from crows.engine.tx import Tx
+from crows.events.loop import DeadlinePassed, JobFailed
+from crows.events.people import Person
+from crows.events.work import NestResumed
+from crows.features.x.answering import consider_next, drop, opt_out
+from crows.features.x.events import AccountThrottled, Feed, FeedRead
+from crows.features.x.rows import (
+    LEAST_READS,
+    AccountJob,
+    Heard,
+    Oversight,
+    count_use,
+    left_today,
+    oversight,
+    speaker,
+    tell_once,
+)
+from crows.features.x.strangers import KEPT_SECONDS, drop_words
+
+_PAGES: dict[Feed, int] = {"mentions": 50, "timeline": 10}
+_LONGEST_REST = 86_400
+
+
+class ReadFeed(AccountJob, kind="ReadFeed"):
+    feed: Feed
+    cursor: str
+    since: float
+    most: int
+
+
+def begin(tx: Tx, nest: int, owner: Person) -> None:
+    """Nothing from before this moment is answered."""
+    end(tx, f"{owner.name} moved the account to another nest")
+    tx.add(Oversight(nest=nest, owner=owner, since=tx.now, cursors={}))
+    for feed in _PAGES:
+        _plan(tx, feed)
+    _plan_forgetting(tx)
+
+
+def end(tx: Tx, why: str) -> None:
+    for heard in tx.all(Heard, "where state in ('new', 'asked') order by id"):
+        drop(tx, heard, why)
+    tx.drop_jobs("kind in ('ReadFeed', 'Sift', 'Consider')")
+    tx.execute("delete from oversight")
+    for feed in _PAGES:
+        tx.clear_deadline(feed, 0)
+
+
+def _plan(tx: Tx, feed: Feed, not_before: float = 0) -> None:
+    public = tx.settings.public
+    hours = public.timeline_hours or 1  # with the timeline off it still comes round, in case that is changed
+    wait = public.read_minutes * 60 if feed == "mentions" else hours * 3600
+    tx.set_deadline(feed, 0, max(tx.now + wait, min(not_before, tx.now + _LONGEST_REST)))
+
+
+def read_when_due(tx: Tx, event: DeadlinePassed) -> None:
+    for feed in _PAGES:
+        if event.kind == feed:
+            _plan(tx, feed)
+            _read(tx, feed)
+
+
+def catch_up(tx: Tx, event: NestResumed) -> None:
+    """The resume renews the cards, and one of their authors may have opted out meanwhile."""
+    if (desk := oversight(tx)) is not None and desk.nest == event.nest:
+        _read(tx, "mentions")
+
+
+def _read(tx: Tx, feed: Feed) -> None:
+    desk, public = oversight(tx), tx.settings.public
+    if desk is None or not speaker(tx) or is_stopped(tx, desk.nest):
+        return
+    reading = [tx.brief(job, ReadFeed) for job in tx.open_jobs("kind = 'ReadFeed'")]
+    left = left_today(tx, tx.now, "reads") - sum(brief.most for brief in reading)
+    # Mentions come first, so the timeline has only the first half of the day's reads.
+    idle = feed == "timeline" and not (public.timeline_hours and left * 2 > public.daily_reads >= 2 * LEAST_READS)
+    if idle or feed in (brief.feed for brief in reading):
+        return
+    if left < LEAST_READS:
+        tell_once(tx, "Today's reads of X are spent (public.daily_reads). Further mentions wait until midnight UTC.")
+        return
+    since = max(desk.since, tx.now - KEPT_SECONDS) if feed == "timeline" else desk.since
+    brief = ReadFeed(feed=feed, cursor=desk.cursors.get(feed, ""), since=since, most=min(left, _PAGES[feed]))
+    tx.queue(brief, desk.nest, rank=8)
+
+
+def take_page(tx: Tx, event: FeedRead) -> None:
+    desk, feed = tx.get(Oversight, 1), tx.brief(tx.get(Job, event.job), ReadFeed).feed
+    count_use(tx, reads=len(event.sightings))
+    tx.update(
+        desk, cursors=desk.cursors | {feed: event.cursor}, paging=event.more if feed == "mentions" else desk.paging
+    )
+    for seen in event.sightings:
+        if seen.kind == "opt_out":
+            opt_out(tx, seen.author, seen.handle)
+        elif seen.kind == "words" and not tx.first(Heard, "where origin = ?", seen.origin):
+            tx.add(Heard(feed=feed, nest=desk.nest, at=tx.now, **seen.model_dump(exclude={"kind"})))
+        elif seen.kind == "words" and feed == "mentions":  # the timeline had it first
+            tx.execute(
+                "update heard set feed = ?1, state = 'new', sifted = 0 "
+                "where origin = ?2 and feed != ?1 and proposal is null",
+                feed,
+                seen.origin,
+            )
+    if event.rest_until:
+        _plan(tx, feed, event.rest_until)
+    elif event.more:
+        _read(tx, feed)
+    consider_next(tx)
+
+
+def follow_failure(tx: Tx, event: JobFailed | AccountThrottled) -> None:
+    job = tx.first(Job, "where id = ? and kind = 'ReadFeed'", event.job)
+    if job is None:
+        return
+    if isinstance(event, AccountThrottled):
+        _plan(tx, tx.brief(job, ReadFeed).feed, event.until)
+    if not isinstance(event, AccountThrottled) or not 0 < event.until < tx.now + 3600:  # a short rest is no news
+        tell_once(tx, f"X cannot be read, and is tried again later. {event.reason}")
+    consider_next(tx)
+
+
+def _plan_forgetting(tx: Tx) -> None:
+    if not tx.rows("select 1 from deadlines where kind = 'strangers'"):
+        tx.set_deadline("strangers", 0, tx.now + 3600)
+
+
+def forget_strangers(tx: Tx, event: DeadlinePassed) -> None:
+    """Each hour, for as long as any words may be kept. A card that showed them is drawn again without."""
+    if event.kind != "strangers":
+        return
+    drop_words(tx, tx.now - KEPT_SECONDS)
+    old = tx.all(Heard, "where not forgotten and at <= ? order by id", tx.now - KEPT_SECONDS)
+    if any(heard.state == "new" and heard.feed == "mentions" for heard in old):
+        tell_once(tx, "Some mentions on X waited a day for their turn, and now get no reply. `x` shows today's use.")
+    for heard in old:
+        tx.update(heard, forgotten=True)
+        drop(tx, heard, "the post is a day old")
+    if oversight(tx) or tx.first(Heard, "where not forgotten"):
+        _plan_forgetting(tx)
+    else:
+        drop_words(tx, tx.now)

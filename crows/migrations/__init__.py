@@ -1,0 +1,1 @@
+"""What keeps earlier releases working: their databases, and their import paths."""

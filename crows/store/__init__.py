@@ -1,1 +1,0 @@
-"""SQLite: the schema, typed rows, and text that is stored once."""

@@ -1,1 +1,0 @@
-"""One crow's turn: build the prompt, get one typed move."""
