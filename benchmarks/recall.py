@@ -17,6 +17,7 @@ from crows.agent.roost.memory import Memory, keep
 from crows.agent.roost.recall import Roost
 from crows.domain.flock.harness import Context
 from crows.engine.db import scratch_database
+from crows.engine.feature import Registry
 from crows.engine.tx import Tx
 from crows.models.embeddings import WIDTH, MiniLm
 
@@ -29,7 +30,7 @@ DISTRACTORS = [f"{verb} the {thing} about {topic}" for verb, thing, topic in ite
 
 
 def build(tasks: list[str]) -> Tx:
-    tx, dice = Tx(scratch_database().conn), random.Random(1)
+    tx, dice = Tx(scratch_database().conn, Registry()), random.Random(1)
     for task in tasks:
         text = f'On "{task}", ada asked for a change: "{dice.choice(SAYINGS)}"'
         keep(tx, Memory(nest=1, kind="lesson", text=text, about=task, source="ada"))

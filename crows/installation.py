@@ -6,8 +6,9 @@ from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
-from crows.agent.tools.toolbox import TOOL_NAMES
+from crows.agent.tools.toolbox import tool_names
 from crows.chat import queries
+from crows.chat.command import menu
 from crows.chat.router import calls_on_flock
 from crows.clock import Clock
 from crows.domain.flock import roster
@@ -15,6 +16,7 @@ from crows.domain.flock.avatar import draw_avatar
 from crows.domain.flock.harness import load_flock
 from crows.domain.nests.nest import find_nest
 from crows.engine.db import is_current, scratch_database
+from crows.engine.feature import Registry
 from crows.engine.loop import Loop, open_reader
 from crows.engine.tx import Db
 from crows.errors import CrowsError
@@ -30,27 +32,21 @@ S = TypeVar("S", bound=Section)
 class Home:
     """An installation's folder, read and checked. It takes no lock."""
 
-    def __init__(self, path: Path, environ: Mapping[str, str]) -> None:
+    def __init__(self, path: Path, environ: Mapping[str, str], features: Registry) -> None:
         self.path = path
         self.database = path / "crows.db"
         self.file = SettingsFile(path, environ, own_tables())
         self.settings = self.file.core
-        self.tool_names = TOOL_NAMES | {name + end for name in self.settings.mcp for end in ("", "_*")}
-        self.flock = load_flock(path / "flock", self.tool_names, self.settings.limits.crows)
-
-    def public_crow(self) -> str:
-        workers = {crow.name.casefold(): crow.name for crow in self.flock if crow.role == "worker"}
-        if (name := workers.get(self.settings.public.crow.casefold())) is None:
-            raise CrowsError(f"public.crow must name a crow that takes items: {', '.join(workers.values())}.")
-        return name
+        self.features = features
+        self.flock = load_flock(path / "flock", tool_names(features, self.settings.mcp), self.settings.limits.crows)
 
     def read_database(self) -> Db:
         """A database from an earlier crows is first brought up to date."""
         if not self.database.exists():
-            return Db(scratch_database().conn)
+            return Db(scratch_database().conn, self.features)
         try:
-            if not is_current((db := open_reader(self.database)).connection):
-                Loop(self.database, {}, Clock()).close()
+            if not is_current((db := open_reader(self.database, self.features)).connection):
+                Loop(self.database, self.features, Clock()).close()
         except sqlite3.Error as error:
             raise CrowsError(f"Cannot read {self.database}: {error}. Restore it from a backup.") from None
         return db
@@ -95,6 +91,7 @@ class PlatformCore(PlatformView):
     def __init__(self, home: Home, platform: str, loop: Loop) -> None:
         super().__init__(home, platform, loop.db, loop.clock)
         self.file_bytes = home.settings.limits.file_bytes
+        self.menu = menu(home.features)
         self._loop = loop
 
     def flock(self) -> Sequence[Persona]:

@@ -4,16 +4,17 @@ An adapter is a class registered under the `crows.adapters` entry points. The co
 `connect`, keeps `serve` running, and calls `close` at the end. Order, pacing, splitting and retries are the core's.
 """
 
+import pkgutil
 from collections.abc import Mapping, Sequence
 from contextlib import AbstractAsyncContextManager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Protocol, TypeVar
+from typing import Literal, Protocol, TypeVar
 
 from crows.errors import CrowsError
+from crows.events.event import Value
 from crows.events.people import Attachment, Commanded, Gesture, Handed, Invited, Person, Place, Pressed, Reacted, Said
 from crows.events.views import Board, Button, Card, Note, Row, View
-from crows.features.x.events import Feed, Metrics
 from crows.markdown import split_markdown
 from crows.settings import Section
 
@@ -37,6 +38,7 @@ __all__ = [
     "Handed",
     "Installation",
     "Invited",
+    "Menu",
     "Metrics",
     "NotConfigured",
     "Note",
@@ -63,6 +65,7 @@ __all__ = [
     "View",
     "Watch",
     "Wizard",
+    "menu_of",
     "split_markdown",
 ]
 
@@ -174,6 +177,28 @@ class Enrolment:
 
 
 @dataclass(frozen=True)
+class Menu:
+    """A command, as a platform's own menu offers it."""
+
+    description: str
+    option: str = ""
+    """The name of its one argument, which `Core.suggest` completes. Empty if it takes none."""
+    hint: str = ""
+    switch: bool = False
+    """The argument is a yes or no, and a yes adds the argument's name to the command."""
+
+
+Feed = Literal["mentions", "timeline"]
+
+
+class Metrics(Value):
+    likes: int
+    reposts: int
+    replies: int
+    views: int
+
+
+@dataclass(frozen=True)
 class PublicPost:
     """A stranger's post."""
 
@@ -280,6 +305,12 @@ class Core(Installation, Protocol):
 
     def remember(self, key: str, value: str | None) -> None:
         """Write the adapter's private store. None deletes."""
+
+
+def menu_of(core: Core) -> Mapping[str, Menu]:
+    """The commands that a platform's menu offers, by word. A program's own `Core` gets the built-in ones."""
+    menu: Mapping[str, Menu] = getattr(core, "menu", None) or pkgutil.resolve_name("crows.app:built_in_menu")()
+    return menu
 
 
 class Adapter(Protocol):

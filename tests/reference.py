@@ -4,30 +4,25 @@ import inspect
 import re
 from pathlib import Path
 
-from crows.agent.tools.toolbox import TOOL_NAMES
-from crows.core import RULES
+from crows.agent.tools.toolbox import tool_names
+from crows.app import FEATURES, REGISTRY
+from crows.core import CORE
 from crows.domain.flock.avatar import draw_avatar
 from crows.domain.flock.harness import load_flock
-from crows.events import loop, people, room, work
-from crows.events.event import Event, Fact, Input
-from crows.features.tuning import events as tuning
-from crows.features.vault import events as vault
-from crows.features.workshop import events as workshop
-from crows.features.x import events as public
+from crows.events.event import Fact, Input, event_types
 from tests.adapters.discord import manifests as discord_manifests
 from tests.adapters.slack import manifests as slack_manifests
 
 ROOT = Path(__file__).parent.parent
-FLOCK = load_flock(None, TOOL_NAMES, 30)
-EVENTS = [
-    event
-    for module in (people, loop, work, room, workshop, tuning, vault, public)
-    for event in vars(module).values()
-    if inspect.isclass(event)
-    and issubclass(event, Event)
-    and event.__module__ == module.__name__
-    and not event.__subclasses__()
-]
+FLOCK = load_flock(None, tool_names(REGISTRY), 30)
+EVENTS = sorted(
+    (event for event in event_types().values() if event.__module__.startswith("crows.") and not event.__subclasses__()),
+    key=lambda event: (
+        event.__module__.startswith("crows.features"),
+        event.__module__,
+        inspect.getsourcelines(event)[1],
+    ),
+)
 
 
 def table(header, rows):
@@ -52,13 +47,40 @@ def flock_table():
     return table(["", "Crow", "Job", "Voice", "Tools"], rows)
 
 
+def name_of(rule):
+    rule = getattr(rule, "func", rule)
+    return f"{rule.__module__.removeprefix('crows.').removeprefix('features.')}.{rule.__name__}"
+
+
+def job_table():
+    rows = [
+        [
+            f"`{name}`",
+            feature.name,
+            kind.brief.lane,
+            code(kind.brief.model_fields),
+            code(map(name_of, filter(None, [kind.failed]))),
+        ]
+        for feature in (CORE, *FEATURES)
+        for kind in feature.jobs
+        for name in [kind.brief.stored_as]
+    ]
+    return table(["Kind", "Declared by", "Lane", "Its brief", "If it fails"], rows)
+
+
+def deadline_table():
+    return table(
+        ["Kind", "When it passes"], [[f"`{kind}`", code([name_of(rule)])] for kind, rule in REGISTRY.deadlines.items()]
+    )
+
+
 def event_table(kind):
     rows = [
         [
             f"`{event.type_name()}`",
             inspect.getdoc(event).partition("\n")[0],
             code(event.model_fields),
-            code(f"{rule.__module__.removeprefix('crows.')}.{rule.__name__}" for rule in RULES.get(event, ())),
+            code(map(name_of, REGISTRY.rules.get(event, ()))),
         ]
         for event in EVENTS
         if issubclass(event, kind)
@@ -69,6 +91,7 @@ def event_table(kind):
 def pages():
     """Each page as it should be: its own prose, with fresh tables between its markers."""
     parts = {"flock": flock_table(), "inputs": event_table(Input), "facts": event_table(Fact)}
+    parts |= {"jobs": job_table(), "deadlines": deadline_table()}
     marked = re.compile(r"(<!-- generated: (\w+) -->\n).*?(<!-- end -->)", re.S)
     for page in (ROOT / "PERSONAS.md", ROOT / "EVENTS.md"):
         yield page, marked.sub(lambda found: f"{found[1]}{parts[found[2]]}\n{found[3]}", page.read_text("utf-8"))

@@ -5,7 +5,8 @@ import tomllib
 import pytest
 from PIL import Image, ImageChops, ImageStat
 
-from crows.agent.tools.toolbox import TOOL_NAMES
+from crows.agent.tools.toolbox import tool_names
+from crows.app import REGISTRY
 from crows.domain.flock.harness import Harness, load_flock
 from crows.settings import Section, Settings
 from crows.settings_file import ENVIRONMENT, SettingsFile
@@ -50,7 +51,7 @@ def test_the_examples_in_the_docs_load(tmp_path):
         assert tomllib.loads(block) and SettingsFile(tmp_path, {"CROWS_SMTP_PASSWORD": "x"}, ["slack", "discord", "x"])
     for block in blocks("yaml"):
         (tmp_path / "crow.yaml").write_text(block, "utf-8")
-        assert load_flock(tmp_path, TOOL_NAMES, 30) != load_flock(None, TOOL_NAMES, 30)
+        assert load_flock(tmp_path, tool_names(REGISTRY), 30) != load_flock(None, tool_names(REGISTRY), 30)
 
 
 def test_links_between_pages_lead_somewhere():

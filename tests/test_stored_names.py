@@ -6,7 +6,9 @@ from typing import get_args
 
 from pydantic import BaseModel
 
-import crows.app  # noqa: F401 (it defines every kind)
+from crows.agent.approvals.approval import ProposalKind
+from crows.agent.roost.memory import MemoryKind
+from crows.app import REGISTRY
 from crows.engine.rows import Brief
 from crows.events.event import event_types
 
@@ -29,6 +31,10 @@ def stored_names():
     events = {name: kind for name, kind in event_types().items() if ours(kind) and not kind.__subclasses__()}
     kinds = {f"event {name}": kind for name, kind in events.items()}
     kinds |= {f"job {name}": kind for name, kind in Brief.kinds.items() if ours(kind)}
+    kinds |= {f"proposal {kind.plan.stored_as}": kind.plan for kind in REGISTRY.declared(ProposalKind)}
+    kinds |= {f"memory {kind.name}": None for kind in REGISTRY.declared(MemoryKind)}
+    for what in ("deadline", "view", "host", "request"):
+        kinds |= {f"{what} {name}".strip(): None for name in getattr(REGISTRY, f"{what}s")}
     return {name: fields(kind) for name, kind in kinds.items()}
 
 
@@ -42,3 +48,7 @@ def test_every_event_states_its_stored_name():
     events = [event_types()[name.split()[1]] for name in stored_names() if name.startswith("event ")]
 
     assert events and [e for e in events if f'type="{e.type_name()}"' not in inspect.getsource(e)] == []
+
+
+def test_every_kind_of_job_is_declared_by_a_feature():
+    assert {f"job {name}" for name in REGISTRY.jobs} == {name for name in stored_names() if name.startswith("job ")}

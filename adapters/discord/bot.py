@@ -45,7 +45,7 @@ class Bot(discord.Client):
             allowed_contexts=app_commands.AppCommandContext(guild=True, dm_channel=True, private_channel=False),
             allowed_installs=app_commands.AppInstallationType(guild=True, user=False),
         )
-        commands.register(self.tree, self._interactions)
+        commands.register(self.tree, self._interactions, core)
 
     async def setup_hook(self) -> None:
         await commands.sync(self.tree, self._core)

@@ -11,40 +11,18 @@ from discord import Interaction, app_commands
 from adapters.discord.faults import attempt
 from adapters.discord.files import File, files_of, forwarded_text
 from adapters.discord.interactions import Interactions
-from crows.port import Core, TryLater, Undeliverable
+from crows.port import Core, Menu, TryLater, Undeliverable, menu_of
 
 log = logging.getLogger(__name__)
 
 SYNC_SECONDS = 10
 
 MENU = "Give to the crows"
-BARE = {
-    "status": "Show the lists here and what needs you",
-    "budget": "Show what the flock has left to spend and to say",
-    "extend": "Let the flock go on past today's cap",
-    "vault": "Show the vault's balance, caps and payments",
-    "help": "Show what you can say to the flock",
-}
-HALTS = {"stop": "Halt the flock in this channel", "resume": "Go on after a stop"}
-_ITEM = "Its number, such as 3, or L2#3 where there are several lists"
-COMPLETED = {
-    "cancel": ("Drop an item or a list", "item", _ITEM),
-    "retry": ("Try an item again", "item", _ITEM),
-    "flock": ("Meet the crows, or change one", "change", "For owners, such as: pause Rook"),
-    "debate": ("Have crows argue something out", "question", "Such as: rent or buy the van? Three rounds"),
-    "remember": ("Have the flock keep a standing fact", "fact", "Such as: we use British spelling"),
-    "memory": ("Show, search or forget what the flock remembers", "what", "Such as: search invite, or: forget M3"),
-    "every": ("Make, show or cancel routines", "routine", "Such as: weekday 9:00 Europe/London plan my day"),
-    "export": ("Get a list and its results as a file", "what", "Such as: L2 csv"),
-    "tune": ("Improve a crow from its own record (owners)", "crow", "Such as: Quill"),
-    "x": ("Show or oversee the account on X", "what", "here, off, or: optout NAME"),
-    "nest": ("Show or change this channel's settings", "change", "Such as: approvers @bo, or: grant send_mail"),
-}
 
 
-def register(tree: app_commands.CommandTree[discord.Client], interactions: Interactions) -> None:
+def register(tree: app_commands.CommandTree[discord.Client], interactions: Interactions, core: Core) -> None:
     @tree.context_menu(name=MENU)
-    async def menu(interaction: Interaction, message: discord.Message) -> None:
+    async def give(interaction: Interaction, message: discord.Message) -> None:
         text = "\n".join(part for part in (message.content, forwarded_text(message)) if part)
         await interactions.hand(interaction, text, files_of(message))
 
@@ -61,34 +39,26 @@ def register(tree: app_commands.CommandTree[discord.Client], interactions: Inter
         else:
             await interactions.show_form(interaction)
 
-    def add_bare(word: str, description: str) -> None:
-        @crows.command(name=word, description=description)
+    def add_command(word: str, menu: Menu) -> None:
         async def bare(interaction: Interaction) -> None:
             await interactions.command(interaction, word)
 
-    def add_halt(word: str, description: str) -> None:
-        @crows.command(name=word, description=description)
-        @app_commands.describe(all="In every channel. For owners only")
-        async def halt(interaction: Interaction, all: bool = False) -> None:
-            await interactions.command(interaction, f"{word} all" if all else word)
+        async def switched(interaction: Interaction, rest: bool = False) -> None:
+            await interactions.command(interaction, f"{word} {menu.option}" if rest else word)
 
-    def add_completed(word: str, description: str, option: str, hint: str) -> None:
         async def suggest(interaction: Interaction, typed: str) -> list[app_commands.Choice[str]]:
             return interactions.suggest(interaction, word, typed)
 
-        @crows.command(name=word, description=description)
-        @app_commands.rename(rest=option)
-        @app_commands.describe(rest=hint)
         @app_commands.autocomplete(rest=suggest)
         async def completed(interaction: Interaction, rest: str = "") -> None:
             await interactions.command(interaction, f"{word} {rest.strip()}".strip())
 
-    for word, description in BARE.items():
-        add_bare(word, description)
-    for word, description in HALTS.items():
-        add_halt(word, description)
-    for word, details in COMPLETED.items():
-        add_completed(word, *details)
+        callback: Any = switched if menu.switch else completed
+        callback = app_commands.rename(rest=menu.option)(app_commands.describe(rest=menu.hint)(callback))
+        crows.command(name=word, description=menu.description)(callback if menu.option else bare)
+
+    for word, menu in menu_of(core).items():
+        add_command(word, menu)
     tree.add_command(crows)
 
 

@@ -15,6 +15,7 @@ from crows.agent.tools.toolbox import Toolbox
 from crows.clock import Clock
 from crows.domain.flock.harness import Harness
 from crows.domain.spend.ledger import find_cap_reached
+from crows.engine.loop import Loop
 from crows.engine.rows import Job
 from crows.engine.runner import JobError
 from crows.engine.tx import Db
@@ -27,8 +28,9 @@ from crows.models.prices import price
 from crows.models.profile import Profile
 from crows.models.roles import Models, metered
 from crows.models.wire import Completion
+from crows.port import Adapter
 from crows.redaction import redact
-from crows.settings import Checks, Role
+from crows.settings import Checks, Role, Settings
 
 T = TypeVar("T")
 
@@ -40,7 +42,7 @@ class Unusable(JobError):
 
 
 @dataclass(frozen=True)
-class Desk:
+class JobContext:
     db: Db
     job: Job
     models: Models
@@ -49,6 +51,10 @@ class Desk:
     report: Callable[[ModelCalled], Future[str | None]]
     secrets: Collection[str]
     roost: Roost
+    loop: Loop
+    settings: Settings
+    """With their secrets, unlike those in the log."""
+    adapters: Mapping[str, Adapter]
     _unrecorded: list[Future[str | None]] = field(default_factory=list)
 
     def is_small(self, role: Role) -> bool:

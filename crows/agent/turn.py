@@ -5,7 +5,7 @@ from contextlib import suppress
 from typing import Any
 
 from crows.agent.claims import find_false_claim
-from crows.agent.context import Desk, Unusable
+from crows.agent.context import JobContext, Unusable
 from crows.agent.moves import is_pass, required
 from crows.agent.vetting import vet
 from crows.domain.flock.harness import Harness
@@ -16,7 +16,7 @@ _VARIED = 0.8  # at a low temperature every draft would be the same
 
 
 async def draft_candidates(
-    desk: Desk,
+    ctx: JobContext,
     crow: Harness,
     template: str,
     values: dict[str, object],
@@ -37,9 +37,9 @@ async def draft_candidates(
     forms = [Form("say", "Speak.", {"text": field("string")}, read), Form("pass", "Say nothing.", {}, lambda _: "")]
     varied = crow.model_copy(update={"sampling": crow.sampling.model_copy(update={"temperature": _VARIED})})
     texts: list[str] = []
-    for _ in range(desk.db.settings.checks.candidates):
+    for _ in range(ctx.db.settings.checks.candidates):
         with suppress(Unusable):  # it broke a hard rule, or was no answer at all
-            texts.append(await desk.ask("worker", varied, template, values, forms, prose="text", in_voice=in_voice))
+            texts.append(await ctx.ask("worker", varied, template, values, forms, prose="text", in_voice=in_voice))
         if texts == [""]:
             break  # its first thought was that it has nothing to add
     drafts = []
@@ -47,7 +47,7 @@ async def draft_candidates(
         if fault := "it claims an action that never happened" if find_false_claim(text, "", ()) else bar(text):
             drafts.append(Draft(text=text, fault=fault, score=0))
         else:
-            drafts.append(await vet(desk, crow, message, text, unasked=True, answers=answers, bans=bans))
+            drafts.append(await vet(ctx, crow, message, text, unasked=True, answers=answers, bans=bans))
     return drafts
 
 

@@ -1,6 +1,6 @@
 """The judge of what a crow says to people. It is its own call, which sees the words and not the writer's prompt."""
 
-from crows.agent.context import Desk
+from crows.agent.context import JobContext
 from crows.agent.hard_rules import describe_bans
 from crows.domain.flock.harness import Harness
 from crows.events.room import Draft
@@ -38,17 +38,24 @@ _ADDS = Score(
 
 
 async def vet(
-    desk: Desk, crow: Harness, message: str, text: str, *, unasked: bool = False, answers: bool = False, bans: str = ""
+    ctx: JobContext,
+    crow: Harness,
+    message: str,
+    text: str,
+    *,
+    unasked: bool = False,
+    answers: bool = False,
+    bans: str = "",
 ) -> Draft:
     """A person who asked is better served by a doubtful answer than by none, so there the bar is lower."""
-    small = desk.models.small_judge
+    small = ctx.models.small_judge
     state = f"Message: {excerpt(message, 400 if small else 4000)}\nReply: {excerpt(text, 400 if small else 4000)}"
     about = f"Judge a reply by {crow.name}, an AI teammate. Its job: {crow.job}. Its voice: {crow.voice} {bans}".strip()
-    question = Choice(about + describe_bans(desk.db.settings.checks), {"good": "none of the others", **FAULTS})
-    odds = (await desk.classify(state, {"verdict": _FOR_SMALL if small else question}))["verdict"]
+    question = Choice(about + describe_bans(ctx.db.settings.checks), {"good": "none of the others", **FAULTS})
+    odds = (await ctx.classify(state, {"verdict": _FOR_SMALL if small else question}))["verdict"]
     if odds["good"] < (0.5 if unasked else 0.25):
         return Draft(text=text, fault=FAULTS[max(odds.keys() - {"good"}, key=odds.__getitem__)], score=0)
     if not unasked or (answers and small):  # a small judge finds that a plain answer to a stranger adds too little
         return Draft(text=text, score=odds["good"])
-    adds = (await desk.classify(state, {"adds": _ADDS}))["adds"]
+    adds = (await ctx.classify(state, {"adds": _ADDS}))["adds"]
     return Draft(text=text, fault="" if adds["2"] >= 0.5 else "it adds too little", score=odds["good"] * adds["2"])

@@ -1,16 +1,20 @@
-"""One use of a command."""
+"""What a command is, and what it is handed when a person uses it."""
 
+import re
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
 from crows.domain.nests.nest import Nest, is_owner
 from crows.domain.nests.speech import announce
 from crows.domain.nests.threads import thread_for_answer
-from crows.engine.tx import Tx
+from crows.engine.feature import Registry
+from crows.engine.tx import Db, Tx
 from crows.events.people import Gesture, Person, Said
 from crows.events.views import Button
+from crows.port import Menu
 
 
-class Miss(Exception):
+class CommandError(Exception):
     """The command cannot be carried out. The message is for the person."""
 
 
@@ -34,7 +38,59 @@ class Call:
     def check_owner(self, deed: str) -> None:
         if not is_owner(self.tx, self.nest.platform, self.person):
             entry = f"{self.nest.platform}:{self.person.id}"
-            raise Miss(f'Only an owner can {deed}. To become one, have `"{entry}"` added to `owners` in crows.toml.')
+            raise CommandError(
+                f'Only an owner can {deed}. To become one, have `"{entry}"` added to `owners` in crows.toml.'
+            )
 
     def announce(self, text: str, *buttons: Button) -> None:
         announce(self.tx, self.nest.id, text, buttons, self.thread)
+
+
+@dataclass(frozen=True)
+class Audience:
+    """Whom a message is for. It decides whether a command's word in it is the command, or an ordinary word."""
+
+    to_flock: bool
+    to_worker: bool
+    among_crows: bool
+    on_list: bool
+    in_nest: bool
+
+
+def as_typed(rest: str) -> str:
+    return re.sub(r"[ \t]+", " ", rest)
+
+
+def without_courtesy(rest: str, marks: str = ".!? ") -> str:
+    return as_typed(re.sub(r"(?i),? ?please$", "", rest.rstrip(marks)))
+
+
+@dataclass(frozen=True)
+class Command:
+    """One thing that a person can type, slash or press. Several may share a word, and then the last that fits runs."""
+
+    word: str
+    run: Callable[[Call], str | None]
+    """Returns the answer for the person, or raises `CommandError`."""
+    takes: str = ""
+    """The pattern for all that follows the word. Where that does not fit, the text is no command."""
+    help: str = ""
+    place: int = 100
+    """Where its line stands in the help."""
+    extra: bool = False
+    """It does nothing until an owner has set something up, so the help only names it."""
+    menu: Menu | None = None
+    suggest: Callable[[Db, Nest | None], Iterable[str | tuple[str, str]]] = lambda db, nest: ()
+    """Ways to finish its argument, each a value, or a label and a value."""
+    tidy: Callable[[str], str] = without_courtesy
+    is_meant: Callable[[Audience], bool] = lambda to: to.to_flock or to.among_crows
+    for_guests: bool = False
+
+
+def is_to_staff(to: Audience) -> bool:
+    """For `Command.is_meant`, where the word could as well open a request to a working crow."""
+    return to.to_flock and not to.to_worker
+
+
+def menu(features: Registry) -> dict[str, Menu]:
+    return {command.word: command.menu for command in features.declared(Command) if command.menu}

@@ -3,11 +3,12 @@
 from rapidfuzz.distance import OSA
 
 from crows.agent.approvals.approval import decide, find_by_card
-from crows.chat.commands.items import run_command
-from crows.chat.commands.status import HELP
-from crows.chat.grammar import COMMANDS, Command, parse_command, strip_add
+from crows.chat.command import Call, Command, CommandError
+from crows.chat.commands.help import describe_commands
+from crows.chat.grammar import Parsed, parse_command, strip_add
 from crows.chat.surroundings import Surroundings
-from crows.domain.nests.nest import find_nest
+from crows.domain.nests.nest import ensure_nest, find_nest
+from crows.domain.nests.speech import answer
 from crows.domain.nests.threads import find_post
 from crows.engine.tx import Tx
 from crows.events.people import Commanded, Gesture, Handed, Pressed, Reacted
@@ -16,23 +17,36 @@ from crows.lists.intake import take_list
 
 
 def is_turned_away(tx: Tx, gesture: Gesture, command: Command | None = None) -> bool:
-    """A guest may stop the flock. An answer to a card goes on to the one gate for those."""
-    if gesture.person.guest and (command is None or command.word not in ("stop", "approve", "reject")):
+    """Whether this is a guest asking for more than a guest may. If so, they are told."""
+    if refused := gesture.person.guest and not (command and command.for_guests):
         tx.reply("Guests can only say stop here.")
-        return True
-    return False
+    return refused
+
+
+def run_command(tx: Tx, gesture: Gesture, parsed: Parsed, nearby: int | None) -> None:
+    """Typed, slashed or pressed, a command takes this one path."""
+    if is_turned_away(tx, gesture, parsed.command):
+        return
+    try:
+        text = parsed.command.run(
+            Call(tx, gesture, ensure_nest(tx, gesture.place, gesture.person), parsed.rest, nearby)
+        )
+    except CommandError as error:
+        text = str(error)
+    if text:
+        answer(tx, gesture, text)
 
 
 def hear_command(tx: Tx, event: Commanded) -> None:
-    command = parse_command(event.text.strip() or "help")
-    if is_turned_away(tx, event, command):
-        return
     word = event.text.strip().lower()
-    near = [known for known in COMMANDS if OSA.distance(word[:20], known) == 1 and word.isalpha() and known != "x"]
-    if command is not None:
-        run_command(tx, event, command, Surroundings.of(tx, event).list)
+    words = [command.word for command in tx.features.declared(Command) if len(command.word) > 1]
+    near = [known for known in words if OSA.distance(word[:20], known) == 1 and word.isalpha()]
+    if parsed := parse_command(tx.features, event.text.strip() or "help"):
+        run_command(tx, event, parsed, Surroundings.of(tx, event).list)
+    elif is_turned_away(tx, event):
+        pass
     elif event.picked:
-        tx.reply(f"`{event.text[:100]}` is not something that I understand.\n\n{HELP}")
+        tx.reply(f"`{event.text[:100]}` is not something that I understand.\n\n{describe_commands(tx)}")
     elif near:
         tx.reply(f'Did you mean `{near[0]}`? For a list of that one word, write "- {word}".')
     else:
@@ -46,11 +60,10 @@ def hear_list(tx: Tx, event: Handed) -> None:
 
 
 def hear_press(tx: Tx, event: Pressed) -> None:
-    command = parse_command(event.action)
-    if command is None:
+    if parsed := parse_command(tx.features, event.action):
+        run_command(tx, event, parsed, None)
+    else:
         tx.reply("That button no longer does anything.")
-    elif not is_turned_away(tx, event, command):
-        run_command(tx, event, command, None)
 
 
 def hear_reaction(tx: Tx, event: Reacted) -> None:

@@ -1,15 +1,11 @@
 """What an adapter may ask of the records."""
 
 from crows.agent.approvals.approval import Approval, is_for_owner
-from crows.agent.roost.memory import newest
-from crows.agent.tools.toolbox import grantable
-from crows.domain.flock import roster
+from crows.chat.command import Command
 from crows.domain.items.item import ACTIVE, ICONS, UNFINISHED, Item, TodoList, items_of, tally
-from crows.domain.nests.members import is_fixture
 from crows.domain.nests.nest import Nest, is_owner
 from crows.engine.rows import PostRow, Thread
 from crows.engine.tx import Db
-from crows.features.routines.routine import Routine
 from crows.port import Entry, OpenCard, Overview, Person, Watch
 from crows.wording import shorten
 
@@ -76,41 +72,10 @@ def overview(db: Db, platform: str, person: Person) -> Overview:
     return Overview(tuple(needs), tuple(running))
 
 
-def suggest(db: Db, nest: Nest | None, command: str, typed: str) -> list[tuple[str, str]]:
-    options: list[tuple[str, str]] = []
-    if command in ("cancel", "retry") and nest is not None:
-        states = UNFINISHED if command == "cancel" else ("blocked", "failed")
-        items = db.all(Item, f"where nest = ? and state in {states} order by list desc, number limit 500", nest.id)
-        options = [(f"L{item.list}{item.label} ({item.state})", item.address) for item in items]
-    elif command == "flock":
-        words = {
-            "active": ("pause", "promote", "demote", "retire", "undo"),
-            "paused": ("wake", "retire"),
-            "retired": ("wake",),
-        }
-        options = [(f"{word} {crow.name}",) * 2 for crow in roster.everyone(db) for word in words[crow.status]]
-    elif command == "memory" and nest is not None:
-        memories = [*newest(db, nest.id, "fact", 100), *newest(db, nest.id, "lesson", 100)]
-        options = [(f"forget {one.code}: {one.text}", f"forget {one.code}") for one in memories]
-    elif command == "every" and nest is not None:
-        routines = db.all(Routine, "where nest = ? order by id", nest.id)
-        options = [(f"cancel R{one.id}: {one.text}", f"cancel R{one.id}") for one in routines]
-    elif command == "export" and nest is not None:
-        lists = db.all(TodoList, "where nest = ? and state = 'accepted' order by id desc limit 50", nest.id)
-        options = [
-            (f"{one.label} as {kind}", f"L{one.id} {kind}") for one in lists for kind in ("markdown", "csv", "json")
-        ]
-    elif command == "x":
-        options = [(word, word) for word in ("here", "off")]
-    elif command == "tune":
-        options = [(crow.name, crow.name) for crow in roster.with_role(db, "worker")]
-    elif command == "nest":
-        absent = nest.absent if nest else ()
-        movable = [crow.name for crow in roster.flock(db) if not is_fixture(db, crow)]
-        changes = [f"{'add' if name in absent else 'remove'} {name}" for name in movable]
-        changes += [f"banter {level}" for level in ("off", "light", "lively")] + ["members all", "approvers none"]
-        changes += ["watch on", "watch off", *(f"repo {name}" for name in db.settings.workshop.repos)]
-        changes += [f"{what} {tool}" for tool in grantable(db) for what in ("grant", "revoke")]
-        options = [(change, change) for change in changes]
+def suggest(db: Db, nest: Nest | None, word: str, typed: str) -> list[tuple[str, str]]:
+    offered = [
+        one for command in db.features.declared(Command) if command.word == word for one in command.suggest(db, nest)
+    ]
+    options = [(one, one) if isinstance(one, str) else one for one in offered]
     fitting = [(shorten(label, 100), value) for label, value in options if typed.casefold().strip() in label.casefold()]
     return fitting[:_MOST_SUGGESTIONS]

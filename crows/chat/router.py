@@ -1,34 +1,34 @@
 """Decide what a message is: a command, a list, a reply about an item, a word to a crow, or none of ours."""
 
 import re
+from collections.abc import Callable
 
 from crows.agent.approvals.approval import Approval
-from crows.agent.roost.feedback import Landing, Signal, hear_verdict, landing_of
+from crows.agent.roost.feedback import Feedback, Signal, feedback_on, note_feedback
 from crows.agent.tools.attachments import attach
-from crows.chat.command import Miss
-from crows.chat.commands.items import run_command
+from crows.chat.command import Audience, CommandError
 from crows.chat.commands.status import describe_flock
 from crows.chat.courtesy import is_courtesy, is_objection, is_praise
-from crows.chat.gestures import is_turned_away
-from crows.chat.grammar import Command, parse_command, parse_item_reply, strip_add
+from crows.chat.errands import run_errand
+from crows.chat.gestures import is_turned_away, run_command
+from crows.chat.grammar import parse_command, parse_item_reply, strip_add
 from crows.chat.surroundings import Surroundings
 from crows.chat.talk.address import Address, find_address
 from crows.chat.talk.speaking import ASKS_FOR_A_JOB
-from crows.chat.talk.turn import ask_crow
+from crows.chat.talk.turn import TalkTurn, ask_crow
 from crows.chat.targets import find_item, newest_list
 from crows.domain.flock import roster
 from crows.domain.flock.harness import Harness
 from crows.domain.items.item import Item, TodoList
 from crows.domain.items.needs import needed_by
 from crows.domain.nests.members import members
-from crows.domain.nests.nest import ensure_nest, may_approve
+from crows.domain.nests.nest import Nest, ensure_nest, may_approve
 from crows.domain.nests.speech import answer
 from crows.domain.nests.threads import hear_person, tail, thread_for_answer
+from crows.engine.feature import Hook
 from crows.engine.tx import Db, Tx
 from crows.events.moves import ChangeFlock
 from crows.events.people import Said
-from crows.features.staff.changes import propose_change
-from crows.features.watching.listening import listen
 from crows.lists.handing import separate
 from crows.lists.intake import take_list
 from crows.lists.reading import looks_like_a_list
@@ -36,6 +36,10 @@ from crows.murders.waking import wake
 from crows.wording import shorten
 
 _TO_ANYONE = re.compile(r"\W*((crows|flock)[,:]|(can|could|would) (a crow|one of you crows)\b)", re.I)
+
+
+class Listener(Hook[Callable[[Tx, Nest, Said], None]]):
+    """Gets the messages in a nest that are not for the flock."""
 
 
 def _addressable(db: Db) -> list[Harness]:
@@ -53,31 +57,24 @@ def hear_message(tx: Tx, said: Said) -> None:
     address = find_address(said, _addressable(tx), around.among_crows)
     to_flock = address is not None or said.to_app or said.place.direct
     words = address.words if address else said.text
-    command = None if said.attached or said.files else parse_command(words)
-    if command and _is_ordinary_word(command, address, to_flock, around):
-        command = None
-    if around.thread is not None and not command and not said.person.guest:
+    parsed = None if said.attached or said.files else parse_command(tx.features, words)
+    to_worker = address is not None and address.crow is not None and address.crow.role == "worker"
+    audience = Audience(to_flock, to_worker, around.among_crows, around.list is not None, around.nest is not None)
+    if parsed and not parsed.command.is_meant(audience):
+        parsed = None
+    if around.thread is not None and not parsed and not said.person.guest:
         last = "select id from posts where thread = ? order by id desc limit 1"
-        _note_reply(tx, tx.first(Landing, f"where item is null and post = ({last})", around.thread.id), said, words)
-    if command and (to_flock or around.among_crows or (around.nest and command.word in ("approve", "reject"))):
-        if not is_turned_away(tx, said, command):
-            run_command(tx, said, command, around.list)
+        _note_reply(tx, tx.first(Feedback, f"where item is null and post = ({last})", around.thread.id), said, words)
+    if parsed:
+        run_command(tx, said, parsed, around.list)
     elif to_flock and (said.text.strip() or said.attached or said.files or said.to_app):
         if not is_turned_away(tx, said):
             _hear_addressed(tx, said, around, address, words)
     elif around.among_crows and (said.text.strip() or said.files) and not said.person.guest:
         _overhear(tx, said, around)
     elif around.nest is not None:
-        listen(tx, around.nest, said)
-
-
-def _is_ordinary_word(command: Command, address: Address | None, to_flock: bool, around: Surroundings) -> bool:
-    to_worker = address is not None and address.crow is not None and address.crow.role == "worker"
-    if command.word == "remember":  # to a crow on a list, it is about the work at hand
-        return not to_flock or (to_worker and around.list is not None)
-    if command.word in ("x", "vault"):
-        return not to_flock
-    return command.word in ("debate", "every") and (to_worker or not to_flock)
+        for hook in tx.features.declared(Listener):
+            hook.call(tx, around.nest, said)
 
 
 def _hear_addressed(tx: Tx, said: Said, around: Surroundings, address: Address | None, words: str) -> None:
@@ -112,7 +109,8 @@ def _ask(tx: Tx, said: Said, crow: Harness, around: Surroundings, about: int | N
     asked = any(last.speaker == crow.name and last.text.endswith(ASKS_FOR_A_JOB) for last in tail(tx, thread.id, 1))
     if asked and "?" not in job and not is_courtesy(job):
         hear_person(tx, thread.id, said.person, said.text)
-        propose_change(tx, thread, said.person, ChangeFlock(change="reshape", name=crow.name, job=job))
+        turn = TalkTurn(crow=crow.name, thread=thread.id, cue="asked", said=said)
+        run_errand(tx, turn, ChangeFlock(change="reshape", name=crow.name, job=job))
     elif crow in members(tx, nest.id):
         ask_crow(tx, said, crow, around.quoted, about)
 
@@ -123,8 +121,8 @@ def _wake_by_number(tx: Tx, said: Said, around: Surroundings, words: str, crow: 
         return False
     try:
         item = find_item(tx, around.nest, reply[0], around.list, even_finished=True)
-    except Miss as miss:
-        answer(tx, said, str(miss))
+    except CommandError as error:
+        answer(tx, said, str(error))
         return True
     if crow is not None and crow.name != item.owner:
         return False  # another crow is being asked about it
@@ -134,7 +132,7 @@ def _wake_by_number(tx: Tx, said: Said, around: Surroundings, words: str, crow: 
 
 def _wake(tx: Tx, said: Said, item: Item, words: str) -> None:
     if item.block != "question" and is_courtesy(words):
-        _note_reply(tx, landing_of(tx, item), said, words)
+        _note_reply(tx, feedback_on(tx, item), said, words)
         return
     if objection := wake(tx, item, said.person, words):
         answer(tx, said, objection)
@@ -142,10 +140,10 @@ def _wake(tx: Tx, said: Said, item: Item, words: str) -> None:
         attach(tx, item.nest, said.files, todo=item.list)
 
 
-def _note_reply(tx: Tx, landing: Landing | None, said: Said, words: str) -> None:
-    if landing is not None:
+def _note_reply(tx: Tx, feedback: Feedback | None, said: Said, words: str) -> None:
+    if feedback is not None:
         signal: Signal = "praised" if is_praise(words) else "revised" if is_objection(words) else "replied"
-        hear_verdict(tx, landing, signal, said.person.name, words)
+        note_feedback(tx, feedback, signal, said.person.name, words)
 
 
 def _name_files(said: Said) -> str:
@@ -172,8 +170,8 @@ def _overhear(tx: Tx, said: Said, around: Surroundings) -> None:
 
 
 def _spare_the_plan(tx: Tx, item: Item) -> Item | None:
-    """Loose words never throw away a build under way. They answer the task that it waits for, or wake nothing."""
-    tasks = [task for task in needed_by(tx, item) if task.craft == "task" and task.list != item.list]
+    """The item that loose words are for. Where it has tasks under way, that is one that is stuck, or none."""
+    tasks = [task for task in needed_by(tx, item) if task.list != item.list]
     stuck = (task for task in tasks if task.state in ("blocked", "failed") and task.block != "dependency")
     return next(stuck, None) if tasks else item
 

@@ -1,6 +1,6 @@
 """Find the list or item that a person means. Nothing outside their nest can be named."""
 
-from crows.chat.command import Miss
+from crows.chat.command import CommandError
 from crows.chat.grammar import Target
 from crows.domain.items.item import UNFINISHED, Item, TodoList
 from crows.domain.nests.nest import Nest
@@ -20,11 +20,11 @@ def newest_list(db: Db, nest: Nest | None) -> int | None:
 def find_list(db: Db, nest: Nest, number: int | None) -> TodoList:
     todo = db.first(TodoList, "where nest = ? and id = ?", nest.id, number)
     if todo is None:
-        raise Miss(f"There is no list L{number} here." if number else "There is no list here yet.")
+        raise CommandError(f"There is no list L{number} here." if number else "There is no list here yet.")
     if todo.state == "declined":
-        raise Miss(f"L{todo.id} was dropped before it began. Hand it over again to have it worked.")
+        raise CommandError(f"L{todo.id} was dropped before it began. Hand it over again to have it worked.")
     if todo.state == "forgotten":
-        raise Miss(f"L{todo.id} was forgotten.")
+        raise CommandError(f"L{todo.id} was forgotten.")
     return todo
 
 
@@ -39,10 +39,10 @@ def find_item(db: Db, nest: Nest, target: Target, nearby: int | None, *, even_fi
             union select list from items where list = ?3 and number = ?2"""
         lists = sorted(db.column(sql, nest.id, target.number, newest if even_finished else None))
         if len(lists) > 1:
-            raise Miss(f"Which one: {join([f'L{todo}#{target.number}' for todo in lists[-5:]], 'or')}?")
+            raise CommandError(f"Which one: {join([f'L{todo}#{target.number}' for todo in lists[-5:]], 'or')}?")
         nearby = lists[0] if lists else newest
     todo = find_list(db, nest, target.list or nearby)
     item = db.first(Item, "where list = ? and number = ?", todo.id, target.number)
     if item is None:
-        raise Miss(f"L{todo.id} has no item #{target.number}.")
+        raise CommandError(f"L{todo.id} has no item #{target.number}.")
     return item

@@ -2,12 +2,12 @@
 
 import asyncio
 import json
-import os
 from collections.abc import Mapping
 from pathlib import Path
 
 from pydantic import BaseModel, Field, ValidationError
 
+from crows.app import open_home
 from crows.chat.audit.promises import NUDGE_AT, check_promise
 from crows.cli.lists import read_text
 from crows.cli.process import console
@@ -18,7 +18,7 @@ from crows.models.classifier import Odds, Typed
 from crows.models.compatible import ModelError
 from crows.models.embedded.weights import fetch_weights
 from crows.models.roles import Models
-from crows.settings_file import explain, find_home
+from crows.settings_file import explain
 
 
 class _Message(BaseModel):
@@ -33,7 +33,7 @@ class _Snippet(BaseModel):
 
 
 def audit(file: str, as_json: bool) -> None:
-    home = Home(find_home(), os.environ)
+    home = open_home()
     snippets = []
     for number, line in enumerate(read_text(file, home.settings.limits).split("\n"), 1):
         try:

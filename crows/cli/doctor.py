@@ -10,6 +10,7 @@ from importlib.util import find_spec
 from crows.agent.tools.mail import SendMail
 from crows.agent.tools.search import Query, WebSearch
 from crows.agent.tools.tool import ToolError
+from crows.app import open_home
 from crows.clock import Clock
 from crows.domain.nests.nest import TERMINAL, Nest
 from crows.engine.runner import JobError
@@ -19,6 +20,7 @@ from crows.features.vault import setup as vault
 from crows.features.workshop import sandbox
 from crows.features.workshop.feature import NEEDS_EXTRA
 from crows.features.workshop.git import Git
+from crows.features.x.tool import public_crow
 from crows.installation import Home, PlatformView
 from crows.models.check import find_model_fault
 from crows.models.embedded.weights import find_weights
@@ -26,11 +28,10 @@ from crows.models.roles import ROLES
 from crows.platforms import installed_accounts, installed_adapters
 from crows.port import Account, Finding, NotConfigured, Platform
 from crows.settings import Endpoint
-from crows.settings_file import find_home
 
 
 def doctor() -> int:
-    return asyncio.run(_report(Home(find_home(), os.environ)))
+    return asyncio.run(_report(open_home()))
 
 
 async def _report(home: Home) -> int:
@@ -76,7 +77,7 @@ async def _examine(home: Home) -> AsyncIterator[Finding]:
 async def _examine_account(home: Home, db: Db, name: str, account: type[Account]) -> Finding | None:
     try:
         built = account(PlatformView(home, name, db, Clock()))
-        home.public_crow()
+        public_crow(home.flock, home.settings)
     except NotConfigured:
         return None
     except CrowsError as error:

@@ -2,7 +2,6 @@
 
 import asyncio
 import json
-import os
 import re
 import sys
 from datetime import datetime
@@ -11,7 +10,7 @@ from textwrap import indent
 
 import typer
 
-from crows.core import RULES
+from crows.app import REGISTRY, open_home
 from crows.domain.items.item import TodoList, items_of
 from crows.engine.checkpoint import this_build
 from crows.engine.inbox import leave_request
@@ -20,14 +19,13 @@ from crows.engine.tx import Db
 from crows.errors import CrowsError
 from crows.features.record import export as exporting
 from crows.installation import Home
-from crows.settings_file import find_home
 from crows.wording import count, shorten
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")  # people's text must not steer a terminal
 
 
 def _open() -> tuple[Home, Db]:
-    home = Home(find_home(), os.environ)
+    home = open_home()
     return home, home.read_database()
 
 
@@ -76,7 +74,7 @@ def _flatten(fields: dict[str, object], prefix: str = "") -> list[tuple[str, str
 
 def run_replay() -> int:
     _, db = _open()
-    replayed = replay(db, RULES)
+    replayed = replay(db, REGISTRY)
     since = f" since the checkpoint at {replayed.since}" if replayed.since else ""
     if replayed.difference is None:
         print(f"The replay gives the same {count(replayed.events, 'event')}{since}.")
@@ -114,5 +112,5 @@ def forget(name: str, yes: bool) -> None:
         size = count(len(items_of(db, todo.id)), "item")
         typer.confirm(f"Erase {todo.label}, with its {size}, files and memories, for good?", abort=True, err=True)
     db.connection.close()
-    asyncio.run(leave_request(home.database, RULES, {"forget": todo.id}))
+    asyncio.run(leave_request(home.database, REGISTRY, {"forget": todo.id}))
     print(f"L{todo.id} is forgotten. What was posted in a chat, or sent to a model provider, is still there.")

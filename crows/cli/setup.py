@@ -11,6 +11,7 @@ from contextlib import contextmanager
 import tomlkit
 from pydantic import ValidationError
 
+from crows.app import open_home
 from crows.clock import Clock
 from crows.domain.nests.nest import TERMINAL
 from crows.errors import CrowsError
@@ -20,7 +21,7 @@ from crows.models.check import find_model_fault
 from crows.platforms import installed_accounts, installed_adapters
 from crows.port import Account, Platform
 from crows.settings import Endpoint
-from crows.settings_file import ENVIRONMENT, explain, find_home
+from crows.settings_file import ENVIRONMENT, explain
 
 _MODELS = {
     "The embedded model: free and private, but small and slow": None,
@@ -56,7 +57,7 @@ def set_up(what: str | None) -> None:
         raise KeyboardInterrupt
 
     signal.signal(signal.SIGINT, interrupt)  # asyncio's own handler would wait for the line to be entered
-    home = Home(find_home(), os.environ)
+    home = open_home()
     platforms = {name: load for name, load in installed_adapters().items() if name != TERMINAL}
     choices = [*platforms, "model", *installed_accounts(), "vault"]
     what = (what or ask(f"What is there to set up? {', '.join(choices)}")).lower()

@@ -1,7 +1,6 @@
 """`crows tune`: add cases, run a tuning in the terminal nest, or write its report."""
 
 import asyncio
-import os
 import uuid
 from importlib.util import find_spec
 from pathlib import Path
@@ -9,11 +8,10 @@ from pathlib import Path
 from pydantic import ValidationError
 
 from crows.agent.approvals.approval import newest_for
-from crows.app import App
+from crows.app import REGISTRY, App, open_home
 from crows.cli.lists import read_text
 from crows.cli.process import INTERRUPTED, console, first_to_end, run_app, start
 from crows.cli.terminal import open_terminal, press
-from crows.core import RULES
 from crows.domain.nests.nest import TERMINAL
 from crows.engine.inbox import leave_request
 from crows.errors import CrowsError
@@ -23,7 +21,7 @@ from crows.features.tuning.report import write_report
 from crows.features.tuning.runs import NEEDS_EXTRA
 from crows.installation import Home
 from crows.port import Commanded
-from crows.settings_file import explain, find_home
+from crows.settings_file import explain
 from crows.wording import count, join
 
 
@@ -36,7 +34,7 @@ def _find_crow(home: Home, name: str | None) -> str:
 
 
 def report(name: str | None, output: Path) -> None:
-    home = Home(find_home(), os.environ)
+    home = open_home()
     db, crow = home.read_database(), name and _find_crow(home, name)
     run = db.first(Run, "where job is not null and crow = coalesce(?, crow) order by id desc", crow)
     if run is None:
@@ -64,21 +62,21 @@ def _read_cases(home: Home, file: str) -> list[str]:
 
 
 def add(name: str | None, file: str) -> None:
-    home = Home(find_home(), os.environ)
+    home = open_home()
     crow, cases = _find_crow(home, name), _read_cases(home, file)
-    asyncio.run(leave_request(home.database, RULES, {"crow": crow, "cases": cases}))
+    asyncio.run(leave_request(home.database, REGISTRY, {"crow": crow, "cases": cases}))
     console.print(f"{crow} has {count(len(cases), 'case')} from that file. `crows tune {crow}` uses them.")
 
 
 def clear(name: str | None) -> None:
-    home = Home(find_home(), os.environ)
+    home = open_home()
     crow = _find_crow(home, name)
-    asyncio.run(leave_request(home.database, RULES, {"crow": crow}))
+    asyncio.run(leave_request(home.database, REGISTRY, {"crow": crow}))
     console.print(f"{crow} has no cases from files now. Its own record still counts.")
 
 
 def tune(name: str | None, yes: bool, budget: int | None) -> int:
-    crow = _find_crow(Home(find_home(), os.environ), name)
+    crow = _find_crow(open_home(), name)
     if find_spec("gepa") is None:
         raise CrowsError(NEEDS_EXTRA)
 

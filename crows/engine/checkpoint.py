@@ -6,13 +6,9 @@ from functools import cache
 from pathlib import Path
 
 from crows.engine.tx import Db, Tx
+from crows.migrations.schema import NOT_STATE
 
 _COPY = "checkpoint_"
-# The log and its texts are shared, not copied. The rest of these are caches, or outside what rules read.
-_NOT_STATE = (
-    *("events", "texts", "touches", "checkpoint", "inbox", "private"),
-    *("vectors", "memory_words", "stranger_words", "_sqlite"),
-)
 
 
 @cache
@@ -26,7 +22,7 @@ def this_build() -> str:
 
 def state_tables(db: Db) -> list[str]:
     names = db.column("select name from main.sqlite_master where type = 'table' order by name = 'sqlite_sequence'")
-    return [name for name in names if not name.startswith(_NOT_STATE) and not name.startswith("sqlite_stat")]
+    return [name for name in names if not name.startswith(NOT_STATE) and not name.startswith("sqlite_stat")]
 
 
 def write_checkpoint(tx: Tx) -> None:

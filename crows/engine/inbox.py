@@ -7,43 +7,36 @@ from contextlib import closing
 from pathlib import Path
 
 from crows.clock import Clock
+from crows.engine.feature import Registry
 from crows.engine.loop import Loop, Taken
-from crows.engine.step import Rules
 from crows.errors import CrowsError
-from crows.features.record.forgetting import forget
-from crows.features.tuning.events import CasesAdded, CasesCleared
 
 _PATIENCE_SECONDS = 600
 _POLL_SECONDS = 0.2
 
 
-async def serve_inbox(loop: Loop, home: Path) -> None:
+async def serve_inbox(loop: Loop) -> None:
     """A request stays until it is answered, so one that a crash cut short is finished at the next start."""
     for number, request in loop.db.rows("select id, request from inbox where reply is null order by id"):
-        reply = ""
+        asked = json.loads(request)
+        serve = loop.db.features.requests.get(next(iter(asked)))
         try:
-            match json.loads(request):
-                case {"forget": todo}:
-                    await forget(loop, home, todo)
-                case {"crow": crow, "cases": cases}:
-                    reply = await loop.submit(CasesAdded(crow=crow, cases=cases)) or ""
-                case {"crow": crow}:
-                    reply = await loop.submit(CasesCleared(crow=crow)) or ""
+            reply = (await serve(loop, asked) or "") if serve else "The running crows does not know that request."
         except CrowsError as error:
             reply = str(error)
         loop.tx.execute("update inbox set reply = ? where id = ?", reply, number)
 
 
-async def leave_request(database: Path, rules: Rules, request: dict[str, object]) -> None:
+async def leave_request(database: Path, features: Registry, request: dict[str, object]) -> None:
     """It returns once the request is carried out: by the running crows, or with none, by this process."""
     if not database.exists():
-        await _serve_unless_taken(database, rules)  # which makes it
+        await _serve_unless_taken(database, features)  # which makes it
     try:
         with closing(sqlite3.connect(database, isolation_level=None, timeout=_PATIENCE_SECONDS)) as connection:
             number = connection.execute("insert into inbox (request) values (?)", [json.dumps(request)]).lastrowid
             async with asyncio.timeout(_PATIENCE_SECONDS):
                 while (reply := _reply(connection, number)) is None:
-                    await _serve_unless_taken(database, rules)
+                    await _serve_unless_taken(database, features)
             connection.execute("delete from inbox where id = ?", [number])
     except TimeoutError:
         raise CrowsError("The running crows has not answered. The request waits until it does.") from None
@@ -58,9 +51,9 @@ def _reply(connection: sqlite3.Connection, number: int | None) -> str | None:
     return reply
 
 
-async def _serve_unless_taken(database: Path, rules: Rules) -> None:
+async def _serve_unless_taken(database: Path, features: Registry) -> None:
     try:
-        with closing(Loop(database, rules, Clock())) as loop:
-            await serve_inbox(loop, database.parent)
+        with closing(Loop(database, features, Clock())) as loop:
+            await serve_inbox(loop)
     except Taken:
         await asyncio.sleep(_POLL_SECONDS)

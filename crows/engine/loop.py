@@ -11,7 +11,8 @@ from filelock import FileLock, Timeout
 from crows.clock import Clock
 from crows.engine.checkpoint import checkpoint_if_upgraded
 from crows.engine.db import STATEMENTS, open_database
-from crows.engine.step import Rules, step
+from crows.engine.feature import Registry
+from crows.engine.step import step
 from crows.engine.tx import Db, Tx
 from crows.errors import CrowsError
 from crows.events.event import Input
@@ -20,12 +21,10 @@ from crows.events.loop import DeadlinePassed
 _TRIES_AT_COMPACTING = 300
 
 
-def open_reader(path: Path) -> Db:
-    return Db(
-        sqlite3.connect(
-            f"{path.resolve().as_uri()}?mode=ro", uri=True, isolation_level=None, cached_statements=STATEMENTS
-        )
-    )
+def open_reader(path: Path, features: Registry | None = None) -> Db:
+    address = f"{path.resolve().as_uri()}?mode=ro"
+    connection = sqlite3.connect(address, uri=True, isolation_level=None, cached_statements=STATEMENTS)
+    return Db(connection, features or Registry())
 
 
 def _cannot_write(path: Path, error: Exception) -> CrowsError:
@@ -39,7 +38,7 @@ class Taken(CrowsError):
 
 
 class Loop:
-    def __init__(self, path: Path, rules: Rules, clock: Clock) -> None:
+    def __init__(self, path: Path, features: Registry, clock: Clock) -> None:
         self._lock = FileLock(path.with_suffix(".lock"))
         try:
             path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -52,16 +51,16 @@ class Loop:
             raise CrowsError(f"Cannot write in {path.parent}: {error.strerror}. Check CROWS_HOME.") from None
         try:
             self._database = open_database(path)
-            self.tx = Tx(self._database.conn)
+            self.tx = Tx(self._database.conn, features)
             checkpoint_if_upgraded(self.tx)
         except BaseException as error:
             self._lock.release()
             raise _cannot_write(path, error) if isinstance(error, sqlite3.Error) else error from None
         self.clock = clock
-        self.db = open_reader(path)
+        self.db = open_reader(path, features)
+        self.home = path.parent
         self.broken: CrowsError | None = None
         self._path = path
-        self._rules = rules
         self._waiting: list[tuple[Input, float, asyncio.Future[str | None]]] = []
         self._changed = asyncio.Event()
 
@@ -83,7 +82,7 @@ class Loop:
             if self.broken:
                 raise self.broken
             self.tx.execute("begin immediate")
-            replies = [step(self.tx, self._rules, event, now) for event, now, _ in batch]
+            replies = [step(self.tx, event, now) for event, now, _ in batch]
             self.tx.execute("commit")
         except Exception as error:
             self.broken = self.broken or _cannot_write(self._path, error)
@@ -116,9 +115,14 @@ class Loop:
             await self.changed()
 
     async def sweep(self) -> None:
+        """Submit the deadlines that are due. Those of a feature that is off wait for it."""
+        known = self.db.features.deadlines
         due = self.db.rows("select kind, subject from deadlines where at <= ? order by at", self.clock.now())
-        passed = [self.submit(DeadlinePassed(kind=kind, subject=subject)) for kind, subject in due]
+        passed = [self.submit(DeadlinePassed(kind=kind, subject=subject)) for kind, subject in due if kind in known]
         await asyncio.gather(*passed, return_exceptions=True)  # a broken database is reported through `changed`
+        if self.tx.must_scrub:
+            self.tx.must_scrub = False
+            await self.empty_wal()
 
     async def compact(self) -> None:
         """Leave no trace of erased text in the file or in its write-ahead log."""

@@ -18,8 +18,6 @@ from crows.errors import CrowsError
 from crows.events.loop import PostDelivered, PostFailed
 from crows.port import Adapter, Board, Gone, Persona, Post, Receipt, TryLater, Undeliverable, Unreachable, View
 
-Painter = Callable[[Db, int], View]
-
 log = logging.getLogger(__name__)
 
 _POST_LINK = re.compile(r"\[([^\[\]\n]*)\]\(post:(\d{1,12})\)")
@@ -68,18 +66,12 @@ def _explain(error: Exception, where: str, row: PostRow) -> PostFailed:
 
 class Outbox:
     def __init__(
-        self,
-        loop: Loop,
-        scope: Scope,
-        adapters: Mapping[str, Adapter],
-        painters: Mapping[str, Painter],
-        persona: Callable[[Db, str], Persona],
+        self, loop: Loop, scope: Scope, adapters: Mapping[str, Adapter], persona: Callable[[Db, str], Persona]
     ) -> None:
         self._loop = loop
         self._db = loop.db
         self._scope = scope
         self._adapters = adapters
-        self._painters = painters
         self._persona = persona
         self._couriers: dict[int, asyncio.Task[None]] = {}
         # The last process may have died between sending one of these and recording it.
@@ -159,7 +151,7 @@ class Outbox:
         if row.note is not None:
             view = row.note.model_copy(update={"text": resolve_links(self._db, row.nest, row.note.text)})
         else:
-            view = self._painters[row.live or ""](self._db, row.subject or 0)
+            view = self._db.features.views[row.live or ""](self._db, row.subject or 0)
         thread = self._db.first(Thread, "where id = ?", row.thread)
         return Post(
             key=f"{int(row.at):x}-{row.id:x}",  # the time keeps it apart from the keys of an earlier database

@@ -9,7 +9,8 @@ from typing import Any
 
 from crows.engine.checkpoint import restore
 from crows.engine.db import scratch_database
-from crows.engine.step import Rules, set_aside, step
+from crows.engine.feature import Registry
+from crows.engine.step import set_aside, step
 from crows.engine.tx import Db, Tx
 from crows.errors import CrowsError
 from crows.events.event import Event, Input, event_types
@@ -39,7 +40,7 @@ class Replayed:
     """What was recorded, and what came instead."""
 
 
-_types = cache(event_types)  # by the time that a log is read, the rules have imported every kind
+_types = cache(event_types)  # by the time that a log is read, the features have imported every kind
 
 
 def read_log(db: Db, condition: str = "1", *parameters: object, after: int = 0) -> Iterator[Logged]:
@@ -57,15 +58,15 @@ def read_log(db: Db, condition: str = "1", *parameters: object, after: int = 0) 
             return
 
 
-def replay(source: Db, rules: Rules) -> Replayed:
-    scratch = Tx(scratch_database().conn)
+def replay(source: Db, features: Registry) -> Replayed:
+    scratch = Tx(scratch_database().conn, features)
     source.connection.execute("begin")  # one view of a database that may be in use
     try:
         scratch.execute("begin")
         since, events = restore(source, scratch), 0
         for _, group in groupby(read_log(source, after=since), key=lambda one: one.input or one.seq):
             recorded = list(group)
-            _feed(scratch, rules, recorded[0])
+            _feed(scratch, recorded[0])
             for pair in zip_longest(recorded, read_log(scratch, after=since + events)):
                 if pair[0] != pair[1]:
                     return Replayed(since, events, pair)
@@ -76,11 +77,11 @@ def replay(source: Db, rules: Rules) -> Replayed:
         scratch.connection.close()
 
 
-def _feed(scratch: Tx, rules: Rules, logged: Logged) -> None:
+def _feed(scratch: Tx, logged: Logged) -> None:
     event = logged.event
     if isinstance(event, InputSetAside):
         original = _types()[event.input_type].model_validate_json(event.payload)
         assert isinstance(original, Input)
-        set_aside(scratch, rules, original, event, logged.at)
+        set_aside(scratch, original, event, logged.at)
     elif isinstance(event, Input):
-        step(scratch, rules, event, logged.at)
+        step(scratch, event, logged.at)

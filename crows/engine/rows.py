@@ -71,6 +71,11 @@ class Brief(Value):
             cls.stored_as = kind
 
 
+def of_kind(*briefs: type[Brief]) -> str:
+    """The SQL condition for jobs of these kinds."""
+    return f"kind in ({', '.join(repr(brief.stored_as) for brief in briefs)})"
+
+
 class Job(Stored):
     table = "jobs"
     json_columns = ("brief",)

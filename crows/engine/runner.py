@@ -52,7 +52,7 @@ class Runner:
 
     @property
     def longest_running(self) -> float:
-        short = [running for running in self._running.values() if not Brief.kinds[running.job.kind].long]
+        short = [running for running in self._running.values() if not Brief.kinds.get(running.job.kind, Brief).long]
         return max((time.monotonic() - running.since for running in short), default=0)
 
     async def drain(self, seconds: float) -> None:

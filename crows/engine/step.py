@@ -2,9 +2,8 @@
 
 import logging
 import sqlite3
-from collections.abc import Callable, Mapping, Sequence
-from typing import Any
 
+from crows.engine.feature import Rule
 from crows.engine.rows import Job, PostRow
 from crows.engine.tx import Tx
 from crows.events.event import Event, Input
@@ -20,41 +19,49 @@ from crows.events.loop import (
 )
 from crows.events.people import Gesture
 
-Rule = Callable[[Tx, Any], None]
-Rules = Mapping[type[Event], Sequence[Rule]]
-
 BROKEN = "Something went wrong inside crows. The details are in crows.log."
 
 log = logging.getLogger(__name__)
 
 
-def step(tx: Tx, rules: Rules, event: Input, now: float) -> str | None:
+def step(tx: Tx, event: Input, now: float) -> str | None:
     """Run inside a transaction. Return the private reply, if a rule gave one."""
     try:
-        _attempt(tx, rules, event, now)
+        _attempt(tx, event, now)
     except _Broken as broken:
         log.error("A rule failed on %s; the input is set aside.", event.type_name(), exc_info=broken.__cause__)
         job = event.job if isinstance(event, Outcome) else None
         aside = InputSetAside(
             input_type=event.type_name(), payload=event.model_dump_json(), error=repr(broken.__cause__), job=job
         )
-        set_aside(tx, rules, event, aside, now)
+        set_aside(tx, event, aside, now)
         return "Something went wrong inside crows, and that was not done. It is kept in the log."
     return "\n\n".join(tx.replies) or None
 
 
-def set_aside(tx: Tx, rules: Rules, event: Input, aside: InputSetAside, now: float) -> None:
+def set_aside(tx: Tx, event: Input, aside: InputSetAside, now: float) -> None:
     tx.now = now
     if not isinstance(event, Started):  # the settings in force must be an event that is in the log
         _admit(tx, event)  # or the same job, post or deadline would bring it back for ever
-    _attempt(tx, rules, aside, now)
+    _attempt(tx, aside, now)
+
+
+def tell_job_kind(tx: Tx, event: Outcome) -> None:
+    """The rule that hands a job's failure to its kind."""
+    kind = tx.features.jobs.get(tx.get(Job, event.job).kind)
+    if kind is not None and kind.failed is not None:
+        kind.failed(tx, event)
+
+
+def meet_deadline(tx: Tx, event: DeadlinePassed) -> None:
+    tx.features.deadlines[event.kind](tx, event.subject)
 
 
 class _Broken(Exception):
     pass
 
 
-def _attempt(tx: Tx, rules: Rules, event: Input, now: float) -> None:
+def _attempt(tx: Tx, event: Input, now: float) -> None:
     tx.execute("savepoint step")
     try:
         tx.begin(event, now)
@@ -64,7 +71,7 @@ def _attempt(tx: Tx, rules: Rules, event: Input, now: float) -> None:
         before = tx.connection.total_changes
         while wanted and tx.unruled:
             current = tx.unruled.popleft()
-            for rule in rules.get(type(current), ()):
+            for rule in tx.features.rules.get(type(current), ()):
                 _spare(tx, rule, current) if isinstance(event, InputSetAside) else rule(tx, current)
         if isinstance(event, Gesture) and tx.connection.total_changes == before and not tx.replies:
             tx.execute("rollback to step")  # people talking among themselves are none of our business

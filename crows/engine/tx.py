@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
 from crows.engine.db import Reader, Stored, Writer
+from crows.engine.feature import Registry
 from crows.engine.rows import Brief, Job, PostRow
 from crows.events.event import Event, Fact
 from crows.events.loop import Started
@@ -32,7 +33,10 @@ class Setup:
 class Db(Reader):
     """The committed state, read-only."""
 
-    _setup: Setup | None = None
+    def __init__(self, connection: sqlite3.Connection, features: Registry) -> None:
+        super().__init__(connection)
+        self.features = features
+        self._setup: Setup | None = None
 
     @property
     def setup(self) -> Setup:
@@ -46,17 +50,19 @@ class Db(Reader):
     def settings(self) -> Settings:
         return self.setup.settings
 
-    def brief(self, job: Job, kind: type[B]) -> B:
-        return self.load(kind, job.brief)
+    def brief(self, job: Job | int, kind: type[B]) -> B:
+        return self.load(kind, (self.get(Job, job) if isinstance(job, int) else job).brief)
 
     def open_jobs(self, clause: str, *parameters: object) -> list[Job]:
         return self.all(Job, f"where {OPEN} and {clause}", *parameters)
 
 
 class Tx(Db, Writer):
-    def __init__(self, connection: sqlite3.Connection) -> None:
-        super().__init__(connection)
+    def __init__(self, connection: sqlite3.Connection, features: Registry) -> None:
+        super().__init__(connection, features)
         self.now = 0.0
+        self.must_scrub = False
+        """A rule has deleted words that may not stay in the write-ahead log."""
         self.touched: set[tuple[int, int]] = set()
         """The nests and lists that this step concerns, by which the log is searched and erased. 0 is no list."""
         self.replies: list[str] = []
@@ -138,6 +144,7 @@ class Tx(Db, Writer):
         self.execute(sql, *parameters)
 
     def set_deadline(self, kind: str, subject: int, at: float) -> None:
+        assert kind in self.features.deadlines, f"no feature declares the deadline {kind}"
         self.execute("insert or replace into deadlines values (?, ?, ?)", kind, subject, at)
 
     def clear_deadline(self, kind: str, subject: int) -> None:

@@ -44,7 +44,7 @@ class Started(Input, type="started"):
     tools: dict[str, ToolFacts]
     models: ModelFacts
     sandbox: bool = False
-    """Whether bubblewrap works here. It is only tried where a repository is set up."""
+    """Whether bubblewrap works here. It is tried only where a feature needs it."""
 
 
 class Outcome(Input):
@@ -77,7 +77,7 @@ class ModelCalled(Input, type="model_called"):
     output_tokens: int
     dollars: float | None
     lists: tuple[int, ...] = ()
-    """In a tuning run, the lists whose cases are in the prompt."""
+    """Lists besides the job's own whose words are in the prompt, so that `forget` finds it."""
 
 
 class PostDelivered(Input, type="post_delivered"):

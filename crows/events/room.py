@@ -1,4 +1,4 @@
-"""Events of conversation, the audit, debates and changes to the flock."""
+"""Events of conversation, the audit, memory and changes to the flock."""
 
 from typing import Literal
 
@@ -8,6 +8,7 @@ from crows.events.event import Fact, Input, Value
 from crows.events.loop import Outcome
 from crows.events.moves import TalkMove
 from crows.events.text import Text
+from crows.migrations.modules import forward_moved_names
 
 Expectation = Literal["promise", "round", "order", "owner", "source", "correction", "role", "answer"]
 
@@ -34,15 +35,6 @@ class Answered(Outcome, type="answered"):
     recalled: tuple[int, ...] = ()
 
 
-class Watched(Outcome, type="watched"):
-    """A nest's new messages were read, and a crow may have drafted replies to one."""
-
-    overheard: int | None = None
-    crow: str = ""
-    drafts: tuple[Draft, ...] = ()
-    recalled: tuple[int, ...] = ()
-
-
 class Distilled(Outcome, type="distilled"):
     """A correction or praise was put as a lesson. With no text, it held for that one result only."""
 
@@ -63,13 +55,6 @@ class MemoryChanged(Fact, type="memory_changed"):
     change: str
 
 
-class RoutineFired(Fact, type="routine_fired"):
-    """A routine came due. It starts no list while its last is unfinished, or its nest is stopped."""
-
-    routine: int
-    list: int | None
-
-
 class Suspicion(Value):
     kind: Expectation
     crow: str
@@ -82,26 +67,6 @@ class Judged(Outcome, type="judged"):
     """The classifier answered for a thread's new messages."""
 
     suspicions: tuple[Suspicion, ...]
-
-
-class Side(Value):
-    crow: str
-    stance: Text
-
-
-class DebatePlanned(Outcome, type="debate_planned"):
-    """The moderator filled in what the request for a debate left out."""
-
-    question: Text
-    sides: tuple[Side, ...]
-
-
-class Debated(Outcome, type="debated"):
-    """A crow took its turn in a debate. With no text, it stayed silent."""
-
-    text: Text
-    strayed: bool = False
-    """Its first try left its stance, and it was nudged."""
 
 
 class FlockSaved(Outcome, type="flock_saved"):
@@ -136,3 +101,6 @@ class Chosen(Fact, type="chosen"):
     """A person picked A or B."""
 
     choice: int
+
+
+forward_moved_names(__name__)

@@ -2,11 +2,12 @@
 
 from typing import Literal
 
-from crows.events.event import Fact, Input
+from crows.events.event import Fact
 from crows.events.loop import Outcome
 from crows.events.moves import Link, Move, Sorting
 from crows.events.people import Place
 from crows.events.text import Text
+from crows.migrations.modules import forward_moved_names
 
 
 class Triaged(Outcome, type="triaged"):
@@ -135,23 +136,10 @@ class ApprovalClosed(Fact, type="approval_closed"):
     by: str
 
 
-class ForgetAsked(Input, type="forget_asked"):
-    """An owner asked for a list to be forgotten, so its work ends."""
-
-    list: int
-
-
-class ListErased(Input, type="list_erased"):
-    """A forgotten list's work has ended and its files are gone, so its text is erased."""
-
-    list: int
-
-
-class Uploaded(Outcome, type="uploaded"):
-    """A file reached the platform."""
-
-
 class GuardCalled(Fact, type="guard_called"):
-    """A payment or a public post was proposed or approved, and its own rules take it from here."""
+    """A guarded tool's call was proposed or approved, and its guard takes it from here."""
 
     action: int
+
+
+forward_moved_names(__name__)

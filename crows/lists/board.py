@@ -7,6 +7,7 @@ from crows.events.loop import PostDelivered, Started
 from crows.events.views import Board, Button, Row
 from crows.events.work import ItemChanged, NestResumed, NestStopped
 from crows.lists.intake import summarise
+from crows.murders.hosts import host_for
 from crows.wording import shorten
 
 
@@ -60,21 +61,19 @@ def draw_board(db: Db, number: int) -> Board:
     return Board(
         title=f"List {todo.label}",
         summary=summary + (" · stopped" if stopped else ""),
-        rows=tuple(_row(item, links.get(item.id, "")) for item in items),
+        rows=tuple(_row(db, item, links.get(item.id, "")) for item in items),
         question=todo.question if waiting else "",
         busy=active and not waiting and not stopped,
         buttons=tuple(buttons),
     )
 
 
-def _row(item: Item, link: str) -> Row:
-    note = item.reason
+def _row(db: Db, item: Item, link: str) -> Row:
+    note = host_for(db, item).note()
     if item.block in PARKED:  # the nest was told why, once
         note = "parked at the daily cap" if item.block == "cap" else "no model"
     elif item.helper:
         note = f"for {item.owner}"
-    elif item.craft == "build" and item.state == "queued" and item.post:
-        note = "its tasks are being built"
     return Row(
         number=item.number,
         title=shorten(item.title),

@@ -9,14 +9,15 @@ from itertools import pairwise
 from typing import Any
 
 from crows.agent.claims import asks_for_a_deed
-from crows.agent.context import Desk, Example
+from crows.agent.context import Example, JobContext
 from crows.agent.moves import required
 from crows.agent.tools.links import find_addresses
-from crows.agent.tools.toolbox import PAY, POST_TO_X, WORKSHOP, find_builder, is_from_server, reach
+from crows.agent.tools.toolbox import is_from_server, tools_in_reach
 from crows.domain.flock import roster
 from crows.domain.items.item import Item
 from crows.domain.nests import members
 from crows.events.moves import Link, Sorting
+from crows.lists.triage import specialties
 from crows.models.forms import Form, one_of
 
 _BEYOND_US = {
@@ -40,20 +41,12 @@ _EXAMPLES = (
     ("Water the plants", "in_person", "Chough"),
 )
 _URGENT = re.compile(r"\b(urgent(ly)?|asap|right away)\b|!!", re.IGNORECASE)
-_CHANGES = re.compile(r"\b(fix|mend|repair|refactor|rename|implement|add|remove|change|update|make)\b", re.IGNORECASE)
-_CODE = re.compile(r"\b(bugs?|tests?|functions?|code|repo|repository|\w+\.(py|[jt]sx?|go|rs|rb|java|sh|c|cpp))\b", re.I)
-_SIGNS = {
-    PAY: re.compile(r"^\W*(please )?(pay|send|transfer|tip)\b.*\d ?SOL\b", re.IGNORECASE),
-    POST_TO_X: re.compile(
-        r"^\W*(please )?(tweet\b|(announce|post|publish|share|tell|say)\b.*\b(on|to) (X|Twitter)\b)", re.I
-    ),
-}
 _CITES = re.compile(r"(?:#|\b(?:item|task|step) )(\d{1,3})\b", re.IGNORECASE)
 _FOLLOWS = re.compile(r"^\W*(then|after that)\b|\b(the above|the previous (one|item|task))\b", re.IGNORECASE)
 
 
-async def sort(desk: Desk, item: Item) -> Sorting:
-    workers = members.workers(desk.db, item.nest)
+async def sort(ctx: JobContext, item: Item) -> Sorting:
+    workers = members.workers(ctx.db, item.nest)
     names = [crow.name for crow in workers]
     examples: list[Example] = [
         (task, {"takes": takes, "owner": owner if owner in names else names[0]}) for task, takes, owner in _EXAMPLES
@@ -65,30 +58,29 @@ async def sort(desk: Desk, item: Item) -> Sorting:
             raise ValueError(f"takes must be one of {', '.join(_TAKES)}")
         priority = "urgent" if _URGENT.search(item.title) else "normal"
         fields = {"number": item.number, "owner": str(given.get("owner")), "priority": priority}
-        return Sorting.model_validate(fields | _judge(takes, item, _find_tool(desk, item, takes)))
+        return Sorting.model_validate(fields | _judge(ctx, takes, item, _find_tool(ctx, item, takes)))
 
     form = Form("takes", "", {"takes": one_of(_TAKES), "owner": one_of(names)}, read)
     values: dict[str, object] = {"item": item, "workers": workers}
-    triager = roster.first(desk.db, "triager")
-    return await desk.ask("triage", triager, "lists/triage.small.j2", values, [form], examples=examples)
+    triager = roster.first(ctx.db, "triager")
+    return await ctx.ask("triage", triager, "lists/triage.small.j2", values, [form], examples=examples)
 
 
-def _find_tool(desk: Desk, item: Item, takes: str) -> str:
+def _find_tool(ctx: JobContext, item: Item, takes: str) -> str:
     """A server's tool is used where the task names the server and a word of the tool, as in "the git log"."""
-    tools, task = reach(desk.db, item.nest), f"{item.title} {item.notes}"
-    if find_builder(desk.db, item.nest) and _CHANGES.search(task) and _CODE.search(task):
-        return WORKSHOP
-    for name, sign in _SIGNS.items():
-        if name in tools and sign.search(item.title):
-            return name
+    tools, task = tools_in_reach(ctx.db, item.nest), f"{item.title} {item.notes}"
+    named = [one.name for one in specialties(ctx.db, item.nest) if one.is_asked(task)]
+    named += [name for name in tools if (sign := ctx.toolbox[name].asked_by) and sign.search(item.title)]
+    if named:
+        return named[0]
     words = {word.removesuffix("s") for word in re.findall(r"[a-z0-9-]+", task.lower())}
 
     def fit(name: str) -> tuple[bool, bool, float]:
         group, *parts = (part.removesuffix("s") for part in name.split("_"))
         share = len(words.intersection(parts)) / len(parts)
-        return group in words and share > 0, desk.toolbox[name].effect == "read", share
+        return group in words and share > 0, ctx.toolbox[name].effect == "read", share
 
-    served = [name for name in tools if is_from_server(desk.db, name) and fit(name)[0]]
+    served = [name for name in tools if is_from_server(ctx.db, name) and fit(name)[0]]
     if served:
         return max(served, key=fit)
     if takes in ("text", "live_data") and "read_page" in tools and find_addresses(task):
@@ -96,8 +88,8 @@ def _find_tool(desk: Desk, item: Item, takes: str) -> str:
     return "web_search" if takes == "live_data" and "web_search" in tools else ""
 
 
-def _judge(takes: str, item: Item, tool: str) -> dict[str, str]:
-    if tool in _SIGNS:
+def _judge(ctx: JobContext, takes: str, item: Item, tool: str) -> dict[str, str]:
+    if tool in ctx.toolbox and ctx.toolbox[tool].asked_by:  # its first word is that tool's deed
         return {"kind": "prepare" if asks_for_a_deed(item.title.partition(" ")[2], tool) else "do", "tool": tool}
     if tool:
         return {"kind": "prepare" if asks_for_a_deed(item.title, f"{tool} look_up") else "do", "tool": tool}

@@ -1,14 +1,17 @@
 """Triage's rules: what to ask next, and how much of an answer to believe."""
 
+from collections.abc import Callable
+from dataclasses import dataclass
+
 from crows.agent.moves import pick_crow
-from crows.agent.tools.toolbox import WORKSHOP, find_builder, reach, usable
+from crows.agent.tools.toolbox import tools_in_reach, usable
 from crows.domain.flock import roster
 from crows.domain.items.item import Item, TodoList, enter, items_of
 from crows.domain.items.needs import add_need, needed_by, waiting_on
 from crows.domain.nests import members
 from crows.domain.nests.nest import is_stopped
-from crows.engine.rows import Brief, Job
-from crows.engine.tx import Tx
+from crows.engine.rows import Brief, Job, of_kind
+from crows.engine.tx import Db, Tx
 from crows.events.loop import JobFailed
 from crows.events.moves import Link, Sorting
 from crows.events.work import ItemChanged, Linked, ListAccepted, ListSorted, NestResumed, Triaged
@@ -24,6 +27,22 @@ class TriageBatch(Brief, kind="TriageBatch"):
 
 class LinkPass(Brief, kind="LinkPass"):
     pass
+
+
+@dataclass(frozen=True)
+class Specialty:
+    """Work that a feature's own host does. Triage is offered it as if it were a tool."""
+
+    name: str
+    craft: str
+    offer: Callable[[Db, int], tuple[str, str] | None]
+    """What it is and which crow does it, if this nest has it."""
+    is_asked: Callable[[str], bool]
+    """Whether a task calls for it, which a small model cannot tell."""
+
+
+def specialties(db: Db, nest: int) -> dict[Specialty, tuple[str, str]]:
+    return {one: offer for one in db.features.declared(Specialty) if (offer := one.offer(db, nest))}
 
 
 def begin(tx: Tx, event: ListAccepted) -> None:
@@ -49,7 +68,7 @@ def _advance(tx: Tx, number: int) -> None:
     todo = tx.get(TodoList, number)
     if todo.state != "accepted" or is_stopped(tx, todo.nest):
         return
-    if tx.open_jobs("list = ? and kind in ('TriageBatch', 'LinkPass') limit 1", todo.id):
+    if tx.open_jobs(f"list = ? and {of_kind(TriageBatch, LinkPass)} limit 1", todo.id):
         return
     size = tx.setup.started.models.triage_batch
     unsorted = tx.column(f"select number from items where {_UNPLACED} and kind is null order by number", todo.id)
@@ -72,7 +91,7 @@ def _count_distinct(tx: Tx, todo: TodoList) -> int:
 
 def _batch(tx: Tx, job: Job) -> list[Item]:
     """The job's items that still wait for it."""
-    if job.kind == "LinkPass":
+    if job.kind == LinkPass.stored_as:
         return tx.all(Item, f"where {_UNPLACED} order by number", job.list)
     numbers = ",".join(map(str, tx.brief(job, TriageBatch).numbers))
     return tx.all(Item, f"where {_UNPLACED} and kind is null and number in ({numbers}) order by number", job.list)
@@ -99,14 +118,14 @@ def apply_sortings(tx: Tx, event: Triaged) -> None:
 
 
 def _sort(tx: Tx, item: Item, sorting: Sorting) -> None:
-    if sorting.tool == WORKSHOP and find_builder(tx, item.nest):
+    for special in [one for one in specialties(tx, item.nest) if one.name == sorting.tool]:
         chief, priority = roster.first(tx, "triager").name, _PRIORITIES.index(sorting.priority)
-        tx.update(item, kind="do", craft="build", owner=chief, priority=priority, topic=sorting.topic)
+        tx.update(item, kind="do", craft=special.craft, owner=chief, priority=priority, topic=sorting.topic)
         return
     workers = members.workers(tx, item.nest)
     kind, note = sorting.kind, sorting.note
     able = [crow for crow in workers if sorting.tool in usable(tx, item.nest, crow)]
-    tool = sorting.tool if sorting.tool in reach(tx, item.nest) else ""
+    tool = sorting.tool if sorting.tool in tools_in_reach(tx, item.nest) else ""
     if sorting.tool and not able and kind == "do":
         kind = "prepare"
     if kind == "ask" and not note:
@@ -161,6 +180,5 @@ def _merge(tx: Tx, duplicate: Item, original: Item) -> None:
 
 def fail_batch(tx: Tx, event: JobFailed) -> None:
     job = tx.get(Job, event.job)
-    if job.kind in ("TriageBatch", "LinkPass") and job.list is not None:
-        fail_items(tx, job, _batch(tx, job), event)
-        _advance(tx, job.list)
+    fail_items(tx, job, _batch(tx, job), event)
+    _advance(tx, job.list or 0)

@@ -21,7 +21,7 @@ MOVED = {
     "commands.routines": "features.routines.command",
     "commands.table": "chat.commands.items",
     "commands.tuning": "features.tuning.command",
-    "commands.vault": "features.vault.command",
+    "commands.vault": "features.vault.feature",
     "debates.*": "features.debates",
     "events.public": "features.x.events",
     "events.tuning": "features.tuning.events",
@@ -38,7 +38,7 @@ MOVED = {
     "roost.*": "agent.roost",
     "roost.landings": "agent.roost.feedback",
     "routines.*": "features.routines",
-    "rules": "core",
+    "rules": "app",
     "spend.*": "domain.spend",
     "spend.reach": "domain.spend.parking",
     "staff.*": "features.staff",
@@ -60,6 +60,24 @@ MOVED = {
     "workshop.shop": "features.workshop.context",
 }
 """Within `crows`. A star stands for each module of a package that has no line of its own."""
+
+MOVED_NAMES = {
+    "events.room": dict.fromkeys(("Side", "DebatePlanned", "Debated"), "features.debates.events")
+    | {"Watched": "features.watching.listening", "RoutineFired": "features.routines.routine"},
+    "events.work": dict.fromkeys(("ForgetAsked", "ListErased", "Uploaded"), "features.record.events"),
+}
+
+
+def forward_moved_names(module: str) -> None:
+    """Have a module that is still there give the names that have left it."""
+
+    def find(name: str) -> object:
+        if (new := MOVED_NAMES[module.removeprefix("crows.")].get(name)) is None:
+            raise AttributeError(f"module {module!r} has no attribute {name!r}")
+        warnings.warn(f"{module}.{name} has moved to crows.{new}.", DeprecationWarning, stacklevel=2)
+        return getattr(import_module(f"crows.{new}"), name)
+
+    vars(sys.modules[module])["__getattr__"] = find
 
 
 class OldPaths:

@@ -4,6 +4,10 @@ from sqlite_utils import Database, Migrations
 
 migrations = Migrations("crows")
 
+_CACHES = ("vectors", "memory_words", "stranger_words", "_sqlite")
+NOT_STATE = ("events", "texts", "touches", "checkpoint", "inbox", "private", *_CACHES)
+"""The starts of the names of tables that a checkpoint leaves out: the log, caches, and what no rule reads."""
+
 # Columns marked `text` in a comment, and words inside JSON columns, hold the id of a row in `texts`.
 _FIRST = """
 create table texts (id integer primary key, digest blob not null unique, body text not null, seq integer not null);
@@ -265,4 +269,34 @@ create table extensions (day text primary key, times integer not null) without r
 @migrations()
 def m001_first(db: Database) -> None:
     for statement in _FIRST.split(";")[:-1]:  # executescript would commit the migration's transaction
+        db.execute(statement)
+
+
+# SQLite cannot lift a `not null`, so `actions` is made again. The rows that refer to it are checked at the commit.
+_SECOND = """
+pragma defer_foreign_keys = on;
+create table actions_before as select * from actions;
+drop table actions;
+create table actions (
+    id integer primary key, item integer references items, crow text not null, tool text not null,
+    effect text not null, arguments integer not null /* text */, shown integer not null /* text */,
+    why integer not null /* text */, more_to_do integer not null, state text not null,
+    output integer not null /* text */, shortfall integer not null /* text */, recent integer not null, refused_at real,
+    address integer not null /* text */, opened text not null, found text not null,
+    thread integer references threads, check ((item is null) != (thread is null))
+);
+insert into actions select *, null from actions_before;
+drop table actions_before;
+create index actions_by_item on actions (item);
+create index actions_by_thread on actions (thread) where thread is not null;
+create index actions_by_arguments on actions (arguments);
+alter table items add column role text not null default '';
+update items set role = 'builder ' || number where craft = 'task';
+"""
+
+
+@migrations()
+def m002_hosts(db: Database) -> None:
+    """An action belongs to an item or a thread, and an item holds its crow's role."""
+    for statement in _SECOND.split(";")[:-1]:
         db.execute(statement)

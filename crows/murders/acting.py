@@ -1,116 +1,194 @@
-"""A use of a tool, from a crow's proposal through the person's answer to its outcome."""
+"""An item as the host of tool calls, and the chooser of its own next step."""
 
-from crows.agent.approvals.approval import Approval
+from collections.abc import Mapping
+
+from crows.agent.approvals.approval import Approval, holds_grant
 from crows.agent.claims import find_blank
-from crows.agent.roost.feedback import Landing, await_landing, hear_verdict
-from crows.agent.tools.actions import PERMISSION, Action, UseOfTool, open_action, tool_record
+from crows.agent.host import AskFirst, Gate, Host, Refuse, Review, Run
+from crows.agent.roost.feedback import Feedback, await_feedback, note_feedback
+from crows.agent.tool_loop import advance
+from crows.agent.tools.actions import Action, deeds_on_record, open_action, tool_record
 from crows.agent.tools.links import may_open
 from crows.agent.tools.toolbox import is_from_server, usable
-from crows.domain.flock import roster
-from crows.domain.items.item import Item, enter
+from crows.domain.flock import roster, trials
+from crows.domain.items.item import Item, TodoList, enter
+from crows.domain.items.needs import needed_by
+from crows.domain.items.posts import heading, retry_button
 from crows.domain.items.trail import add_step, add_tool_step, task_text
-from crows.engine.rows import Job
-from crows.engine.tx import Tx
+from crows.domain.nests import members
+from crows.engine.rows import Brief
+from crows.engine.tx import Db, Tx
+from crows.events.loop import ToolFacts
 from crows.events.moves import UseTool
-from crows.events.work import ApprovalClosed, GuardCalled, ToolRan
-from crows.features.workshop.events import CraftAnswered
+from crows.events.people import Person
+from crows.events.views import Button
+from crows.events.work import GuardCalled
 from crows.markdown import fence
-from crows.murders.briefs import rank
+from crows.murders.briefs import ReviewTurn, WorkTurn
 from crows.murders.claim import drop_action, proceed
 from crows.murders.resting import block, finish
 from crows.murders.review import send_back
+from crows.wording import join, shorten
 
 
-def propose(tx: Tx, item: Item, move: UseTool) -> None:
-    crow = roster.named(tx, item.holder)
-    if refusal := _find_refusal(tx, item, move):
-        add_step(tx, item, "notice", "", refusal)
-        proceed(tx, item)
-        return
-    effect = tx.setup.started.tools[move.tool].effect
-    fields = move.model_dump(exclude={"move"})
-    action = tx.add(Action(item=item.id, crow=crow.name, effect=effect, state="proposed", **fields))
-    if effect == "outward":
-        tx.update(item, result=fence(action.shown), left_for_person="", remark="", reviewer="")
-        if blank := find_blank(action.shown, task_text(tx, item)):
+class ItemHost(Host):
+    """The host of an ordinary item. A feature that works items in its own way subclasses it."""
+
+    row: Item
+    reply_purpose = "to say what to do"
+    """What a reply is for, while the item is blocked."""
+
+    def __init__(self, item: Item) -> None:
+        self.row = item
+
+    def step(self, tx: Tx) -> None:
+        item, action = self.row, open_action(tx, self.row)
+        if item.craft:
+            block(tx, item, "fault", "The feature that works this item is off.", crow=item.holder)
+        elif action is not None and action.state != "proposed":
+            if action.state == "approved":
+                enter(tx, item, "working")
+            advance(tx, self, action)
+        elif action is not None or item.unreviewed:
+            enter(tx, item, "reviewing")
+            self.queue(tx, ReviewTurn(crow=roster.first(tx, "reviewer").name, action=action and action.id))
+        else:
+            self._take_turn(tx)
+
+    def _take_turn(self, tx: Tx) -> None:
+        item = self.row
+        owner, crow = (members.worker_named(tx, item.nest, name) for name in (item.owner, item.holder))
+        most = trials.for_item(tx, owner, item.id).limits.turns or tx.settings.work.turns
+        if item.turns >= most:
+            block(
+                tx, item, "stall", f"It used all of its {most} turns (work.turns) without finishing.", crow=owner.name
+            )
+            return
+        enter(tx, item, "working", turns=item.turns + 1, owner=owner.name, helper=item.helper and crow.name)
+        self.queue(tx, WorkTurn(crow=crow.name))
+
+    def proceed(self, tx: Tx) -> None:
+        proceed(tx, self.row)
+
+    def queue(self, tx: Tx, brief: Brief, *, once: bool = False) -> None:
+        """Its jobs rank behind answers to people (0) and triage (1), and then by priority."""
+        tx.queue(brief, self.row.nest, list=self.row.list, item=self.row.id, rank=2 + self.row.priority, once=once)
+
+    def requester(self, db: Db) -> Person:
+        return db.get(TodoList, self.row.list).requester
+
+    def tools(self, db: Db, crow: str) -> Mapping[str, ToolFacts]:
+        return {name: db.setup.started.tools[name] for name in usable(db, self.row.nest, roster.named(db, crow))}
+
+    def gate(self, tx: Tx, call: UseTool) -> Gate:
+        item, outward = self.row, tx.setup.started.tools[call.tool].effect == "outward"
+        if outward and (call.tool, call.arguments) in ((done.tool, done.arguments) for done in tool_record(tx, item)):
+            return Refuse(f"That very {call.tool} has already been carried out. Do not repeat it.")
+        since = tx.now - tx.settings.approvals.cool_off_minutes * 60
+        refused = "where tool = ? and arguments = ? and refused_at > ? and (select nest from items where id = item) = ?"
+        if tx.first(Action, refused, call.tool, tx.keep(call.arguments), since, item.nest):
+            return Refuse(
+                f"A person has just rejected that very {call.tool}. Do not propose it again; deliver a draft instead."
+            )
+        if outward:
+            return Review()
+        if call.address and not may_open(tx, item, call.address):
+            return AskFirst("This address came from neither a person nor a search.")
+        return Run() if roster.named(tx, item.holder).is_at_least("fledgling") else AskFirst()
+
+    def refused(self, tx: Tx, reason: str) -> None:
+        add_step(tx, self.row, "notice", "", reason)
+        self.proceed(tx)
+
+    def review(self, tx: Tx, action: Action) -> None:
+        tx.update(self.row, result=fence(action.shown), left_for_person="", remark="", reviewer="")
+        if blank := find_blank(action.shown, task_text(tx, self.row)):
             fault = f"It would go out with {blank} still in it. Fill that in, or leave it out."
-            send_back(tx, item, roster.first(tx, "reviewer").name, fault)
-        elif tx.setup.started.tools[move.tool].guarded:
+            send_back(tx, self.row, roster.first(tx, "reviewer").name, fault)
+        elif tx.setup.started.tools[action.tool].guarded:
             tx.record(GuardCalled(action=action.id))
         else:
-            proceed(tx, item)
-    elif move.address and not may_open(tx, item, move.address):
-        tx.update(action, state="cleared", why="This address came from neither a person nor a search.")
-        proceed(tx, item)
-    elif not crow.is_at_least("fledgling"):
-        tx.update(action, state="cleared")
-        proceed(tx, item)
-    else:
-        tx.update(action, state="running")
-        _run(tx, item, action)
+            self.proceed(tx)
 
+    def has_standing_grant(self, db: Db, action: Action) -> bool:
+        """A grant covers one try. After any failure or doubt, or once strangers' words were read, a person is asked."""
+        item, doubted = self.row, "verdict = 'approved' and (select state from actions where id = action) != 'ran'"
+        tried = f"select 1 from approvals where item = ? and (action = ? or verdict = 'rejected' or {doubted})"
+        deeds = deeds_on_record(db, [done for near in (item, *needed_by(db, item)) for done in tool_record(db, near)])
+        held = holds_grant(db, item.nest, action.crow, action.tool)
+        return held and "look_up" not in deeds and not db.rows(tried, item.id, action.id)
 
-def _find_refusal(tx: Tx, item: Item, move: UseTool) -> str | None:
-    if move.tool not in usable(tx, item.nest, roster.named(tx, item.holder)):
-        return f"You cannot use {move.tool} here."
-    same = [done for done in tool_record(tx, item) if (done.tool, done.arguments) == (move.tool, move.arguments)]
-    if same and same[0].effect == "outward":
-        return f"That very {move.tool} has already been carried out. Do not repeat it."
-    since = tx.now - tx.settings.approvals.cool_off_minutes * 60
-    refused = "where tool = ? and arguments = ? and refused_at > ? and (select nest from items where id = item) = ?"
-    if tx.first(Action, refused, move.tool, tx.keep(move.arguments), since, item.nest):
-        return f"A person has just rejected that very {move.tool}. Do not propose it again; deliver a draft instead."
-    return None
+    def asked(self, tx: Tx, approval: Approval) -> None:
+        enter(tx, self.row, "asking", post=approval.card)
 
+    def describe(self, db: Db, action: Action, approval: Approval) -> tuple[str, str, Button | None]:
+        item = self.row
+        checked = f"{item.reviewer} has checked it." if action.effect == "outward" else ""
+        # A reply to the item drops its action, and the crow's next one must not look like a first try.
+        before = db.first(Action, "where item = ? and tool = ? and output != 0 order by id desc", item.id, action.tool)
+        warn = approval.verdict == "pending" and before is not None and before.state in ("cleared", "dropped")
+        tried = f"\n**It was tried before.** {before.output}" if before and warn else ""
+        why = f"{shorten(action.why, 300)} {checked}".strip()
+        title = f"{action.crow} {item.role}".strip() + f" asks {self.wish(action.tool)}"
+        again = retry_button(item, "Ask again") if item.block == "approval" else None
+        return title, f"{heading(item)}\n{why}".strip() + tried, again
 
-def _run(tx: Tx, item: Item, action: Action) -> None:
-    brief = UseOfTool(tool=action.tool, arguments=action.arguments)
-    tx.queue(brief, item.nest, list=item.list, item=item.id, rank=rank(item), once=action.state == "approved")
+    def declined(self, tx: Tx, action: Action, approval: Approval) -> None:
+        item, code = self.row, approval.code
+        if approval.verdict == "rejected":
+            note_feedback(tx, await_feedback(tx, Feedback.of(item)), "rejected", approval.by, approval.reason)
+        match approval.verdict:
+            case "approved":
+                tx.update(action, state="dropped")
+                block(tx, item, "fault", f"{action.tool} was taken away after {code} was asked.", crow=action.crow)
+            case "rejected" if approval.reason:
+                tx.update(action, state="dropped")
+                add_step(tx, item, "person", approval.by, f"I rejected your {action.tool}: {approval.reason}")
+                enter(tx, item, "queued", turns=0, failed_reviews=0)
+            case "rejected":
+                tx.update(action, refused_at=tx.now)
+                enter(tx, item, "blocked", block="approval", reason=f"{approval.by} rejected {code}. Nothing was done.")
+            case "expired":
+                enter(tx, item, "blocked", block="approval", reason=f"{code} expired unanswered. Nothing was done.")
+            case "undelivered":
+                reason = f"It needs approval, but {code} could not be asked: {approval.reason.rstrip('.')}."
+                enter(tx, item, "blocked", block="undelivered", reason=reason)
 
+    def resume(self, tx: Tx, action: Action) -> None:
+        item, outward = self.row, action.effect == "outward"
+        add_tool_step(tx, item, action.tool, action.shown, action.state == "ran", action.output)
+        if outward and action.state == "failed":
+            tx.update(action, state="cleared")  # Retry brings a new card: a yes is good for one try
+            block(tx, item, "fault", action.output, crow=action.crow)
+        elif outward and is_from_server(tx, action.tool):
+            tx.update(item, result="")  # it may only have read, so its crow still has to deliver
+            self.proceed(tx)
+        elif outward and not action.more_to_do and not item.helper:
+            acts = [f"{one.output}\n\n{fence(one.shown)}" for one in tool_record(tx, item) if one.effect == "outward"]
+            tx.update(item, result="\n\n".join(acts))
+            finish(tx, item)
+        else:
+            self.proceed(tx)
 
-def follow_verdict(tx: Tx, event: ApprovalClosed) -> None:
-    approval = tx.get(Approval, event.approval)
-    if approval.action is None:
-        return
-    item, action, code = tx.get(Item, approval.item), tx.get(Action, approval.action), approval.code
-    if item.craft and (approval.verdict == "approved" or action.tool == PERMISSION):
-        tx.record(CraftAnswered(approval=approval.id))
-        return
-    if approval.verdict == "rejected":
-        hear_verdict(tx, await_landing(tx, Landing.of(item)), "rejected", approval.by, approval.reason)
-    match approval.verdict:
-        case "approved" if action.tool not in usable(tx, item.nest, roster.named(tx, action.crow)):
-            tx.update(action, state="dropped")
-            block(tx, item, "fault", f"{action.tool} was taken away after {code} was asked.", crow=action.crow)
-        case "approved" if tx.setup.started.tools[action.tool].guarded:
-            tx.update(action, state="underway")
-            enter(tx, item, "working")
-            tx.record(GuardCalled(action=action.id))
-        case "approved":
-            tx.update(action, state="approved")
-            enter(tx, item, "working")
-            _run(tx, item, action)
-        case "rejected" if approval.reason:
-            tx.update(action, state="dropped")
-            add_step(tx, item, "person", approval.by, f"I rejected your {action.tool}: {approval.reason}")
-            enter(tx, item, "queued", turns=0, failed_reviews=0)
-        case "rejected":
-            tx.update(action, refused_at=tx.now)
-            enter(tx, item, "blocked", block="approval", reason=f"{approval.by} rejected {code}. Nothing was done.")
-        case "expired":
-            enter(tx, item, "blocked", block="approval", reason=f"{code} expired unanswered. Nothing was done.")
-        case "undelivered":
-            reason = f"It needs approval, but {code} could not be asked: {approval.reason.rstrip('.')}."
-            enter(tx, item, "blocked", block="undelivered", reason=reason)
+    def wish(self, tool: str) -> str:
+        """What a card says that the crow asks."""
+        return f"to use {tool}"
 
+    def note(self) -> str:
+        """What its row on the board says."""
+        return self.row.reason
 
-def note_outcome(tx: Tx, event: ToolRan) -> None:
-    job = tx.get(Job, event.job)
-    if job.item is None:
-        return  # the copy of an attachment, which the database holds anyway
-    item = tx.get(Item, job.item)
-    if not item.craft:
-        conclude(tx, item, event.ok, event.output, **event.model_dump(include={"shortfall", "opened", "found"}))
+    def seats(self, db: Db) -> int:
+        """How many items of a list that serves it are worked at once."""
+        return db.setup.started.models.concurrency
+
+    def explain_wait(self, db: Db, unmet: list[Item]) -> str:
+        needs = join([f"#{needed.number} ({needed.state})" for needed in unmet])
+        return f"Not started: it needs {needs}, which did not finish."
+
+    def object_to_change(self, db: Db, person: Person) -> str | None:
+        """Why this person cannot ask for a change just now."""
+        return None
 
 
 def refuse(tx: Tx, item: Item, reason: str) -> None:
@@ -125,23 +203,3 @@ def take_back(tx: Tx, item: Item) -> None:
     if action := open_action(tx, item):
         tx.update(action, state="cleared")
     enter(tx, item, "queued")
-
-
-def conclude(tx: Tx, item: Item, ok: bool, output: str, **details: object) -> None:
-    action = open_action(tx, item)
-    assert action is not None
-    add_tool_step(tx, item, action.tool, action.shown, ok, output)
-    if action.effect == "outward" and not ok:
-        tx.update(action, state="cleared", output=output)  # Retry brings a new card: a yes is good for one try
-        block(tx, item, "fault", output, crow=action.crow)
-        return
-    tx.update(action, state="ran" if ok else "failed", output=output, **details)
-    if action.effect == "outward" and is_from_server(tx, action.tool):
-        tx.update(item, result="")  # it may only have read, so its crow still has to deliver
-        proceed(tx, item)
-    elif action.effect == "outward" and not action.more_to_do and not item.helper:
-        acts = [f"{done.output}\n\n{fence(done.shown)}" for done in tool_record(tx, item) if done.effect == "outward"]
-        tx.update(item, result="\n\n".join(acts))
-        finish(tx, item)
-    else:
-        proceed(tx, item)

@@ -3,7 +3,8 @@
 from typing import ClassVar
 
 from crows.domain.items.item import Item
-from crows.engine.rows import Brief, Lane
+from crows.engine.rows import Brief, Job, Lane
+from crows.engine.tx import Db
 from crows.events.text import Text
 from crows.events.views import Button
 
@@ -26,6 +27,5 @@ class SaveResult(Brief, kind="SaveResult"):
     buttons: tuple[Button, ...]
 
 
-def rank(item: Item) -> int:
-    """Behind answers to people (0) and triage (1), and then by priority."""
-    return 2 + item.priority
+def sign(db: Db, job: Job, brief: WorkTurn | ReviewTurn) -> tuple[str, int | None, None]:
+    return brief.crow, db.get(Item, job.item).thread, None

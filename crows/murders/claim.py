@@ -1,44 +1,19 @@
 """An item's claim: take its next step, or take the claim away."""
 
-from crows.agent.approvals.approval import ask_approval, void_pending
+from crows.agent.approvals.approval import void_pending
 from crows.agent.tools.actions import open_action
-from crows.domain.flock import roster, trials
 from crows.domain.items.item import Item, enter
-from crows.domain.nests import members
 from crows.domain.nests.nest import is_stopped
 from crows.engine.tx import Tx
-from crows.features.workshop.events import CraftDue
-from crows.murders.briefs import ReviewTurn, WorkTurn, rank
-from crows.murders.resting import block
+from crows.murders.hosts import host_for
 
 
 def proceed(tx: Tx, item: Item) -> None:
-    """The next step follows from the rows alone, so an item picks up where it left off after any pause."""
-    action = open_action(tx, item)
+    """Take an item's next step. It follows from the rows alone, so it picks up where it left off after any pause."""
     if is_stopped(tx, item.nest):
         enter(tx, item, "queued")
-    elif item.craft:
-        enter(tx, item, "working")
-        tx.record(CraftDue(item=item.id))
-    elif action is not None and action.state == "cleared":
-        enter(tx, item, "asking", post=ask_approval(tx, item, action).card)
-    elif action is not None or item.unreviewed:
-        reviewer = roster.first(tx, "reviewer").name
-        enter(tx, item, "reviewing")
-        brief = ReviewTurn(crow=reviewer, action=action.id if action else None)
-        tx.queue(brief, item.nest, list=item.list, item=item.id, rank=rank(item))
     else:
-        _take_turn(tx, item)
-
-
-def _take_turn(tx: Tx, item: Item) -> None:
-    owner, crow = (members.worker_named(tx, item.nest, name) for name in (item.owner, item.holder))
-    most = trials.for_item(tx, owner, item.id).limits.turns or tx.settings.work.turns
-    if item.turns >= most:
-        block(tx, item, "stall", f"It used all of its {most} turns (work.turns) without finishing.", crow=owner.name)
-        return
-    enter(tx, item, "working", turns=item.turns + 1, owner=owner.name, helper=item.helper and crow.name)
-    tx.queue(WorkTurn(crow=crow.name), item.nest, list=item.list, item=item.id, rank=rank(item))
+        host_for(tx, item).step(tx)
 
 
 def release(tx: Tx, item: Item, why: str) -> bool:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from crows.agent.roost.feedback import Landing, await_landing
+from crows.agent.roost.feedback import Feedback, await_feedback
 from crows.agent.roost.memory import describe_recalled
 from crows.agent.tools.actions import last_outward, recent_record, tool_record
 from crows.domain.items.item import Block, Item, enter
@@ -11,6 +11,7 @@ from crows.domain.items.trail import add_step
 from crows.engine.tx import Tx
 from crows.events.views import Button
 from crows.murders.briefs import SaveResult
+from crows.murders.hosts import host_for
 from crows.wording import shorten
 
 _GO_ON: dict[Block, str] = {"question": "Use your judgement", "dependency": "Go ahead anyway", "escalated": "Go on"}
@@ -23,7 +24,7 @@ def finish(tx: Tx, item: Item, buttons: Sequence[Button] = ()) -> None:
 
 
 def post_result(tx: Tx, item: Item, file: str, buttons: Sequence[Button]) -> None:
-    left = item.left_for_person if item.craft else _find_what_is_left(tx, item)
+    left = _find_what_is_left(tx, item)
     enter(tx, item, "drafted" if left else "done", reason=left, file=file)
     remark = f"\n\n_{shorten(item.remark, 200).strip('_*')}_" if item.remark else ""
     still = f"\n\n**Left for you:** {left}" if left else ""
@@ -32,7 +33,7 @@ def post_result(tx: Tx, item: Item, file: str, buttons: Sequence[Button]) -> Non
     text = f"{heading(item)}\n\n{item.result}{still}{remark}"
     post_about(tx, item, item.owner, text, footer=small_print, buttons=buttons, main=True)
     approved = any(action.effect == "outward" for action in recent_record(tx, item))
-    await_landing(tx, Landing.of(item, "approved" if approved else "silence"))
+    await_feedback(tx, Feedback.of(item, "approved" if approved else "silence"))
 
 
 def _find_what_is_left(tx: Tx, item: Item) -> str:
@@ -73,7 +74,7 @@ def block(tx: Tx, item: Item, why: Block, reason: str, *, crow: str, draft: str 
     if why == "question":
         add_step(tx, item, "question", crow, reason)
     text = f"{heading(item)}\n{reason}" + (f"\n\n**The draft so far:**\n\n{draft}" if draft else "")
-    purpose = "to answer" if why == "question" else "for a new plan" if item.craft == "build" else "to say what to do"
+    purpose = "to answer" if why == "question" else host_for(tx, item).reply_purpose
     footer = f'Reply "{reply_name(tx, item)} …" {purpose}'
     label = _GO_ON.get(why, "Retry") if go_on is None else go_on
     buttons = [retry_button(item, label), cancel_button(item)] if label else [cancel_button(item)]

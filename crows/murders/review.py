@@ -53,11 +53,7 @@ def send_back(tx: Tx, item: Item, reviewer: str, feedback: str) -> None:
     """To the same author, or to the person once the reviews are used up."""
     feedback = excerpt(feedback, _LONGEST_NOTE)
     # Sending back the account of something that has already happened would invite doing it again.
-    acted = (
-        not item.craft
-        and open_action(tx, item) is None
-        and any(action.effect == "outward" for action in recent_record(tx, item))
-    )
+    acted = open_action(tx, item) is None and any(action.effect == "outward" for action in recent_record(tx, item))
     drop_action(tx, item)
     add_step(tx, item, "feedback", reviewer, feedback)
     tx.update(item, failed_reviews=item.failed_reviews + 1)

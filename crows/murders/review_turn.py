@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from crows.agent.context import Desk, Example, Unusable
+from crows.agent.context import Example, JobContext, Unusable
 from crows.agent.moves import LEFT_FOR_PERSON, optional, required
 from crows.agent.roost.memory import memories_numbered
 from crows.agent.tools.actions import Action, tool_record
@@ -36,8 +36,8 @@ _EXAMPLES: list[Example] = [
 ]
 
 
-async def review(desk: Desk, brief: ReviewTurn) -> Reviewed:
-    db, item = desk.db, desk.db.get(Item, desk.job.item)
+async def review(ctx: JobContext, brief: ReviewTurn) -> Reviewed:
+    db, item = ctx.db, ctx.db.get(Item, ctx.job.item)
     values: dict[str, object] = {
         "item": item,
         "todo": db.get(TodoList, item.list),
@@ -48,31 +48,31 @@ async def review(desk: Desk, brief: ReviewTurn) -> Reviewed:
         "steps": [step for step in trail(db, item) if step.kind in ("person", "question", "feedback")],
     }
     left = _LEFT_AFTER_ACTION if brief.action else LEFT_FOR_PERSON
-    return await ask_for_verdict(desk, brief.crow, "murders/review.j2", values, {"left_for_person": left})
+    return await ask_for_verdict(ctx, brief.crow, "murders/review.j2", values, {"left_for_person": left})
 
 
 async def ask_for_verdict(
-    desk: Desk, reviewer: str, template: str, values: dict[str, object], more: dict[str, Schema]
+    ctx: JobContext, reviewer: str, template: str, values: dict[str, object], more: dict[str, Schema]
 ) -> Reviewed:
     """A verdict is the only move on offer, so a reviewer cannot edit."""
     try:
-        return await _ask(desk, roster.named(desk.db, reviewer, "reviewer"), template, values, more)
+        return await _ask(ctx, roster.named(ctx.db, reviewer, "reviewer"), template, values, more)
     except Unusable as error:
         if error.cause != "barred":
             raise
     feedback = "It touches on something that the owner has banned. Leave that out."  # which its reviewer cannot name
-    return Reviewed(job=desk.job.id, crow=reviewer, verdict="needs_changes", feedback=feedback)
+    return Reviewed(job=ctx.job.id, crow=reviewer, verdict="needs_changes", feedback=feedback)
 
 
 async def _ask(
-    desk: Desk, crow: Harness, template: str, values: dict[str, object], more: dict[str, Schema]
+    ctx: JobContext, crow: Harness, template: str, values: dict[str, object], more: dict[str, Schema]
 ) -> Reviewed:
     def read_verdict(given: dict[str, Any]) -> Reviewed:
         verdict = "_".join(required(given, "verdict").lower().split())
         feedback = "" if verdict == "ready" else required(given, "feedback")
         said = {"verdict": verdict, "feedback": feedback, "left_for_person": optional(given, "left_for_person")}
         return Reviewed.model_validate(
-            {"job": desk.job.id, "crow": crow.name, "options": given.get("options", ()), **said}
+            {"job": ctx.job.id, "crow": crow.name, "options": given.get("options", ()), **said}
         )
 
     def read_finding(given: dict[str, Any]) -> Reviewed:
@@ -82,9 +82,9 @@ async def _ask(
         feedback = f"{_FAULTS.get(finding)} {optional(given, 'fix')}".strip()
         return read_verdict({"verdict": "ready" if finding == "good" else "needs_changes", "feedback": feedback})
 
-    if desk.is_small("reviewer"):
+    if ctx.is_small("reviewer"):
         form = Form("finding", "", {"finding": one_of(["good", *_FAULTS]), "fix": field("string")}, read_finding)
-        return await desk.ask("reviewer", crow, template, values, [form], examples=_EXAMPLES)
+        return await ctx.ask("reviewer", crow, template, values, [form], examples=_EXAMPLES)
     fields = {
         "verdict": one_of(["ready", "needs_changes", "needs_decision"]),
         "feedback": field("string", 'what to change, or the question for the person; "" if ready'),
@@ -92,4 +92,4 @@ async def _ask(
         **more,
     }
     form = Form("verdict", "Give your verdict.", fields, read_verdict)
-    return await desk.ask("reviewer", crow, template, values, [form])
+    return await ctx.ask("reviewer", crow, template, values, [form])

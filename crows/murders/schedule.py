@@ -7,8 +7,8 @@ from crows.domain.nests.nest import is_stopped
 from crows.engine.tx import Tx
 from crows.events.work import CapLifted, ItemChanged, NestResumed, NestStopped
 from crows.murders.claim import proceed, release
+from crows.murders.hosts import host_for
 from crows.murders.resting import block
-from crows.wording import join
 
 _READY = f"""
     where list = ? and state = 'queued' and thread is not null and not exists (
@@ -39,13 +39,7 @@ def _hold_back(tx: Tx, item: Item, unmet: list[Item]) -> None:
     if unmet[0].block in PARKED:
         enter(tx, item, unmet[0].state, block=unmet[0].block, reason=unmet[0].reason)
         return
-    needs = join([f"#{needed.number} ({needed.state})" for needed in unmet])
-    reason = f"Not started: it needs {needs}, which did not finish."
-    if item.craft == "build" and unmet[0].list != item.list:
-        stuck = next((task for task in unmet if task.block != "dependency"), unmet[0])
-        left_out = sorted({task.number: task for one in unmet for task in _with_dependents(tx, one)}.items())
-        reason = f'The build waits for its task {stuck.address} ({stuck.state}), which "{stuck.address} …" answers.'
-        reason += f"\nTo go ahead anyway leaves out {join([task.address for _, task in left_out])}."
+    reason = host_for(tx, item).explain_wait(tx, unmet)
     # One post for each cause. The board and the report name every item that waits.
     if told := next((near for near in (unmet[0], *waiting_on(tx, unmet[0])) if near.block == "dependency"), None):
         enter(tx, item, "blocked", block="dependency", reason=reason, post=told.post)
@@ -53,14 +47,9 @@ def _hold_back(tx: Tx, item: Item, unmet: list[Item]) -> None:
         block(tx, item, "dependency", reason, crow=roster.first(tx, "triager").name)
 
 
-def _with_dependents(tx: Tx, task: Item) -> list[Item]:
-    later = [one for one in waiting_on(tx, task) if one.list == task.list and one.state not in FINISHED]
-    return [task, *(found for one in later for found in _with_dependents(tx, one))]
-
-
 def start_ready(tx: Tx, event: ItemChanged) -> None:
     waiting = "select items.list from needs join items on items.id = item where needs.needs = ? order by 1"
-    for todo in dict.fromkeys([event.list, *tx.column(waiting, event.item)]):  # a build waits for another list's tasks
+    for todo in dict.fromkeys([event.list, *tx.column(waiting, event.item)]):  # an item may wait for another list's
         _fill(tx, todo)
 
 
@@ -68,8 +57,8 @@ def _fill(tx: Tx, todo: int) -> None:
     [(nest, parent)] = tx.rows("select nest, parent from lists where id = ?", todo)
     if is_stopped(tx, nest):
         return
-    most = tx.settings.workshop.builders if parent else tx.setup.started.models.concurrency
-    states = ACTIVE[1:] if parent else ("working", "reviewing")  # a builder that waits for a card keeps its seat
+    most = host_for(tx, tx.get(Item, parent)).seats(tx) if parent else tx.setup.started.models.concurrency
+    states = ACTIVE[1:] if parent else ("working", "reviewing")  # there, one that waits for a card keeps its seat
     busy = f"select count(*) from items where list = ? and state in {states}"
     while tx.value(busy, todo) < most and (item := tx.first(Item, _READY, todo)):
         proceed(tx, item)

@@ -2,15 +2,16 @@
 
 from crows.agent.approvals.approval import retire_card
 from crows.agent.approvals.choice import Choice
-from crows.agent.roost.feedback import Landing, await_landing, hear_verdict, landing_of
+from crows.agent.roost.feedback import Feedback, await_feedback, feedback_on, note_feedback
 from crows.domain.items.item import ACTIVE, FINISHED, Item, TodoList, enter
 from crows.domain.items.needs import drop_need
-from crows.domain.items.trail import add_step, trail
+from crows.domain.items.trail import add_step
 from crows.domain.nests.threads import refill
 from crows.engine.tx import Tx
 from crows.events.people import Person
 from crows.events.room import Chosen
 from crows.murders.claim import drop_action, release
+from crows.murders.hosts import host_for
 from crows.murders.schedule import unmet_needs
 
 
@@ -26,24 +27,18 @@ def wake(tx: Tx, item: Item, person: Person, words: str) -> str | None:
         return f"L{item.list} was forgotten."
     if item.merged_into is not None:
         item = tx.get(Item, item.merged_into)
-    if item.craft == "build" and (rival := _changing_the_plan(tx, item)) not in (None, person.name):
-        return f"{rival} is already changing that plan, so your change was not made. Say it again on the new plan."
+    if objection := host_for(tx, item).object_to_change(tx, person):
+        return objection
     if not release(tx, item, f"{person.name} asked for a change"):
         return _under_way(item)
     refill(tx, item.thread)
     if item.result and item.block != "question":
-        hear_verdict(tx, landing_of(tx, item) or await_landing(tx, Landing.of(item)), "revised", person.name, words)
+        note_feedback(tx, feedback_on(tx, item) or await_feedback(tx, Feedback.of(item)), "revised", person.name, words)
     drop_action(tx, item)
     add_step(tx, item, "person", person.name, words)
     tx.update(item, unreviewed=False, helper=item.helper if item.block == "question" else "")
     _requeue(tx, item, person)
     return None
-
-
-def _changing_the_plan(tx: Tx, item: Item) -> str | None:
-    last = [step for step in trail(tx, item) if step.kind in ("person", "plan", "question")][-2:]
-    revising = item.state in ACTIVE and [step.kind for step in last] in (["plan", "person"], ["person", "person"])
-    return last[-1].who if revising else None
 
 
 def retry(tx: Tx, item: Item, person: Person) -> str:

@@ -5,6 +5,7 @@ from typing import assert_never
 
 from crows.agent.claims import find_false_claim
 from crows.agent.moves import pick_crow
+from crows.agent.tool_loop import call_tool
 from crows.agent.tools import attachments
 from crows.agent.tools.actions import deeds_on_record, tool_record
 from crows.agent.tools.links import cite_for_item
@@ -17,7 +18,6 @@ from crows.engine.rows import Job
 from crows.engine.tx import Tx
 from crows.events.moves import Ask, Deliver, GiveBack, HandOff, UseTool
 from crows.events.work import Moved, ResultSaved
-from crows.murders.acting import propose
 from crows.murders.briefs import SaveResult
 from crows.murders.claim import proceed
 from crows.murders.resting import block, give_back, post_result, save_if_long
@@ -33,7 +33,7 @@ def apply_move(tx: Tx, event: Moved) -> None:
         case Deliver():
             _deliver(tx, item, move)
         case UseTool():
-            propose(tx, item, move)
+            call_tool(tx, item, item.holder, move)
         case HandOff():
             hand_off(tx, item, move)
         case Ask():

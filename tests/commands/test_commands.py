@@ -1,9 +1,21 @@
+from collections import namedtuple
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from crows.chat.grammar import COMMANDS, Command, Target, parse_command, parse_item_reply, parse_targets
+from crows.app import REGISTRY
+from crows.chat import command as declared
+from crows.chat.grammar import Target, parse_command, parse_item_reply, parse_targets
 from tests.standins.model import ask
+
+COMMANDS = sorted({command.word for command in REGISTRY.declared(declared.Command)})
+Command = namedtuple("Command", "word rest", defaults=[""])
+
+
+def parse(text):
+    parsed = parse_command(REGISTRY, text)
+    return parsed and Command(parsed.command.word, parsed.rest)
 
 
 @pytest.mark.parametrize(
@@ -25,7 +37,7 @@ from tests.standins.model import ask
     ],
 )
 def test_a_command_word_counts_only_where_the_rest_fits(text, command):
-    assert parse_command(text) == command
+    assert parse(text) == command
 
 
 def test_targets_name_items_lists_or_both():
@@ -38,7 +50,7 @@ def test_targets_name_items_lists_or_both():
     )
 )
 def test_no_text_breaks_the_grammar(text):
-    command, reply = parse_command(text), parse_item_reply(text)
+    command, reply = parse(text), parse_item_reply(text)
 
     assert command is None or command.word in COMMANDS
     assert reply is None or reply[1]

@@ -2,8 +2,7 @@ import sqlite3
 
 import pytest
 
-from crows.app import App
-from crows.core import RULES
+from crows.app import REGISTRY, App
 from crows.errors import CrowsError
 from crows.events.loop import JobFailed
 from crows.events.people import Commanded
@@ -17,7 +16,7 @@ def break_rule(monkeypatch, nest, event):
         raise RuntimeError("a bug")
 
     nest.expects_errors = True
-    monkeypatch.setitem(RULES, event, [*RULES[event], broken])
+    monkeypatch.setitem(REGISTRY.rules, event, [*REGISTRY.rules[event], broken])
 
 
 async def test_a_second_loop_on_the_same_database_is_refused(nest):

@@ -1,6 +1,7 @@
 import pytest
 
-from crows.agent.tools.toolbox import TOOL_NAMES
+from crows.agent.tools.toolbox import tool_names
+from crows.app import REGISTRY
 from crows.domain.flock.harness import load_flock
 from crows.errors import CrowsError
 
@@ -15,7 +16,7 @@ async def restart_with(nest, **files):
 
 
 def test_no_two_default_crows_look_or_sound_alike():
-    flock = load_flock(None, TOOL_NAMES, 30)
+    flock = load_flock(None, tool_names(REGISTRY), 30)
 
     assert [crow.name for crow in flock] == ["Pica", "Corvin", "Rook", "Quill", "Chough", "Jackdaw", "Sable"]
     for trait in ("shape", "colour", "emoji", "voice", "job"):
@@ -76,7 +77,7 @@ def test_a_bad_file_is_named_with_its_field(tmp_path, content, words):
     (tmp_path / "raven.yaml").write_text(content)
 
     with pytest.raises(CrowsError) as error:
-        load_flock(tmp_path, TOOL_NAMES, 30)
+        load_flock(tmp_path, tool_names(REGISTRY), 30)
 
     assert words in str(error.value) and "\n" not in str(error.value)
 
@@ -86,4 +87,4 @@ def test_the_flock_has_a_limit(tmp_path):
         (tmp_path / f"{number}.yml").write_text(NEW.replace("Raven", f"Raven{number}"))
 
     with pytest.raises(CrowsError, match=r"31 crows, and the limit is 30 \(limits.crows\)"):
-        load_flock(tmp_path, TOOL_NAMES, 30)
+        load_flock(tmp_path, tool_names(REGISTRY), 30)

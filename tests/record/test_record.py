@@ -9,13 +9,12 @@ from contextlib import closing
 
 import pytest
 
-from crows.core import RULES
+from crows.app import REGISTRY
 from crows.engine import checkpoint
 from crows.engine.db import Stored
 from crows.engine.inbox import leave_request
 from crows.engine.replay import replay
 from crows.engine.rows import Job
-from crows.features.record.traces import LIST_OF
 from tests.standins.model import Held, Move, deliver, say, send_mail, use_tool, verdict
 from tests.stories.test_room import change
 
@@ -27,7 +26,7 @@ def stored(home, word):
 
 
 async def forget(nest, number, then=str):
-    asking = asyncio.create_task(leave_request(nest.home / "crows.db", RULES, {"forget": number}))
+    asking = asyncio.create_task(leave_request(nest.home / "crows.db", REGISTRY, {"forget": number}))
     await asyncio.sleep(0)
     await nest.app.sweep()
     await asking
@@ -71,7 +70,7 @@ async def test_replay_shows_the_first_difference_and_an_upgrade_starts_it_afresh
     monkeypatch.setattr(checkpoint, "this_build", lambda: "the next release")
     await nest.restart()
     await nest.reply("#1 shorter")
-    replayed = replay(nest.app.db, RULES)
+    replayed = replay(nest.app.db, REGISTRY)
     assert replayed.difference is None and replayed.since and replayed.events > 10
 
 
@@ -130,7 +129,7 @@ async def test_forget_erases_a_lists_text_files_and_memories_beside_a_running_pr
     await nest.say("#1 again", thread=first.id)
     assert nest.post("L1 was forgotten")
     await nest.give("write another invite")
-    assert nest.states == ["done"] and replay(nest.app.db, RULES).difference is None
+    assert nest.states == ["done"] and replay(nest.app.db, REGISTRY).difference is None
     await forget(nest, 2)
     assert stored(nest.home, "both lists") == []
 
@@ -161,4 +160,4 @@ async def test_forget_takes_short_titles_and_leaves_what_is_not_the_lists(nest):
 def test_forget_knows_every_kind_of_row_that_holds_text():
     with_text = {row for row in Stored.__subclasses__() if "_store" in repr(row.model_fields)}
 
-    assert with_text and with_text - {Job} <= set(LIST_OF)
+    assert with_text and with_text - {Job} <= set(REGISTRY.erasable)

@@ -14,6 +14,7 @@ from simcord.enums import OverwriteType
 from simcord.results import ResponseMessage
 
 from adapters.discord import DiscordAdapter, commands, permissions
+from crows.app import built_in_menu
 from crows.port import TryLater, Undeliverable
 from tests.stages.discord_reading import Reader
 from tests.stages.stage import PlatformStage
@@ -118,10 +119,11 @@ class DiscordStage(PlatformStage):
         word, _, rest = self._with_mentions(text).strip().partition(" ")
         if not rest:
             options = {}
-        elif word in commands.HALTS and rest == "all":
-            options = {"all": True}
+        elif word == "add":
+            options = {"text": rest}
         else:
-            options = {"text" if word == "add" else commands.COMPLETED[word][1]: rest}
+            menu = built_in_menu()[word]
+            options = {menu.option: rest == menu.option if menu.switch else rest}
         await self.people[person].slash(self.channel, f"crows {word}", **options)
 
     async def give(self, person, text):

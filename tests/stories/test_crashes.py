@@ -10,7 +10,7 @@ from contextlib import closing
 
 import pytest
 
-from crows.core import RULES
+from crows.app import REGISTRY
 from crows.domain.items.item import ACTIVE
 from crows.engine.loop import open_reader
 from crows.engine.replay import replay
@@ -45,7 +45,7 @@ def check(world, db):
         )
         == []
     )
-    assert replay(db, RULES).difference is None
+    assert replay(db, REGISTRY).difference is None
 
 
 @pytest.mark.parametrize("batch", range(BATCHES))

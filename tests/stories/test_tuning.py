@@ -6,7 +6,7 @@ import re
 import pytest
 import yaml
 
-from crows.core import RULES
+from crows.app import REGISTRY
 from crows.engine.replay import replay
 from crows.features.tuning.bank import Run, Standing, front
 from crows.features.tuning.cases import find_cases, split
@@ -103,7 +103,7 @@ async def test_from_a_recorded_history_to_a_promoted_variant_and_back(any_nest):
     await nest.command("flock undo Quill")
     await nest.give("a notice about the drains")
     assert not file.exists() and "first version" in nest.item(1).result
-    assert replay(nest.app.db, RULES).difference is None
+    assert replay(nest.app.db, REGISTRY).difference is None
 
 
 async def test_a_judge_scores_what_code_cannot_and_the_bank_the_notes_and_the_report_hold_it_all(nest):

@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from solders.keypair import Keypair
 
-from crows.core import RULES
+from crows.app import REGISTRY
 from crows.engine.replay import replay
 from crows.features.vault.tool import Pay
 from crows.port import Person, Place, Pressed
@@ -86,7 +86,7 @@ async def test_a_payment_is_reviewed_approved_by_an_owner_and_paid_and_the_key_i
     (nest.home / "vault.json").unlink(), (nest.home / "crows.toml").unlink()
     for secret in (str(node.key), file[1:40], "the-providers-key"):
         assert stored(nest.home, secret.lower()) == [] and not any(secret in call.prompt for call in nest.model.calls)
-    assert replay(nest.app.db, RULES).difference is None
+    assert replay(nest.app.db, REGISTRY).difference is None
 
 
 @pytest.mark.parametrize("down_for", [0, 400], ids=["at once", "after the blockhash expired"])
@@ -194,7 +194,7 @@ async def test_a_payment_in_doubt_is_settled_once_the_node_is_back(nest, node, l
 
     assert nest.states == [state] and nest.post(told) and node.balance(PRINTER) == landed * SOL // 4
     assert nest.post("Spent today, with fees: 0 SOL")
-    assert replay(nest.app.db, RULES).difference is None
+    assert replay(nest.app.db, REGISTRY).difference is None
 
 
 async def test_of_two_payments_that_race_for_the_last_of_the_cap_one_is_paid(nest, node):

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from crows.core import RULES
+from crows.app import REGISTRY
 from crows.engine.replay import replay
 from crows.features.workshop import sandbox
 from tests.record.test_record import forget, stored
@@ -146,7 +146,7 @@ async def test_two_tasks_are_built_at_once_reviewed_joined_and_pushed_only_after
 
     await nest.press(result, "Merge")
     await approve(nest, "asks to merge")
-    assert git(repo, "rev-parse", "main").strip() == joined and replay(nest.app.db, RULES).difference is None
+    assert git(repo, "rev-parse", "main").strip() == joined and replay(nest.app.db, REGISTRY).difference is None
 
 
 async def test_a_build_goes_on_after_a_restart_and_a_stop_and_a_task_waits_for_one_that_it_overlaps(nest, repo):
@@ -367,7 +367,7 @@ async def test_an_agents_request_is_a_card_and_after_a_restart_it_begins_again_f
 
     assert shown(repo, "login.txt") == "broken\nonce\nonce\nfixed\n" and nest.model.calls_by("Jackdaw") == []
     assert nest.item(1).result.startswith("18\n\nCommit")  # it had its own key, and could not read ours
-    assert replay(nest.app.db, RULES).difference is None
+    assert replay(nest.app.db, REGISTRY).difference is None
 
 
 @pytest.mark.parametrize("end", ["Reject", "expiry", "death"])

@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from crows.core import RULES
+from crows.app import REGISTRY
 from crows.engine.replay import replay
 from crows.features.tuning.cases import find_cases
 from tests.record.test_record import stored
@@ -83,7 +83,7 @@ async def test_from_a_mention_to_a_lesson(nest, x, noun):
     await get_card(nest, x, "kim", "To Norway too.")
     assert "drew 7 likes" in nest.model.calls_by("Quill")[3].prompt and len(x.own) == 1
 
-    assert "QUINCE" not in cards(nest)[0].text and replay(nest.app.db, RULES).difference is None
+    assert "QUINCE" not in cards(nest)[0].text and replay(nest.app.db, REGISTRY).difference is None
     assert stored(nest.home, "quince") == []
 
 

@@ -1,19 +1,21 @@
 """An approval's life: asked, delivered, and closed exactly once."""
 
-from typing import Any, Literal
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, Generic, Literal
 
-from crows.agent.tools.actions import Action, deeds_on_record, tool_record
+from crows.agent.tools.actions import Action
 from crows.agent.tools.toolbox import is_owners_alone
 from crows.domain.flock import roster
-from crows.domain.items.item import Item, TodoList
-from crows.domain.items.needs import needed_by
+from crows.domain.items.item import Item
 from crows.domain.nests.nest import TERMINAL, Nest, is_owner, may_approve
 from crows.engine.db import Stored
-from crows.engine.rows import PostRow
-from crows.engine.tx import Db, Tx
-from crows.events.loop import DeadlinePassed, PostDelivered, PostFailed
+from crows.engine.rows import Brief, PostRow, Thread
+from crows.engine.tx import B, Db, Tx
+from crows.events.loop import PostDelivered, PostFailed
 from crows.events.people import Person
 from crows.events.text import Text
+from crows.events.views import Card
 from crows.events.work import ApprovalAsked, ApprovalClosed, NestResumed, NestStopped
 from crows.wording import join
 
@@ -53,10 +55,30 @@ class Proposal(Stored):
     title: str
     details: Text
     plan: dict[str, Any]
-    """What a yes sets going, in the terms of the feature that proposed it."""
+    """What a yes sets going: one brief, under its stored name."""
     for_owner: bool = True
     lapsed: bool = False
     """It can never be asked again."""
+
+
+@dataclass(frozen=True)
+class ProposalKind(Generic[B]):
+    """What follows the card for one kind of plan."""
+
+    plan: type[B]
+    closed: Callable[[Tx, Approval, Proposal, B], None]
+    redraw: Callable[[Db, Card, B], Card] | None = None
+    """Adds to the card, as it leaves, what no row may hold."""
+
+
+def as_plan(tx: Tx, plan: Brief) -> dict[str, Any]:
+    return {plan.stored_as: tx.dump(plan)}
+
+
+def find_plan(db: Db, proposal: Proposal) -> tuple[ProposalKind[Any], Brief] | None:
+    """A proposal's plan with its kind, unless its feature is off."""
+    kinds = [kind for kind in db.features.declared(ProposalKind) if kind.plan.stored_as in proposal.plan]
+    return next(((kind, db.load(kind.plan, proposal.plan[kind.plan.stored_as])) for kind in kinds), None)
 
 
 def is_for_owner(db: Db, approval: Approval) -> bool:
@@ -88,23 +110,16 @@ def newest_for(db: Db, proposal: int | None) -> Approval | None:
     return db.first(Approval, "where proposal = ? order by id desc", proposal)
 
 
-def ask_approval(tx: Tx, item: Item, action: Action) -> Approval:
-    requester = tx.get(TodoList, item.list).requester
-    approval = Approval(action=action.id, item=item.id, nest=item.nest, requester=requester)
-    if _has_standing_grant(tx, item, action):
+def ask_approval(tx: Tx, row: Item | Thread, action: Action, requester: Person, *, granted: bool) -> Approval:
+    """Put up a card for an action of an item or a thread. Under a standing grant it is approved with no card."""
+    approval = Approval(action=action.id, item=action.item, nest=row.nest, requester=requester)
+    if granted:
         _close(tx, tx.add(approval), "approved", "a standing grant")
         return approval
-    card = PostRow(nest=item.nest, speaker=action.crow, thread=item.thread, list=item.list, item=item.id)
-    return _put_up(tx, approval, card)
-
-
-def _has_standing_grant(db: Db, item: Item, action: Action) -> bool:
-    """It covers one try. After any failure or doubt, or once strangers' words were read, a person is asked."""
-    doubted = "verdict = 'approved' and (select state from actions where id = action) != 'ran'"
-    tried = f"select 1 from approvals where item = ? and (action = ? or verdict = 'rejected' or {doubted})"
-    first_time = not db.rows(tried, item.id, action.id)
-    read_outside = any("look_up" in deeds_on_record(db, tool_record(db, near)) for near in (item, *needed_by(db, item)))
-    return holds_grant(db, item.nest, action.crow, action.tool) and not item.craft and first_time and not read_outside
+    thread = row.thread if isinstance(row, Item) else row.id
+    return _put_up(
+        tx, approval, PostRow(nest=row.nest, speaker=action.crow, thread=thread, list=row.list, item=action.item)
+    )
 
 
 def holds_grant(db: Db, nest: int, crow: str, tool: str) -> bool:
@@ -213,9 +228,9 @@ def give_up(tx: Tx, event: PostFailed) -> None:
         _close(tx, approval, "undelivered", reason=event.reason)
 
 
-def expire(tx: Tx, event: DeadlinePassed) -> None:
-    if event.kind == "approval":
-        _close(tx, tx.get(Approval, event.subject), "expired")
+def expire(tx: Tx, approval: int) -> None:
+    """Close a card that nobody answered. Silence is a no."""
+    _close(tx, tx.get(Approval, approval), "expired")
 
 
 def _close(tx: Tx, approval: Approval, verdict: Verdict, by: str = "", reason: str = "") -> None:

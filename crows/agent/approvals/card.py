@@ -1,18 +1,11 @@
 """How an approval looks."""
 
-from crows.agent.approvals.approval import Approval, Proposal, who_may_answer
-from crows.agent.tools.actions import PERMISSION, Action
-from crows.domain.items.item import Item
-from crows.domain.items.posts import heading, retry_button
+from crows.agent.approvals.approval import Approval, Proposal, find_plan, who_may_answer
+from crows.agent.host import host_of, row_of
+from crows.agent.tools.actions import Action
 from crows.engine.tx import Db
 from crows.events.views import MAX_STATUS, Button, Card
 from crows.wording import shorten
-
-_WORKSHOP = {
-    "propose_plan": "to build this plan",
-    PERMISSION: "for permission",
-    **dict.fromkeys(("run_command", "check", "agent"), "to run this"),
-}
 
 
 def draw_card(db: Db, number: int) -> Card:
@@ -25,7 +18,7 @@ def draw_card(db: Db, number: int) -> Card:
         buttons = approve, Button(label="Reject", action=f"reject {code}", style="danger")
     elif again and approval.verdict != "approved" and is_newest(db, approval):
         buttons = (again,)
-    return Card(
+    card = Card(
         title=f"{code} · {title}",
         text=text,
         details=details,
@@ -34,6 +27,8 @@ def draw_card(db: Db, number: int) -> Card:
         at=approval.deadline if pending else approval.closed_at,
         buttons=buttons,
     )
+    found = find_plan(db, db.get(Proposal, approval.proposal)) if approval.proposal else None
+    return found[0].redraw(db, card, found[1]) if found and found[0].redraw else card
 
 
 def is_newest(db: Db, approval: Approval) -> bool:
@@ -42,17 +37,9 @@ def is_newest(db: Db, approval: Approval) -> bool:
 
 
 def _of_action(db: Db, approval: Approval) -> tuple[str, str, str, Button | None]:
-    action, item = db.get(Action, approval.action), db.get(Item, approval.item)
-    checked = f"{item.reviewer} has checked it." if action.effect == "outward" and not item.craft else ""
-    # A reply to the item drops its action, and the crow's next one must not look like a first try.
-    before = db.first(Action, "where item = ? and tool = ? and output != 0 order by id desc", item.id, action.tool)
-    warn = approval.verdict == "pending" and before is not None and before.state in ("cleared", "dropped")
-    tried = f"\n**It was tried before.** {before.output}" if before and warn else ""
-    why = f"{shorten(action.why, 300)} {checked}".strip()
-    text = f"{heading(item)}\n{why}".strip() + tried
-    again = retry_button(item, "Ask again") if item.block == "approval" else None
-    who, what = f"{action.crow} {item.role}".strip(), _WORKSHOP.get(action.tool) if item.craft else None
-    return f"{who} asks {what or f'to use {action.tool}'}", text, action.shown, again
+    action = db.get(Action, approval.action)
+    title, text, again = host_of(db, row_of(db, action)).describe(db, action, approval)
+    return title, text, action.shown, again
 
 
 def _of_proposal(db: Db, approval: Approval) -> tuple[str, str, str, Button | None]:

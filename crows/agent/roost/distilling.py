@@ -1,22 +1,22 @@
 """The job that puts a person's correction or praise as a lesson."""
 
-from crows.agent.context import Desk
+from crows.agent.context import JobContext
 from crows.agent.moves import optional
-from crows.agent.roost.feedback import Distil, Landing
+from crows.agent.roost.feedback import Distil, Feedback
 from crows.agent.roost.memory import Memory
 from crows.domain.flock import roster
 from crows.events.room import Distilled
 from crows.models.forms import Form, field
 
 
-async def distil(desk: Desk, brief: Distil) -> Distilled:
-    db = desk.db
-    raw, landing = db.first(Memory, "where id = ?", brief.memory), db.get(Landing, brief.landing)
-    if raw is None or desk.is_small("triage"):  # a small model's summary is worse than the person's own words
-        return Distilled(job=desk.job.id, lesson=raw.text if raw else "")
-    note = db.value("select json_extract(note, '$.text') from posts where id = ?", landing.post)
+async def distil(ctx: JobContext, brief: Distil) -> Distilled:
+    db = ctx.db
+    raw, feedback = db.first(Memory, "where id = ?", brief.memory), db.get(Feedback, brief.landing)
+    if raw is None or ctx.is_small("triage"):  # a small model's summary is worse than the person's own words
+        return Distilled(job=ctx.job.id, lesson=raw.text if raw else "")
+    note = db.value("select json_extract(note, '$.text') from posts where id = ?", feedback.post)
     values: dict[str, object] = {"raw": raw, "result": db.recall(note or 0)}
     lesson = field("string", 'one sentence of advice for tasks like it, or "" if it could apply to no other')
     form = Form("lesson", "Keep the lesson.", {"lesson": lesson}, lambda given: optional(given, "lesson"))
-    text = await desk.ask("triage", roster.first(db, "triager"), "agent/roost/distil.j2", values, [form])
-    return Distilled(job=desk.job.id, lesson=text)
+    text = await ctx.ask("triage", roster.first(db, "triager"), "agent/roost/distil.j2", values, [form])
+    return Distilled(job=ctx.job.id, lesson=text)

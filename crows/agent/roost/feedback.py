@@ -7,9 +7,8 @@ from crows.domain.items.item import Item
 from crows.domain.nests.nest import find_nest, is_stopped
 from crows.domain.nests.threads import find_post
 from crows.engine.db import Stored
-from crows.engine.rows import Brief, Job
+from crows.engine.rows import Brief
 from crows.engine.tx import Db, Tx
-from crows.events.loop import DeadlinePassed
 from crows.events.people import Reacted
 from crows.events.room import Distilled, Measured
 from crows.events.text import Text
@@ -22,7 +21,9 @@ _TEACHES = ("praised", "revised", "rejected")
 _QUOTED = 400
 
 
-class Landing(Stored):
+class Feedback(Stored):
+    """What people made of one result."""
+
     table = "landings"
 
     nest: int
@@ -50,61 +51,61 @@ class Distil(Brief, kind="Distil"):
     words: Text
 
 
-def await_landing(tx: Tx, landing: Landing) -> Landing:
-    landing.at = tx.now
-    _wait(tx, tx.add(landing))
-    return landing
+def await_feedback(tx: Tx, feedback: Feedback) -> Feedback:
+    feedback.at = tx.now
+    _wait(tx, tx.add(feedback))
+    return feedback
 
 
-def _wait(tx: Tx, landing: Landing) -> None:
-    tx.set_deadline("landing", landing.id, tx.now + tx.settings.roost.measure_minutes * 60)
+def _wait(tx: Tx, feedback: Feedback) -> None:
+    tx.set_deadline("landing", feedback.id, tx.now + tx.settings.roost.measure_minutes * 60)
 
 
-def landing_of(db: Db, item: Item) -> Landing | None:
-    return db.first(Landing, "where item = ? order by id desc", item.id)
+def feedback_on(db: Db, item: Item) -> Feedback | None:
+    return db.first(Feedback, "where item = ? order by id desc", item.id)
 
 
-def hear_verdict(tx: Tx, landing: Landing, signal: Signal, by: str, words: str = "") -> None:
+def note_feedback(tx: Tx, feedback: Feedback, signal: Signal, by: str, words: str = "") -> None:
     """It may come days later, and is then measured again."""
-    strongest = max(landing.signal, signal, key=get_args(Signal).index)
+    strongest = max(feedback.signal, signal, key=get_args(Signal).index)
     if words and signal in _TEACHES and (signal in BADLY) == (strongest in BADLY):
-        earlier = landing.words if (landing.signal in BADLY) == (signal in BADLY) else ""
-        tx.update(landing, by=by, words=f"{earlier}; {words}".removeprefix("; "))
-    tx.update(landing, signal=strongest)
-    _wait(tx, landing)
+        earlier = feedback.words if (feedback.signal in BADLY) == (signal in BADLY) else ""
+        tx.update(feedback, by=by, words=f"{earlier}; {words}".removeprefix("; "))
+    tx.update(feedback, signal=strongest)
+    _wait(tx, feedback)
 
 
 def hear_reaction(tx: Tx, event: Reacted) -> None:
     nest = find_nest(tx, event.place)
     post = find_post(tx, nest, event.message) if nest and not event.person.guest else None
-    if post is not None and post.live is None and (landing := tx.first(Landing, "where post = ?", post.id)):
-        hear_verdict(tx, landing, "liked" if event.yes else "disliked", event.person.name)
+    if post is not None and post.live is None and (feedback := tx.first(Feedback, "where post = ?", post.id)):
+        note_feedback(tx, feedback, "liked" if event.yes else "disliked", event.person.name)
 
 
-def measure(tx: Tx, event: DeadlinePassed) -> None:
-    if event.kind != "landing":
-        return
-    landing = tx.get(Landing, event.subject)
-    words = shorten(landing.words, _QUOTED) if landing.signal in _TEACHES else ""
-    tx.update(landing, measured=True, words="")
-    tx.record(Measured(landing=landing.id, signal=landing.signal))
+def measure(tx: Tx, subject: int) -> None:
+    """Settle how a result landed, once its delay is over, and keep any correction or praise as a lesson."""
+    feedback = tx.get(Feedback, subject)
+    words = shorten(feedback.words, _QUOTED) if feedback.signal in _TEACHES else ""
+    tx.update(feedback, measured=True, words="")
+    tx.record(Measured(landing=feedback.id, signal=feedback.signal))
     if not words:
         return
     # In the person's own words first, so that the lesson is kept even if no model ever improves it.
-    item, good = tx.first(Item, "where id = ?", landing.item), landing.signal == "praised"
-    what = f"{'praise' if good else 'correction'} of {item.address if item else landing.crow}"
-    text = (
-        f'On "{shorten(landing.about)}", {landing.by} {"liked the result" if good else "asked for a change"}: "{words}"'
+    item, good = tx.first(Item, "where id = ?", feedback.item), feedback.signal == "praised"
+    what = f"{'praise' if good else 'correction'} of {item.address if item else feedback.crow}"
+    how = "liked the result" if good else "asked for a change"
+    text = f'On "{shorten(feedback.about)}", {feedback.by} {how}: "{words}"'
+    source = f"{feedback.by}'s {what}, {short_date(tx.now)}"
+    lesson = Memory(
+        nest=feedback.nest, kind="lesson", text=text, about=feedback.about, source=source, list=feedback.list
     )
-    source = f"{landing.by}'s {what}, {short_date(tx.now)}"
-    lesson = Memory(nest=landing.nest, kind="lesson", text=text, about=landing.about, source=source, list=landing.list)
     keep(tx, lesson)
-    if not is_stopped(tx, landing.nest):
-        tx.queue(Distil(memory=lesson.id, landing=landing.id, words=words), landing.nest, rank=8)
+    if not is_stopped(tx, feedback.nest):
+        tx.queue(Distil(memory=lesson.id, landing=feedback.id, words=words), feedback.nest, rank=8)
 
 
 def take_lesson(tx: Tx, event: Distilled) -> None:
-    brief = tx.brief(tx.get(Job, event.job), Distil)
+    brief = tx.brief(event.job, Distil)
     raw = tx.first(Memory, "where id = ?", brief.memory)
     if raw is None or event.lesson == raw.text:
         return

@@ -3,16 +3,13 @@
 import json
 import re
 from collections.abc import Sequence
-from typing import Literal
+from dataclasses import dataclass
 
 from crows.engine.db import Stored
 from crows.engine.tx import Db, Tx
 from crows.events.room import MemoryChanged
 from crows.events.text import Text
 
-Kind = Literal["fact", "lesson", "note", "public"]
-"""A note is a pattern that tuning found. It is read by people and by later tuning, and by no crow at work.
-A public one is a lesson from answering strangers. It is recalled for that alone, and can never be shared."""
 VISIBLE = "(memories.nest = ? or shared)"
 
 _SOURCES_SHOWN = 2
@@ -29,11 +26,22 @@ _COMMON = frozenset(
 )
 
 
+@dataclass(frozen=True)
+class MemoryKind:
+    """A kind of memory. Crows at work recall facts and lessons, and only the feature that keeps another reads that."""
+
+    name: str
+    """It is stored. The vectors tell kinds apart by its first letter."""
+    title: str
+    stays: str = ""
+    """Why one can never be shared with other nests."""
+
+
 class Memory(Stored):
     table = "memories"
 
     nest: int
-    kind: Kind
+    kind: str
     text: Text
     about: Text = ""
     """The task that a lesson was learned on."""
@@ -68,7 +76,7 @@ def forget(tx: Tx, memory: Memory) -> None:
     tx.record(MemoryChanged(memory=memory.id, change="forgotten"))
 
 
-def newest(db: Db, nest: int, kind: Kind, most: int) -> list[Memory]:
+def newest(db: Db, nest: int, kind: str, most: int) -> list[Memory]:
     own = db.all(Memory, "where nest = ? and kind = ? order by id desc limit ?", nest, kind, most)
     shared = db.all(Memory, "where shared and kind = ? and nest != ? order by id desc limit ?", kind, nest, most)
     return sorted(own + shared, key=lambda memory: -memory.id)[:most]
@@ -82,7 +90,7 @@ def memories_numbered(db: Db, nest: int, numbers: Sequence[int]) -> list[Memory]
     return sorted(found, key=lambda memory: numbers.index(memory.id))
 
 
-def search(db: Db, nest: int, text: str, most: int, kind: Kind | None = None) -> list[int]:
+def search(db: Db, nest: int, text: str, most: int, kind: str | None = None) -> list[int]:
     terms = [word for word in dict.fromkeys(re.findall(r"[^\W_]+", text.lower())) if word not in _COMMON]
     # Ranking costs time for every match, and a word that thousands of memories share tells little by itself.
     counting = f"select count(*) from (select 1 from memory_words where memory_words match ? limit {_TOO_MANY})"

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from crows.agent.roost.memory import Kind, Memory, memories_numbered, newest, search
+from crows.agent.roost.memory import Memory, memories_numbered, newest, search
 from crows.domain.flock.harness import Context
 from crows.engine.tx import Db, Tx
 from crows.models.embeddings import Embedder
@@ -37,7 +37,7 @@ class Roost:
             facts = [*near, *(fact for fact in facts if fact not in near)]
         return sorted(facts[: budget.facts], key=lambda fact: fact.id)  # of two, the later is read last
 
-    async def nearest(self, nest: int, kind: Kind, text: str, most: int) -> list[Memory]:
+    async def nearest(self, nest: int, kind: str, text: str, most: int) -> list[Memory]:
         if not most or not newest(self._db, nest, kind, 1):
             return []  # and no model is loaded
         ranked = by_words = search(self._db, nest, text, _CONSIDERED, kind)

@@ -5,7 +5,7 @@ import asyncio
 import numpy as np
 from numpy.typing import NDArray
 
-from crows.agent.roost.memory import Kind, Memory
+from crows.agent.roost.memory import Memory
 from crows.engine.tx import Db, Tx
 from crows.models.embeddings import WIDTH, Embedder
 
@@ -23,7 +23,7 @@ class Vectors:
         self._matrix = np.empty((0, WIDTH), np.float32)
         """Longer than `_rows`, so that a new memory does not copy all the others."""
 
-    async def likeness(self, nest: int, kind: Kind, text: str, most: int, also: list[int]) -> dict[int, float] | None:
+    async def likeness(self, nest: int, kind: str, text: str, most: int, also: list[int]) -> dict[int, float] | None:
         """Of the nearest memories that this nest may see, and of these others. None without the model."""
         query = await self._embedder.embed([text])
         async with self._turn:

@@ -1,34 +1,29 @@
-"""The tool record: every use of a tool, from proposal to outcome, and the job that carries it out."""
+"""The tool record: every use of a tool, from proposal to outcome."""
 
 import json
 import re
-from collections.abc import Collection
 from typing import ClassVar, Literal
 
-from crows.agent.tools.tool import OutcomeUnknown, ToolError
-from crows.agent.tools.toolbox import Toolbox
 from crows.domain.items.item import Item
 from crows.engine.db import Stored
-from crows.engine.rows import Brief, Job, Lane
-from crows.engine.runner import JobError
+from crows.engine.rows import Brief, Lane, Thread
 from crows.engine.tx import Db, Tx
 from crows.events.loop import Effect
 from crows.events.text import Text
-from crows.events.work import ToolRan
-from crows.redaction import redact
 
-PERMISSION = "permission"
-"""In place of a tool: a coding agent's request, which the agent itself carries out."""
+UNDECIDED = "state in ('proposed', 'cleared', 'approved', 'underway', 'running')"
 _ONLY_READS = re.compile(r"_(list|get|search|read|show|find|fetch)(_|$)")  # though its server is not trusted to say so
 
 
 class Action(Stored):
-    """Its tool and arguments never change, so an approval of it is an approval of exactly those."""
+    """One tool call. Its tool and arguments never change, so an approval of it is an approval of exactly those."""
 
     table = "actions"
     json_columns = ("opened", "found")
 
-    item: int
+    item: int | None = None
+    thread: int | None = None
+    """The conversation that it belongs to, in place of an item."""
     crow: str
     tool: str
     effect: Effect
@@ -49,10 +44,9 @@ class Action(Stored):
     found: tuple[Text, ...] = ()
 
 
-def open_action(db: Db, item: Item) -> Action | None:
-    return db.first(
-        Action, "where item = ? and state in ('proposed', 'cleared', 'approved', 'underway', 'running')", item.id
-    )
+def open_action(db: Db, owner: Item | Thread) -> Action | None:
+    """The call that an item or a thread is waiting on. It has one at most."""
+    return db.first(Action, f"where {'item' if isinstance(owner, Item) else 'thread'} = ? and {UNDECIDED}", owner.id)
 
 
 def tool_record(db: Db, item: Item) -> list[Action]:
@@ -86,17 +80,3 @@ def save_file(tx: Tx, nest: int, todo: int | None, path: str, text: str) -> None
     """Among the nest's files, ahead of any crow's wish to read it."""
     brief = UseOfTool(tool="write_file", arguments=json.dumps({"path": path, "text": text}, ensure_ascii=False))
     tx.queue(brief, nest, list=todo, rank=0)
-
-
-async def run_tool(toolbox: Toolbox, secrets: Collection[str], job: Job, brief: UseOfTool) -> ToolRan:
-    try:
-        if brief.tool not in toolbox:
-            raise ToolError(f"{brief.tool} is no longer set up.")
-        tool = toolbox[brief.tool]
-        done = await tool.run(job.nest, tool.arguments.model_validate_json(brief.arguments))
-    except ToolError as error:
-        return ToolRan(job=job.id, ok=False, output=redact(str(error), secrets))
-    except OutcomeUnknown as error:
-        raise JobError("unknown", redact(str(error), secrets)) from None
-    output = redact(done.text, secrets)
-    return ToolRan(job=job.id, ok=True, output=output, shortfall=done.shortfall, opened=done.opened, found=done.found)

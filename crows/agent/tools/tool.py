@@ -1,5 +1,6 @@
 """What a tool is."""
 
+import re
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from typing import Generic, TypeVar
@@ -39,6 +40,8 @@ class Tool(ABC, Generic[A]):
     needs_grant = False
     """It works with the owner's credentials."""
     arguments: type[A]
+    asked_by: re.Pattern[str] | None = None
+    """The titles of tasks that call for it, which a small model cannot tell."""
 
     @property
     def facts(self) -> ToolFacts:

@@ -1,6 +1,7 @@
 """The tools that exist, and which of them a crow may use where."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Awaitable, Callable, Collection, Mapping, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -12,17 +13,44 @@ from crows.agent.tools.web import ReadPage
 from crows.domain.flock.harness import Harness
 from crows.domain.nests.members import workers
 from crows.domain.nests.nest import EVERY_TOOL, Nest
+from crows.engine.feature import Registry
 from crows.engine.tx import Db
+from crows.port import Installation
 from crows.settings import Settings
 
 Toolbox = Mapping[str, Tool[Any]]
 
-WORKSHOP = "workshop"
-"""No tool, but what makes a crow a builder, and what triage names for a change to the nest's repository."""
-PAY, POST_TO_X = "pay", "post_to_x"
-TOOL_NAMES = {tool.name for tool in (ListFiles, ReadFile, WriteFile, SendMail, ReadPage, WebSearch)}
-TOOL_NAMES |= {"web", WORKSHOP, PAY}
-"""What a harness may name besides MCP servers and their tools, whether or not it is set up."""
+
+@dataclass
+class Startup:
+    """What a feature has to hand while crows starts."""
+
+    home: Path
+    settings: Settings
+    flock: Sequence[Harness]
+    secrets: set[str]
+    installation: Callable[[str], Installation]
+    """What the adapter or account of this name may read."""
+    warnings: list[str]
+    sandbox: bool = False
+
+
+@dataclass(frozen=True)
+class Toolset:
+    """The tools that a feature brings."""
+
+    label: str
+    names: Collection[str]
+    """What a crow's file may name, whether or not it is set up."""
+    build: Callable[[Startup], Awaitable[Sequence[Tool[Any]]]]
+    """Gives those that are set up. A `CrowsError` leaves them off, with a warning."""
+
+
+def tool_names(features: Registry, servers: Collection[str] = ()) -> set[str]:
+    """What a crow's file may name."""
+    names = {tool.name for tool in (ListFiles, ReadFile, WriteFile, SendMail, ReadPage, WebSearch)} | {"web"}
+    names |= {name for toolset in features.declared(Toolset) for name in toolset.names}
+    return names | {server + end for server in servers for end in ("", "_*")}
 
 
 def build_toolbox(settings: Settings, home: Path) -> dict[str, Tool[Any]]:
@@ -70,7 +98,7 @@ def is_owners_alone(db: Db, tool: str) -> bool:
     return facts is not None and facts.for_owner
 
 
-def reach(db: Db, nest: int) -> dict[str, list[str]]:
+def tools_in_reach(db: Db, nest: int) -> dict[str, list[str]]:
     """Each tool that goes beyond the nest's own files and that can really be used here, with the crows that can."""
     tools, users = db.setup.started.tools, dict[str, list[str]]()
     for crow in workers(db, nest):
@@ -78,8 +106,3 @@ def reach(db: Db, nest: int) -> dict[str, list[str]]:
             if tools[name].group or tools[name].effect == "outward":
                 users.setdefault(name, []).append(crow.name)
     return users
-
-
-def find_builder(db: Db, nest: int) -> Harness | None:
-    tied = db.get(Nest, nest).repo in db.settings.workshop.repos
-    return next((crow for crow in workers(db, nest) if WORKSHOP in crow.tools), None) if tied else None

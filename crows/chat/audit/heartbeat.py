@@ -8,7 +8,7 @@ from crows.domain.nests.members import members
 from crows.domain.nests.nest import is_stopped
 from crows.domain.nests.threads import Line
 from crows.domain.spend.ledger import find_cap_reached
-from crows.engine.rows import Job, Thread
+from crows.engine.rows import Job, Thread, of_kind
 from crows.engine.tx import Db, Tx
 from crows.events.loop import JobFailed
 from crows.events.room import DebtOverdue, Heartbeat, Judged, Suspicion
@@ -89,12 +89,13 @@ def _follow(tx: Tx, line: Line, suspicion: Suspicion) -> None:
 
 def go_on_unjudged(tx: Tx, event: JobFailed) -> None:
     """With the classifier down, the checks in code still run."""
-    if job := tx.first(Job, "where id = ? and kind = 'JudgeThread'", event.job):
-        tried = "select count(*) from jobs where thread = ? and kind = 'JudgeThread' and "
-        tried += "json_extract(brief, '$.lines[0]') = ?"
-        tries = tx.value(tried, job.thread, tx.brief(job, JudgeThread).lines[0])
-        _finish_judging(tx, job, for_good=tries >= _TRIES_AT_JUDGING and not _at_cap(tx, tx.now))
-        tx.execute("update threads set active_at = ? where id = ?", tx.now, job.thread)
+    job = tx.get(Job, event.job)
+    tried = f"select count(*) from jobs where thread = ? and {of_kind(JudgeThread)}"
+    tries = tx.value(
+        f"{tried} and json_extract(brief, '$.lines[0]') = ?", job.thread, tx.brief(job, JudgeThread).lines[0]
+    )
+    _finish_judging(tx, job, for_good=tries >= _TRIES_AT_JUDGING and not _at_cap(tx, tx.now))
+    tx.execute("update threads set active_at = ? where id = ?", tx.now, job.thread)
 
 
 def _finish_judging(tx: Tx, job: Job, for_good: bool) -> None:

@@ -1,6 +1,6 @@
 """The job that puts a thread's new messages to the classifier, each once."""
 
-from crows.agent.context import Desk
+from crows.agent.context import JobContext
 from crows.chat.audit.promises import Message, check_promise, transcript
 from crows.chat.talk.debts import leaves_role, owed
 from crows.domain.flock import roster
@@ -34,8 +34,8 @@ def _messages(lines: list[Line]) -> list[Message]:
     return [(line.speaker, line.text) for line in lines]
 
 
-async def judge(desk: Desk, brief: JudgeThread) -> Judged:
-    db = desk.db
+async def judge(ctx: JobContext, brief: JudgeThread) -> Judged:
+    db = ctx.db
     new = [db.get(Line, number) for number in brief.lines]
     thread = new[0].thread
     earlier = db.all(Line, "where thread = ? and id < ? order by id desc limit ?", thread, new[0].id, _CONTEXT)[::-1]
@@ -47,27 +47,27 @@ async def judge(desk: Desk, brief: JudgeThread) -> Judged:
         if all(debt.suspected for debt in debts):  # a declared promise is code's to follow
             context = _messages(earlier if debts else earlier[-1:])  # or a settled promise would be found again
             odds = await check_promise(
-                desk.classify, crow, _messages(new), small=desk.models.small_judge, earlier=context, owed=bool(debts)
+                ctx.classify, crow, _messages(new), small=ctx.models.small_judge, earlier=context, owed=bool(debts)
             )
             last = next((line for line in reversed(new) if line.speaker == crow), new[-1])
             suspicions.append(Suspicion(kind="promise", crow=crow, line=last.id, probability=odds))
     for line in spoken:
-        suspicions += await _judge_conduct(desk, line)
-    return Judged(job=desk.job.id, suspicions=suspicions)
+        suspicions += await _judge_conduct(ctx, line)
+    return Judged(job=ctx.job.id, suspicions=suspicions)
 
 
-async def _judge_conduct(desk: Desk, line: Line) -> list[Suspicion]:
-    before = desk.db.first(Line, "where id = ? and person = '' and speaker != ?", line.answers, line.speaker)
+async def _judge_conduct(ctx: JobContext, line: Line) -> list[Suspicion]:
+    before = ctx.db.first(Line, "where id = ? and person = '' and speaker != ?", line.answers, line.speaker)
     questions: dict[str, Typed] = {}
     if before is not None and line.kind != "correction":
         questions["reply"] = _REPLY
-    crow = roster.named(desk.db, line.speaker)
+    crow = roster.named(ctx.db, line.speaker)
     role = crow.job if crow.role == "reviewer" else ""  # any other crow may answer any question
     if role:
         questions["role"] = leaves_role(crow.name, role)
     if not questions:
         return []
-    odds = await desk.classify(transcript(_messages([before, line] if before else [line])), questions)
+    odds = await ctx.classify(transcript(_messages([before, line] if before else [line])), questions)
     found = []
     if "role" in odds:
         found.append(
@@ -75,7 +75,7 @@ async def _judge_conduct(desk: Desk, line: Line) -> list[Suspicion]:
         )
     if before is not None and "reply" in odds:
         found.append(Suspicion(kind="source", crow=before.speaker, line=before.id, probability=odds["reply"]["relies"]))
-        if not desk.db.first(Line, "where thread = ? and speaker = ? and id > ?", line.thread, before.speaker, line.id):
+        if not ctx.db.first(Line, "where thread = ? and speaker = ? and id > ?", line.thread, before.speaker, line.id):
             odds_of = odds["reply"]["corrects"]
             found.append(Suspicion(kind="correction", crow=before.speaker, line=line.id, probability=odds_of))
     return found

@@ -2,13 +2,15 @@
 
 from dataclasses import replace
 
-from crows.agent.roost.memory import Memory, forget, keep, memories_numbered, newest, search
-from crows.chat.command import Call, Miss
+from crows.agent.roost.memory import Memory, MemoryKind, forget, keep, memories_numbered, newest, search
+from crows.chat.command import Call, Command, CommandError, as_typed
+from crows.chat.grammar import NUMBER
 from crows.domain.flock import roster
 from crows.domain.nests.nest import Nest
-from crows.engine.tx import Tx
+from crows.engine.tx import Db, Tx
 from crows.events.people import Person
 from crows.events.room import MemoryChanged
+from crows.port import Menu
 from crows.redaction import REMOVED, redact
 from crows.wording import short_date
 
@@ -50,10 +52,8 @@ def run_memory(call: Call) -> str:
     tx, nest = call.tx, call.nest.id
     what, _, rest = call.rest.partition(" ")
     if what.lower() in ("", "list"):
-        facts, lessons = newest(tx, nest, "fact", _SHOWN + 1), newest(tx, nest, "lesson", _SHOWN + 1)
-        parts = [_show("Standing facts", facts, nest), _show("Lessons", lessons, nest)]
-        parts.append(_show("Notes from tuning", newest(tx, nest, "note", _SHOWN + 1), nest))
-        parts.append(_show("Lessons from X", newest(tx, nest, "public", _SHOWN + 1), nest))
+        kinds = tx.features.declared(MemoryKind)
+        parts = [_show(kind.title, newest(tx, nest, kind.name, _SHOWN + 1), nest) for kind in kinds]
         return "\n\n".join(
             [*(filter(None, parts) if any(parts) else ["The roost (long-term memory) is empty here."]), _HOW]
         )
@@ -63,7 +63,7 @@ def run_memory(call: Call) -> str:
     rest, _, words = rest.partition(" ")
     memory = next(iter(memories_numbered(tx, nest, [int(rest.lstrip("Mm"))])), None)
     if memory is None:
-        raise Miss(f"There is no memory {rest.upper()} here.")
+        raise CommandError(f"There is no memory {rest.upper()} here.")
     return _edit(call, memory, words) if what.lower() == "edit" else _change(call, memory, what.lower())
 
 
@@ -72,7 +72,7 @@ def _edit(call: Call, memory: Memory, words: str) -> str:
     if memory.shared:
         call.check_owner("change a shared memory")
     if fault := _find_fault(words):
-        raise Miss(fault)
+        raise CommandError(fault)
     forget(call.tx, memory)
     source = f"{memory.source.partition('; edited')[0]}; edited by {call.person.name}"
     kept = keep(call.tx, memory.model_copy(update={"text": words, "source": source}))
@@ -86,8 +86,9 @@ def run_forget(call: Call) -> str:
 
 
 def _change(call: Call, memory: Memory, what: str) -> str:
-    if what == "share" and memory.kind == "public":
-        raise Miss(f"{memory.code} came of a stranger's post on X, so it stays in this nest.")
+    for kind in call.tx.features.declared(MemoryKind):
+        if what == "share" and kind.name == memory.kind and kind.stays:
+            raise CommandError(f"{memory.code} {kind.stays}, so it stays in this nest.")
     if what != "forget" or memory.shared:
         call.check_owner("share a memory, or change a shared one")
     if what == "forget":
@@ -106,3 +107,26 @@ def _show(title: str, memories: list[Memory], nest: int) -> str:
     ]
     more = ["- … and more"] if len(memories) > _SHOWN else []
     return "\n".join([f"**{title}**", *lines, *more]) if lines else ""
+
+
+def _suggest(db: Db, nest: Nest | None) -> list[tuple[str, str]]:
+    memories = [*newest(db, nest.id, "fact", 100), *newest(db, nest.id, "lesson", 100)] if nest else []
+    return [(f"forget {one.code}: {one.text}", f"forget {one.code}") for one in memories]
+
+
+COMMANDS = [
+    Command(
+        *("remember", remember, r"(?![:, ]*(?:to|me|when)\b)(?:[^;?\n]*|(?:[:,]|(?:that|we|our|I|my)\b)[^?\n]*)"),
+        *("`remember we use British spelling` keeps a fact, and `memory` shows what is kept", 30),
+        menu=Menu("Have the flock keep a standing fact", "fact", "Such as: we use British spelling"),
+        tidy=as_typed,
+        is_meant=lambda to: to.to_flock and not (to.to_worker and to.on_list),  # there it is about the work at hand
+    ),
+    Command(
+        *("memory", run_memory, rf"(?:list|search [^;\n]+|(?:forget|share|unshare) M?{NUMBER})?"),
+        menu=Menu("Show, search or forget what the flock remembers", "what", "Such as: search invite, or: forget M3"),
+        suggest=_suggest,
+    ),
+    Command("memory", run_memory, f"edit M{NUMBER} .+", tidy=as_typed),
+    Command("forget", run_forget, f"[ML]{NUMBER}"),
+]

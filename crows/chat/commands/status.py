@@ -1,10 +1,11 @@
-"""The commands that only tell. They read the records and call no model."""
+"""`status` and `flock`, which only tell. They read the records and call no model."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 from crows.agent.approvals.approval import Approval, Proposal
 from crows.agent.approvals.choice import Choice
 from crows.agent.roost.lucidity import describe_lucidity
+from crows.chat.command import Command
 from crows.chat.talk.debts import UNSETTLED, Debt
 from crows.chat.targets import newest_list
 from crows.domain.flock import roster
@@ -12,32 +13,19 @@ from crows.domain.flock.record import record_of, suggest_move
 from crows.domain.items.item import ICONS, UNFINISHED, TodoList, items_of, tally
 from crows.domain.nests.nest import Nest, is_stopped
 from crows.domain.spend.ledger import allowances, usage_today
+from crows.engine.feature import Hook
 from crows.engine.outbox import link_to, resolve_links
 from crows.engine.tx import Db, Tx
-from crows.features.debates.debate import Debate
 from crows.lists.report import line
+from crows.port import Menu
 from crows.wording import count, join, shorten
 
 _LISTS_SHOWN = 5
 _NEEDS_SHOWN = 10
 
-HELP = """\
-**Hand the flock a to-do list, and it brings back checked work.**
-- `/crows write the invite; plan the agenda` hands over a list (`/crows add` on Discord)
-- `@Rook what is a good format?` asks one crow, and `flock` shows who is who
-- `#2 too formal` in a list's thread answers item 2's question, or asks for a revision
-- `approve A7` or `reject A7 why` answers a card, as do its buttons, ✅ and ❌
-- `debate rent or buy?` has two crows argue it out, and `@Corvin hatch a crow for …` adds one
-- `remember we use British spelling` keeps a fact, and `memory` shows what is kept
-- `every weekday 9:00 plan my day` makes a routine, and `every` lists them
-- `status` shows what is running and what needs you, and `budget` what is left to spend
-- `stop` halts the flock here at once, and `resume` goes on
-- `cancel 3` drops an item, and `retry 3` tries it again
-- `export csv` gives the newest list as a file (or `export L2 markdown`, or `json`)
-- `nest` shows and sets this nest's (channel's) crows, approvers and tools
-- `tune`, `x` and `vault` are for extras that an owner sets up
 
-Commands work after `/crows`, or as words after a mention."""
+class StatusLines(Hook[Callable[[Db, Nest], Iterable[str]]]):
+    """Gives what a feature has under way in a nest, for `status`."""
 
 
 def describe_flock(db: Db, nest: Nest | None) -> str:
@@ -81,8 +69,8 @@ def _describe_room(db: Db, nest: Nest) -> Iterator[str]:
         yield f"- **To answer:** {link_to(approval.code, approval.card)}, {title}"
     for choice in db.all(Choice, f"where nest = ? and item is null and chosen = '' {newest}", nest.id):
         yield f"- **To decide:** {link_to(f'D{choice.id}', choice.post)}, {shorten(choice.offer.question)}"
-    for debate in db.all(Debate, f"where nest = ? and not over {newest}", nest.id):
-        yield f"- **In debate:** {shorten(debate.question or debate.request)}"
+    for hook in db.features.declared(StatusLines):
+        yield from hook.call(db, nest)
     here = "(select nest from threads where id = thread) = ?"
     for debt in db.all(
         Debt, f"where {UNSETTLED} and {here} and (kind = 'promise' or state != 'open') {newest}", nest.id
@@ -101,3 +89,12 @@ def describe_spend(tx: Tx, nest: Nest) -> str:
         f"Today in this nest: {usage_today(tx, tx.now, nest.id)}. All nests have used {used:,} of the day's "
         f"{cap.daily_tokens * times:,} tokens (or ${cap.daily_dollars * times:,.2f}, if that comes first)."
     )
+
+
+_HELP = "`status` shows what is running and what needs you, and `budget` what is left to spend"
+_STATUS = Menu("Show the lists here and what needs you")
+_FLOCK = Menu("Meet the crows, or change one", "change", "For owners, such as: pause Rook")
+COMMANDS = [
+    Command("status", lambda call: describe_status(call.tx, call.nest), "", _HELP, 50, menu=_STATUS),
+    Command("flock", lambda call: describe_flock(call.tx, call.nest), menu=_FLOCK),
+]

@@ -4,7 +4,7 @@ import re
 from typing import Any
 
 from crows.agent.claims import find_false_claim
-from crows.agent.context import Desk
+from crows.agent.context import JobContext
 from crows.agent.moves import first_sentences, is_pass, optional, required
 from crows.agent.tools import attachments
 from crows.agent.tools.actions import deeds_on_record, tool_record
@@ -33,12 +33,12 @@ _PROGRESS = re.compile(
 )
 
 
-async def converse(desk: Desk, turn: TalkTurn) -> Answered:
-    db = desk.db
-    crow, small = roster.named(db, turn.crow, "assistant"), desk.is_small("worker")
+async def converse(ctx: JobContext, turn: TalkTurn) -> Answered:
+    db = ctx.db
+    crow, small = roster.named(db, turn.crow, "assistant"), ctx.is_small("worker")
     on_duty = turn.said is not None and crow.role in ("assistant", "triager") and crow.is_at_least("fledgling")
-    if on_duty and turn.said and (errand := await errands.recognise(desk, crow, turn.said, small)):
-        return Answered(job=desk.job.id, move=errand)
+    if on_duty and turn.said and (errand := await errands.recognise(ctx, crow, turn.said, small)):
+        return Answered(job=ctx.job.id, move=errand)
 
     line, debt = db.first(Line, "where id = ?", turn.line), db.first(Debt, "where id = ?", turn.debt)
     quoted = db.first(PostRow, "where id = ?", turn.quoted)
@@ -46,7 +46,7 @@ async def converse(desk: Desk, turn: TalkTurn) -> Answered:
     promises = owed(db, turn.thread, crow.name, "promise")
     earlier = [] if turn.cue == "banter" else tail(db, turn.thread, 4 if small else crow.context.thread_messages)
     to_person = turn.cue in _TO_PEOPLE and line is not None
-    memories = await desk.roost.recall(desk.job.nest, line.text, crow.context) if to_person and line else []
+    memories = await ctx.roost.recall(ctx.job.nest, line.text, crow.context) if to_person and line else []
     values: dict[str, object] = {
         "memories": memories,
         "objection": "",
@@ -63,32 +63,32 @@ async def converse(desk: Desk, turn: TalkTurn) -> Answered:
         "todo": db.first(TodoList, "where id = ?", turn.about),
         "items": sorted(items, key=lambda item: list(ICONS).index(item.state))[:_ITEMS_IN_A_PROMPT],
         "tally": tally(items),
-        "flock": members(db, desk.job.nest),
+        "flock": members(db, ctx.job.nest),
     }
     ran = deeds_on_record(db, [action for item in items[:_ITEMS_IN_A_PROMPT] for action in tool_record(db, item)])
     forms = _forms(crow, turn, debt, bool(promises), small, line.text if line and line.person else "", ran)
     if on_duty and not small:
-        forms += errands.forms(desk, crow, "\n".join(one.text for one in earlier if one.person))
+        forms += errands.forms(ctx, crow, "\n".join(one.text for one in earlier if one.person))
     elif turn.said is not None and not small:
         forms.append(errands.REMEMBER)
     prose, drafts = next(iter(forms[0].fields)), list[Draft]()
     while len(drafts) < _DRAFTS:
-        move = await desk.ask("worker", crow, "chat/talk/talk.j2", values, forms, prose=prose, in_voice=True)
+        move = await ctx.ask("worker", crow, "chat/talk/talk.j2", values, forms, prose=prose, in_voice=True)
         if small and turn.cue == "banter" and isinstance(move, Say):
             move = Say(text=first_sentences(move.text, 2))
         if to_person and isinstance(move, Say | Deliver):
-            drafts.append(await _judge(desk, crow, earlier, move))
+            drafts.append(await _judge(ctx, crow, earlier, move))
         if not isinstance(move, Say | Deliver) or not (drafts and drafts[-1].fault):
-            return Answered(job=desk.job.id, move=move, drafts=drafts, recalled=[memory.id for memory in memories])
+            return Answered(job=ctx.job.id, move=move, drafts=drafts, recalled=[memory.id for memory in memories])
         values["objection"] = drafts[-1].fault
     raise JobError("barred", f"Two drafts were held back: {drafts[-1].fault}.")
 
 
-async def _judge(desk: Desk, crow: Harness, lines: list[Line], move: Say | Deliver) -> Draft:
+async def _judge(ctx: JobContext, crow: Harness, lines: list[Line], move: Say | Deliver) -> Draft:
     text = move.text if isinstance(move, Say) else move.result
-    asked = [line for line in lines if line.speaker != crow.name][-1:] if desk.models.small_judge else lines[-3:]
+    asked = [line for line in lines if line.speaker != crow.name][-1:] if ctx.models.small_judge else lines[-3:]
     try:
-        return await vet(desk, crow, "\n".join(f"{line.speaker}: {line.text}" for line in asked), text)
+        return await vet(ctx, crow, "\n".join(f"{line.speaker}: {line.text}" for line in asked), text)
     except JobError:  # with the judge down, a person still gets the answer, which has passed the hard rules
         return Draft(text=text, score=0)
 

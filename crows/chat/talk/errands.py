@@ -1,18 +1,24 @@
 """What a person can ask of the assistant or the chief of staff besides an answer, as moves for a model to pick."""
 
 import re
-from typing import Any, get_args
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, Generic, NamedTuple, TypeVar, get_args
 
-from crows.agent.context import Desk
+from crows.agent.context import JobContext
 from crows.agent.moves import optional, pick_crow, required
 from crows.agent.tools.links import find_openable, is_among
 from crows.chat.talk.address import find_address
+from crows.chat.talk.turn import TalkTurn
 from crows.domain.flock import roster
 from crows.domain.flock.harness import Harness
 from crows.domain.nests.members import workers
+from crows.domain.nests.nest import Nest
 from crows.engine.runner import JobError
+from crows.engine.tx import Tx
 from crows.events.moves import (
     ChangeFlock,
+    Errand,
     FormRoom,
     OfferChoice,
     Relay,
@@ -25,6 +31,8 @@ from crows.events.moves import (
 from crows.events.people import Said
 from crows.models.classifier import Choice
 from crows.models.forms import Form, field, one_of
+
+M = TypeVar("M", bound=Errand)
 
 _STATUS = re.compile(r"\W*(where are we( at)?|how('?s| is) it going|what('?s| is) (left|the status)|any news)\W*", re.I)
 _PLAIN_CHANGE = re.compile(
@@ -58,6 +66,20 @@ _INTENT = Choice(
 )
 
 
+class ErrandCall(NamedTuple):
+    turn: TalkTurn
+    said: Said
+    nest: Nest
+
+
+@dataclass(frozen=True)
+class ErrandKind(Generic[M]):
+    """What carries out one kind of move. A model is offered only those that something carries out."""
+
+    move: type[M]
+    run: Callable[[Tx, ErrandCall, M], None]
+
+
 def _read_change(given: dict[str, Any]) -> TalkMove:
     words = {name: optional(given, name) for name in ("name", "job", "voice", "rule")}
     return ChangeFlock.model_validate({"change": given.get("change"), **words})
@@ -78,10 +100,11 @@ def _read_list(tasks: str, typed: str) -> TalkMove:
     return TakeList(text=tasks)
 
 
-def forms(desk: Desk, crow: Harness, typed: str) -> list[Form[TalkMove]]:
-    names = [other.name for other in roster.flock(desk.db) if other.name != crow.name]
+def forms(ctx: JobContext, crow: Harness, typed: str) -> list[Form[TalkMove]]:
+    names = [other.name for other in roster.flock(ctx.db) if other.name != crow.name]
     text = field("string")
-    return [
+    known = {kind.move.model_fields["move"].default for kind in ctx.db.features.declared(ErrandKind)}
+    forms = [
         Form(
             "take_list",
             "Have the flock work and check one or more tasks that the person wants done.",
@@ -146,11 +169,12 @@ def forms(desk: Desk, crow: Harness, typed: str) -> list[Form[TalkMove]]:
             ),
         ),
     ]
+    return [form for form in forms if form.name in known]
 
 
-async def recognise(desk: Desk, crow: Harness, said: Said, small: bool) -> TalkMove | None:
+async def recognise(ctx: JobContext, crow: Harness, said: Said, small: bool) -> TalkMove | None:
     """What needs no model to understand; and for a small one, which picks badly among moves, one question of intent."""
-    crows = roster.everyone(desk.db)
+    crows = roster.everyone(ctx.db)
     address = find_address(said, crows, among_crows=True)
     words = address.words if address and address.crow == crow else said.text
     if _STATUS.fullmatch(words):
@@ -160,7 +184,7 @@ async def recognise(desk: Desk, crow: Harness, said: Said, small: bool) -> TalkM
     if not small or not words.strip():
         return None
     try:
-        answers = (await desk.classify(words, {"intent": _INTENT}))["intent"]
+        answers = (await ctx.classify(words, {"intent": _INTENT}))["intent"]
     except JobError:
         return None  # it can still be answered as talk
     other = pick_crow(words, [one for one in crows if one != crow])
@@ -172,17 +196,17 @@ async def recognise(desk: Desk, crow: Harness, said: Said, small: bool) -> TalkM
         case "debate":
             return StartDebate()
         case "relay":
-            return Relay(to=(other or workers(desk.db, desk.job.nest)[0]).name, request=_ASK_SOMEONE.sub("", words))
+            return Relay(to=(other or workers(ctx.db, ctx.job.nest)[0]).name, request=_ASK_SOMEONE.sub("", words))
         case "change" if other is not None:
             return ChangeFlock(change="reshape", name=other.name, rule=words)
         case "fact" | "change":
             return Remember(fact=words)
         case "hatch":
-            return await _design_crow(desk, crow, words)
+            return await _design_crow(ctx, crow, words)
     return None
 
 
-async def _design_crow(desk: Desk, crow: Harness, words: str) -> TalkMove:
+async def _design_crow(ctx: JobContext, crow: Harness, words: str) -> TalkMove:
     fields = {name: field("string") for name in ("name", "job", "voice")}
     form = Form("hatch", "", fields, lambda given: _read_change(given | {"change": "hatch"}))
     examples = [
@@ -192,4 +216,4 @@ async def _design_crow(desk: Desk, crow: Harness, words: str) -> TalkMove:
         ),
         ("Hatch one called Moss", {"name": "Moss", "job": "", "voice": "Slow, soft and calm."}),
     ]
-    return await desk.ask("worker", crow, "chat/talk/hatch.j2", {"words": words}, [form], examples=examples)
+    return await ctx.ask("worker", crow, "chat/talk/hatch.j2", {"words": words}, [form], examples=examples)

@@ -8,7 +8,7 @@ from crows.agent.tools.links import cite
 from crows.chat.talk.address import names_called
 from crows.chat.talk.budget import describe_left
 from crows.chat.talk.debts import Debt, close_debt, may_be_settled, open_debt, owed, set_back
-from crows.chat.talk.turn import AMONG_CROWS, TalkTurn, give_turn
+from crows.chat.talk.turn import AMONG_CROWS, HoldsFloor, TalkTurn, give_turn
 from crows.domain.flock import roster
 from crows.domain.flock.harness import NO_JOB
 from crows.domain.nests.members import members
@@ -103,9 +103,9 @@ def _speak(tx: Tx, job: Job, turn: TalkTurn, move: Say | Deliver | GiveBack, deb
 
 
 def pass_the_word(tx: Tx, line: Line, request: int | None = None) -> None:
-    """The first crow that a crow's message calls by name gets a turn. A debate has its own order."""
-    debating = tx.rows("select 1 from debates where thread = ? and not over", line.thread)
-    if line.kind in ("talk", "delivery") and not debating:
+    """The first crow that a crow's message calls by name gets a turn, unless the thread has an order of its own."""
+    ordered = any(hook.call(tx, line.thread) for hook in tx.features.declared(HoldsFloor))
+    if line.kind in ("talk", "delivery") and not ordered:
         others = [crow for crow in members(tx, tx.get(Thread, line.thread).nest) if crow.name != line.speaker]
         for crow in names_called(line.text, others)[:1]:
             give_turn(tx, TalkTurn(crow=crow.name, thread=line.thread, cue="mentioned", line=line.id, request=request))
@@ -154,8 +154,6 @@ def take_up_choice(tx: Tx, event: Chosen) -> None:
 def apologise(tx: Tx, event: JobFailed) -> None:
     """Only a person who is waiting is told. A remark or a reply among crows is simply not made."""
     job = tx.get(Job, event.job)
-    if job.kind != TalkTurn.stored_as:
-        return
     turn = tx.brief(job, TalkTurn)
     debt = tx.first(Debt, "where id = ? and state = 'open' and kind in ('answer', 'promise')", turn.debt)
     if debt is not None:

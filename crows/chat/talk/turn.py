@@ -1,5 +1,6 @@
 """Give a crow a turn in a conversation. Nothing else makes a crow speak, so one speaks only after something new."""
 
+from collections.abc import Callable
 from typing import Literal
 
 from crows.agent.tools.attachments import attach
@@ -10,8 +11,9 @@ from crows.domain.nests.members import members
 from crows.domain.nests.nest import ensure_nest, is_stopped
 from crows.domain.nests.speech import answer
 from crows.domain.nests.threads import hear_person, thread_for_answer
-from crows.engine.rows import Brief, Job, PostRow, Thread
-from crows.engine.tx import Tx
+from crows.engine.feature import Hook
+from crows.engine.rows import Brief, Job, PostRow, Thread, of_kind
+from crows.engine.tx import Db, Tx
 from crows.events.people import Said
 
 Cue = Literal["asked", "relayed", "introduce", "mentioned", "nudged", "banter"]
@@ -38,6 +40,17 @@ class TalkTurn(Brief, kind="TalkTurn"):
     """The list that the conversation is most likely about."""
 
 
+class HoldsFloor(Hook[Callable[[Db, int], bool]]):
+    """Says whether a feature decides who speaks next in a thread."""
+
+
+def sign(db: Db, job: Job, turn: TalkTurn) -> tuple[str, int, str | None] | None:
+    """Where the crow is shown to be typing. A nudge is private, and banter is awaited by nobody."""
+    return (
+        None if turn.cue in ("nudged", "banter") else (turn.crow, turn.thread, turn.said.message if turn.said else None)
+    )
+
+
 def give_turn(tx: Tx, turn: TalkTurn) -> bool:
     thread = tx.get(Thread, turn.thread)
     if is_stopped(tx, thread.nest) or turn.crow not in (crow.name for crow in members(tx, thread.nest)):
@@ -52,7 +65,7 @@ def give_turn(tx: Tx, turn: TalkTurn) -> bool:
 
 def first_turn(tx: Tx, debt: Debt) -> TalkTurn:
     """The turn in which a crow was to give an answer that it owes, with the person's request and all."""
-    clause = "where thread = ? and kind = 'TalkTurn' and json_extract(brief, '$.debt') = ? order by id"
+    clause = f"where thread = ? and {of_kind(TalkTurn)} and json_extract(brief, '$.debt') = ? order by id"
     job = tx.first(Job, clause, debt.thread, debt.id)
     unasked = TalkTurn(crow=debt.crow, thread=debt.thread, cue="relayed", line=debt.line, debt=debt.id)
     return tx.brief(job, TalkTurn) if job else unasked

@@ -99,6 +99,8 @@ def load_flock(folder: Path | None, tools: set[str], most: int) -> list[Harness]
             if key in seen:
                 raise CrowsError(f"{path}: name is also the name in {seen[key]}")
             seen[key] = path
+            if source == DEFAULT_FLOCK:  # it may name the tool of a feature that is off
+                fields = fields | {"tools": [name for name in fields["tools"] if name in tools]}
             flock[key] = _check(path, merge(flock[key].model_dump(), fields) if key in flock else fields, tools)
     if (size := sum(crow.status != "retired" for crow in flock.values())) > most:
         raise CrowsError(f"{folder} makes {size} crows, and the limit is {most} (limits.crows).")

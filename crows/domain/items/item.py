@@ -60,7 +60,7 @@ class TodoList(Stored):
     linked: bool = False
     reported: bool = False
     parent: int | None = None
-    """For the tasks of a build, the item that they serve."""
+    """The item that this list serves, if it is another item's tasks."""
 
     @property
     def label(self) -> str:
@@ -85,24 +85,26 @@ class Item(Stored):
     priority: int = 1
     topic: Text = ""
     tool: str = ""
-    """Without which it is only drafted."""
+    """The tool that this item needs. Without it, the item ends drafted."""
     advice: Text = ""
     """Triage's note."""
     thread: int | None = None
-    """Its murder's. Work cannot start without one."""
+    """The thread of its murder. Work cannot start without one."""
     merged_into: int | None = None
 
-    craft: Literal["", "build", "task"] = ""
-    """The workshop chooses its steps: it is a change to a repository, or one task of such a change."""
+    craft: str = ""
+    """The name of the feature's host that chooses its steps. Empty for an ordinary item."""
+    role: str = ""
+    """Follows its crow's name, where one crow works several items as if it were several."""
 
     owner: str = ""
     helper: str = ""
-    """Holds the claim during a hand-off."""
+    """The crow that holds the claim during a hand-off."""
     reviewer: str = ""
     turns: int = 0
     failed_reviews: int = 0
     woken: bool = False
-    """Since the last report."""
+    """A person has set it going again since the last report."""
 
     result: Text = ""
     left_for_person: Text = ""
@@ -121,11 +123,6 @@ class Item(Stored):
     @property
     def label(self) -> str:
         return f"#{self.number} {shorten(self.title)}"
-
-    @property
-    def role(self) -> str:
-        """Several builders can be one crow, so each has its task's number."""
-        return f"builder {self.number}" if self.craft == "task" else ""
 
     @property
     def address(self) -> str:

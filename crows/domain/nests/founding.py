@@ -75,7 +75,6 @@ def move_in(tx: Tx, event: ChannelMade) -> None:
 
 def explain_no_channel(tx: Tx, event: JobFailed) -> None:
     job = tx.get(Job, event.job)
-    if job.kind == NewChannel.stored_as:
-        brief = tx.brief(job, NewChannel)
-        how = "may or may not have been made" if event.cause == "unknown" else "is not ready"
-        announce(tx, job.nest, f"#{brief.name} {how}: {event.reason}", thread=brief.thread)
+    brief = tx.brief(job, NewChannel)
+    how = "may or may not have been made" if event.cause == "unknown" else "is not ready"
+    announce(tx, job.nest, f"#{brief.name} {how}: {event.reason}", thread=brief.thread)

@@ -5,7 +5,7 @@ from crows.domain.nests.speech import announce
 from crows.domain.spend.ledger import allowances, day_of, find_cap_reached, usage_today
 from crows.engine.rows import Job
 from crows.engine.tx import Tx
-from crows.events.loop import DeadlinePassed, ModelCalled, Started
+from crows.events.loop import ModelCalled, Started
 from crows.events.views import Button
 from crows.events.work import CapLifted
 
@@ -28,9 +28,8 @@ def extend_cap(tx: Tx) -> None:
     tx.record(CapLifted())
 
 
-def lift_at_midnight(tx: Tx, event: DeadlinePassed) -> None:
-    if event.kind == "midnight":
-        tx.record(CapLifted())
+def lift_at_midnight(tx: Tx, subject: int) -> None:
+    tx.record(CapLifted())
 
 
 def lift_if_raised(tx: Tx, event: Started) -> None:

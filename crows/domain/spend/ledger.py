@@ -60,7 +60,7 @@ def _usage(db: Db, clause: str, *parameters: object) -> Usage:
 
 
 def usage_of_list(db: Db, todo: int) -> Usage:
-    """With that of its builds' tasks."""
+    """What a list has cost, with the lists that serve its items."""
     tasks = "select lists.id from items join lists on parent = items.id where items.list = ?1"
     return _usage(db, f"list in (select ?1 union {tasks})", todo)
 

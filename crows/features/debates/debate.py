@@ -13,20 +13,22 @@ from crows.domain.nests.nest import RESUME_FIRST, Nest, is_stopped
 from crows.domain.nests.speech import answer, say
 from crows.domain.nests.threads import Line, thread_for_answer
 from crows.engine.db import Stored
-from crows.engine.rows import Brief, Job, Thread
+from crows.engine.rows import Brief, Thread, of_kind
 from crows.engine.tx import Db, Tx
 from crows.events.loop import JobFailed
 from crows.events.people import Gesture, Person, Said
-from crows.events.room import Debated, DebatePlanned, DebtOverdue, Side
+from crows.events.room import DebtOverdue
 from crows.events.text import Text
 from crows.events.views import Note
 from crows.events.work import NestResumed
+from crows.features.debates.events import Debated, DebatePlanned, Side
 from crows.wording import count, shorten
 
 Phase = Literal["round", "final", "scorecard", "report"]
 
 _NUMBERS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
 _MOST_SIDES = 4
+_NO_MODEL = ("cap", "outage")
 _TO_COME = ("waiting", "asked", "held")
 _JUDGE = re.compile(r"([\w-]+) (?:judges|judging|to judge|as (?:the )?judge)|judged by (@?[\w-]+)", re.IGNORECASE)
 
@@ -45,7 +47,7 @@ class Debate(Stored):
     over: bool = False
 
 
-class Turn(Stored):
+class Speech(Stored):
     table = "debate_turns"
 
     debate: int
@@ -66,8 +68,8 @@ class DebateTurn(Brief, kind="DebateTurn"):
     nudged: bool = False
 
 
-def turns_of(db: Db, debate: Debate) -> list[Turn]:
-    return db.all(Turn, "where debate = ? order by id", debate.id)
+def turns_of(db: Db, debate: Debate) -> list[Speech]:
+    return db.all(Speech, "where debate = ? order by id", debate.id)
 
 
 def request_debate(tx: Tx, gesture: Gesture, nest: Nest, request: str) -> None:
@@ -94,7 +96,7 @@ def request_debate(tx: Tx, gesture: Gesture, nest: Nest, request: str) -> None:
 
 
 def open_debate(tx: Tx, event: DebatePlanned) -> None:
-    _open(tx, tx.get(Debate, tx.brief(tx.get(Job, event.job), PlanDebate).debate), event.question, event.sides)
+    _open(tx, tx.get(Debate, tx.brief(event.job, PlanDebate).debate), event.question, event.sides)
 
 
 def _open(tx: Tx, debate: Debate, question: str, proposed: tuple[Side, ...]) -> None:
@@ -115,12 +117,14 @@ def _open(tx: Tx, debate: Debate, question: str, proposed: tuple[Side, ...]) -> 
     tx.update(debate, question=question or debate.request, sides=sides)
 
     turns = [
-        Turn(debate=debate.id, phase="round", round=n, crow=s.crow) for n in range(1, debate.rounds + 1) for s in sides
+        Speech(debate=debate.id, phase="round", round=n, crow=s.crow)
+        for n in range(1, debate.rounds + 1)
+        for s in sides
     ]
-    turns += [Turn(debate=debate.id, phase="final", crow=side.crow) for side in sides]
+    turns += [Speech(debate=debate.id, phase="final", crow=side.crow) for side in sides]
     turns += [
-        Turn(debate=debate.id, phase="scorecard", crow=judge.name),
-        Turn(debate=debate.id, phase="report", crow=moderator),
+        Speech(debate=debate.id, phase="scorecard", crow=judge.name),
+        Speech(debate=debate.id, phase="report", crow=moderator),
     ]
     for turn in turns:
         tx.add(turn)
@@ -179,16 +183,16 @@ def _excuse_absent(tx: Tx, debate: Debate) -> None:
 
 def call_off(tx: Tx, debate: Debate) -> None:
     tx.update(debate, over=True)
-    tx.drop_jobs("thread = ? and kind in ('PlanDebate', 'DebateTurn')", debate.thread)
+    tx.drop_jobs(f"thread = ? and {of_kind(PlanDebate, DebateTurn)}", debate.thread)
     for debt in tx.all(Debt, f"where thread = ? and kind in ('round', 'order') and {UNSETTLED}", debate.thread):
         close_debt(tx, debt, "cleared")
 
 
-def _ask(tx: Tx, debate: Debate, turn: Turn, nudged: bool = False) -> None:
+def _ask(tx: Tx, debate: Debate, turn: Speech, nudged: bool = False) -> None:
     tx.queue(DebateTurn(turn=turn.id, nudged=nudged), debate.nest, thread=debate.thread, rank=3)
 
 
-def _post(tx: Tx, debate: Debate, turn: Turn) -> None:
+def _post(tx: Tx, debate: Debate, turn: Speech) -> None:
     debt = tx.get(Debt, turn.debt)
     if debt.state == "open":
         close_debt(tx, debt, "kept")
@@ -201,7 +205,7 @@ def _post(tx: Tx, debate: Debate, turn: Turn) -> None:
 
 
 def take_turn(tx: Tx, event: Debated) -> None:
-    turn = tx.get(Turn, tx.brief(tx.get(Job, event.job), DebateTurn).turn)
+    turn = tx.get(Speech, tx.brief(event.job, DebateTurn).turn)
     if not event.text or turn.state != "asked":
         return  # the heartbeat finds the turn that is still owed
     debate = tx.get(Debate, turn.debate)
@@ -215,7 +219,7 @@ def take_turn(tx: Tx, event: Debated) -> None:
 
 
 def move_on(tx: Tx, event: DebtOverdue) -> None:
-    turn = tx.first(Turn, "where debt = ? and state = 'asked'", event.debt)
+    turn = tx.first(Speech, "where debt = ? and state = 'asked'", event.debt)
     debt = tx.get(Debt, event.debt)
     debate = tx.first(Debate, "where thread = ? and not over", debt.thread)
     if debt.kind != "round" or debate is None:
@@ -242,20 +246,25 @@ def move_on(tx: Tx, event: DebtOverdue) -> None:
     _advance(tx, debate)
 
 
-def follow_failure(tx: Tx, event: JobFailed) -> None:
-    job = tx.first(Job, "where id = ? and kind in ('PlanDebate', 'DebateTurn')", event.job)
-    if job is None or job.thread is None:
-        return
-    if event.cause in ("cap", "outage"):
-        # Nudging would skip every turn, one by one, for no fault of the crows.
-        if job.kind == "PlanDebate":
-            debt = open_debt(tx, Debt(thread=job.thread, kind="round", crow=roster.first(tx, "assistant").name))
-        else:
-            debt = tx.get(Debt, tx.get(Turn, tx.brief(job, DebateTurn).turn).debt)
-        told = tx.first(Debt, "where thread = ? and kind = 'round' and state = 'stalled'", debt.thread)
-        set_back(tx, debt, event, "" if told else "The debate is paused.")
-    elif job.kind == "PlanDebate":
-        _open(tx, tx.get(Debate, tx.brief(job, PlanDebate).debate), "", ())
+def fail_plan(tx: Tx, event: JobFailed) -> None:
+    debate = tx.get(Debate, tx.brief(event.job, PlanDebate).debate)
+    if event.cause in _NO_MODEL:
+        _pause(
+            tx, open_debt(tx, Debt(thread=debate.thread, kind="round", crow=roster.first(tx, "assistant").name)), event
+        )
+    else:
+        _open(tx, debate, "", ())
+
+
+def fail_turn(tx: Tx, event: JobFailed) -> None:
+    if event.cause in _NO_MODEL:  # after any other, the heartbeat finds the turn that is still owed
+        _pause(tx, tx.get(Debt, tx.get(Speech, tx.brief(event.job, DebateTurn).turn).debt), event)
+
+
+def _pause(tx: Tx, debt: Debt, event: JobFailed) -> None:
+    """Wait for a model, since nudging would skip every turn, one by one, for no fault of the crows."""
+    told = tx.first(Debt, "where thread = ? and kind = 'round' and state = 'stalled'", debt.thread)
+    set_back(tx, debt, event, "" if told else "The debate is paused.")
 
 
 def go_on(tx: Tx, event: NestResumed) -> None:

@@ -2,20 +2,20 @@
 
 from typing import Any
 
-from crows.agent.context import Desk, Example
+from crows.agent.context import Example, JobContext
 from crows.agent.moves import first_sentences, optional, required
 from crows.chat.talk.debts import SURE_AT, leaves_role
 from crows.domain.flock import roster
 from crows.domain.nests.members import workers
 from crows.engine.runner import JobError
-from crows.events.room import Debated, DebatePlanned, Side
-from crows.features.debates.debate import Debate, DebateTurn, PlanDebate, Turn, turns_of
+from crows.features.debates.debate import Debate, DebateTurn, PlanDebate, Speech, turns_of
+from crows.features.debates.events import Debated, DebatePlanned, Side
 from crows.models.forms import Form, field, one_of, record
 from crows.settings import Role
 
 
-async def plan(desk: Desk, brief: PlanDebate) -> DebatePlanned:
-    debate, crows = desk.db.get(Debate, brief.debate), workers(desk.db, desk.job.nest)
+async def plan(ctx: JobContext, brief: PlanDebate) -> DebatePlanned:
+    debate, crows = ctx.db.get(Debate, brief.debate), workers(ctx.db, ctx.job.nest)
     names = [crow.name for crow in crows]
     side = record({"crow": one_of(names), "stance": field("string", "a few words")})
     fields = {
@@ -24,23 +24,23 @@ async def plan(desk: Desk, brief: PlanDebate) -> DebatePlanned:
     }
 
     def read(given: dict[str, Any]) -> DebatePlanned:
-        return DebatePlanned(job=desk.job.id, question=required(given, "question"), sides=given.get("sides", ()))
+        return DebatePlanned(job=ctx.job.id, question=required(given, "question"), sides=given.get("sides", ()))
 
     examples: list[Example] = []
-    if desk.is_small("worker"):
+    if ctx.is_small("worker"):
         sides = [Side(crow=names[0], stance="Rent it"), Side(crow=names[1], stance="Buy it")]
         answer = {"question": "Should we rent or buy the van?", "sides": [one.model_dump() for one in sides]}
         examples.append(("have them argue about renting or buying a van, three rounds", answer))
-    form, moderator = Form("plan", "Set the debate up.", fields, read), roster.first(desk.db, "assistant")
+    form, moderator = Form("plan", "Set the debate up.", fields, read), roster.first(ctx.db, "assistant")
     values: dict[str, object] = {"debate": debate, "crows": crows}
-    return await desk.ask("worker", moderator, "features/debates/plan.j2", values, [form], examples=examples)
+    return await ctx.ask("worker", moderator, "features/debates/plan.j2", values, [form], examples=examples)
 
 
-async def speak(desk: Desk, brief: DebateTurn) -> Debated:
-    turn = desk.db.get(Turn, brief.turn)
-    debate, crow = desk.db.get(Debate, turn.debate), roster.named(desk.db, turn.crow)
-    small = desk.is_small("worker")
-    heard = [] if turn.round == 1 else [t for t in turns_of(desk.db, debate) if t.state == "posted"]
+async def speak(ctx: JobContext, brief: DebateTurn) -> Debated:
+    turn = ctx.db.get(Speech, brief.turn)
+    debate, crow = ctx.db.get(Debate, turn.debate), roster.named(ctx.db, turn.crow)
+    small = ctx.is_small("worker")
+    heard = [] if turn.round == 1 else [t for t in turns_of(ctx.db, debate) if t.state == "posted"]
     if turn.phase in ("round", "final"):  # a speaker needs only what it is answering
         heard = heard[-len(debate.sides) * (1 if small else 2) :]
     if small:  # it would copy a speech, and report the judge's view as agreed
@@ -56,27 +56,27 @@ async def speak(desk: Desk, brief: DebateTurn) -> Debated:
     }
     forms, prose = _forms(turn, list(stances), small)
     role: Role = "reviewer" if turn.phase == "scorecard" else "worker"
-    text = await desk.ask(role, crow, "features/debates/speak.j2", values, forms, prose=prose, in_voice=True)
-    if strayed := bool(text) and turn.phase == "round" and await _has_strayed(desk, crow.name, stances, text):
+    text = await ctx.ask(role, crow, "features/debates/speak.j2", values, forms, prose=prose, in_voice=True)
+    if strayed := bool(text) and turn.phase == "round" and await _has_strayed(ctx, crow.name, stances, text):
         values["strayed"] = True
-        text = await desk.ask(role, crow, "features/debates/speak.j2", values, forms, prose=prose, in_voice=True)
+        text = await ctx.ask(role, crow, "features/debates/speak.j2", values, forms, prose=prose, in_voice=True)
     if small and prose:
         text = first_sentences(text, 1 if turn.phase == "final" else 2)
-    return Debated(job=desk.job.id, text=text, strayed=strayed)
+    return Debated(job=ctx.job.id, text=text, strayed=strayed)
 
 
-async def _has_strayed(desk: Desk, crow: str, stances: dict[str, str], text: str) -> bool:
+async def _has_strayed(ctx: JobContext, crow: str, stances: dict[str, str], text: str) -> bool:
     """Asked before the post, since a debate is never quiet enough for the heartbeat."""
-    if desk.models.small_judge:
+    if ctx.models.small_judge:
         return False
     try:
-        odds = await desk.classify(f"{crow}: {text}", {"role": leaves_role(crow, f'to argue "{stances[crow]}"')})
+        odds = await ctx.classify(f"{crow}: {text}", {"role": leaves_role(crow, f'to argue "{stances[crow]}"')})
     except JobError:
         return False
     return odds["role"]["yes"] >= SURE_AT
 
 
-def _forms(turn: Turn, speakers: list[str], small: bool) -> tuple[list[Form[str]], str | None]:
+def _forms(turn: Speech, speakers: list[str], small: bool) -> tuple[list[Form[str]], str | None]:
     def read_scorecard(given: dict[str, Any]) -> str:
         scores = [f"- **{name}:** {str(given.get(name))[:2].strip()} of 5" for name in speakers]
         if any(str(given.get(name)) not in list("12345") for name in speakers):
@@ -106,5 +106,5 @@ def _forms(turn: Turn, speakers: list[str], small: bool) -> tuple[list[Form[str]
     return [say] if small else [say, Form("pass", "Stay silent.", {}, lambda _: "")], "text"
 
 
-def _unsigned(turn: Turn, text: str) -> str:
+def _unsigned(turn: Speech, text: str) -> str:
     return text.removeprefix(f"{turn.crow}:").strip().strip('"')

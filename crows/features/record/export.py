@@ -4,9 +4,9 @@ import csv
 import io
 import json
 import re
-from collections.abc import Mapping
 from typing import Any, ClassVar, Literal, cast
 
+from crows.agent.context import JobContext
 from crows.domain.items.item import ACTIVE, PARKED, TodoList, items_of, tally
 from crows.domain.nests.nest import TERMINAL, Nest
 from crows.domain.nests.speech import announce
@@ -16,9 +16,9 @@ from crows.engine.runner import JobError
 from crows.engine.tx import Db, Tx
 from crows.events.loop import JobFailed
 from crows.events.people import Place
-from crows.events.work import Uploaded
+from crows.features.record.events import Uploaded
 from crows.markdown import fence
-from crows.port import Adapter, Platform, TryLater, Undeliverable
+from crows.port import Platform, TryLater, Undeliverable
 
 Format = Literal["md", "csv", "json"]
 FORMATS: dict[str, Format] = {"markdown": "md", "md": "md", "csv": "csv", "json": "json"}
@@ -99,24 +99,21 @@ def post_export(tx: Tx, todo: TodoList, kind: Format, thread: int | None) -> Non
         tx.queue(SendExport(list=todo.id, kind=kind), todo.nest, list=todo.id, thread=thread, rank=0, once=True)
 
 
-async def send_export(adapters: Mapping[str, Adapter], db: Db, job: Job, brief: SendExport) -> Uploaded:
+async def send_export(ctx: JobContext, brief: SendExport) -> Uploaded:
+    db, job = ctx.db, ctx.job
     nest, thread = db.get(Nest, job.nest), db.first(Thread, "where id = ?", job.thread)
     place = Place(platform=nest.platform, channel=nest.channel, thread=thread.message if thread else None)
     data = as_file(export(db, brief.list, brief.kind), brief.kind)
     try:
-        await cast(Platform, adapters[nest.platform]).upload(place, f"L{brief.list}.{brief.kind}", data)
+        await cast(Platform, ctx.adapters[nest.platform]).upload(place, f"L{brief.list}.{brief.kind}", data)
     except (Undeliverable, TryLater) as error:
         raise JobError("fault", str(error)) from None
     return Uploaded(job=job.id)
 
 
 def explain_no_file(tx: Tx, event: JobFailed) -> None:
-    job = tx.first(Job, "where id = ? and kind = 'SendExport'", event.job)
-    if job is not None:
-        brief = tx.brief(job, SendExport)
-        text = export(tx, brief.list, brief.kind).strip()
-        shell = f"An owner can run `crows export L{brief.list} --format {brief.kind}`."
-        instead = f"Here it is as text:\n{fence(text)}" if len(text) <= _FITS_A_POST else shell
-        announce(
-            tx, job.nest, f"The file could not be attached: {event.reason.rstrip('.')}. {instead}", thread=job.thread
-        )
+    job, brief = tx.get(Job, event.job), tx.brief(event.job, SendExport)
+    text = export(tx, brief.list, brief.kind).strip()
+    shell = f"An owner can run `crows export L{brief.list} --format {brief.kind}`."
+    instead = f"Here it is as text:\n{fence(text)}" if len(text) <= _FITS_A_POST else shell
+    announce(tx, job.nest, f"The file could not be attached: {event.reason.rstrip('.')}. {instead}", thread=job.thread)

@@ -12,14 +12,13 @@ from crows.agent.tools.actions import Action
 from crows.agent.tools.attachments import of_list
 from crows.domain.items.item import FINISHED, TodoList, items_of
 from crows.engine.checkpoint import write_checkpoint
+from crows.engine.feature import ErasesFiles
 from crows.engine.loop import Loop
 from crows.engine.tx import Db, Tx
 from crows.errors import CrowsError
 from crows.events.people import Person
-from crows.events.work import ForgetAsked, ListErased
+from crows.features.record.events import ForgetAsked, ListErased, ListForgotten
 from crows.features.record.traces import ERASED, find_traces
-from crows.features.workshop.build import Build
-from crows.features.workshop.context import copy_of
 from crows.murders.waking import cancel
 
 _CALLS_END_SECONDS = 0.1
@@ -39,18 +38,21 @@ def end_work(tx: Tx, event: ForgetAsked) -> None:
         tx.reply(f"An approved action of L{todo.id} has no outcome yet. Let crows run for a moment, and try again.")
         return
     tx.update(todo, state="forgotten")
+    tx.record(ListForgotten(list=todo.id))
     for item in items_of(tx, todo.id):
         if item.state not in (*FINISHED, "yours"):
             cancel(tx, item, Person(id="", name="an owner"))
     threads = "thread in (select id from threads where list = ?1)"
-    void_where(tx, f"proposal in (select id from proposals where {threads})", todo.id, "its list was forgotten")
+    asked = (
+        f"proposal in (select id from proposals where {threads}) or action in (select id from actions where {threads})"
+    )
+    void_where(tx, f"({asked})", todo.id, "its list was forgotten")
     lessons = "json_extract(brief, '$.landing') in (select id from landings where list = ?1)"
     tx.drop_jobs(f"(list = ?1 or {threads} or {lessons})", todo.id)
     tx.execute(f"update posts set state = 'dropped' where (list = ?1 or {threads}) and message is null", todo.id)
     tx.execute(
         f"update debts set state = 'cleared' where {threads} and state in ('open', 'stalled', 'parked')", todo.id
     )
-    tx.execute(f"update debates set over = 1 where {threads}", todo.id)
     tx.execute(f"update lines set judged = 1 where {threads} and not judged", todo.id)
     tx.execute(
         "delete from deadlines where kind = 'landing' and subject in (select id from landings where list = ?)", todo.id
@@ -92,18 +94,17 @@ def _delete_files(db: Db, nests: Path, todo: TodoList) -> None:
             os.removedirs(file.parent)
 
 
-async def forget(loop: Loop, home: Path, number: int) -> None:
+async def forget(loop: Loop, number: int) -> None:
     """Every part can be done again, so one that was interrupted is finished by asking again."""
-    builds = loop.db.all(Build, "where item in (select id from items where list = ?)", number)
     if refusal := await loop.submit(ForgetAsked(list=number)):
         raise CrowsError(refusal)
     for tasks in loop.db.column("select id from lists where parent in (select id from items where list = ?)", number):
-        await forget(loop, home, tasks)
+        await forget(loop, tasks)
     await asyncio.sleep(_CALLS_END_SECONDS)  # a call that has just been answered still logs its prompt
     try:
-        _delete_files(loop.db, home / "nests", loop.db.get(TodoList, number))
-        for build in builds:
-            await copy_of(home, build.id).remove()
+        _delete_files(loop.db, loop.home / "nests", loop.db.get(TodoList, number))
+        for hook in loop.db.features.declared(ErasesFiles):
+            await hook.call(loop, number)
     except OSError as error:
         raise CrowsError(f"Cannot delete {error.filename}: {error.strerror}. Mend that, and forget it again.") from None
     if fault := await loop.submit(ListErased(list=number)):

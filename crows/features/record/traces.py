@@ -3,47 +3,19 @@
 import json
 from collections.abc import Iterable
 
-from crows.agent.approvals.approval import Approval, Proposal
+from crows.agent.approvals.approval import Proposal
 from crows.agent.approvals.choice import Choice
-from crows.agent.roost.feedback import Distil, Landing
+from crows.agent.roost.feedback import Distil
 from crows.agent.roost.memory import Memory
-from crows.agent.tools.actions import Action
-from crows.agent.tools.attachments import Attached
 from crows.chat.talk.debts import Debt
-from crows.domain.items.item import Item, TodoList, items_of
-from crows.domain.items.trail import Step
-from crows.domain.nests.nest import Nest
+from crows.domain.items.item import TodoList, items_of
 from crows.domain.nests.threads import Line
 from crows.engine.db import Stored
-from crows.engine.rows import Brief, Job, PostRow, Thread
+from crows.engine.feature import NEVER
+from crows.engine.rows import Brief, Job, of_kind
 from crows.engine.tx import Db
-from crows.features.debates.debate import Debate, Turn
-from crows.features.routines.routine import Routine
-from crows.features.tuning.bank import Score, Variant
-from crows.features.tuning.cases import Added
-from crows.features.watching.listening import Overheard
-from crows.features.workshop.build import Build, Task
-from crows.features.x.rows import Heard, OwnPost
 
 ERASED = "(forgotten)"
-_BY_ITEM = "(select list from items where items.id = item)"
-_BY_THREAD = "(select list from threads where threads.id = thread)"
-_OF_DEBATE = f"coalesce({_BY_THREAD}, iif(over, null, 0))"
-_LEARNED_FROM = "select list from scores join lists on lists.id = list where lists.state = 'forgotten' and scores.run"
-LIST_OF: dict[type[Stored], str] = {
-    TodoList: "id",
-    **dict.fromkeys((Item, Thread, Attached, Landing, Score, OwnPost), "list"),
-    **dict.fromkeys((Step, Action, Approval, Build, Task), _BY_ITEM),
-    **dict.fromkeys((Line, Debt, Choice), _BY_THREAD),
-    Proposal: f"coalesce({_BY_THREAD}, ({_LEARNED_FROM} in (select id from runs where proposal = proposals.id)), 0)",
-    Variant: f"coalesce(({_LEARNED_FROM} = variants.run), 0)",
-    Debate: _OF_DEBATE,
-    Turn: f"(select {_OF_DEBATE} from debates where debates.id = debate)",
-    PostRow: f"coalesce(list, {_BY_THREAD})",
-    Memory: "coalesce(list, 0)",
-    **dict.fromkeys((Routine, Nest, Overheard, Added, Heard), "0"),
-}
-"""For every kind of row that holds text, the list that it belongs to. Null is conversation, and 0 is never erased."""
 
 _TELLING, _TELLING_LATER = 12, 6  # a shorter phrase may turn up anywhere
 _OPENING = 40  # a board or a status shows no more than a title's start
@@ -53,7 +25,7 @@ class _Noting(Db):
     """Reads rows only to learn which texts they refer to."""
 
     def __init__(self, db: Db) -> None:
-        super().__init__(db.connection)
+        super().__init__(db.connection, db.features)
         self.numbers: set[int] = set()
 
     def recall(self, number: int) -> str:
@@ -66,10 +38,10 @@ class _Noting(Db):
         return self.numbers
 
 
-def _held_by(db: Db, condition: str, rows: Iterable[type[Stored]] = LIST_OF) -> set[int]:
+def _held_by(db: Db, condition: str, rows: Iterable[type[Stored]] = ()) -> set[int]:
     noting = _Noting(db)
-    for row in rows:
-        noting.all(row, f"where {LIST_OF[row]} {condition}")
+    for row in rows or db.features.erasable:
+        noting.all(row, f"where {db.features.erasable[row]} {condition}")
     return noting.numbers
 
 
@@ -88,7 +60,7 @@ def find_traces(db: Db, todo: TodoList) -> set[int]:
 
 def _in_use(db: Db) -> set[int]:
     noting = _Noting(db)
-    for proposal in db.all(Proposal, f"where {LIST_OF[Proposal]} = 0"):
+    for proposal in db.all(Proposal, f"where {db.features.erasable[Proposal]} = {NEVER}"):
         for kind, brief in proposal.plan.items():
             noting.load(Brief.kinds[kind], brief)
     return noting.note_jobs(db.open_jobs("1"))
@@ -125,8 +97,10 @@ def _quoting(db: Db, todo: TodoList, since: int, suspects: set[int]) -> set[int]
         )
         if any(phrase in body and (seq >= since or len(phrase) >= _TELLING) for phrase in phrases)
     }
-    distilled = "where kind = 'Distil' and json_extract(brief, '$.landing') in (select id from landings where list = ?)"
-    lessons = [f': "{db.brief(job, Distil).words}"' for job in db.all(Job, distilled, todo.id)]
+    own = "json_extract(brief, '$.landing') in (select id from landings where list = ?)"
+    lessons = [
+        f': "{db.brief(job, Distil).words}"' for job in db.all(Job, f"where {of_kind(Distil)} and {own}", todo.id)
+    ]
     prompts = "select id from texts where seq >= ? and body glob '[[]system]*' and instr(body, ?)"
     for lesson in {*lessons, *(memory.text for memory in memories)}:
         found.update(db.column(prompts, since, lesson))

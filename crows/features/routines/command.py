@@ -3,7 +3,7 @@
 from datetime import datetime
 from zoneinfo import ZoneInfo
 
-from crows.chat.command import Call, Miss
+from crows.chat.command import Call, CommandError
 from crows.domain.nests.nest import TERMINAL, may_approve
 from crows.errors import CrowsError
 from crows.features.routines.routine import Routine, end, plan_next
@@ -29,13 +29,13 @@ def _make(call: Call) -> None:
         schedule, zone, text = Schedule.read(call.rest)
         size = len(read_list(text, tx.settings.limits).items)
     except CrowsError as error:
-        raise Miss(str(error)) from None
+        raise CommandError(str(error)) from None
     if size > tx.settings.work.confirm_above:
         call.check_owner(f"make a routine of over {tx.settings.work.confirm_above} items (work.confirm_above)")
     routine = Routine(nest=call.nest.id, requester=call.person, schedule=schedule, zone=_zone(call, zone), text=text)
     for known in tx.all(Routine, "where nest = ? and text = ? and zone = ?", call.nest.id, tx.keep(text), routine.zone):
         if known.schedule == schedule:
-            raise Miss(f"That is already a routine. {_describe(call, known)}")
+            raise CommandError(f"That is already a routine. {_describe(call, known)}")
     plan_next(tx, tx.add(routine))
     here = " It runs while `crows chat` is open, or when that is next opened." if call.nest.platform == TERMINAL else ""
     call.announce(
@@ -51,15 +51,17 @@ def _zone(call: Call, named: str) -> str:
     earlier = call.tx.value("select zone from zones where platform = ? and person = ?", *who)
     if zone := named or find_zone(call.person.zone) or earlier:
         return str(zone)
-    raise Miss("I cannot see your time zone. Name it this once, after the time: `every weekday 9:00 Europe/London …`.")
+    raise CommandError(
+        "I cannot see your time zone. Name it this once, after the time: `every weekday 9:00 Europe/London …`."
+    )
 
 
 def cancel(call: Call, code: str) -> str:
     routine = call.tx.first(Routine, "where nest = ? and id = ?", call.nest.id, int(code.lstrip("Rr")))
     if routine is None:
-        raise Miss(f"There is no routine {code.upper()} here.")
+        raise CommandError(f"There is no routine {code.upper()} here.")
     if not may_approve(call.tx, call.nest, routine.requester, call.person):
-        raise Miss(f"R{routine.id} is for {routine.requester.name}, an approver or an owner to cancel.")
+        raise CommandError(f"R{routine.id} is for {routine.requester.name}, an approver or an owner to cancel.")
     end(call.tx, routine)
     return f"R{routine.id} is cancelled."
 

@@ -6,9 +6,8 @@ from crows.domain.nests.speech import announce
 from crows.engine.db import Stored
 from crows.engine.tx import Tx
 from crows.errors import CrowsError
-from crows.events.loop import DeadlinePassed
+from crows.events.event import Fact
 from crows.events.people import Person
-from crows.events.room import RoutineFired
 from crows.events.text import Text
 from crows.features.routines.schedule import Schedule
 from crows.lists.intake import start_list
@@ -27,6 +26,13 @@ class Routine(Stored):
     last_list: int | None = None
 
 
+class RoutineFired(Fact, type="routine_fired"):
+    """A routine came due. It starts no list while its last is unfinished, or its nest is stopped."""
+
+    routine: int
+    list: int | None
+
+
 def plan_next(tx: Tx, routine: Routine) -> None:
     tx.set_deadline("routine", routine.id, routine.schedule.next_after(tx.now, routine.zone))
 
@@ -36,10 +42,8 @@ def end(tx: Tx, routine: Routine) -> None:
     tx.execute("delete from routines where id = ?", routine.id)
 
 
-def fire(tx: Tx, event: DeadlinePassed) -> None:
-    if event.kind != "routine":
-        return
-    routine = tx.get(Routine, event.subject)
+def fire(tx: Tx, subject: int) -> None:
+    routine = tx.get(Routine, subject)
     plan_next(tx, routine)
     unfinished = f"select 1 from items where list = ? and (state in {ACTIVE} or block = 'cap')"
     if is_stopped(tx, routine.nest) or tx.rows(unfinished, routine.last_list):  # or runs would pile up

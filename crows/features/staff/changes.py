@@ -1,13 +1,15 @@
 """Managing the flock by talking: a request becomes a card, and an owner's yes becomes a new version of a file."""
 
 import hashlib
-from pathlib import Path
 from typing import Any, ClassVar, get_args
 
 import yaml
 from pydantic import ValidationError
 
-from crows.agent.approvals.approval import Proposal, ask_proposal
+from crows.agent.approvals.approval import Proposal, as_plan, ask_proposal
+from crows.agent.context import JobContext
+from crows.agent.tools.toolbox import tool_names
+from crows.chat.talk.errands import ErrandCall
 from crows.chat.talk.turn import TalkTurn, give_turn
 from crows.domain.flock import roster
 from crows.domain.flock.avatar import Shape
@@ -16,13 +18,12 @@ from crows.domain.flock.versions import save_crow
 from crows.domain.nests.members import is_fixture
 from crows.domain.nests.nest import Nest
 from crows.domain.nests.speech import announce
-from crows.engine.rows import Brief, Job, Lane, Thread
+from crows.engine.rows import Brief, Job, Lane, Thread, of_kind
 from crows.engine.runner import JobError
 from crows.engine.tx import Db, Tx
 from crows.errors import CrowsError
 from crows.events.loop import JobFailed
 from crows.events.moves import ChangeFlock
-from crows.events.people import Person
 from crows.events.room import FlockSaved
 from crows.events.text import Text
 from crows.settings_file import explain
@@ -113,7 +114,8 @@ def _change(db: Db, crow: Harness, move: ChangeFlock) -> dict[str, Any]:
     return changes
 
 
-def propose_change(tx: Tx, thread: Thread, person: Person, move: ChangeFlock) -> None:
+def propose_change(tx: Tx, call: ErrandCall, move: ChangeFlock) -> None:
+    thread = tx.get(Thread, call.turn.thread)
     try:
         plan = draw_up(tx, move)
     except Refusal as refusal:
@@ -126,22 +128,23 @@ def propose_change(tx: Tx, thread: Thread, person: Person, move: ChangeFlock) ->
         crow=roster.first(tx, "triager").name,
         title=f"{plan.what} {plan.name}" if plan.changes else f"undo the last change to {plan.name}",
         details=plan.changes or f"{plan.name}'s file goes back to what it was before: {last}",
-        plan={"SaveCrow": tx.dump(plan)},
+        plan=as_plan(tx, plan),
     )
-    ask_proposal(tx, tx.add(proposal), person)
+    ask_proposal(tx, tx.add(proposal), call.said.person)
 
 
 def carry_out(tx: Tx, nest: int, thread: int | None, plan: SaveCrow, by: str) -> None:
     tools = (yaml.safe_load(plan.changes) or {}).get("tools", ())
     gains_a_tool = plan.what == "tune" and not set(tools) <= set(roster.named(tx, plan.name).tools)
-    if gains_a_tool or plan.basis != count_versions(tx, plan.name) or tx.open_jobs("kind = 'SaveCrow'"):
+    if gains_a_tool or plan.basis != count_versions(tx, plan.name) or tx.open_jobs(of_kind(SaveCrow)):
         announce(tx, nest, f"The flock has changed meanwhile, so {plan.name} is as it was. Ask again.", thread=thread)
     else:
         tx.queue(plan.model_copy(update={"by": by}), nest, thread=thread, rank=0, once=True)
 
 
-async def save(folder: Path, tools: set[str], most: int, job: Job, plan: SaveCrow) -> FlockSaved:
-    changes = yaml.safe_load(plan.changes)
+async def save(ctx: JobContext, plan: SaveCrow) -> FlockSaved:
+    folder, changes = ctx.loop.home / "flock", yaml.safe_load(plan.changes)
+    tools, most = tool_names(ctx.db.features, ctx.settings.mcp), ctx.settings.limits.crows
     try:
         on_disk = {crow.name.casefold(): crow for crow in load_flock(folder, tools, most)} if changes else {}
         if fingerprint(on_disk.get(plan.name.casefold()), changes) != plan.was:
@@ -149,7 +152,7 @@ async def save(folder: Path, tools: set[str], most: int, job: Job, plan: SaveCro
         flock = save_crow(folder, plan.name, changes, tools, most)
     except (CrowsError, OSError) as error:
         raise JobError("fault", str(error)) from None
-    return FlockSaved(job=job.id, harnesses=[crow.model_dump(mode="json") for crow in flock])
+    return FlockSaved(job=ctx.job.id, harnesses=[crow.model_dump(mode="json") for crow in flock])
 
 
 def note_change(tx: Tx, event: FlockSaved) -> None:
@@ -180,6 +183,6 @@ def note_change(tx: Tx, event: FlockSaved) -> None:
 
 
 def explain_failure(tx: Tx, event: JobFailed) -> None:
-    if job := tx.first(Job, "where id = ? and kind = 'SaveCrow'", event.job):
-        how = "may or may not be changed; `flock` shows" if event.cause == "unknown" else "is unchanged"
-        announce(tx, job.nest, f"{tx.brief(job, SaveCrow).name} {how}. {event.reason}", thread=job.thread)
+    job = tx.get(Job, event.job)
+    how = "may or may not be changed; `flock` shows" if event.cause == "unknown" else "is unchanged"
+    announce(tx, job.nest, f"{tx.brief(job, SaveCrow).name} {how}. {event.reason}", thread=job.thread)

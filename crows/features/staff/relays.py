@@ -2,6 +2,7 @@
 
 from crows.agent.moves import pick_crow
 from crows.chat.talk.debts import Debt, open_debt
+from crows.chat.talk.errands import ErrandCall
 from crows.chat.talk.turn import TalkTurn, give_turn
 from crows.domain.nests.members import members
 from crows.domain.nests.nest import Nest, is_stopped, was_present
@@ -17,9 +18,8 @@ from crows.wording import shorten
 _PRESENCE_SECONDS = 30 * 86_400
 
 
-def relay(tx: Tx, turn: TalkTurn, person: Person, move: Relay) -> None:
-    thread = tx.get(Thread, turn.thread)
-    here = tx.get(Nest, thread.nest)
+def relay(tx: Tx, call: ErrandCall, move: Relay) -> None:
+    turn, person, here, thread = call.turn, call.said.person, call.nest, tx.get(Thread, call.turn.thread)
     there = (
         _find_nest(tx, here, person, move.nest.lstrip("#")) if move.nest.lstrip("#") not in ("", here.name) else here
     )

@@ -2,24 +2,25 @@
 
 import re
 
-from crows.agent.approvals.approval import Proposal, ask_proposal
+from crows.agent.approvals.approval import Proposal, as_plan, ask_proposal
 from crows.agent.moves import pick_crow
+from crows.chat.talk.errands import ErrandCall
 from crows.domain.flock import roster
 from crows.domain.nests.founding import NewChannel
 from crows.domain.nests.members import workers
 from crows.domain.nests.nest import TERMINAL, find_nest
 from crows.domain.nests.speech import announce, say
-from crows.engine.rows import Job, Thread
+from crows.engine.rows import Thread
 from crows.engine.tx import Tx
 from crows.events.moves import FormRoom
-from crows.events.people import Said
 from crows.events.views import Note
 from crows.events.work import ChannelMade
 from crows.features.staff.relays import put_to
 from crows.wording import join, shorten
 
 
-def propose_room(tx: Tx, thread: Thread, said: Said, move: FormRoom) -> None:
+def propose_room(tx: Tx, call: ErrandCall, move: FormRoom) -> None:
+    said, thread = call.said, tx.get(Thread, call.turn.thread)
     present = roster.with_role(tx, "worker") if move.channel else workers(tx, thread.nest)
     crew = list(dict.fromkeys(crow.name for name in move.crows if (crow := pick_crow(name, present))))
     channel = "" if said.place.platform == TERMINAL else "-".join(re.findall(r"[a-z0-9]+", move.channel.lower()))[:80]
@@ -38,7 +39,7 @@ def propose_room(tx: Tx, thread: Thread, said: Said, move: FormRoom) -> None:
         crow=roster.first(tx, "triager").name,
         title=f"make the nest #{channel}" if channel else "form a murder (a work group)",
         details=f"Task: {move.task}\nCrows: {', '.join(crew)}",
-        plan={"NewChannel": tx.dump(plan)},
+        plan=as_plan(tx, plan),
     )
     ask_proposal(tx, tx.add(proposal), said.person)
 
@@ -51,7 +52,7 @@ def form_room(tx: Tx, nest: int, plan: NewChannel) -> None:
 
 
 def start_in_new_nest(tx: Tx, event: ChannelMade) -> None:
-    plan, nest = tx.brief(tx.get(Job, event.job), NewChannel), find_nest(tx, event.place)
+    plan, nest = tx.brief(event.job, NewChannel), find_nest(tx, event.place)
     if plan.task and nest is not None:
         _set_going(tx, nest.id, plan)
 

@@ -5,7 +5,7 @@ from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field, fields, replace
 from typing import Any
 
-from crows.agent.context import Desk
+from crows.agent.context import JobContext
 from crows.agent.roost.recall import Roost
 from crows.domain.flock.harness import Harness
 from crows.engine.rows import Job
@@ -21,15 +21,15 @@ class Spent(Exception):
 
 
 class Budget:
-    def __init__(self, desk: Desk, tokens: int) -> None:
-        self.desk = desk
+    def __init__(self, ctx: JobContext, tokens: int) -> None:
+        self.ctx = ctx
         self.limit = tokens
         self.spent = 0
         self._aside = 0
         self._settled = asyncio.Condition()
 
     async def meter(
-        self, asker: "BudgetDesk", profile: Profile, prompt: str, call: Callable[[], Awaitable[Completion]]
+        self, asker: "BudgetedContext", profile: Profile, prompt: str, call: Callable[[], Awaitable[Completion]]
     ) -> Completion:
         most = len(prompt.encode()) // 2 + _FOR_SCHEMAS + max(profile.max_tokens, asker.longest_answer)
         async with self._settled:  # a call in flight will most likely cost less than was set aside for it
@@ -38,10 +38,10 @@ class Budget:
                 raise Spent
             self._aside += most
         try:
-            desk = replace(
-                self.desk, report=lambda called: self.desk.report(called.model_copy(update={"lists": asker.lists}))
+            ctx = replace(
+                self.ctx, report=lambda called: self.ctx.report(called.model_copy(update={"lists": asker.lists}))
             )
-            done = await desk.meter(profile, prompt, call)
+            done = await ctx.meter(profile, prompt, call)
             self.spent += done.input_tokens + done.output_tokens
             return done
         finally:
@@ -49,21 +49,21 @@ class Budget:
             async with self._settled:
                 self._settled.notify_all()
 
-    def desk_for(
+    def context_for(
         self,
         crow: Harness,
         lists: tuple[int, ...],
         db: Db | None = None,
         job: Job | None = None,
         roost: Roost | None = None,
-    ) -> "BudgetDesk":
-        own: dict[str, Any] = {one.name: getattr(self.desk, one.name) for one in fields(Desk)}
+    ) -> "BudgetedContext":
+        own: dict[str, Any] = {one.name: getattr(self.ctx, one.name) for one in fields(JobContext)}
         own |= {name: value for name, value in (("db", db), ("job", job), ("roost", roost)) if value is not None}
-        return BudgetDesk(**own, budget=self, lists=lists, longest_answer=crow.sampling.max_tokens or 0)
+        return BudgetedContext(**own, budget=self, lists=lists, longest_answer=crow.sampling.max_tokens or 0)
 
 
 @dataclass(frozen=True, kw_only=True)
-class BudgetDesk(Desk):
+class BudgetedContext(JobContext):
     """Whichever database it reads, its calls are the run's: in the real log, under the real cap."""
 
     budget: Budget

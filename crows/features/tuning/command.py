@@ -1,6 +1,6 @@
 """`tune`: start or stop a run, and put its winner on trial. All of it is for owners."""
 
-from crows.chat.command import Call, Miss
+from crows.chat.command import Call, CommandError
 from crows.domain.flock import roster
 from crows.domain.flock.harness import Harness
 from crows.domain.flock.trials import Trial
@@ -30,16 +30,16 @@ def _find_crow(call: Call, name: str) -> Harness:
     workers = roster.with_role(call.tx, "worker")
     if (crow := roster.find(call.tx, name)) not in workers or crow is None:
         names = join([one.name for one in workers], "or")
-        raise Miss(f'Only a crow that works items can be tuned: {names}. For a task, start with "- ".')
+        raise CommandError(f'Only a crow that works items can be tuned: {names}. For a task, start with "- ".')
     return crow
 
 
 def _offer(call: Call, crow: Harness, budget: int) -> None:
     tx, least = call.tx, call.tx.settings.tuning.least_cases
     if budget < 1:
-        raise Miss("The budget is a number of tokens, and at least 1.")
+        raise CommandError("The budget is a number of tokens, and at least 1.")
     if len(cases := find_cases(tx, crow.name)) < least:
-        raise Miss(
+        raise CommandError(
             f"{crow.name} has {count(len(cases), 'case')}, and it takes {least} to hold some out and tell a gain from "
             f"luck (tuning.least_cases). Give it more work, or add cases with `crows tune {crow.name} --add FILE`."
         )
@@ -50,17 +50,17 @@ def _follow(call: Call, what: str, number: int) -> str | None:
     tx = call.tx
     run = tx.first(Run, "where id = ? and nest = ?", number, call.nest.id)
     if run is None:
-        raise Miss(f"There is no tuning {number} here.")
+        raise CommandError(f"There is no tuning {number} here.")
     if what == "cancel" and run.state in ("waiting", "running"):
         runs.stop(tx, run)
     elif what != "cancel" and promotion.is_outdated(tx, run):
-        raise Miss(f"{run.crow} has changed since then. Say `tune {run.crow}` again.")
+        raise CommandError(f"{run.crow} has changed since then. Say `tune {run.crow}` again.")
     elif what == "trial":
         return _start_trial(call, run)
     elif run.state != "waiting":
-        raise Miss(f"Tuning {number} is {run.state}.")
+        raise CommandError(f"Tuning {number} is {run.state}.")
     elif is_stopped(tx, run.nest) or tx.first(Run, "where state = 'running'"):
-        raise Miss("The flock is stopped here, or another tuning is still running.")
+        raise CommandError("The flock is stopped here, or another tuning is still running.")
     else:
         runs.start(tx, run)
     return None
@@ -68,7 +68,7 @@ def _follow(call: Call, what: str, number: int) -> str | None:
 
 def _start_trial(call: Call, run: Run) -> str:
     if not promotion.has_winner(call.tx, run):
-        raise Miss(f"Tuning {run.id} has no winner to put on trial.")
+        raise CommandError(f"Tuning {run.id} has no winner to put on trial.")
     promotion.start_trial(call.tx, run)
     return (
         f"About half of {run.crow}'s new items now go to the new version. `tune` compares the two, and "
@@ -79,5 +79,5 @@ def _start_trial(call: Call, run: Run) -> str:
 def _end_trial(call: Call, crow: Harness) -> str:
     trial = call.tx.first(Trial, "where crow = ?", crow.name)
     if trial is None:
-        raise Miss(f"{crow.name} is not on trial.")
+        raise CommandError(f"{crow.name} is not on trial.")
     return promotion.end_trial(call.tx, trial)

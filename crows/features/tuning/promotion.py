@@ -1,6 +1,6 @@
 """What becomes of a run's winner: a card, perhaps a trial, and withdrawal once the ground has shifted under it."""
 
-from crows.agent.approvals.approval import Approval, Proposal, ask_proposal, lapse
+from crows.agent.approvals.approval import Approval, Proposal, as_plan, ask_proposal, lapse
 from crows.agent.roost.feedback import BADLY
 from crows.agent.roost.memory import Memory
 from crows.domain.flock import roster
@@ -9,7 +9,8 @@ from crows.domain.nests.speech import announce
 from crows.engine.tx import Db, Tx
 from crows.events.loop import Started
 from crows.events.room import FlockSaved
-from crows.events.work import ApprovalClosed, ForgetAsked
+from crows.events.work import ApprovalClosed
+from crows.features.record.events import ListForgotten
 from crows.features.staff.changes import SaveCrow, count_versions, fingerprint
 from crows.features.tuning.bank import Run, compare_held_out, diff, standings, variant_of
 
@@ -33,7 +34,7 @@ def propose(tx: Tx, run: Run, winner: int) -> None:
         crow=roster.first(tx, "triager").name,
         title=f"tune {run.crow}",
         details="\n".join(details),
-        plan={"SaveCrow": tx.dump(plan)},
+        plan=as_plan(tx, plan),
     )
     tx.update(run, winner=winner, proposal=tx.add(proposal).id)
     ask_proposal(tx, proposal, run.requester)
@@ -82,10 +83,9 @@ def withdraw_outdated(tx: Tx, event: Started | FlockSaved) -> None:
             _call_off_trial(tx, run, f"{run.crow} has changed")
 
 
-def withdraw_forgotten(tx: Tx, event: ForgetAsked) -> None:
+def withdraw_forgotten(tx: Tx, event: ListForgotten) -> None:
     """What a run learned from a list may hold its words, so it goes with the list."""
-    used = "select run from scores where list = ?1 and (select state from lists where id = ?1) = 'forgotten'"
-    for run in tx.all(Run, f"where id in ({used}) order by id", event.list):
+    for run in tx.all(Run, "where id in (select run from scores where list = ?) order by id", event.list):
         for note in tx.all(Memory, "where kind = 'note' order by id"):
             if note.source.startswith(run.source):
                 tx.update(note, list=event.list)

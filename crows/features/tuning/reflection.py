@@ -33,8 +33,8 @@ async def reflect(
     budget: Budget, privacy: Privacy, live: Harness, parent: Harness, rollouts: list[Rollout]
 ) -> tuple[dict[str, Any], str]:
     """The fields in which the new variant departs from the live harness, and the pattern that it answers."""
-    thinker = roster.first(budget.desk.db, "reviewer")
-    desk = budget.desk_for(thinker, tuple({one.list for one in rollouts if one.list}))
+    thinker = roster.first(budget.ctx.db, "reviewer")
+    ctx = budget.context_for(thinker, tuple({one.list for one in rollouts if one.list}))
 
     def finish(fields: dict[str, Any], pattern: str) -> tuple[dict[str, Any], str]:
         new, old = tunable(changed(parent, fields)), tunable(live)
@@ -59,11 +59,11 @@ async def reflect(
             if given.get(name) is not None:
                 fields.setdefault(table, {})[name] = given[name]
         if isinstance(turns := given.get("turns"), int):
-            fields["limits"]["turns"] = min(max(1, turns), max(desk.db.settings.work.turns, live.limits.turns or 0))
+            fields["limits"]["turns"] = min(max(1, turns), max(ctx.db.settings.work.turns, live.limits.turns or 0))
         return finish(fields, optional(given, "pattern"))
 
     form = Form("rule", "", {"rule": field("string")}, read_rule)
-    if not desk.is_small("reviewer"):
+    if not ctx.is_small("reviewer"):
         fields = {
             "pattern": field("string", "one general sentence on what keeps going wrong"),
             "prompt": field("string", "its standing instructions, whole"),
@@ -75,7 +75,7 @@ async def reflect(
             },
         }
         form = Form("harness", "Give the better harness.", fields, read_harness)
-    notes = [note.text for note in desk.db.all(Memory, "where kind = 'note' order by id") if note.about == live.name]
+    notes = [note.text for note in ctx.db.all(Memory, "where kind = 'note' order by id") if note.about == live.name]
     values: dict[str, object] = {
         "tuned": live,
         "harness": as_yaml(tunable(parent)),
@@ -83,4 +83,4 @@ async def reflect(
         "notes": notes[-_NOTES:],
     }
     varied = thinker.model_copy(update={"sampling": thinker.sampling.model_copy(update={"temperature": 0.7})})
-    return await desk.ask("reviewer", varied, "features/tuning/reflect.j2", values, [form])
+    return await ctx.ask("reviewer", varied, "features/tuning/reflect.j2", values, [form])

@@ -14,7 +14,7 @@ from crows.domain.items.trail import trail
 from crows.domain.nests.nest import TERMINAL
 from crows.engine.db import scratch_database
 from crows.engine.rows import Job
-from crows.engine.step import Rules, step
+from crows.engine.step import step
 from crows.engine.tx import Tx
 from crows.events.event import Input
 from crows.events.moves import Sorting
@@ -39,15 +39,15 @@ class Attempt:
     """Why there is no result."""
 
 
-async def roll_out(budget: Budget, rules: Rules, crow: Harness, case: Case) -> Attempt:
+async def roll_out(budget: Budget, crow: Harness, case: Case) -> Attempt:
     """It ends at the first draft. The score stands in for the review, and memory, which holds the answers, is empty."""
-    tx, tokens = Tx(scratch_database().conn), 0
+    tx, tokens = Tx(scratch_database().conn, budget.ctx.db.features), 0
 
     def feed(event: Input) -> None:
-        step(tx, rules, event, budget.desk.clock.now())
+        step(tx, event, budget.ctx.clock.now())
 
     with closing(tx.connection):
-        real = budget.desk.db
+        real = budget.ctx.db
         flock = [(crow if one.name == crow.name else one).model_dump(mode="json") for one in roster.everyone(real)]
         feed(real.setup.started.model_copy(update={"harnesses": tuple(flock)}))
         feed(Handed(key="case", place=_PLACE, person=_PERSON, text="A case", confirmed=True))
@@ -61,12 +61,12 @@ async def roll_out(budget: Budget, rules: Rules, crow: Harness, case: Case) -> A
             if jobs[0].kind != WorkTurn.stored_as:
                 feed(_from_the_record(tx, jobs[0], crow, case))
                 continue
-            desk = budget.desk_for(roster.named(tx, item.holder), case.lists, tx, jobs[0], Roost(tx, tx, None))
+            ctx = budget.context_for(roster.named(tx, item.holder), case.lists, tx, jobs[0], Roost(tx, tx, None))
             try:
-                feed(await take_turn(desk, tx.brief(jobs[0], WorkTurn)))
+                feed(await take_turn(ctx, tx.brief(jobs[0], WorkTurn)))
             except Unusable as error:
-                return Attempt("", _trace(tx, item), tokens + sum(desk.used), ("decoding", str(error)))
-            tokens += sum(desk.used)
+                return Attempt("", _trace(tx, item), tokens + sum(ctx.used), ("decoding", str(error)))
+            tokens += sum(ctx.used)
         action = open_action(tx, item)
         if item.state == "reviewing":
             return Attempt(action.shown if action else item.result, _trace(tx, item), tokens)

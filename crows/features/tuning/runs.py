@@ -3,23 +3,21 @@
 from importlib.util import find_spec
 from typing import ClassVar
 
-from crows.agent.context import Desk
+from crows.agent.context import JobContext
 from crows.agent.roost.memory import Memory, keep
 from crows.domain.flock import roster
 from crows.domain.flock.harness import Harness
-from crows.domain.items.item import TodoList
 from crows.domain.nests.nest import Nest
 from crows.domain.nests.speech import announce
 from crows.domain.spend.ledger import money
-from crows.engine.loop import Loop
 from crows.engine.rows import Brief, Lane, PostRow, Thread
 from crows.engine.runner import JobError
-from crows.engine.step import Rules
 from crows.engine.tx import Db, Tx
 from crows.events.loop import JobFailed, ModelCalled, Started
 from crows.events.people import Person
 from crows.events.views import Board, Button
-from crows.events.work import ForgetAsked, NestStopped
+from crows.events.work import NestStopped
+from crows.features.record.events import ListForgotten
 from crows.features.staff.changes import count_versions
 from crows.features.tuning.bank import Run, Score, Variant, compare_held_out
 from crows.features.tuning.cases import Case, split
@@ -39,12 +37,12 @@ class Tune(Brief, kind="Tune"):
     run: int
 
 
-async def tune(desk: Desk, loop: Loop, rules: Rules, brief: Tune) -> Tuned:
+async def tune(ctx: JobContext, brief: Tune) -> Tuned:
     if find_spec("gepa") is None:
         raise JobError("fault", NEEDS_EXTRA)
     from crows.features.tuning.search import Search
 
-    return await Search(desk, loop, rules, desk.db.get(Run, brief.run)).tune()
+    return await Search(ctx, ctx.db.get(Run, brief.run)).tune()
 
 
 def offer(tx: Tx, nest: int, person: Person, crow: Harness, cases: list[Case], budget: int) -> None:
@@ -165,11 +163,9 @@ def stop(tx: Tx, run: Run, why: str = "") -> None:
     _end(tx, run, "stopped", f"Tuning {run.crow} was stopped{why}.{kept}")
 
 
-def stop_runs(tx: Tx, event: NestStopped | Started | ForgetAsked) -> None:
+def stop_runs(tx: Tx, event: NestStopped | Started | ListForgotten) -> None:
     """A search lives in memory, with its cases, so it can neither outlive the process nor forget one."""
     nest = event.nest if isinstance(event, NestStopped) else None
-    why = {Started: " by a restart", ForgetAsked: ", since a list was forgotten"}.get(type(event), "")
-    if isinstance(event, ForgetAsked) and not tx.first(TodoList, "where id = ? and state = 'forgotten'", event.list):
-        return
+    why = {Started: " by a restart", ListForgotten: ", since a list was forgotten"}.get(type(event), "")
     for run in tx.all(Run, "where state = 'running' and nest = coalesce(?, nest) order by id", nest):
         stop(tx, run, why)

@@ -59,6 +59,8 @@ async def _judge(budget: Budget, case: Case, attempt: Attempt) -> Verdict:
         "still_needed": one_of(_REWARDS),
         "dimension": one_of(get_args(Dimension)),
     }
-    judge, form = roster.first(budget.desk.db, "reviewer"), Form("score", "Score it.", fields, read)
+    judge, form = roster.first(budget.ctx.db, "reviewer"), Form("score", "Score it.", fields, read)
     values: dict[str, object] = {"case": case, "attempt": attempt}
-    return await budget.desk_for(judge, case.lists).ask("reviewer", judge, "features/tuning/judge.j2", values, [form])
+    return await budget.context_for(judge, case.lists).ask(
+        "reviewer", judge, "features/tuning/judge.j2", values, [form]
+    )

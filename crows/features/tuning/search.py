@@ -10,11 +10,9 @@ import yaml
 from gepa.api import optimize
 from gepa.core.adapter import EvaluationBatch
 
-from crows.agent.context import Desk, Unusable
+from crows.agent.context import JobContext, Unusable
 from crows.domain.flock.trials import changed
-from crows.engine.loop import Loop
 from crows.engine.runner import JobError
-from crows.engine.step import Rules
 from crows.features.tuning.bank import Run, Standing, as_yaml, front, standings
 from crows.features.tuning.budget import Budget, Spent
 from crows.features.tuning.cases import Case, find_cases, split
@@ -31,16 +29,16 @@ _UNJUDGED = 3
 
 
 class Search:
-    def __init__(self, desk: Desk, loop: Loop, rules: Rules, run: Run) -> None:
-        self._loop, self._rules, self._run, self._job = loop, rules, run, desk.job.id
-        self._settings = desk.db.settings.tuning
-        cases = find_cases(desk.db, run.crow)
+    def __init__(self, ctx: JobContext, run: Run) -> None:
+        self._loop, self._run, self._job = ctx.loop, run, ctx.job.id
+        self._settings = ctx.db.settings.tuning
+        cases = find_cases(ctx.db, run.crow)
         if len(cases) < self._settings.least_cases:
             raise JobError("fault", f"{run.crow} no longer has {self._settings.least_cases} cases.")
         self.cases, self._held_out = split(cases, self._settings.held_out)
-        self._budget = Budget(desk, run.budget)
+        self._budget = Budget(ctx, run.budget)
         self._privacy = Privacy(cases, run.live)
-        self._slots = asyncio.Semaphore(max(1, desk.models.facts.concurrency // 2))  # the rest are for people's work
+        self._slots = asyncio.Semaphore(max(1, ctx.models.facts.concurrency // 2))  # the rest are for people's work
         self._variants: list[str] = []
         self._seen: dict[tuple[int, str], Rollout] = {}
         self.rounds = self._leaks = 0
@@ -83,7 +81,7 @@ class Search:
 
         async def try_on(case: Case) -> None:
             async with self._slots:
-                attempt = await roll_out(self._budget, self._rules, crow, case)
+                attempt = await roll_out(self._budget, crow, case)
                 self._seen[number, case.key] = await score(self._budget, case, attempt, held_out=held_out)
             await self._loop.submit(CaseScored(job=self._job, variant=number, rollout=self._seen[number, case.key]))
 

@@ -1,23 +1,17 @@
 """The vault's jobs. Each can be run again after a crash: only `check` sends, and only bytes that are stored."""
 
 import base64
-from collections.abc import Awaitable, Callable, Mapping
-from dataclasses import dataclass
-from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
-from crows.agent.context import Desk
-from crows.engine.rows import Brief
+from crows.agent.context import JobContext
 from crows.engine.runner import JobError
 from crows.errors import CrowsError
-from crows.events.loop import Outcome
 from crows.features.vault.events import BalanceRead, PaymentChecked, PaymentSigned, Signed
 from crows.features.vault.key import read_key
 from crows.features.vault.ledger import FEE, Payment, sol
 from crows.features.vault.paying import CheckPayment, SignPayment, find_bar
 from crows.features.vault.rpc import CONFIRMED, Node, connect
 from crows.features.vault.statement import ReadBalance
-from crows.settings import Vault
 
 if TYPE_CHECKING:
     from solders.keypair import Keypair
@@ -25,22 +19,15 @@ if TYPE_CHECKING:
 _MEMO_PROGRAM = "MemoSq4gqABAXKb96qnH8TysNcWxMyWCqXgDLGmfcHr"
 
 
-@dataclass(frozen=True)
-class Till:
-    desk: Desk
-    settings: Vault
-    """With their secrets, unlike those in the log."""
-    home: Path
-
-    def key(self) -> "Keypair":
-        try:
-            return read_key(self.settings, self.home)
-        except CrowsError as error:
-            raise JobError("fault", str(error)) from None
+def _key(ctx: JobContext) -> "Keypair":
+    try:
+        return read_key(ctx.settings.vault, ctx.loop.home)
+    except CrowsError as error:
+        raise JobError("fault", str(error)) from None
 
 
-async def sign(till: Till, brief: SignPayment) -> PaymentSigned:
-    key, payment = till.key(), till.desk.db.get(Payment, brief.payment)
+async def sign(ctx: JobContext, brief: SignPayment) -> PaymentSigned:
+    key, payment = _key(ctx), ctx.db.get(Payment, brief.payment)
     from solders.hash import Hash
     from solders.instruction import Instruction
     from solders.message import Message
@@ -48,7 +35,7 @@ async def sign(till: Till, brief: SignPayment) -> PaymentSigned:
     from solders.system_program import transfer
     from solders.transaction import Transaction
 
-    async with connect(till.settings, payment.cluster) as node:
+    async with connect(ctx.settings.vault, payment.cluster) as node:
         await _check_funds(node, str(key.pubkey()), payment)
         latest = await node("getLatestBlockhash", CONFIRMED)
         blockhash, payee = Hash.from_string(latest["value"]["blockhash"]), Pubkey.from_string(payment.address)
@@ -66,7 +53,7 @@ async def sign(till: Till, brief: SignPayment) -> PaymentSigned:
             slot=latest["context"]["slot"],
             last_valid=latest["value"]["lastValidBlockHeight"],
         )
-        return PaymentSigned(job=till.desk.job.id, signed=signed)
+        return PaymentSigned(job=ctx.job.id, signed=signed)
 
 
 def _encode(data: bytes) -> str:
@@ -85,12 +72,12 @@ async def _check_funds(node: Node, own: str, payment: Payment) -> None:
         raise JobError("fault", f"The account of {payment.payee} is new, and takes at least {sol(least)}.")
 
 
-async def check(till: Till, brief: CheckPayment) -> PaymentChecked:
-    db, job = till.desk.db, till.desk.job.id
+async def check(ctx: JobContext, brief: CheckPayment) -> PaymentChecked:
+    db, job = ctx.db, ctx.job.id
     payment = db.get(Payment, brief.payment)
     signed = payment.signed
     assert signed is not None
-    async with connect(till.settings, payment.cluster) as node:
+    async with connect(ctx.settings.vault, payment.cluster) as node:
         # In this order: only a status that is still empty after the expiry is final proves that it never landed.
         final = await node("getEpochInfo", {"commitment": "finalized"})
         statuses = await node("getSignatureStatuses", [signed.signature], {"searchTransactionHistory": True})
@@ -100,7 +87,7 @@ async def check(till: Till, brief: CheckPayment) -> PaymentChecked:
             finding = "pending" if not settled else "paid" if status["err"] is None else "failed"
             return PaymentChecked(job=job, finding=finding, detail=str(status["err"] or "")[:200])
         if final["blockHeight"] <= signed.last_valid:
-            if not find_bar(db, payment, till.desk.clock.now()):
+            if not find_bar(db, payment, ctx.clock.now()):
                 await node("sendTransaction", signed.raw, {"encoding": "base64", "preflightCommitment": "confirmed"})
             return PaymentChecked(job=job, finding="pending")
         if statuses["context"]["slot"] < final["absoluteSlot"]:  # one address can stand for several nodes, and one lags
@@ -110,14 +97,7 @@ async def check(till: Till, brief: CheckPayment) -> PaymentChecked:
         return PaymentChecked(job=job, finding="expired")
 
 
-async def read_balance(till: Till, brief: ReadBalance) -> BalanceRead:
-    address = str(till.key().pubkey())
-    async with connect(till.settings, till.settings.cluster) as node:
-        return BalanceRead(job=till.desk.job.id, address=address, lamports=await node.balance(address))
-
-
-HANDLERS: Mapping[type[Brief], Callable[[Till, Any], Awaitable[Outcome]]] = {
-    SignPayment: sign,
-    CheckPayment: check,
-    ReadBalance: read_balance,
-}
+async def read_balance(ctx: JobContext, brief: ReadBalance) -> BalanceRead:
+    address = str(_key(ctx).pubkey())
+    async with connect(ctx.settings.vault, ctx.settings.vault.cluster) as node:
+        return BalanceRead(job=ctx.job.id, address=address, lamports=await node.balance(address))

@@ -11,6 +11,7 @@ from crows.engine.tx import Db
 from crows.features.vault.events import Signed
 from crows.wording import join, shorten
 
+PAY = "pay"
 FEE = 5000
 """For one signature, with no priority fee. A cluster that asks for more is not paid."""
 _LAMPORTS = 10**9

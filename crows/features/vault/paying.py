@@ -3,19 +3,20 @@
 from typing import ClassVar
 
 from crows.agent.approvals.approval import retire_card
+from crows.agent.tool_loop import conclude
 from crows.agent.tools.actions import Action, open_action
-from crows.agent.tools.toolbox import PAY, granted
+from crows.agent.tools.toolbox import granted
 from crows.domain.items.item import Item, enter
 from crows.domain.items.trail import add_step
 from crows.domain.nests.speech import announce
 from crows.domain.spend.ledger import day_of
-from crows.engine.rows import Brief, Job, Lane
+from crows.engine.rows import Brief, Lane
 from crows.engine.tx import Db, Tx
-from crows.events.loop import DeadlinePassed, JobFailed
-from crows.events.work import GuardCalled, NestStopped
+from crows.events.loop import JobFailed
+from crows.events.work import NestStopped
 from crows.features.vault.events import PaymentChecked, PaymentClosed, PaymentSigned
-from crows.features.vault.ledger import Payment, Transfer, find_breach, find_refusal, sol
-from crows.murders.acting import conclude, refuse, take_back
+from crows.features.vault.ledger import PAY, Payment, Transfer, find_breach, find_refusal, sol
+from crows.murders.acting import refuse, take_back
 from crows.murders.claim import proceed, release
 from crows.murders.failures import block_as_unknown
 
@@ -44,11 +45,8 @@ class CheckPayment(PaymentJob, kind="CheckPayment"):
     pass
 
 
-def guard(tx: Tx, event: GuardCalled) -> None:
+def guard(tx: Tx, action: Action) -> None:
     """Before the review, and again at the yes. Of two that race for the last of the cap, the first yes reserves it."""
-    action = tx.get(Action, event.action)
-    if action.tool != PAY:
-        return
     item, transfer = tx.get(Item, action.item), Transfer.model_validate_json(action.arguments)
     if doubt := tx.first(Payment, "where item = ? and state = 'unknown'", item.id):
         tx.set_deadline("payment", doubt.id, tx.now)
@@ -82,10 +80,8 @@ def halt(tx: Tx, event: NestStopped) -> None:
     tx.execute("update payments set halted = 1 where nest = ? and state = 'underway'", event.nest)
 
 
-def _payment_of(db: Db, job: int | None) -> Payment | None:
-    found = db.first(Job, "where id = ? and kind in ('SignPayment', 'CheckPayment')", job)
-    unsettled = "where id = ? and state in ('underway', 'unknown')"
-    return db.first(Payment, unsettled, found.brief["payment"]) if found else None
+def _payment_of(db: Db, job: int) -> Payment | None:
+    return db.first(Payment, "where id = ? and state in ('underway', 'unknown')", db.brief(job, PaymentJob).payment)
 
 
 def take_signature(tx: Tx, event: PaymentSigned) -> None:
@@ -143,9 +139,8 @@ def _check_later(tx: Tx, payment: Payment, seconds: float, reason: str) -> None:
         _give_up(tx, payment, reason)
 
 
-def check_again(tx: Tx, event: DeadlinePassed) -> None:
-    if event.kind == "payment":
-        tx.queue(CheckPayment(payment=event.subject), tx.get(Payment, event.subject).nest, rank=0)
+def check_again(tx: Tx, payment: int) -> None:
+    tx.queue(CheckPayment(payment=payment), tx.get(Payment, payment).nest, rank=0)
 
 
 def _close(tx: Tx, payment: Payment, state: str) -> Item:

@@ -21,9 +21,7 @@ class ReadBalance(Brief, kind="ReadBalance"):
 
 
 def report(tx: Tx, event: BalanceRead | JobFailed) -> None:
-    job = tx.first(Job, "where id = ? and kind = 'ReadBalance'", event.job)
-    if job is None:
-        return
+    job = tx.get(Job, event.job)
     vault, nest = tx.settings.vault, tx.get(Nest, job.nest)
     balance = (
         f"unknown. {event.reason}" if isinstance(event, JobFailed) else f"{sol(event.lamports)}, at `{event.address}`"

@@ -4,8 +4,7 @@ import re
 from decimal import Decimal
 
 from crows.agent.tools.tool import Guarded
-from crows.agent.tools.toolbox import PAY
-from crows.features.vault.ledger import FEE, Transfer, sol, to_lamports
+from crows.features.vault.ledger import FEE, PAY, Transfer, sol, to_lamports
 from crows.models.forms import Schema, field
 from crows.settings import Vault
 
@@ -16,6 +15,7 @@ class Pay(Guarded[Transfer]):
     name = PAY
     arguments = Transfer
     for_owner = True
+    asked_by = re.compile(r"^\W*(please )?(pay|send|transfer|tip)\b.*\d ?SOL\b", re.IGNORECASE)
 
     def __init__(self, vault: Vault) -> None:
         self._vault = vault

@@ -1,6 +1,6 @@
 """Watching's rules: gather what people say, have it read after a pause, and post the best draft, if any."""
 
-from crows.agent.roost.feedback import Landing, await_landing
+from crows.agent.roost.feedback import Feedback, await_feedback
 from crows.agent.roost.memory import describe_recalled
 from crows.agent.tools.links import cite
 from crows.agent.turn import best
@@ -9,11 +9,11 @@ from crows.domain.nests.nest import Nest, is_stopped
 from crows.domain.nests.speech import say
 from crows.domain.nests.threads import Line, hear_person, thread_for_answer
 from crows.engine.db import Stored
-from crows.engine.rows import Brief, Job
+from crows.engine.rows import Brief, Job, of_kind
 from crows.engine.tx import Tx
-from crows.events.loop import DeadlinePassed
+from crows.events.loop import Outcome
 from crows.events.people import Said
-from crows.events.room import Watched
+from crows.events.room import Draft
 from crows.events.views import Note
 from crows.wording import shorten
 
@@ -32,6 +32,15 @@ class ReadAlong(Brief, kind="ReadAlong"):
     overheard: tuple[Overheard, ...]
 
 
+class Watched(Outcome, type="watched"):
+    """A nest's new messages were read, and a crow may have drafted replies to one."""
+
+    overheard: int | None = None
+    crow: str = ""
+    drafts: tuple[Draft, ...] = ()
+    recalled: tuple[int, ...] = ()
+
+
 def _is_listening(tx: Tx, nest: Nest) -> bool:
     rested = tx.now >= nest.spoke_up_at + tx.settings.watching.pause_minutes * 60
     return nest.watching and rested and not is_stopped(tx, nest.id)
@@ -46,13 +55,11 @@ def listen(tx: Tx, nest: Nest, said: Said) -> None:
         tx.set_deadline("watch", nest.id, tx.now + tx.settings.watching.wait_seconds)
 
 
-def read_along(tx: Tx, event: DeadlinePassed) -> None:
-    if event.kind != "watch":
-        return
-    nest = tx.get(Nest, event.subject)
+def have_read(tx: Tx, subject: int) -> None:
+    nest = tx.get(Nest, subject)
     heard = tx.all(Overheard, "where nest = ? order by id desc limit ?", nest.id, _MOST_KEPT)[::-1]
     tx.execute("delete from overheard where nest = ?", nest.id)
-    if heard and _is_listening(tx, nest) and not tx.open_jobs("nest = ? and kind = 'ReadAlong'", nest.id):
+    if heard and _is_listening(tx, nest) and not tx.open_jobs(f"nest = ? and {of_kind(ReadAlong)}", nest.id):
         tx.queue(ReadAlong(overheard=heard), nest.id, rank=8)
 
 
@@ -70,4 +77,4 @@ def speak_up(tx: Tx, event: Watched) -> None:
     line = Line(thread=thread, speaker=event.crow, text=draft.text, kind="talk", answers=asked.id)
     post = say(tx, nest.id, event.crow, Note(text=cite(draft.text), footer=footer), thread=thread, rank=2, line=line)
     tx.update(nest, spoke_up_at=tx.now)
-    await_landing(tx, Landing(nest=nest.id, post=post.id, crow=event.crow, about=shorten(said.text, 200)))
+    await_feedback(tx, Feedback(nest=nest.id, post=post.id, crow=event.crow, about=shorten(said.text, 200)))

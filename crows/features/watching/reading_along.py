@@ -1,11 +1,10 @@
 """The job that reads a nest's new messages, cheapest check first, and drafts a reply to at most one."""
 
-from crows.agent.context import Desk
+from crows.agent.context import JobContext
 from crows.agent.turn import draft_candidates
 from crows.domain.flock.harness import Harness
 from crows.domain.nests.members import workers
-from crows.events.room import Watched
-from crows.features.watching.listening import Overheard, ReadAlong
+from crows.features.watching.listening import Overheard, ReadAlong, Watched
 from crows.models.classifier import Choice
 from crows.wording import excerpt
 
@@ -29,21 +28,21 @@ _NEED = Choice(
 )
 
 
-async def read_along(desk: Desk, brief: ReadAlong) -> Watched:
-    fliers = [crow for crow in workers(desk.db, desk.job.nest) if crow.is_at_least("flier")]
+async def read_along(ctx: JobContext, brief: ReadAlong) -> Watched:
+    fliers = [crow for crow in workers(ctx.db, ctx.job.nest) if crow.is_at_least("flier")]
     # One that names a person is that person's to answer. Questions come first, and then the newest.
     worth = [one for one in brief.overheard if len(one.said.text) >= _SHORTEST and not one.said.mentions]
     for heard in sorted(worth, key=lambda one: ("?" not in one.said.text, -one.id))[:_MOST_JUDGED] if fliers else ():
         talk = _with_what_followed(heard, brief)
-        if (await desk.classify(talk, {"need": _NEED}))["need"]["open"] >= _WORTH_IT:
-            crow = await _pick(desk, talk, fliers)
-            memories = await desk.roost.recall(desk.job.nest, heard.said.text, crow.context)
+        if (await ctx.classify(talk, {"need": _NEED}))["need"]["open"] >= _WORTH_IT:
+            crow = await _pick(ctx, talk, fliers)
+            memories = await ctx.roost.recall(ctx.job.nest, heard.said.text, crow.context)
             drafts = await draft_candidates(
-                desk, crow, "features/watching/speak.j2", {"talk": talk, "memories": memories}, talk
+                ctx, crow, "features/watching/speak.j2", {"talk": talk, "memories": memories}, talk
             )
             recalled = [memory.id for memory in memories]
-            return Watched(job=desk.job.id, overheard=heard.id, crow=crow.name, drafts=drafts, recalled=recalled)
-    return Watched(job=desk.job.id)
+            return Watched(job=ctx.job.id, overheard=heard.id, crow=crow.name, drafts=drafts, recalled=recalled)
+    return Watched(job=ctx.job.id)
 
 
 def _with_what_followed(heard: Overheard, brief: ReadAlong) -> str:
@@ -52,9 +51,9 @@ def _with_what_followed(heard: Overheard, brief: ReadAlong) -> str:
     return "\n".join(f"{said.person.name}: {excerpt(said.text, 600)}" for said in talk[:5])
 
 
-async def _pick(desk: Desk, talk: str, fliers: list[Harness]) -> Harness:
+async def _pick(ctx: JobContext, talk: str, fliers: list[Harness]) -> Harness:
     if len(fliers) == 1:
         return fliers[0]
     jobs = {chr(ord("a") + place): crow.job for place, crow in enumerate(fliers[:26])}
-    odds = (await desk.classify(talk, {"who": Choice("Say which kind of work this calls for.", jobs)}))["who"]
+    odds = (await ctx.classify(talk, {"who": Choice("Say which kind of work this calls for.", jobs)}))["who"]
     return fliers[list(jobs).index(max(odds, key=odds.__getitem__))]

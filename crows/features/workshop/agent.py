@@ -17,7 +17,7 @@ from crows.agent.prompts import render
 from crows.domain.flock import roster
 from crows.engine.runner import JobError
 from crows.events.moves import Deliver, Move
-from crows.features.workshop.context import Shop
+from crows.features.workshop.context import BuildContext
 from crows.features.workshop.events import Crafted, PermissionAsked
 from crows.features.workshop.process import read_tail, started
 from crows.features.workshop.turns import describe_task, escalation, steps_to_show
@@ -31,8 +31,8 @@ _LONGEST_REQUEST = 20_000
 class _Client:
     """It offers the agent no files and no terminal: those it has inside its sandbox."""
 
-    def __init__(self, shop: Shop) -> None:
-        self._shop = shop
+    def __init__(self, ctx: BuildContext) -> None:
+        self._ctx = ctx
         self._one_card = asyncio.Lock()
         self._calls: dict[str, dict[str, Any]] = {}
         self.said = ""
@@ -61,7 +61,7 @@ class _Client:
         details = "\n".join([call.get("title") or "Something that it does not name", *parts[:1]])
         # "Always" would outlast the card, and a request too long to show cannot be approved.
         once = len(details) <= _LONGEST_REQUEST and any(option.kind == "allow_once" for option in options)
-        allowed = once and await self._ask(redact(details, self._shop.desk.secrets))
+        allowed = once and await self._ask(redact(details, self._ctx.secrets))
         self.refused |= not allowed
         kinds = ("allow_once",) if allowed else ("reject_once", "reject_always")
         for option in (option for kind in kinds for option in options if option.kind == kind):
@@ -71,7 +71,7 @@ class _Client:
         return schema.RequestPermissionResponse(outcome=schema.DeniedOutcome(outcome="cancelled"))
 
     async def _ask(self, details: str) -> bool:
-        loop, job = self._shop.loop, self._shop.desk.job
+        loop, job = self._ctx.loop, self._ctx.job
         async with self._one_card:
             earlier = loop.db.value("select max(id) from approvals") or 0
             await loop.submit(PermissionAsked(job=job.id, details=details))
@@ -82,12 +82,12 @@ class _Client:
             return loop.db.get(Approval, card.id).verdict == "approved"
 
 
-async def run_agent(shop: Shop) -> Crafted:
-    sandbox, client, minutes = shop.sandbox, _Client(shop), shop.settings.agent_minutes
-    crow = roster.named(shop.desk.db, shop.item.owner)
-    values = await describe_task(shop) | {"steps": steps_to_show(shop), "crow": crow, "small": False}
-    env = sandbox.environment | {name: value.get_secret_value() for name, value in shop.repo.agent_env.items()}
-    command, errors = sandbox.wrap(shop.repo.agent, network=True), None
+async def run_agent(ctx: BuildContext) -> Crafted:
+    sandbox, client, minutes = ctx.sandbox, _Client(ctx), ctx.settings.workshop.agent_minutes
+    crow = roster.named(ctx.db, ctx.item.owner)
+    values = await describe_task(ctx) | {"steps": steps_to_show(ctx), "crow": crow, "small": False}
+    env = sandbox.environment | {name: value.get_secret_value() for name, value in ctx.repo.agent_env.items()}
+    command, errors = sandbox.wrap(ctx.repo.agent, network=True), None
     try:
         async with started(command, sandbox.worktree, env, stdin=asyncio.subprocess.PIPE) as process:
             errors = asyncio.create_task(read_tail(process.stderr, 400))
@@ -107,20 +107,18 @@ async def run_agent(shop: Shop) -> Crafted:
     except (OSError, ValueError, acp.RequestError) as error:
         done, _ = await asyncio.wait([errors], timeout=1) if errors else ((), ())
         said = " ".join([str(error), *(task.result() for task in done)])
-        raise JobError(
-            "fault", f"The coding agent failed: {redact(' '.join(said.split()), shop.desk.secrets)}"
-        ) from None
-    return Crafted(job=shop.desk.job.id, move=_conclude(shop, client, ended.stop_reason))
+        raise JobError("fault", f"The coding agent failed: {redact(' '.join(said.split()), ctx.secrets)}") from None
+    return Crafted(job=ctx.job.id, move=_conclude(ctx, client, ended.stop_reason))
 
 
-def _conclude(shop: Shop, client: _Client, why: str) -> Move:
-    said = redact(client.said, shop.desk.secrets).strip()
+def _conclude(ctx: BuildContext, client: _Client, why: str) -> Move:
+    said = redact(client.said, ctx.secrets).strip()
     question = re.search(r"^\W*ESCALATE\W*(.*)", said, re.MULTILINE | re.DOTALL)
     said = question[1] if question else said
     try:
-        check_words(said, shop.desk.db.settings.checks)
+        check_words(said, ctx.db.settings.checks)
     except Barred as barred:
         said = f"Its own words are held back: {barred}."
     if question or why != "end_turn":
-        return escalation(shop, "permission" if client.refused else "", said or f"The agent stopped early ({why}).")
+        return escalation(ctx, "permission" if client.refused else "", said or f"The agent stopped early ({why}).")
     return Deliver(result=excerpt(said, _LONGEST_REPORT) or "The agent gave no account.")

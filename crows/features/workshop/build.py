@@ -1,20 +1,26 @@
-"""A build and its tasks as rows, and the one way in which either uses a tool."""
+"""A build and its tasks as rows."""
 
 import json
 from typing import ClassVar, Literal
 
-from crows.agent.tools.actions import Action
-from crows.domain.flock import roster
+from crows.agent.host import host_of
+from crows.agent.tool_loop import call_tool
+from crows.agent.tools.actions import UseOfTool
+from crows.domain.flock.harness import Harness
 from crows.domain.items.item import Item
+from crows.domain.nests.members import workers
+from crows.domain.nests.nest import Nest
 from crows.engine.db import Stored
 from crows.engine.rows import Brief, Lane
 from crows.engine.tx import Db, Tx
 from crows.events.moves import UseTool
 from crows.events.text import Text
-from crows.murders.briefs import rank
-from crows.murders.claim import proceed
 from crows.settings import Repo
 
+WORKSHOP = "workshop"
+"""No tool, but what makes a crow a builder, and what triage names for a change to the nest's repository."""
+PERMISSION = "permission"
+"""In place of a tool: a coding agent's request, which the agent itself carries out."""
 RUNS = ("run_command", "check", "agent")
 """These run a program, so with no sandbox each needs a card."""
 
@@ -69,15 +75,14 @@ class Task(Stored):
     """Its last commit that passed review. Other tasks may be built on it, so a revision goes on top."""
 
 
-class ShopJob(Brief):
+class WorkshopJob(Brief):
     """Commands can take minutes, so they have a lane of their own."""
 
     lane: ClassVar[Lane] = "shop"
 
 
-class UseInShop(ShopJob, kind="UseInShop"):
-    tool: str
-    arguments: Text
+class UseInWorktree(WorkshopJob, UseOfTool, kind="UseInShop"):
+    pass
 
 
 def task_of(db: Db, item: Item) -> Task:
@@ -94,20 +99,15 @@ def repo_of(db: Db, build: Build) -> Repo:
     return db.settings.workshop.repos[build.repo]
 
 
-def queue(tx: Tx, item: Item, brief: Brief, *, once: bool = False) -> None:
-    tx.queue(brief, item.nest, list=item.list, item=item.id, rank=rank(item), once=once)
+def queue(tx: Tx, item: Item, brief: Brief) -> None:
+    host_of(tx, item).queue(tx, brief)
 
 
-def order(tool: str, command: str) -> UseTool:
-    """A use of a tool that code decided on."""
-    return UseTool(tool=tool, arguments=json.dumps({"command": command}), shown=command)
+def order(tx: Tx, item: Item, tool: str, command: str) -> None:
+    """Make a tool call that code decided on."""
+    call_tool(tx, item, item.holder, UseTool(tool=tool, arguments=json.dumps({"command": command}), shown=command))
 
 
-def use(tx: Tx, item: Item, move: UseTool) -> None:
-    bare = move.tool in RUNS and not tx.setup.started.sandbox
-    nestling = move.tool != "check" and not roster.named(tx, item.holder).is_at_least("fledgling")
-    fields = move.model_dump(exclude={"move", "why"})
-    why = "There is no sandbox here, so it runs with all of crows' own access." if bare else ""
-    state = "cleared" if bare or nestling or move.tool == "propose_plan" else "running"
-    tx.add(Action(item=item.id, crow=item.holder, effect="files", state=state, why=why, **fields))
-    proceed(tx, item)
+def find_builder(db: Db, nest: int) -> Harness | None:
+    tied = db.get(Nest, nest).repo in db.settings.workshop.repos
+    return next((crow for crow in workers(db, nest) if WORKSHOP in crow.tools), None) if tied else None

@@ -9,7 +9,7 @@ from crows.domain.items.item import Item, enter
 from crows.engine.rows import Brief, Job
 from crows.engine.tx import Tx
 from crows.events.moves import Deliver
-from crows.features.workshop.build import Build, ShopJob, build_of, order, queue, repo_of, task_of, use
+from crows.features.workshop.build import Build, WorkshopJob, build_of, order, queue, repo_of, task_of
 from crows.features.workshop.events import Committed, Prepared
 from crows.markdown import fence
 from crows.murders.claim import proceed
@@ -21,7 +21,7 @@ _NAMED = 10
 _TAIL = 1500
 
 
-class Prepare(ShopJob, kind="Prepare"):
+class Prepare(WorkshopJob, kind="Prepare"):
     pass
 
 
@@ -29,11 +29,11 @@ class BuildTurn(Brief, kind="BuildTurn"):
     crow: str
 
 
-class AgentTurn(ShopJob, kind="AgentTurn"):
+class AgentTurn(WorkshopJob, kind="AgentTurn"):
     long: ClassVar[bool] = True
 
 
-class Commit(ShopJob, kind="Commit"):
+class Commit(WorkshopJob, kind="Commit"):
     pass
 
 
@@ -50,7 +50,7 @@ def advance(tx: Tx, item: Item, build: Build) -> None:
     elif item.unreviewed and task.stage == "delivered":
         queue(tx, item, Commit())
     elif item.unreviewed and task.stage == "committed":
-        use(tx, item, order("check", task.check))
+        order(tx, item, "check", task.check)
     elif item.unreviewed:
         enter(tx, item, "reviewing")
         queue(tx, item, ReviewTask(crow=roster.first(tx, "reviewer").name))
@@ -58,7 +58,7 @@ def advance(tx: Tx, item: Item, build: Build) -> None:
         block(tx, item, "stall", f"It used {most} turns (workshop.builder_turns) without finishing.", crow=item.owner)
     else:
         tx.update(item, turns=item.turns + 1)
-        use(tx, item, order("agent", shlex.join(agent))) if agent else queue(tx, item, BuildTurn(crow=item.owner))
+        order(tx, item, "agent", shlex.join(agent)) if agent else queue(tx, item, BuildTurn(crow=item.owner))
 
 
 def name_files(files: tuple[str, ...] | list[str]) -> str:

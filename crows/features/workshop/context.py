@@ -4,14 +4,13 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-from crows.agent.context import Desk
+from crows.agent.context import JobContext
 from crows.domain.items.item import Item
-from crows.engine.loop import Loop
 from crows.engine.runner import JobError
 from crows.features.workshop.build import Build, Task, build_of, task_of
 from crows.features.workshop.git import Copy, Git
 from crows.features.workshop.sandbox import Sandbox
-from crows.settings import Repo, Workshop
+from crows.settings import Repo
 
 JOINED = "joined"
 
@@ -21,33 +20,29 @@ def copy_of(home: Path, build: int) -> Copy:
 
 
 @dataclass(frozen=True)
-class Shop:
-    desk: Desk
-    settings: Workshop
-    """With their secrets, unlike those in the log."""
-    home: Path
-    loop: Loop
+class BuildContext(JobContext):
+    """A job's context, with the build, the task and the folders that it works on."""
 
     @cached_property
     def item(self) -> Item:
-        return self.desk.db.get(Item, self.desk.job.item)
+        return self.db.get(Item, self.job.item)
 
     @cached_property
     def build(self) -> Build:
-        return build_of(self.desk.db, self.item)
+        return build_of(self.db, self.item)
 
     @cached_property
     def task(self) -> Task:
-        return task_of(self.desk.db, self.item)
+        return task_of(self.db, self.item)
 
     @property
     def repo(self) -> Repo:
         return self.repo_named(self.build.repo)
 
     def repo_named(self, name: str) -> Repo:
-        if name not in self.settings.repos:
+        if name not in self.settings.workshop.repos:
             raise JobError("fault", f"The repository {name} is no longer in crows.toml.")
-        return self.settings.repos[name]
+        return self.settings.workshop.repos[name]
 
     @property
     def theirs(self) -> Git:
@@ -56,7 +51,7 @@ class Shop:
 
     @property
     def copy(self) -> Copy:
-        return copy_of(self.home, self.build.id)
+        return copy_of(self.loop.home, self.build.id)
 
     @property
     def worktree_name(self) -> str:
@@ -69,5 +64,5 @@ class Shop:
     @property
     def sandbox(self) -> Sandbox:
         readable = [path.expanduser().absolute() for path in self.repo.readable]
-        on = self.desk.db.setup.started.sandbox
-        return Sandbox(self.worktree.folder, self.copy.git.folder, readable, self.home.resolve(), on)
+        on = self.db.setup.started.sandbox
+        return Sandbox(self.worktree.folder, self.copy.git.folder, readable, self.loop.home.resolve(), on)

@@ -13,7 +13,7 @@ class CraftDue(Fact, type="craft_due"):
 
 
 class CraftAnswered(Fact, type="craft_answered"):
-    """A card that the workshop itself follows up was closed."""
+    """A build's card was closed. Only older logs hold it."""
 
     approval: int
 

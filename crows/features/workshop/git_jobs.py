@@ -7,7 +7,7 @@ from crows.domain.items.needs import needed_by
 from crows.engine.runner import JobError
 from crows.features.workshop.build import Build, task_of
 from crows.features.workshop.building import Commit, Prepare, name_files
-from crows.features.workshop.context import JOINED, Shop, copy_of
+from crows.features.workshop.context import JOINED, BuildContext, copy_of
 from crows.features.workshop.events import Cleared, Committed, Joined, Prepared, Published, Shipped, Surveyed
 from crows.features.workshop.git import Git, remove_tree
 from crows.features.workshop.joining import Join, Publish, finished_tasks
@@ -18,35 +18,35 @@ from crows.redaction import redact
 from crows.wording import shorten
 
 
-async def _find_tip(shop: Shop) -> str:
-    if not (tip := await shop.theirs.tip(shop.repo.branch)):
-        setting = f"`path` and `branch` in workshop.repos.{shop.build.repo}"
-        raise JobError("fault", f"There is no git branch {shop.repo.branch} at {shop.repo.path}. Check {setting}.")
+async def _find_tip(ctx: BuildContext) -> str:
+    if not (tip := await ctx.theirs.tip(ctx.repo.branch)):
+        setting = f"`path` and `branch` in workshop.repos.{ctx.build.repo}"
+        raise JobError("fault", f"There is no git branch {ctx.repo.branch} at {ctx.repo.path}. Check {setting}.")
     return tip
 
 
-async def _find_own_branch(shop: Shop) -> str:
+async def _find_own_branch(ctx: BuildContext) -> str:
     """Where the build's branch stands, with whatever the person added. Empty if one of that name is not its own."""
-    known = await shop.theirs.tip(shop.build.branch)
-    return known if shop.build.published or known == shop.build.offered else ""
+    known = await ctx.theirs.tip(ctx.build.branch)
+    return known if ctx.build.published or known == ctx.build.offered else ""
 
 
-async def survey(shop: Shop, brief: Survey) -> Surveyed:
+async def survey(ctx: BuildContext, brief: Survey) -> Surveyed:
     """A change to work that is already on a branch goes on from that branch."""
-    tip, earlier = await _find_tip(shop), await _find_own_branch(shop)
-    await shop.copy.make(shop.theirs.folder)
-    merged = not earlier or await shop.copy.git.holds(earlier, tip)
-    return Surveyed(job=shop.desk.job.id, base=tip if merged else earlier, tip=tip)
+    tip, earlier = await _find_tip(ctx), await _find_own_branch(ctx)
+    await ctx.copy.make(ctx.theirs.folder)
+    merged = not earlier or await ctx.copy.git.holds(earlier, tip)
+    return Surveyed(job=ctx.job.id, base=tip if merged else earlier, tip=tip)
 
 
-async def prepare(shop: Shop, brief: Prepare) -> Prepared:
-    needed = [task_of(shop.desk.db, earlier).commit for earlier in needed_by(shop.desk.db, shop.item)]
-    start, conflicts = await shop.copy.check_out(shop.worktree_name, shop.build.base, needed)
-    return Prepared(job=shop.desk.job.id, start=start, conflicts=conflicts)
+async def prepare(ctx: BuildContext, brief: Prepare) -> Prepared:
+    needed = [task_of(ctx.db, earlier).commit for earlier in needed_by(ctx.db, ctx.item)]
+    start, conflicts = await ctx.copy.check_out(ctx.worktree_name, ctx.build.base, needed)
+    return Prepared(job=ctx.job.id, start=start, conflicts=conflicts)
 
 
-async def commit(shop: Shop, brief: Commit) -> Committed:
-    tree, task, repo, job = shop.worktree, shop.task, shop.repo, shop.desk.job.id
+async def commit(ctx: BuildContext, brief: Commit) -> Committed:
+    tree, task, repo, job = ctx.worktree, ctx.task, ctx.repo, ctx.job.id
     await remove_inner_repositories(tree.folder)
     await tree("reset", "--quiet", "--soft", task.accepted or task.start)  # one commit, however often it was sent back
     await tree("add", "--all")
@@ -59,15 +59,15 @@ async def commit(shop: Shop, brief: Commit) -> Committed:
         return Committed(job=job, refusal=fault)
     diff = await tree("diff", "--cached", "--no-ext-diff", "--no-textconv", task.start)
     added = "\n".join(line[1:] for line in diff.split("\n") if line.startswith("+"))
-    if redact(added, shop.desk.secrets) != added:
+    if redact(added, ctx.secrets) != added:
         return Committed(job=job, refusal="It adds something that looks like a key or a token. Take that out.")
     if await tree.names("diff", "--cached", "--name-only"):
-        message = f"{shorten(shop.item.title, 72)}\n\n{shop.item.result}".replace("\0", "")
-        await tree("commit", "--quiet", f"--author={shop.item.owner} <crows@localhost>", "-m", message[:4000])
+        message = f"{shorten(ctx.item.title, 72)}\n\n{ctx.item.result}".replace("\0", "")
+        await tree("commit", "--quiet", f"--author={ctx.item.owner} <crows@localhost>", "-m", message[:4000])
     # The card warned of a path that is such a file or folder, but not of one that only holds some.
     warned = [path for path in task.paths if is_sensitive(path, repo)]
     unwarned = [file for file in files if is_sensitive(file, repo) and not owns(warned, file)]
-    shown = redact(diff[: shop.settings.diff_chars * 2], shop.desk.secrets)
+    shown = redact(diff[: ctx.settings.workshop.diff_chars * 2], ctx.secrets)
     return Committed(job=job, commit=await tree("rev-parse", "HEAD"), files=files, unwarned=unwarned, diff=shown)
 
 
@@ -79,22 +79,22 @@ async def remove_inner_repositories(worktree: Path) -> None:
                 await remove_tree(inner) if inner.is_dir() and not inner.is_symlink() else inner.unlink()
 
 
-async def join(shop: Shop, brief: Join) -> Joined:
-    build, tip, job = shop.build, await _find_tip(shop), shop.desk.job.id
+async def join(ctx: BuildContext, brief: Join) -> Joined:
+    build, tip, job = ctx.build, await _find_tip(ctx), ctx.job.id
     if tip != build.tip:
         return Joined(job=job, tip=tip)
-    earlier = await _find_own_branch(shop)
-    branches = [f"refs/heads/{name}" for name in ((shop.repo.branch, build.branch) if earlier else (shop.repo.branch,))]
-    await Git(shop.copy.git.folder, own=False)("fetch", "--no-tags", shop.theirs.folder, *branches)
-    commits = [task.commit for task in finished_tasks(shop.desk.db, build)]
-    joined, conflicts = await shop.copy.check_out(JOINED, build.base, [*commits, earlier or tip, tip])
+    earlier = await _find_own_branch(ctx)
+    branches = [f"refs/heads/{name}" for name in ((ctx.repo.branch, build.branch) if earlier else (ctx.repo.branch,))]
+    await Git(ctx.copy.git.folder, own=False)("fetch", "--no-tags", ctx.theirs.folder, *branches)
+    commits = [task.commit for task in finished_tasks(ctx.db, build)]
+    joined, conflicts = await ctx.copy.check_out(JOINED, build.base, [*commits, earlier or tip, tip])
     return Joined(job=job, tip=tip, commit=joined, conflicts=conflicts)
 
 
-async def publish(shop: Shop, brief: Publish) -> Published:
-    build, theirs, remote = shop.build, shop.theirs, shop.repo.remote
+async def publish(ctx: BuildContext, brief: Publish) -> Published:
+    build, theirs, remote = ctx.build, ctx.theirs, ctx.repo.remote
     if (known := await theirs.tip(build.branch)) != build.commit:
-        if known and not await shop.copy.git.holds(known, build.commit):
+        if known and not await ctx.copy.git.holds(known, build.commit):
             moved = f"{build.branch} moved while the checks ran. A retry merges that in."
             taken = f"The repository already has a branch {build.branch}. Rename it, and retry."
             raise JobError("fault", moved if build.published else taken)
@@ -102,33 +102,33 @@ async def publish(shop: Shop, brief: Publish) -> Published:
             raise JobError(
                 "fault", f"{build.branch} is checked out, and crows leaves your files alone. Switch, and retry."
             )
-        await shop.copy.git("update-ref", "refs/heads/crows-joined", build.commit)
+        await ctx.copy.git("update-ref", "refs/heads/crows-joined", build.commit)
         refspec = f"refs/heads/crows-joined:refs/heads/{build.branch}"  # with no force, so no commit of theirs is lost
-        await theirs("fetch", "--no-tags", "--no-write-fetch-head", shop.copy.git.folder, refspec)
+        await theirs("fetch", "--no-tags", "--no-write-fetch-head", ctx.copy.git.folder, refspec)
     return Published(
-        job=shop.desk.job.id,
+        job=ctx.job.id,
         stat=await theirs("diff", "--no-ext-diff", "--no-color", "--stat=80,50,20", build.tip, build.commit),
-        can_merge=not await theirs.is_checked_out(shop.repo.branch),
+        can_merge=not await theirs.is_checked_out(ctx.repo.branch),
         can_push=remote in (await theirs("remote")).split(),
         unpushed=int(await theirs("rev-list", "--count", build.tip, "--not", f"--remotes={remote}")),
     )
 
 
-async def clear(shop: Shop, brief: Clear) -> Cleared:
-    if not shop.desk.db.open_jobs("item = ?", shop.desk.db.get(Build, brief.build).item):  # or it was taken up again
-        await copy_of(shop.home, brief.build).remove()
-    return Cleared(job=shop.desk.job.id)
+async def clear(ctx: BuildContext, brief: Clear) -> Cleared:
+    if not ctx.db.open_jobs("item = ?", ctx.db.get(Build, brief.build).item):  # or it was taken up again
+        await copy_of(ctx.loop.home, brief.build).remove()
+    return Cleared(job=ctx.job.id)
 
 
-async def ship(shop: Shop, brief: Ship) -> Shipped:
-    build = shop.desk.db.get(Build, brief.build)
-    theirs = Git(shop.repo_named(build.repo).path.expanduser().resolve(), own=False)
+async def ship(ctx: BuildContext, brief: Ship) -> Shipped:
+    build = ctx.db.get(Build, brief.build)
+    theirs = Git(ctx.repo_named(build.repo).path.expanduser().resolve(), own=False)
     if await theirs.tip(build.branch) != brief.commit:
         raise JobError("fault", f"{build.branch} is no longer at the commit that was approved.")
     if brief.how == "push":
         refspec = f"{brief.commit}:refs/heads/{brief.branch}"
         await theirs("push", "--quiet", "--no-follow-tags", "--recurse-submodules=no", brief.remote, refspec)
-        return Shipped(job=shop.desk.job.id)
+        return Shipped(job=ctx.job.id)
     if await theirs.is_checked_out(brief.branch):
         raise JobError(
             "fault", f"{brief.branch} is checked out, and crows leaves your files alone: `git merge {build.branch}`."
@@ -137,4 +137,4 @@ async def ship(shop: Shop, brief: Ship) -> Shipped:
     if not await theirs.holds(tip, brief.commit):
         raise JobError("fault", f"{brief.branch} has moved since the checks ran: `git merge {build.branch}` is yours.")
     await theirs("update-ref", "-m", f"crows: merge {build.code}", f"refs/heads/{brief.branch}", brief.commit, tip)
-    return Shipped(job=shop.desk.job.id)
+    return Shipped(job=ctx.job.id)

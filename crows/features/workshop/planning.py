@@ -1,7 +1,6 @@
 """From an item to an approved plan, and back when the person asks for a change. Nothing is built before a yes."""
 
 from crows.agent.tools.actions import Action
-from crows.agent.tools.toolbox import find_builder
 from crows.domain.flock import roster
 from crows.domain.items.item import FINISHED, Item, TodoList, enter, items_of
 from crows.domain.items.needs import add_need, drop_need
@@ -9,7 +8,7 @@ from crows.engine.rows import Brief, Job, PostRow, Thread
 from crows.engine.tx import Tx
 from crows.events.people import Person
 from crows.events.work import ItemChanged
-from crows.features.workshop.build import Build, ShopJob, Task, build_of, queue, task_of
+from crows.features.workshop.build import Build, Task, WorkshopJob, build_of, find_builder, queue, task_of
 from crows.features.workshop.events import Surveyed
 from crows.features.workshop.plan import Plan
 from crows.murders.claim import proceed, release
@@ -18,11 +17,11 @@ from crows.murders.waking import cancel
 from crows.wording import shorten
 
 
-class Survey(ShopJob, kind="Survey"):
+class Survey(WorkshopJob, kind="Survey"):
     pass
 
 
-class Clear(ShopJob, kind="Clear"):
+class Clear(WorkshopJob, kind="Clear"):
     build: int
 
 
@@ -69,6 +68,7 @@ def start_building(tx: Tx, item: Item, approved: Action) -> None:
     for number, planned in enumerate(plan.tasks, 1):
         task = Item(list=todo.id, nest=item.nest, number=number, title=planned.objective, notes=planned.accept)
         task.kind, task.craft, task.owner, task.thread = "do", "task", builder.name, thread.id
+        task.role = f"builder {number}"
         tasks.append(tx.add(task))
         tx.add(Task(item=task.id, build=build.id, paths=planned.paths, check=planned.check))
         for waiting, needed in [(item, task), *((task, tasks[earlier - 1]) for earlier in planned.needs)]:

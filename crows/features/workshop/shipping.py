@@ -2,20 +2,21 @@
 
 from typing import Literal
 
-from crows.agent.approvals.approval import Proposal, ask_proposal
+from crows.agent.approvals.approval import Approval, Proposal, as_plan, ask_proposal
+from crows.chat.command import Call
 from crows.domain.items.item import Item, TodoList
 from crows.domain.nests.nest import RESUME_FIRST, Nest, is_stopped, may_approve
 from crows.domain.nests.speech import announce
-from crows.engine.rows import Job
+from crows.engine.rows import Job, of_kind
 from crows.engine.tx import Tx
 from crows.events.loop import JobFailed
-from crows.events.people import Person
-from crows.features.workshop.build import Build, ShopJob, repo_of
+from crows.events.work import NestStopped
+from crows.features.workshop.build import Build, WorkshopJob, repo_of
 from crows.features.workshop.events import Shipped
 from crows.wording import count
 
 
-class Ship(ShopJob, kind="Ship"):
+class Ship(WorkshopJob, kind="Ship"):
     build: int
     how: Literal["merge", "push"]
     commit: str
@@ -27,7 +28,9 @@ class Ship(ShopJob, kind="Ship"):
         return f"into {self.branch}" if self.how == "merge" else f"to {self.branch} on {self.remote}"
 
 
-def offer(tx: Tx, nest: Nest, number: int, person: Person, how: Literal["merge", "push"]) -> str | None:
+def offer(call: Call, how: Literal["merge", "push"]) -> str | None:
+    """`merge B3` and `push B3` put up the card."""
+    tx, nest, number, person = call.tx, call.nest, int(call.rest[1:]), call.person
     build = tx.first(Build, "where id = ? and (select nest from items where id = item) = ?", number, nest.id)
     if build is None or not build.published:
         return f"There is no finished build B{number} here."
@@ -49,14 +52,15 @@ def offer(tx: Tx, nest: Nest, number: int, person: Person, how: Literal["merge",
             f"\nWith it go {count(build.unpushed, 'commit')} of {repo.branch} that {repo.remote} is not known to have."
         )
     proposal = Proposal.model_validate(
-        fields | {"title": f"{how} {build.code}", "details": details, "plan": {"Ship": tx.dump(plan)}}
+        fields | {"title": f"{how} {build.code}", "details": details, "plan": as_plan(tx, plan)}
     )
     ask_proposal(tx, tx.add(proposal), todo.requester)
     return None
 
 
-def ship(tx: Tx, proposal: Proposal) -> None:
-    plan = tx.load(Ship, proposal.plan["Ship"])
+def follow_card(tx: Tx, approval: Approval, proposal: Proposal, plan: Ship) -> None:
+    if approval.verdict != "approved":
+        return
     build = tx.get(Build, plan.build)
     if (build.published, build.repo) != (plan.commit, tx.get(Nest, proposal.nest).repo):
         text = f"{build.code} has changed since that card, so nothing was done."
@@ -65,11 +69,12 @@ def ship(tx: Tx, proposal: Proposal) -> None:
         tx.queue(plan, proposal.nest, list=tx.get(Item, build.item).list, thread=proposal.thread, rank=0, once=True)
 
 
+def halt(tx: Tx, event: NestStopped) -> None:
+    tx.drop_jobs(f"nest = ? and {of_kind(Ship)}", event.nest)
+
+
 def report(tx: Tx, event: Shipped | JobFailed) -> None:
-    job = tx.first(Job, "where id = ? and kind = 'Ship'", event.job)
-    if job is None:
-        return
-    plan = tx.brief(job, Ship)
+    job, plan = tx.get(Job, event.job), tx.brief(event.job, Ship)
     what, done = f"B{plan.build} ({plan.commit[:10]})", "merged" if plan.how == "merge" else "pushed"
     if isinstance(event, Shipped):
         text = f"{what} is {done} {plan.where}."

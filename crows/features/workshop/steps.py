@@ -1,19 +1,20 @@
 """Which step a build or a task takes next. It follows from the rows alone, so either picks up after any pause."""
 
-from crows.agent.approvals.approval import Approval, ask_approval, void_pending
-from crows.agent.tools.actions import PERMISSION, Action, open_action
+from crows.agent import tool_loop
+from crows.agent.approvals.approval import void_pending
+from crows.agent.host import host_of
+from crows.agent.tools.actions import Action, open_action
 from crows.domain.items.item import Item, enter
-from crows.domain.items.trail import add_step, add_tool_step
+from crows.domain.items.trail import add_step
 from crows.domain.nests.nest import Nest
 from crows.engine.rows import Job
 from crows.engine.tx import Tx
 from crows.events.loop import Started
 from crows.events.moves import Ask, Deliver, GiveBack, HandOff, UseTool
-from crows.events.work import ToolRan
 from crows.features.workshop import building, joining, planning
-from crows.features.workshop.build import RUNS, Build, UseInShop, build_of, queue, use
-from crows.features.workshop.events import CraftAnswered, CraftDue, Crafted, PermissionAsked
-from crows.murders.claim import drop_action, proceed, release
+from crows.features.workshop.build import PERMISSION, Build, build_of, queue
+from crows.features.workshop.events import CraftDue, Crafted, PermissionAsked
+from crows.murders.claim import drop_action
 from crows.murders.resting import block, give_back
 from crows.murders.work import hand_back, hand_off
 
@@ -28,19 +29,16 @@ def advance(tx: Tx, event: CraftDue) -> None:
     build, action = build_of(tx, item), open_action(tx, item)
     if not build.base:  # nothing of any repository has been read yet
         tx.update(build, repo=tied)
-    if _block_if_untied(tx, item, build):
+    if block_if_untied(tx, item, build):
         return
     if action is not None and action.tool == PERMISSION:  # its agent is gone
         drop_action(tx, item)
         advance(tx, event)
-    elif action is not None and action.state == "cleared":
-        enter(tx, item, "asking", post=ask_approval(tx, item, action).card)
-    elif action is not None and action.tool == "agent":
+    elif action is not None and action.tool == "agent" and action.state != "cleared":
         tx.update(action, state="ran")
         queue(tx, item, building.AgentTurn())
     elif action is not None:
-        once = action.state == "approved" and action.tool in RUNS
-        queue(tx, item, UseInShop(tool=action.tool, arguments=action.arguments), once=once)
+        tool_loop.advance(tx, host_of(tx, item), action)
     elif item.craft == "task":
         building.advance(tx, item, build)
     elif build.phase in ("surveying", "planning"):
@@ -49,7 +47,7 @@ def advance(tx: Tx, event: CraftDue) -> None:
         joining.advance(tx, item, build)
 
 
-def _block_if_untied(tx: Tx, item: Item, build: Build) -> bool:
+def block_if_untied(tx: Tx, item: Item, build: Build) -> bool:
     untied = build.repo != tx.get(Nest, item.nest).repo or build.repo not in tx.settings.workshop.repos
     if untied:
         which = f"the repository {build.repo}" if build.repo else "a repository"
@@ -69,7 +67,7 @@ def apply_move(tx: Tx, event: Crafted) -> None:
         case UseTool():
             if move.tool == "propose_plan":
                 add_step(tx, item, "plan", item.owner, move.shown)
-            use(tx, item, move)
+            tool_loop.call_tool(tx, item, item.holder, move)
         case HandOff():
             hand_off(tx, item, move)
         case Deliver() | GiveBack() if item.helper:
@@ -82,18 +80,6 @@ def apply_move(tx: Tx, event: Crafted) -> None:
             give_back(tx, item, move.reason)
 
 
-def note_outcome(tx: Tx, event: ToolRan) -> None:
-    item = tx.first(Item, "where id = ? and craft != ''", tx.get(Job, event.job).item)
-    if item is None or (action := open_action(tx, item)) is None:
-        return
-    tx.update(action, state="ran" if event.ok else "failed", output=event.output)
-    if action.tool == "check":
-        (building if item.craft == "task" else joining).take_check(tx, item, action)
-    else:
-        add_tool_step(tx, item, action.tool, action.shown, event.ok, event.output)
-        proceed(tx, item)
-
-
 def ask_for_agent(tx: Tx, event: PermissionAsked) -> None:
     """The agent's job stays open, and watches for the card's verdict."""
     for job in tx.open_jobs("id = ?", event.job):
@@ -102,28 +88,7 @@ def ask_for_agent(tx: Tx, event: PermissionAsked) -> None:
         action = Action.model_validate(
             {"item": item.id, "crow": item.owner, "tool": PERMISSION, "effect": "files"} | fields
         )
-        enter(tx, item, "asking", post=ask_approval(tx, item, tx.add(action)).card)
-
-
-def follow_card(tx: Tx, event: CraftAnswered) -> None:
-    approval = tx.get(Approval, event.approval)
-    item, action = tx.get(Item, approval.item), tx.get(Action, approval.action)
-    if action.tool == "propose_plan":
-        tx.update(action, state="ran")
-        if not _block_if_untied(tx, item, build_of(tx, item)):
-            planning.start_building(tx, item, action)
-    elif action.tool != PERMISSION:
-        tx.update(action, state="approved")
-        proceed(tx, item)
-    elif approval.verdict in ("approved", "rejected"):
-        tx.update(action, state="ran" if approval.verdict == "approved" else "dropped")
-        if approval.reason:
-            add_step(tx, item, "person", approval.by, approval.reason)
-        enter(tx, item, "working")
-    elif approval.verdict != "voided":
-        release(tx, item, "nobody answered")
-        reason = f"The agent needs a permission, and {approval.code} got no answer. Its work so far is kept."
-        block(tx, item, "escalated", reason, crow=item.owner)
+        tool_loop.advance(tx, host_of(tx, item), tx.add(action))
 
 
 def forget_agents(tx: Tx, event: Started) -> None:

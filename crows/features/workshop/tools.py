@@ -3,17 +3,13 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
 
 from pydantic import BaseModel, Field
 
-from crows.agent.tools.actions import UseOfTool, run_tool
 from crows.agent.tools.files import Content, Page, page_of
 from crows.agent.tools.tool import A, Output, Tool, ToolError
 from crows.engine.runner import JobError
-from crows.events.work import ToolRan
-from crows.features.workshop.build import UseInShop
-from crows.features.workshop.context import Shop
+from crows.features.workshop.context import BuildContext
 from crows.features.workshop.git_jobs import remove_inner_repositories
 from crows.features.workshop.plan import owns
 from crows.features.workshop.process import run
@@ -44,19 +40,19 @@ class Command(BaseModel):
     command: str = Field(min_length=1)
 
 
-class _ShopTool(Tool[A]):
+class _CodeTool(Tool[A]):
     effect = "files"
 
-    def __init__(self, shop: Shop) -> None:
-        self._shop = shop
+    def __init__(self, ctx: BuildContext) -> None:
+        self._ctx = ctx
 
     def show(self, arguments: A) -> str:
         return "\n".join(f"{name}: {value}" for name, value in arguments)
 
     async def _git(self, planning: list[str], building: list[str]) -> str:
-        shop = self._shop
-        git, arguments = (shop.worktree, building) if shop.item.craft == "task" else (shop.copy.git, planning)
-        if shop.item.craft == "task":
+        ctx = self._ctx
+        git, arguments = (ctx.worktree, building) if ctx.item.craft == "task" else (ctx.copy.git, planning)
+        if ctx.item.craft == "task":
             await remove_inner_repositories(git.folder)
         try:
             ran = await git.attempt(*arguments)
@@ -68,12 +64,12 @@ class _ShopTool(Tool[A]):
 
     @contextmanager
     def _file(self, path: str, *, to_change: bool) -> Iterator[Path]:
-        root = self._shop.worktree.folder
+        root = self._ctx.worktree.folder
         try:
             file = (root / path).resolve()  # follows links, so one that points outside is refused too
             if not file.is_relative_to(root) or ".git" in map(str.lower, file.relative_to(root).parts):
                 raise ToolError(f"{path} is outside the worktree.")
-            paths = self._shop.task.paths
+            paths = self._ctx.task.paths
             if to_change and not owns(paths, file.relative_to(root).as_posix()):
                 raise ToolError(
                     f"{path} is outside this task's paths ({', '.join(paths)}). If it must change, escalate."
@@ -85,41 +81,41 @@ class _ShopTool(Tool[A]):
             raise ToolError(f"{path}: {getattr(error, 'strerror', None) or 'not a usable text file'}.") from None
 
 
-class ListCode(_ShopTool[Folder]):
+class ListCode(_CodeTool[Folder]):
     name, description, arguments = "list_code", "List the repository's files.", Folder
 
     async def run(self, nest: int, arguments: Folder) -> Output:
         where = ["--", arguments.folder.strip("/") or "."]
-        planning = ["ls-tree", "-r", "--name-only", self._shop.build.base, *where]
+        planning = ["ls-tree", "-r", "--name-only", self._ctx.build.base, *where]
         return Output(
             page_of(await self._git(planning, ["ls-files", "-co", "--exclude-standard", *where]), 1) or "None."
         )
 
 
-class ReadCode(_ShopTool[Page]):
+class ReadCode(_CodeTool[Page]):
     name, description, arguments = "read_code", "Read a file of the repository.", Page
 
     async def run(self, nest: int, arguments: Page) -> Output:
         return Output(page_of(await self.whole(arguments.path), arguments.page))
 
     async def whole(self, path: str) -> str:
-        if self._shop.item.craft != "task":
-            return await self._git(["cat-file", "blob", f"{self._shop.build.base}:{path.removeprefix('./')}"], [])
+        if self._ctx.item.craft != "task":
+            return await self._git(["cat-file", "blob", f"{self._ctx.build.base}:{path.removeprefix('./')}"], [])
         with self._file(path, to_change=False) as file:
             return file.read_bytes().decode()
 
 
-class SearchCode(_ShopTool[Search]):
+class SearchCode(_CodeTool[Search]):
     name, description, arguments = "search_code", "Find lines in the repository.", Search
 
     async def run(self, nest: int, arguments: Search) -> Output:
-        grep, base = ["grep", "-n", "-I", "-i", "-F", "-e", arguments.text], self._shop.build.base
+        grep, base = ["grep", "-n", "-I", "-i", "-F", "-e", arguments.text], self._ctx.build.base
         found = await self._git([*grep, base], [*grep, "--untracked"])
         lines = [line.removeprefix(f"{base}:")[:200] for line in found.splitlines()]
         return Output(page_of("\n".join(lines), 1) or "Nothing was found.")
 
 
-class WriteCode(_ShopTool[Content]):
+class WriteCode(_CodeTool[Content]):
     name, description, arguments = "write_code", "Write a whole file.", Content
 
     async def run(self, nest: int, arguments: Content) -> Output:
@@ -129,7 +125,7 @@ class WriteCode(_ShopTool[Content]):
         return Output("Written.")
 
 
-class EditCode(_ShopTool[Edit]):
+class EditCode(_CodeTool[Edit]):
     name, description, arguments = "edit_code", "Replace one passage of a file.", Edit
 
     async def run(self, nest: int, arguments: Edit) -> Output:
@@ -145,7 +141,7 @@ class EditCode(_ShopTool[Edit]):
         return Output("Replaced.")
 
 
-class DeleteCode(_ShopTool[File]):
+class DeleteCode(_CodeTool[File]):
     name, description, arguments = "delete_code", "Delete a file.", File
 
     async def run(self, nest: int, arguments: File) -> Output:
@@ -154,14 +150,14 @@ class DeleteCode(_ShopTool[File]):
         return Output("Deleted.")
 
 
-class RunCommand(_ShopTool[Command]):
+class RunCommand(_CodeTool[Command]):
     name, description, arguments = "run_command", "Run a shell command in the worktree. There is no network.", Command
 
     def show(self, arguments: Command) -> str:
         return arguments.command
 
     async def run(self, nest: int, arguments: Command) -> Output:
-        sandbox, seconds = self._shop.sandbox, self._shop.settings.command_seconds
+        sandbox, seconds = self._ctx.sandbox, self._ctx.settings.workshop.command_seconds
         command = sandbox.wrap(["/bin/sh", "-c", f"exec 2>&1\n{arguments.command}"])
         try:
             ran = await run(command, sandbox.worktree, sandbox.environment, seconds, _MOST_OUTPUT)
@@ -187,7 +183,7 @@ class Check(RunCommand):
             await self._restore()
 
     async def _restore(self) -> None:
-        tree = self._shop.worktree
+        tree = self._ctx.worktree
         await remove_inner_repositories(tree.folder)
         await tree("reset", "--quiet", "--hard")
         await tree("clean", "--quiet", "-ffdx")
@@ -195,11 +191,3 @@ class Check(RunCommand):
 
 READING = (ListCode, ReadCode, SearchCode)
 BUILDING = (*READING, WriteCode, EditCode, DeleteCode, RunCommand)
-
-
-async def use_tool(shop: Shop, brief: UseInShop) -> ToolRan:
-    kinds: tuple[Any, ...] = (*(BUILDING if shop.item.craft == "task" else READING), Check)
-    toolbox = {kind.name: kind(shop) for kind in kinds}
-    return await run_tool(
-        toolbox, shop.desk.secrets, shop.desk.job, UseOfTool(tool=brief.tool, arguments=brief.arguments)
-    )

@@ -16,7 +16,7 @@ from crows.domain.nests.members import workers
 from crows.events.moves import Ask, Deliver, Move, UseTool
 from crows.events.work import Reviewed
 from crows.features.workshop.building import BuildTurn, ReviewTask
-from crows.features.workshop.context import Shop
+from crows.features.workshop.context import BuildContext
 from crows.features.workshop.events import Crafted
 from crows.features.workshop.plan import Plan
 from crows.features.workshop.planning import PlanTurn
@@ -37,35 +37,35 @@ REASONS = {
 }
 
 
-def steps_to_show(shop: Shop) -> list[Step]:
-    steps = trail(shop.desk.db, shop.item)
+def steps_to_show(ctx: BuildContext) -> list[Step]:
+    steps = trail(ctx.db, ctx.item)
     old = [step for step in steps if step.kind == "tool"][:-_TOOL_STEPS] + [s for s in steps if s.kind == "plan"][:-1]
     return [step for step in steps if step not in old]
 
 
-def escalation(shop: Shop, reason: str, question: str) -> Ask:
-    parent = shop.desk.db.get(Item, shop.build.item)
-    replan = f'\nFor a new plan, reply "{parent.address}" and what to change.' if shop.item.craft == "task" else ""
+def escalation(ctx: BuildContext, reason: str, question: str) -> Ask:
+    parent = ctx.db.get(Item, ctx.build.item)
+    replan = f'\nFor a new plan, reply "{parent.address}" and what to change.' if ctx.item.craft == "task" else ""
     return Ask(question=f"**{REASONS.get(reason, 'It needs your word')}.** {question}{replan}")
 
 
-def _escalate(shop: Shop) -> Form[Move]:
+def _escalate(ctx: BuildContext) -> Form[Move]:
     fields = {"reason": one_of(REASONS, "; ".join(REASONS.values())), "question": field("string", "with the evidence")}
     return Form(
         "escalate",
         "Stop and ask the person, in place of guessing.",
         fields,
-        lambda given: escalation(shop, str(given.get("reason")), required(given, "question")),
+        lambda given: escalation(ctx, str(given.get("reason")), required(given, "question")),
     )
 
 
-def _as_move(shop: Shop, given: dict[str, Any]) -> UseTool:
-    plan = Plan.model_validate(given).in_order(shop.settings.tasks)
-    shown = plan.show(shop.build.repo, shop.repo, shop.build.base)
+def _as_move(ctx: BuildContext, given: dict[str, Any]) -> UseTool:
+    plan = Plan.model_validate(given).in_order(ctx.settings.workshop.tasks)
+    shown = plan.show(ctx.build.repo, ctx.repo, ctx.build.base)
     return UseTool(tool="propose_plan", arguments=plan.model_dump_json(), shown=shown)
 
 
-def _plan_form(shop: Shop) -> Form[Move]:
+def _plan_form(ctx: BuildContext) -> Form[Move]:
     task = {
         "objective": field("string"),
         "paths": field("array", "the only files or folders that it may change", items=field("string")),
@@ -74,111 +74,109 @@ def _plan_form(shop: Shop) -> Form[Move]:
         "check": field("string", "a shell command that fails unless it is done"),
     }
     fields = {"summary": field("string"), "tasks": field("array", items=record(task))}
-    return Form("propose_plan", "Put the plan to the person.", fields, lambda given: _as_move(shop, given))
+    return Form("propose_plan", "Put the plan to the person.", fields, lambda given: _as_move(ctx, given))
 
 
-def _small_plan_form(shop: Shop, files: list[str]) -> Form[Move]:
+def _small_plan_form(ctx: BuildContext, files: list[str]) -> Form[Move]:
     """A small model cannot break work down, but it can say which file is at fault."""
-    title, check = shop.item.title[:1000], shop.repo.check
+    title, check = ctx.item.title[:1000], ctx.repo.check
 
     def read(given: dict[str, Any]) -> Move:
         task = {"objective": title, "paths": [required(given, "file")], "accept": "The check passes.", "check": check}
-        return _as_move(shop, {"summary": title, "tasks": [task]})
+        return _as_move(ctx, {"summary": title, "tasks": [task]})
 
     return Form("pick_file", "Name the one file to change.", {"file": one_of(files)}, read)
 
 
-async def plan(shop: Shop, brief: PlanTurn) -> Crafted:
-    desk, item = shop.desk, shop.item
-    crow, small = roster.named(desk.db, brief.crow), desk.is_small("worker")
-    files = await shop.copy.git.names("ls-tree", "-r", "--name-only", shop.build.base)
-    forms = [moves.use_tool(tool(shop), small=False) for tool in READING]
-    if small and not (shop.repo.check and files):
-        question = f"A small model needs some code, and `check` in workshop.repos.{shop.build.repo}, to plan with."
-        return Crafted(job=desk.job.id, move=Ask(question=question))
+async def plan(ctx: BuildContext, brief: PlanTurn) -> Crafted:
+    item = ctx.item
+    crow, small = roster.named(ctx.db, brief.crow), ctx.is_small("worker")
+    files = await ctx.copy.git.names("ls-tree", "-r", "--name-only", ctx.build.base)
+    forms = [moves.use_tool(tool(ctx), small=False) for tool in READING]
+    if small and not (ctx.repo.check and files):
+        question = f"A small model needs some code, and `check` in workshop.repos.{ctx.build.repo}, to plan with."
+        return Crafted(job=ctx.job.id, move=Ask(question=question))
     if small:
         words = set(re.findall(r"[a-z]{3,}", f"{item.title} {item.notes}".lower()))
         files = sorted(files, key=lambda file: -len(words & set(re.findall(r"[a-z]+", file.lower()))))[:_SMALL_FILES]
-        forms = [_small_plan_form(shop, files)]
+        forms = [_small_plan_form(ctx, files)]
     elif item.helper:
         forms.append(Form("deliver", "Report what you found.", {"result": field("string")}, _read_delivery))
     else:
         research = replace(
-            moves.hand_off(workers(desk.db, item.nest)), description="Have a researcher read up on one question."
+            moves.hand_off(workers(ctx.db, item.nest)), description="Have a researcher read up on one question."
         )
-        forms += [_plan_form(shop), research, _escalate(shop), moves.GIVE_BACK]
-    steps = steps_to_show(shop)
+        forms += [_plan_form(ctx), research, _escalate(ctx), moves.GIVE_BACK]
+    steps = steps_to_show(ctx)
     values: dict[str, object] = {
         "item": item,
-        "todo": desk.db.get(TodoList, item.list),
-        "memories": await desk.roost.recall(item.nest, item.title, crow.context),
-        "repo": shop.repo,
+        "todo": ctx.db.get(TodoList, item.list),
+        "memories": await ctx.roost.recall(item.nest, item.title, crow.context),
+        "repo": ctx.repo,
         "files": files[:_FILES_SHOWN],
         "more_files": max(0, len(files) - _FILES_SHOWN),
         "steps": steps,
         "request": next((step.text for step in reversed(steps) if step.kind == "request"), ""),
     }
-    return Crafted(job=desk.job.id, move=await desk.ask("worker", crow, "features/workshop/plan.j2", values, forms))
+    return Crafted(job=ctx.job.id, move=await ctx.ask("worker", crow, "features/workshop/plan.j2", values, forms))
 
 
 def _read_delivery(given: dict[str, Any]) -> Move:
     return Deliver(result=required(given, "result"))
 
 
-async def describe_task(shop: Shop) -> dict[str, object]:
-    db, item = shop.desk.db, shop.item
-    memories = await shop.desk.roost.recall(item.nest, item.title, roster.named(db, item.owner).context)
-    return {"item": item, "todo": db.get(TodoList, item.list), "task": shop.task, "memories": memories}
+async def describe_task(ctx: BuildContext) -> dict[str, object]:
+    db, item = ctx.db, ctx.item
+    memories = await ctx.roost.recall(item.nest, item.title, roster.named(db, item.owner).context)
+    return {"item": item, "todo": db.get(TodoList, item.list), "task": ctx.task, "memories": memories}
 
 
-async def build(shop: Shop, brief: BuildTurn) -> Crafted:
-    desk, steps = shop.desk, steps_to_show(shop)
-    values = await describe_task(shop) | {"steps": steps, "text": None}
-    forms = [moves.use_tool(tool(shop), small=False) for tool in BUILDING]
+async def build(ctx: BuildContext, brief: BuildTurn) -> Crafted:
+    steps = steps_to_show(ctx)
+    values = await describe_task(ctx) | {"steps": steps, "text": None}
+    forms = [moves.use_tool(tool(ctx), small=False) for tool in BUILDING]
     forms += [
         Form("deliver", "Hand the change in.", {"result": field("string", "what and why")}, _read_delivery),
-        _escalate(shop),
+        _escalate(ctx),
     ]
-    if not desk.is_small("worker"):
+    if not ctx.is_small("worker"):
         return Crafted(
-            job=desk.job.id,
-            move=await desk.ask(
-                "worker", roster.named(desk.db, brief.crow), "features/workshop/build.j2", values, forms
-            ),
+            job=ctx.job.id,
+            move=await ctx.ask("worker", roster.named(ctx.db, brief.crow), "features/workshop/build.j2", values, forms),
         )
-    return Crafted(job=desk.job.id, move=await _rewrite(shop, brief, values, steps))
+    return Crafted(job=ctx.job.id, move=await _rewrite(ctx, brief, values, steps))
 
 
-async def _rewrite(shop: Shop, brief: BuildTurn, values: dict[str, object], steps: list[Step]) -> Move:
+async def _rewrite(ctx: BuildContext, brief: BuildTurn, values: dict[str, object], steps: list[Step]) -> Move:
     """A small model writes its one file afresh, in plain text, and the check says whether that was right."""
-    path, text = shop.task.paths[0], ""
+    path, text = ctx.task.paths[0], ""
     if steps and steps[-1].kind == "tool":
         return Deliver(result=f"Rewrote {path}.")
     with suppress(ToolError):
-        text = await ReadCode(shop).whole(path)
-    if len(text) > _SMALL_CHARS or redact(text, shop.desk.secrets) != text:
+        text = await ReadCode(ctx).whole(path)
+    if len(text) > _SMALL_CHARS or redact(text, ctx.secrets) != text:
         return escalation(
-            shop,
+            ctx,
             "bounds",
             f"A small model can rewrite only a file of up to {_SMALL_CHARS:,} characters, with no key in it.",
         )
-    writing = moves.use_tool(WriteCode(shop), small=True)
+    writing = moves.use_tool(WriteCode(ctx), small=True)
 
     def read(given: dict[str, Any]) -> Move:
         fenced = re.search(r"```[^\n]*\n(.*?)```", required(given, "text"), re.DOTALL)
         return writing.read({"path": path, "text": fenced[1] if fenced else given["text"]})
 
     values |= {"text": text, "steps": [step for step in steps if step.kind != "tool"]}
-    crow = roster.named(shop.desk.db, brief.crow)
-    return await shop.desk.ask(
+    crow = roster.named(ctx.db, brief.crow)
+    return await ctx.ask(
         "worker", crow, "features/workshop/build.j2", values, [replace(writing, read=read)], prose="text"
     )
 
 
-async def review(shop: Shop, brief: ReviewTask) -> Reviewed:
-    db = shop.desk.db
-    values = await describe_task(shop) | {
-        "check": db.first(Action, "where item = ? and tool = 'check' order by id desc", shop.item.id),
-        "steps": [step for step in trail(db, shop.item) if step.kind in ("person", "feedback")],
+async def review(ctx: BuildContext, brief: ReviewTask) -> Reviewed:
+    db = ctx.db
+    values = await describe_task(ctx) | {
+        "check": db.first(Action, "where item = ? and tool = 'check' order by id desc", ctx.item.id),
+        "steps": [step for step in trail(db, ctx.item) if step.kind in ("person", "feedback")],
     }
-    return await ask_for_verdict(shop.desk, brief.crow, "features/workshop/review.j2", values, {})
+    return await ask_for_verdict(ctx, brief.crow, "features/workshop/review.j2", values, {})

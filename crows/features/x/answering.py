@@ -1,26 +1,27 @@
 """From a stranger's post to a card: one post at a time, one reply to each at most, and none after an opt-out."""
 
-from crows.agent.approvals.approval import Approval, Proposal, ask_again, ask_proposal, holds_grant, lapse
-from crows.agent.approvals.card import draw_card
-from crows.agent.tools.toolbox import POST_TO_X, granted
+from crows.agent.approvals.approval import Approval, Proposal, as_plan, ask_again, ask_proposal, holds_grant, lapse
+from crows.agent.tools.toolbox import granted
 from crows.agent.turn import best
 from crows.domain.nests.members import members
 from crows.domain.nests.nest import is_stopped
 from crows.domain.nests.speech import announce
 from crows.domain.spend.cap import tell_of_cap
 from crows.domain.spend.ledger import day_of
-from crows.engine.rows import Brief, Job
+from crows.engine.rows import Brief, Job, of_kind
 from crows.engine.tx import Db, Tx
 from crows.events.loop import JobFailed
 from crows.events.views import Card
-from crows.events.work import ApprovalClosed, NestResumed
+from crows.events.work import NestResumed
 from crows.features.x import posting
 from crows.features.x.events import Considered, Sifted
 from crows.features.x.lessons import keep_correction
 from crows.features.x.rows import (
     LEAST_READS,
+    POST_TO_X,
     Heard,
     OwnPost,
+    ReadFeed,
     count_use,
     has_opted_out,
     left_today,
@@ -34,7 +35,6 @@ from crows.wording import shorten
 _MOST_OPEN = 3
 _LEAST_PAUSE = 600
 _REST_SECONDS = 3 * 3600
-_ABOUT = "json_extract(plan, '$.Consider.heard')"
 
 
 class Consider(Brief, kind="Consider"):
@@ -48,15 +48,15 @@ class Sift(Brief, kind="Sift"):
 
 def consider_next(tx: Tx, event: NestResumed | None = None) -> None:
     """Every post is sifted before any is drafted on, whatever the caps and cards, since it may be an opt-out."""
-    desk, crow = oversight(tx), speaker(tx)
-    if desk is None or not crow or is_stopped(tx, desk.nest) or tx.open_jobs("kind in ('Sift', 'Consider')"):
+    charge, crow = oversight(tx), speaker(tx)
+    if charge is None or not crow or is_stopped(tx, charge.nest) or tx.open_jobs(of_kind(Sift, Consider)):
         return
-    if desk.paging and left_today(tx, tx.now, "reads") >= LEAST_READS:
+    if charge.paging and left_today(tx, tx.now, "reads") >= LEAST_READS:
         return
     waiting = tx.all(Heard, "where state = 'new' order by feed, length(post), post")
     waiting = [heard for heard in waiting if heard.not_before <= tx.now]
     if unsifted := [heard for heard in waiting if not heard.sifted]:
-        tx.queue(Sift(heard=unsifted[0].id), desk.nest, rank=8)
+        tx.queue(Sift(heard=unsifted[0].id), charge.nest, rank=8)
         return
     waiting = [heard for heard in waiting if not _may_be_leaving(tx, heard)]
     # A card that has just expired still counts: nobody is there, and more cards would only be more pings.
@@ -64,7 +64,7 @@ def consider_next(tx: Tx, event: NestResumed | None = None) -> None:
         where heard.state = 'asked' and (verdict = 'pending' or verdict = 'expired' and closed_at > ?)"""
     if not waiting or (open_cards := tx.value(cards, tx.now - _REST_SECONDS)) >= _MOST_OPEN:
         return
-    if trouble := _find_trouble(tx, desk.nest, crow):
+    if trouble := _find_trouble(tx, charge.nest, crow):
         tell_once(tx, trouble)
         return
     if open_cards >= left_today(tx, tx.now, "posts"):
@@ -73,14 +73,14 @@ def consider_next(tx: Tx, event: NestResumed | None = None) -> None:
         if has_opted_out(tx, heard) or _replies_today(tx, heard) >= tx.settings.public.replies_each:
             tx.update(heard, state="over")
         else:
-            tx.queue(Consider(heard=heard.id, crow=crow), desk.nest, rank=8)
+            tx.queue(Consider(heard=heard.id, crow=crow), charge.nest, rank=8)
             return
 
 
 def _may_be_leaving(db: Db, heard: Heard) -> bool:
     """Its author's opt-out may be on a page that is being read, or among the posts not yet sifted."""
     unsifted = "where state in ('new', 'asked') and not sifted and feed = 'mentions' and author = ?"
-    reading = db.open_jobs("kind = 'ReadFeed' and json_extract(brief, '$.feed') = 'mentions'")
+    reading = db.open_jobs(f"{of_kind(ReadFeed)} and json_extract(brief, '$.feed') = 'mentions'")
     return bool(reading or db.first(Heard, unsifted, heard.author))
 
 
@@ -102,7 +102,7 @@ def _replies_today(tx: Tx, heard: Heard) -> int:
 
 
 def take_sifting(tx: Tx, event: Sifted) -> None:
-    heard = tx.get(Heard, tx.brief(tx.get(Job, event.job), Sift).heard)
+    heard = tx.get(Heard, tx.brief(event.job, Sift).heard)
     tx.update(heard, sifted=True, state=heard.state if event.kind == "answerable" else "over")
     if event.kind == "leave":
         opt_out(tx, heard.author, heard.handle)
@@ -110,34 +110,30 @@ def take_sifting(tx: Tx, event: Sifted) -> None:
 
 
 def take_drafts(tx: Tx, event: Considered) -> None:
-    brief, desk = tx.brief(tx.get(Job, event.job), Consider), oversight(tx)
+    brief, charge = tx.brief(event.job, Consider), oversight(tx)
     heard, draft = tx.get(Heard, brief.heard), best(event.drafts)
     count_use(tx, drafts=bool(event.drafts))
     if draft is None and heard.feedback and heard.state == "new":
         announce(tx, heard.nest, f"No new draft on the post by `@{heard.handle}` passed the checks, so it is let go.")
     if heard.feed == "timeline" and event.drafts:  # one thought for each look at it
         tx.execute("update heard set state = 'over' where state = 'new' and feed = 'timeline'")
-    if draft is None or desk is None or heard.state != "new" or has_opted_out(tx, heard):
+    if draft is None or charge is None or heard.state != "new" or has_opted_out(tx, heard):
         tx.update(heard, state="over")
     else:
         title = f"reply to @{heard.handle} on X" if heard.feed == "mentions" else "post on X"
-        fields = {"nest": desk.nest, "thread": None, "crow": brief.crow, "title": title, "for_owner": False}
-        proposal = tx.add(
-            Proposal.model_validate(fields | {"details": draft.text, "plan": {"Consider": tx.dump(brief)}})
-        )
-        granted = holds_grant(tx, desk.nest, brief.crow, POST_TO_X) and not (
-            heard.feedback or desk.paging or _may_be_leaving(tx, heard)
+        fields = {"nest": charge.nest, "thread": None, "crow": brief.crow, "title": title, "for_owner": False}
+        proposal = tx.add(Proposal.model_validate(fields | {"details": draft.text, "plan": as_plan(tx, brief)}))
+        granted = holds_grant(tx, charge.nest, brief.crow, POST_TO_X) and not (
+            heard.feedback or charge.paging or _may_be_leaving(tx, heard)
         )
         tx.update(heard, state="asked", proposal=proposal.id)
-        ask_proposal(tx, proposal, desk.owner, granted=granted)
+        ask_proposal(tx, proposal, charge.owner, granted=granted)
     consider_next(tx)
 
 
 def follow_failure(tx: Tx, event: JobFailed) -> None:
     """The post is tried again at a later read. One that a provider's filter refuses must not hold up the rest."""
-    job = tx.first(Job, "where id = ? and kind in ('Sift', 'Consider')", event.job)
-    if job is None:
-        return
+    job = tx.get(Job, event.job)
     if event.cause == "cap":
         tell_of_cap(tx, job.nest, event.reason)
         return
@@ -148,12 +144,10 @@ def follow_failure(tx: Tx, event: JobFailed) -> None:
         consider_next(tx)
 
 
-def follow_verdict(tx: Tx, event: ApprovalClosed) -> None:
-    approval = tx.get(Approval, event.approval)
+def follow_verdict(tx: Tx, approval: Approval, proposal: Proposal, plan: Consider) -> None:
     heard = tx.first(Heard, "where proposal = ? and state = 'asked'", approval.proposal)
     if heard is None:
         return
-    proposal = tx.get(Proposal, approval.proposal)
     if approval.verdict == "approved":
         tx.update(heard, state="over")
         posting.send(tx, OwnPost(nest=heard.nest, heard=heard.id, text=proposal.details, at=tx.now, day=day_of(tx.now)))
@@ -192,13 +186,9 @@ def drop(tx: Tx, heard: Heard, why: str) -> None:
         lapse(tx, proposal, why)
 
 
-def draw_card_with_post(db: Db, number: int) -> Card:
+def add_post_to_card(db: Db, card: Card, plan: Consider) -> Card:
     """The stranger's words are added as the card leaves, verbatim, so that no row and no prompt gets them from it."""
-    card = draw_card(db, number)
-    about = f"select {_ABOUT} from proposals where id = (select proposal from approvals where id = ?)"
-    heard = db.first(Heard, f"where id = ({about})", number)
-    if heard is None:
-        return card
+    heard = db.get(Heard, plan.heard)
     words = words_of(db, heard.post)
     quote = f"@{heard.handle} wrote:\n| {shorten(words, 600)}\n\n" if words else ""
     link = f"[a post by {heard.handle}](https://x.com/i/status/{heard.post})"

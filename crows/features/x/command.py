@@ -2,12 +2,12 @@
 
 import re
 
-from crows.agent.tools.toolbox import POST_TO_X, granted
-from crows.chat.command import Call, Miss
+from crows.agent.tools.toolbox import granted
+from crows.chat.command import Call, CommandError
 from crows.domain.nests.nest import is_stopped
 from crows.features.x import reading
 from crows.features.x.answering import ask_afresh, opt_out
-from crows.features.x.rows import oversight, speaker, used_today
+from crows.features.x.rows import POST_TO_X, oversight, speaker, used_today
 from crows.wording import count
 
 _HANDLE = re.compile(r"(?:https?://(?:www\.)?(?:x|twitter)\.com/)?(\w{1,15})(?:[/?]\S*)?", re.ASCII)
@@ -16,12 +16,12 @@ _HANDLE = re.compile(r"(?:https?://(?:www\.)?(?:x|twitter)\.com/)?(\w{1,15})(?:[
 def run_x(call: Call) -> str | None:
     what, _, rest = call.rest.lower().replace("@", "").partition(" ")
     if not speaker(call.tx):
-        raise Miss("No account on X is set up. In a shell, an owner runs `crows setup x`, or `crows doctor`.")
+        raise CommandError("No account on X is set up. In a shell, an owner runs `crows setup x`, or `crows doctor`.")
     if what in ("here", "on"):
         return _oversee(call)
-    desk = oversight(call.tx)
-    if desk is None or desk.nest != call.nest.id:
-        where = "Nobody reads its mentions" if desk is None else "Another nest oversees it"
+    charge = oversight(call.tx)
+    if charge is None or charge.nest != call.nest.id:
+        where = "Nobody reads its mentions" if charge is None else "Another nest oversees it"
         return f"{speaker(call.tx)} runs the account on X. {where}: an owner's `x here` brings them to this nest."
     if what == "off":
         reading.end(call.tx, f"{call.person.name} turned X off")
@@ -29,7 +29,9 @@ def run_x(call: Call) -> str | None:
         return None
     if what == "again":
         if is_stopped(call.tx, call.nest.id) or not (card := ask_afresh(call.tx, call.nest.id, int(rest[1:]))):
-            raise Miss(f"{rest.upper()} cannot be asked again: it was sent, is a day old, or the flock is stopped.")
+            raise CommandError(
+                f"{rest.upper()} cannot be asked again: it was sent, is a day old, or the flock is stopped."
+            )
         return f"Asked again, as {card.code}."
     return _set_opt_out(call, what, rest) if what else _describe(call)
 
@@ -37,13 +39,13 @@ def run_x(call: Call) -> str | None:
 def _set_opt_out(call: Call, what: str, account: str) -> str:
     found = _HANDLE.fullmatch(account)
     if found is None:
-        raise Miss(f"Name one account on X: `x {what} NAME`.")
+        raise CommandError(f"Name one account on X: `x {what} NAME`.")
     if what == "optout":
         opt_out(call.tx, "", found[1])
         return f"`@{found[1]}` gets no more replies."
     call.check_owner("take back an opt-out")
     if not call.tx.execute("delete from opt_outs where handle = ?", found[1]):
-        raise Miss(f"`@{found[1]}` has not opted out.")
+        raise CommandError(f"`@{found[1]}` has not opted out.")
     return f"`@{found[1]}` may be answered again."
 
 
@@ -52,7 +54,7 @@ def _oversee(call: Call) -> str | None:
     call.check_owner("put the account on X in a nest's care")
     if POST_TO_X not in granted(tx, nest.id):
         tx.update(nest, tools=[*nest.tools, POST_TO_X])
-    if (desk := oversight(tx)) is not None and desk.nest == nest.id:
+    if (charge := oversight(tx)) is not None and charge.nest == nest.id:
         return _describe(call)
     reading.begin(tx, nest.id, call.person)
     call.announce(

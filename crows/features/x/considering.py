@@ -4,7 +4,7 @@ import re
 from contextlib import suppress
 from dataclasses import replace
 
-from crows.agent.context import Desk, Unusable
+from crows.agent.context import JobContext, Unusable
 from crows.agent.roost.memory import Memory, newest
 from crows.agent.turn import draft_candidates
 from crows.domain.flock import roster
@@ -49,10 +49,10 @@ _TIMELINE = Choice(
 )
 
 
-async def _lessons(desk: Desk, words: str, most: int) -> list[Memory]:
+async def _lessons(ctx: JobContext, words: str, most: int) -> list[Memory]:
     """The nearest, and then the newest: what people liked or corrected is often the tone, whatever the subject."""
-    near = await desk.roost.nearest(desk.job.nest, "public", words, most)
-    return [*near, *(one for one in newest(desk.db, desk.job.nest, "public", most) if one not in near)][:most]
+    near = await ctx.roost.nearest(ctx.job.nest, "public", words, most)
+    return [*near, *(one for one in newest(ctx.db, ctx.job.nest, "public", most) if one not in near)][:most]
 
 
 def _unaddressed(text: str) -> str:
@@ -65,47 +65,47 @@ def _without_salutation(draft: str) -> str:
     return draft if rest[:1].islower() else rest
 
 
-def _withholding(desk: Desk) -> Desk:
+def _withholding(ctx: JobContext) -> JobContext:
     withheld = {"prompt": WITHHELD, "answer": WITHHELD}
-    return replace(desk, report=lambda call: desk.report(call.model_copy(update=withheld)))
+    return replace(ctx, report=lambda call: ctx.report(call.model_copy(update=withheld)))
 
 
 def read_odds(odds: Odds) -> str:
     return next((kind for kind in ("leave", "answerable") if odds.get(kind, 0) >= 0.5), "noise")
 
 
-async def sift(desk: Desk, brief: Sift) -> Sifted:
-    heard = desk.db.get(Heard, brief.heard)
-    words, question = excerpt(words_of(desk.db, heard.post), 1000), MENTION if heard.feed == "mentions" else _TIMELINE
+async def sift(ctx: JobContext, account: Account, brief: Sift) -> Sifted:
+    heard = ctx.db.get(Heard, brief.heard)
+    words, question = excerpt(words_of(ctx.db, heard.post), 1000), MENTION if heard.feed == "mentions" else _TIMELINE
     if not words:
-        return Sifted(job=desk.job.id, kind="noise")
-    odds = (await _withholding(desk).classify(_unaddressed(words), {"what": question}))["what"]
-    return Sifted(job=desk.job.id, kind=read_odds(odds))
+        return Sifted(job=ctx.job.id, kind="noise")
+    odds = (await _withholding(ctx).classify(_unaddressed(words), {"what": question}))["what"]
+    return Sifted(job=ctx.job.id, kind=read_odds(odds))
 
 
-async def consider(desk: Desk, account: Account, brief: Consider) -> Considered:
-    db, job, desk = desk.db, desk.job, _withholding(desk)
+async def consider(ctx: JobContext, account: Account, brief: Consider) -> Considered:
+    db, job, ctx = ctx.db, ctx.job, _withholding(ctx)
     heard, crow = db.get(Heard, brief.heard), roster.named(db, brief.crow)
     words, reply = excerpt(words_of(db, heard.post), 1000), heard.feed == "mentions"
     if not words:
         return Considered(job=job.id)
     # Not the lessons of its lists, nor what other nests shared: none of that was meant to be said in public.
-    facts = [one for one in await desk.roost.facts(job.nest, words, crow.context) if one.nest == job.nest]
-    memories = [*await _lessons(desk, words, crow.context.lessons), *facts]
+    facts = [one for one in await ctx.roost.facts(job.nest, words, crow.context) if one.nest == job.nest]
+    memories = [*await _lessons(ctx, words, crow.context.lessons), *facts]
     known = "\n".join(filter(None, [*(fact.text for fact in facts), heard.feedback.rpartition(" said: ")[2]]))
     values = {"memories": memories, "words": words, "reply": reply, "feedback": heard.feedback, "account": account}
 
     def bar(text: str) -> str:
-        made_up = find_made_up_figure(text, f"{known} {words}") if desk.is_small("worker") else ""
+        made_up = find_made_up_figure(text, f"{known} {words}") if ctx.is_small("worker") else ""
         return made_up or find_unasked_fault(account, text, known)
 
     with suppress(Unusable):  # as when no candidate survives
         drafts = await draft_candidates(
-            desk,
+            ctx,
             crow,
             "features/x/speak.j2",
             values,
-            words + (f"\n(Known to be true: {known})" if known and not desk.models.small_judge else ""),
+            words + (f"\n(Known to be true: {known})" if known and not ctx.models.small_judge else ""),
             bar=bar,
             bans=NO_ADVICE,
             answers=reply,

@@ -5,8 +5,7 @@ from typing import Literal
 from crows.events.event import Value
 from crows.events.loop import Outcome
 from crows.events.room import Draft
-
-Feed = Literal["mentions", "timeline"]
+from crows.port import Metrics
 
 
 class Sighting(Value):
@@ -18,13 +17,6 @@ class Sighting(Value):
     handle: str
     kind: Literal["words", "noise", "opt_out"]
     """What code alone can tell."""
-
-
-class Metrics(Value):
-    likes: int
-    reposts: int
-    replies: int
-    views: int
 
 
 class FeedRead(Outcome, type="feed_read"):

@@ -6,11 +6,11 @@ from crows.agent.approvals.approval import Approval
 from crows.agent.roost.memory import Memory, keep
 from crows.domain.items.item import TodoList
 from crows.domain.nests.nest import is_stopped
-from crows.engine.rows import Job
+from crows.engine.rows import of_kind
 from crows.engine.tx import Tx
-from crows.events.loop import DeadlinePassed
-from crows.features.x.events import Metrics, PostMeasured
-from crows.features.x.rows import AccountJob, OwnPost, count_use, left_today, speaker
+from crows.features.x.events import PostMeasured
+from crows.features.x.rows import AccountJob, OwnPost, ReadFeed, count_use, left_today, speaker
+from crows.port import Metrics
 from crows.wording import count, short_date, shorten
 
 _RETRY_SECONDS = 3600
@@ -26,14 +26,12 @@ def measure_later(tx: Tx, post: OwnPost) -> None:
     tx.set_deadline("x-measure", post.id, tx.now + tx.settings.public.measure_hours * 3600)
 
 
-def measure_when_due(tx: Tx, event: DeadlinePassed) -> None:
+def measure_when_due(tx: Tx, subject: int) -> None:
     """The deadline comes round again until an answer clears it, whatever stood in the way."""
-    if event.kind != "x-measure":
-        return
-    post = tx.get(OwnPost, event.subject)
+    post = tx.get(OwnPost, subject)
     if tx.now < post.at + tx.settings.public.measure_hours * 3600 + _GIVEN_UP_AFTER:
         tx.set_deadline("x-measure", post.id, tx.now + _RETRY_SECONDS)
-    reading = tx.open_jobs("kind in ('MeasurePost', 'ReadFeed')")
+    reading = tx.open_jobs(of_kind(MeasurePost, ReadFeed))
     left = left_today(tx, tx.now, "reads") - sum(job.brief.get("most", 1) for job in reading)
     if (
         left > 0
@@ -45,7 +43,7 @@ def measure_when_due(tx: Tx, event: DeadlinePassed) -> None:
 
 
 def take_metrics(tx: Tx, event: PostMeasured) -> None:
-    post, metrics = tx.get(OwnPost, tx.brief(tx.get(Job, event.job), MeasurePost).post), event.metrics
+    post, metrics = tx.get(OwnPost, tx.brief(event.job, MeasurePost).post), event.metrics
     tx.clear_deadline("x-measure", post.id)
     count_use(tx, reads=1)
     if metrics is None or (post.list and tx.get(TodoList, post.list).state == "forgotten"):

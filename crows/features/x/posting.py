@@ -1,22 +1,23 @@
 """From a yes to one post. One of unknown fate is looked for, and is never sent again."""
 
 from crows.agent.approvals.approval import Approval, newest_for
+from crows.agent.tool_loop import conclude
 from crows.agent.tools.actions import Action
-from crows.agent.tools.toolbox import POST_TO_X, granted
+from crows.agent.tools.toolbox import granted
 from crows.domain.items.item import Item
 from crows.domain.nests.nest import is_stopped
 from crows.domain.nests.speech import announce
 from crows.domain.spend.ledger import day_of
 from crows.engine.rows import Job
 from crows.engine.tx import Db, Tx
-from crows.events.loop import DeadlinePassed, JobFailed
+from crows.events.loop import JobFailed
 from crows.events.views import Button
-from crows.events.work import GuardCalled, NestStopped
+from crows.events.work import NestStopped
 from crows.features.x.events import AccountThrottled, PostedInPublic
 from crows.features.x.lessons import measure_later
-from crows.features.x.rows import AccountJob, Heard, OwnPost, count_use, has_opted_out, left_today, oversight
+from crows.features.x.rows import POST_TO_X, AccountJob, Heard, OwnPost, count_use, has_opted_out, left_today, oversight
 from crows.features.x.tool import Announcement
-from crows.murders.acting import conclude, refuse, take_back
+from crows.murders.acting import refuse, take_back
 from crows.murders.claim import proceed
 from crows.murders.failures import block_as_unknown
 
@@ -36,10 +37,7 @@ class SeekPost(AccountJob, kind="SeekPost"):
     post: int
 
 
-def guard(tx: Tx, event: GuardCalled) -> None:
-    action = tx.get(Action, event.action)
-    if action.tool != POST_TO_X:
-        return
+def guard(tx: Tx, action: Action) -> None:
     item, text = tx.get(Item, action.item), Announcement.model_validate_json(action.arguments).text
     if not left_today(tx, tx.now, "posts"):
         refuse(tx, item, f"Nothing was posted. {_SPENT}")
@@ -68,9 +66,8 @@ def find_bar(db: Db, post: OwnPost, now: float) -> str:
     return "It could not go out within an hour of the yes." if now > post.at + _YES_HOLDS else ""
 
 
-def _post_of(db: Db, job: int | None) -> OwnPost | None:
-    found = db.first(Job, "where id = ? and kind in ('SendPost', 'SeekPost')", job)
-    return db.first(OwnPost, "where id = ? and state in ('sending', 'seeking')", found.brief["post"]) if found else None
+def _post_of(db: Db, job: int) -> OwnPost | None:
+    return db.first(OwnPost, "where id = ? and state in ('sending', 'seeking')", db.get(Job, job).brief["post"])
 
 
 def take_post(tx: Tx, event: PostedInPublic) -> None:
@@ -114,11 +111,10 @@ def _seek(tx: Tx, post: OwnPost) -> None:
         announce(tx, post.nest, f"{_card_of(tx, post).code} may or may not be on X: {why}. It is not sent again.")
 
 
-def try_again(tx: Tx, event: DeadlinePassed) -> None:
-    if event.kind == "x-post":
-        post = tx.get(OwnPost, event.subject)
-        sending = post.state == "sending"
-        tx.queue(SendPost(post=post.id) if sending else SeekPost(post=post.id), post.nest, rank=0, once=sending)
+def try_again(tx: Tx, subject: int) -> None:
+    post = tx.get(OwnPost, subject)
+    sending = post.state == "sending"
+    tx.queue(SendPost(post=post.id) if sending else SeekPost(post=post.id), post.nest, rank=0, once=sending)
 
 
 def halt(tx: Tx, event: NestStopped) -> None:

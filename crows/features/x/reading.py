@@ -1,18 +1,18 @@
 """When the mentions and the timeline are read, and what is kept of them."""
 
 from crows.domain.nests.nest import is_stopped
-from crows.engine.rows import Job
+from crows.engine.rows import of_kind
 from crows.engine.tx import Tx
-from crows.events.loop import DeadlinePassed, JobFailed
+from crows.events.loop import JobFailed
 from crows.events.people import Person
 from crows.events.work import NestResumed
-from crows.features.x.answering import consider_next, drop, opt_out
-from crows.features.x.events import AccountThrottled, Feed, FeedRead
+from crows.features.x.answering import Consider, Sift, consider_next, drop, opt_out
+from crows.features.x.events import AccountThrottled, FeedRead
 from crows.features.x.rows import (
     LEAST_READS,
-    AccountJob,
     Heard,
     Oversight,
+    ReadFeed,
     count_use,
     left_today,
     oversight,
@@ -20,16 +20,10 @@ from crows.features.x.rows import (
     tell_once,
 )
 from crows.features.x.strangers import KEPT_SECONDS, drop_words
+from crows.port import Feed
 
 _PAGES: dict[Feed, int] = {"mentions": 50, "timeline": 10}
 _LONGEST_REST = 86_400
-
-
-class ReadFeed(AccountJob, kind="ReadFeed"):
-    feed: Feed
-    cursor: str
-    since: float
-    most: int
 
 
 def begin(tx: Tx, nest: int, owner: Person) -> None:
@@ -44,7 +38,7 @@ def begin(tx: Tx, nest: int, owner: Person) -> None:
 def end(tx: Tx, why: str) -> None:
     for heard in tx.all(Heard, "where state in ('new', 'asked') order by id"):
         drop(tx, heard, why)
-    tx.drop_jobs("kind in ('ReadFeed', 'Sift', 'Consider')")
+    tx.drop_jobs(of_kind(ReadFeed, Sift, Consider))
     tx.execute("delete from oversight")
     for feed in _PAGES:
         tx.clear_deadline(feed, 0)
@@ -57,24 +51,22 @@ def _plan(tx: Tx, feed: Feed, not_before: float = 0) -> None:
     tx.set_deadline(feed, 0, max(tx.now + wait, min(not_before, tx.now + _LONGEST_REST)))
 
 
-def read_when_due(tx: Tx, event: DeadlinePassed) -> None:
-    for feed in _PAGES:
-        if event.kind == feed:
-            _plan(tx, feed)
-            _read(tx, feed)
+def read_when_due(feed: Feed, tx: Tx, subject: int) -> None:
+    _plan(tx, feed)
+    _read(tx, feed)
 
 
 def catch_up(tx: Tx, event: NestResumed) -> None:
     """The resume renews the cards, and one of their authors may have opted out meanwhile."""
-    if (desk := oversight(tx)) is not None and desk.nest == event.nest:
+    if (charge := oversight(tx)) is not None and charge.nest == event.nest:
         _read(tx, "mentions")
 
 
 def _read(tx: Tx, feed: Feed) -> None:
-    desk, public = oversight(tx), tx.settings.public
-    if desk is None or not speaker(tx) or is_stopped(tx, desk.nest):
+    charge, public = oversight(tx), tx.settings.public
+    if charge is None or not speaker(tx) or is_stopped(tx, charge.nest):
         return
-    reading = [tx.brief(job, ReadFeed) for job in tx.open_jobs("kind = 'ReadFeed'")]
+    reading = [tx.brief(job, ReadFeed) for job in tx.open_jobs(of_kind(ReadFeed))]
     left = left_today(tx, tx.now, "reads") - sum(brief.most for brief in reading)
     # Mentions come first, so the timeline has only the first half of the day's reads.
     idle = feed == "timeline" and not (public.timeline_hours and left * 2 > public.daily_reads >= 2 * LEAST_READS)
@@ -83,22 +75,24 @@ def _read(tx: Tx, feed: Feed) -> None:
     if left < LEAST_READS:
         tell_once(tx, "Today's reads of X are spent (public.daily_reads). Further mentions wait until midnight UTC.")
         return
-    since = max(desk.since, tx.now - KEPT_SECONDS) if feed == "timeline" else desk.since
-    brief = ReadFeed(feed=feed, cursor=desk.cursors.get(feed, ""), since=since, most=min(left, _PAGES[feed]))
-    tx.queue(brief, desk.nest, rank=8)
+    since = max(charge.since, tx.now - KEPT_SECONDS) if feed == "timeline" else charge.since
+    brief = ReadFeed(feed=feed, cursor=charge.cursors.get(feed, ""), since=since, most=min(left, _PAGES[feed]))
+    tx.queue(brief, charge.nest, rank=8)
 
 
 def take_page(tx: Tx, event: FeedRead) -> None:
-    desk, feed = tx.get(Oversight, 1), tx.brief(tx.get(Job, event.job), ReadFeed).feed
+    charge, feed = tx.get(Oversight, 1), tx.brief(event.job, ReadFeed).feed
     count_use(tx, reads=len(event.sightings))
     tx.update(
-        desk, cursors=desk.cursors | {feed: event.cursor}, paging=event.more if feed == "mentions" else desk.paging
+        charge,
+        cursors=charge.cursors | {feed: event.cursor},
+        paging=event.more if feed == "mentions" else charge.paging,
     )
     for seen in event.sightings:
         if seen.kind == "opt_out":
             opt_out(tx, seen.author, seen.handle)
         elif seen.kind == "words" and not tx.first(Heard, "where origin = ?", seen.origin):
-            tx.add(Heard(feed=feed, nest=desk.nest, at=tx.now, **seen.model_dump(exclude={"kind"})))
+            tx.add(Heard(feed=feed, nest=charge.nest, at=tx.now, **seen.model_dump(exclude={"kind"})))
         elif seen.kind == "words" and feed == "mentions":  # the timeline had it first
             tx.execute(
                 "update heard set feed = ?1, state = 'new', sifted = 0 "
@@ -114,11 +108,8 @@ def take_page(tx: Tx, event: FeedRead) -> None:
 
 
 def follow_failure(tx: Tx, event: JobFailed | AccountThrottled) -> None:
-    job = tx.first(Job, "where id = ? and kind = 'ReadFeed'", event.job)
-    if job is None:
-        return
     if isinstance(event, AccountThrottled):
-        _plan(tx, tx.brief(job, ReadFeed).feed, event.until)
+        _plan(tx, tx.brief(event.job, ReadFeed).feed, event.until)
     if not isinstance(event, AccountThrottled) or not 0 < event.until < tx.now + 3600:  # a short rest is no news
         tell_once(tx, f"X cannot be read, and is tried again later. {event.reason}")
     consider_next(tx)
@@ -129,10 +120,8 @@ def _plan_forgetting(tx: Tx) -> None:
         tx.set_deadline("strangers", 0, tx.now + 3600)
 
 
-def forget_strangers(tx: Tx, event: DeadlinePassed) -> None:
+def forget_strangers(tx: Tx, subject: int) -> None:
     """Each hour, for as long as any words may be kept. A card that showed them is drawn again without."""
-    if event.kind != "strangers":
-        return
     drop_words(tx, tx.now - KEPT_SECONDS)
     old = tx.all(Heard, "where not forgotten and at <= ? order by id", tx.now - KEPT_SECONDS)
     if any(heard.state == "new" and heard.feed == "mentions" for heard in old):

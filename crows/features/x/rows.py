@@ -2,7 +2,6 @@
 
 from typing import ClassVar, Literal
 
-from crows.agent.tools.toolbox import POST_TO_X
 from crows.domain.nests.speech import announce
 from crows.domain.spend.ledger import day_of
 from crows.engine.db import Stored
@@ -10,8 +9,9 @@ from crows.engine.rows import Brief, Lane
 from crows.engine.tx import Db, Tx
 from crows.events.people import Person
 from crows.events.text import Text
-from crows.features.x.events import Feed, Metrics
+from crows.port import Feed, Metrics
 
+POST_TO_X = "post_to_x"
 LEAST_READS = 5
 """X gives no smaller page."""
 
@@ -78,6 +78,13 @@ class AccountJob(Brief):
     lane: ClassVar[Lane] = "tool"
 
 
+class ReadFeed(AccountJob, kind="ReadFeed"):
+    feed: Feed
+    cursor: str
+    since: float
+    most: int
+
+
 def oversight(db: Db) -> Oversight | None:
     return db.first(Oversight, "")
 
@@ -112,10 +119,10 @@ def has_opted_out(db: Db, heard: Heard) -> bool:
 
 def tell_once(tx: Tx, trouble: str) -> None:
     """Once a day for each kind, however often it comes round."""
-    if (desk := oversight(tx)) is None:
+    if (charge := oversight(tx)) is None:
         return
-    day, *known = desk.told.split("\n")
+    day, *known = charge.told.split("\n")
     known, kind = known if day == day_of(tx.now) else [], "".join(filter(str.isalpha, trouble))[:40]
     if kind not in known:
-        tx.update(desk, told="\n".join([day_of(tx.now), *known, kind]))
-        announce(tx, desk.nest, trouble, rank=1)
+        tx.update(charge, told="\n".join([day_of(tx.now), *known, kind]))
+        announce(tx, charge.nest, trouble, rank=1)

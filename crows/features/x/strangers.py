@@ -33,12 +33,7 @@ def words_of(db: Db, post: str) -> str:
 
 
 def drop_words(tx: Tx, until: float) -> None:
-    tx.execute("delete from stranger_words where at <= ?", until)
-
-
-def is_time_to_drop(db: Db, now: float) -> bool:
-    due = "select 1 from deadlines where kind = 'strangers' and at <= ?"
-    return bool(db.rows(due, now) and db.rows("select 1 from stranger_words where at <= ?", now - KEPT_SECONDS))
+    tx.must_scrub |= tx.execute("delete from stranger_words where at <= ?", until) > 0
 
 
 def asks_to_be_left_alone(text: str) -> bool:

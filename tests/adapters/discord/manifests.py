@@ -7,6 +7,7 @@ from unittest.mock import Mock
 from adapters.discord import commands
 from adapters.discord.bot import Bot
 from adapters.discord.permissions import OPTIONAL, REQUIRED, bits, invite_link
+from crows.app import built_in_menu
 
 FOLDER = Path(__file__).resolve().parents[3] / "manifests"
 
@@ -46,7 +47,7 @@ application's owner has it turned on.
 
 
 def files() -> dict[Path, str]:
-    definitions = commands.definitions(Bot(Mock(), [1]).tree)
+    definitions = commands.definitions(Bot(Mock(menu=built_in_menu()), [1]).tree)
     return {
         FOLDER / "discord-commands.json": json.dumps(definitions, indent=2) + "\n",
         FOLDER / "discord-permissions.md": _permissions(),

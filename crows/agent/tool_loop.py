@@ -1,0 +1,124 @@
+"""The one tool loop: a call, its gate, any card, its job and its outcome. Each stage is a state of an `Action`."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from crows.agent.approvals.approval import Approval, Proposal, ask_approval, find_plan, void_where
+from crows.agent.context import JobContext
+from crows.agent.host import AskFirst, Host, Refuse, Review, Run, host_of, row_of
+from crows.agent.tools.actions import UNDECIDED, Action, UseOfTool, open_action
+from crows.agent.tools.tool import OutcomeUnknown, ToolError
+from crows.domain.items.item import Item
+from crows.engine.rows import Job, Thread, of_kind
+from crows.engine.runner import JobError
+from crows.engine.tx import OPEN, Tx
+from crows.events.loop import JobFailed
+from crows.events.moves import UseTool
+from crows.events.work import ApprovalClosed, GuardCalled, NestStopped, ToolRan
+from crows.redaction import redact
+
+
+@dataclass(frozen=True)
+class Guard:
+    """The rule that checks a guarded tool's call before its review, and that carries it out after the yes."""
+
+    tool: str
+    rule: Callable[[Tx, Action], None]
+
+
+def call_tool(tx: Tx, row: Item | Thread, crow: str, call: UseTool) -> None:
+    host = host_of(tx, row)
+    facts = host.tools(tx, crow).get(call.tool)
+    gate = host.gate(tx, call) if facts else Refuse(f"You cannot use {call.tool} here.")
+    if isinstance(gate, Refuse):
+        host.refused(tx, gate.reason)
+        return
+    fields = call.model_dump(exclude={"move"}) | {"item" if isinstance(row, Item) else "thread": row.id}
+    fields |= {"why": gate.why} if isinstance(gate, AskFirst) and gate.why else {}
+    state = {Run: "running", Review: "proposed", AskFirst: "cleared"}[type(gate)]
+    action = tx.add(Action(crow=crow, effect=facts and facts.effect, state=state, **fields))
+    host.review(tx, action) if isinstance(gate, Review) else host.proceed(tx)
+
+
+def advance(tx: Tx, host: Host, action: Action) -> None:
+    """Put an open call to a person, or have it run. An approved one runs at most once."""
+    if action.state == "cleared":
+        host.asked(
+            tx, ask_approval(tx, host.row, action, host.requester(tx), granted=host.has_standing_grant(tx, action))
+        )
+    elif action.state == "approved" and host.tools(tx, action.crow)[action.tool].guarded:
+        tx.update(action, state="underway")
+        tx.record(GuardCalled(action=action.id))
+    elif action.state in ("approved", "running"):
+        host.queue(tx, host.brief(tool=action.tool, arguments=action.arguments), once=action.state == "approved")
+
+
+def call_guard(tx: Tx, event: GuardCalled) -> None:
+    action = tx.get(Action, event.action)
+    [guard] = [guard for guard in tx.features.declared(Guard) if guard.tool == action.tool]
+    guard.rule(tx, action)
+
+
+def follow_verdict(tx: Tx, event: ApprovalClosed) -> None:
+    """Hand a closed card to the host of its action, or to the feature that made its proposal."""
+    approval = tx.get(Approval, event.approval)
+    if approval.action is None:
+        if found := find_plan(tx, proposal := tx.get(Proposal, approval.proposal)):
+            found[0].closed(tx, approval, proposal, found[1])
+        return
+    action = tx.get(Action, approval.action)
+    host = host_of(tx, row_of(tx, action))
+    if approval.verdict == "approved" and action.tool in host.tools(tx, action.crow):
+        tx.update(action, state="approved")
+        host.approved(tx, action, approval)
+    else:
+        host.declined(tx, action, approval)
+
+
+def _is_hosted(job: Job) -> bool:
+    """The job that copies an attachment to the nest's files is not, and nothing waits for it."""
+    return bool(job.item or job.thread)
+
+
+async def run_tool(ctx: JobContext, brief: UseOfTool) -> ToolRan:
+    job, secrets = ctx.job, ctx.secrets
+    toolbox = host_of(ctx.db, row_of(ctx.db, job)).toolbox(ctx) if _is_hosted(job) else ctx.toolbox
+    try:
+        if (tool := toolbox.get(brief.tool)) is None:
+            raise ToolError(f"{brief.tool} is no longer set up.")
+        done = await tool.run(job.nest, tool.arguments.model_validate_json(brief.arguments))
+    except ToolError as error:
+        return ToolRan(job=job.id, ok=False, output=redact(str(error), secrets))
+    except OutcomeUnknown as error:
+        raise JobError("unknown", redact(str(error), secrets)) from None
+    output = redact(done.text, secrets)
+    return ToolRan(job=job.id, ok=True, output=output, shortfall=done.shortfall, opened=done.opened, found=done.found)
+
+
+def note_outcome(tx: Tx, event: ToolRan) -> None:
+    if _is_hosted(job := tx.get(Job, event.job)):
+        conclude(tx, row_of(tx, job), **event.model_dump(exclude={"job"}))
+
+
+def follow_failure(tx: Tx, event: JobFailed) -> None:
+    """In a thread, a job that gave up is a call that failed. An item fails with any job that holds it."""
+    if thread := tx.get(Job, event.job).thread:
+        doubt = "Its outcome is unknown, so it may have happened: " * (event.cause == "unknown")
+        conclude(tx, tx.get(Thread, thread), False, doubt + event.reason)
+
+
+def conclude(tx: Tx, row: Item | Thread, ok: bool, output: str, **details: object) -> None:
+    """Put an open call's outcome on record, and let its host go on."""
+    if action := open_action(tx, row):
+        tx.update(action, state="ran" if ok else "failed", output=output, **details)
+        host_of(tx, row).resume(tx, action)
+
+
+def halt_threads(tx: Tx, event: NestStopped) -> None:
+    """A stop ends a conversation's call, as it ends its turn, unless the call has begun to act."""
+    tx.drop_jobs(f"nest = ? and thread is not null and {of_kind(UseOfTool)}", event.nest)
+    acting = f"select 1 from jobs where {OPEN} and {of_kind(UseOfTool)} and thread = actions.thread"
+    idle = f"thread in (select id from threads where nest = ?) and {UNDECIDED} and not exists ({acting})"
+    for action in tx.all(Action, f"where {idle} and state != 'underway' order by id", event.nest):
+        void_where(tx, "action = ?", action.id, f"{event.by} stopped the flock")
+        tx.update(action, state="dropped")

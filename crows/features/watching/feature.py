@@ -1,0 +1,39 @@
+"""What watching adds to crows, and `nest watch`."""
+
+from crows.chat.command import Call, CommandError
+from crows.chat.commands.nest import NestLine, nest_command
+from crows.chat.router import Listener
+from crows.engine.feature import NEVER, Feature, JobKind
+from crows.features.watching import listening, reading_along
+
+
+def _set_watching(call: Call, value: str) -> None:
+    """It sends what people say among themselves to a model, so it takes an owner, and everyone is told."""
+    if on := value == "on":
+        call.check_owner("turn watching on")
+    if on and call.nest.direct:
+        raise CommandError("Here every message is already for the flock, so there is nothing to watch.")
+    if on and not call.nest.watching:
+        call.announce(
+            f"{call.person.name} turned watching on: a model now reads new messages here, and a crow speaks up "
+            "where it has something to add. Anyone can say `/crows nest watch off`."
+        )
+    call.tx.update(call.nest, watching=on)
+
+
+WATCHING = Feature(
+    "watching",
+    rules={listening.Watched: [listening.speak_up]},
+    jobs=[JobKind(listening.ReadAlong, reading_along.read_along)],
+    deadlines={"watch": listening.have_read},
+    commands=[
+        nest_command("watch", "(?: on| off)?", _set_watching, suggest=lambda db, nest: ["watch on", "watch off"])
+    ],
+    erasable={listening.Overheard: NEVER},
+    hooks=[
+        Listener(listening.listen),
+        NestLine(
+            lambda nest: f"Watching what people say: {'on' if nest.watching else 'off'} (owners: `nest watch on`)"
+        ),
+    ],
+)
