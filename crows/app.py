@@ -41,6 +41,7 @@ from crows.features.workshop.feature import WORKSHOP
 from crows.features.x.feature import X
 from crows.installation import Home, PlatformCore
 from crows.models.embeddings import Embedder, MiniLm
+from crows.models.model import Provider
 from crows.models.roles import Models
 from crows.port import Activity, Adapter, Menu, NotConfigured
 from crows.settings_file import find_home
@@ -99,7 +100,8 @@ class App:
 
     async def start(self, weights: Path | None) -> None:
         """Put the settings on record. After this, gestures can be submitted."""
-        self._models = Models(self.settings, self.loop.clock, weights, self.home.path / "embedded.log")
+        providers = self.features.declared(Provider)
+        self._models = Models(self.settings, self.loop.clock, weights, self.home.path / "embedded.log", providers)
         await self._add_mcp_tools()
         home = self.home
         startup = Startup(home.path, self.settings, home.flock, home.file.secrets, self.core, self.warnings)

@@ -20,14 +20,14 @@ from crows.engine.rows import Job
 from crows.engine.runner import JobError
 from crows.engine.tx import Db
 from crows.events.loop import ModelCalled
-from crows.models.ask import Malformed, Question, Turn, ask
+from crows.models.ask import Malformed, Question, ask
 from crows.models.classifier import Odds, Typed
-from crows.models.compatible import ModelError
 from crows.models.forms import Form
+from crows.models.messages import Part, Text, ToolCall, exchanges, says
+from crows.models.model import ModelError, Options, Response
 from crows.models.prices import price
 from crows.models.profile import Profile
-from crows.models.roles import Models, metered
-from crows.models.wire import Completion
+from crows.models.roles import Models
 from crows.port import Adapter
 from crows.redaction import redact
 from crows.settings import Checks, Role, Settings
@@ -75,47 +75,42 @@ class JobContext:
         chat = self.models[role]
         today = datetime.fromtimestamp(self.clock.now(), UTC).strftime("%A %d %B %Y")
         values = values | {"crow": crow, "small": chat.profile.small, "today": today}
-        turns: list[Turn] = []
-        for asked, answered in examples:
-            turns += _exchange(asked, json.dumps(answered))
+        turns = exchanges((asked, json.dumps(answered)) for asked, answered in examples)
         checks = self.db.settings.checks
         system = render(template, "system", **values) + describe_bans(checks)
         if in_voice and prose and chat.profile.small:  # it imitates its own earlier answers, but copies a description
-            turns += [turn for asked, said in crow.samples.items() for turn in _exchange(asked, said)]
+            turns += exchanges(crow.samples.items())
         elif in_voice and crow.samples:
             system += "\nYou sound like this: " + " / ".join(crow.samples.values())
         question = Question(
             system=system,
-            turns=(*turns, ("user", render(template, "user", **values))),
-            temperature=crow.sampling.temperature,
-            max_tokens=crow.sampling.max_tokens or chat.profile.max_tokens,
-            model=crow.model,
+            messages=[*turns, says("user", render(template, "user", **values))],
+            options=Options(crow.sampling.temperature, crow.sampling.max_tokens or chat.profile.max_tokens, crow.model),
             by_example=bool(examples),
             prose=prose,
             prose_only=bool(prose) and chat.profile.small,
         )
         with _as_job_errors():
-            return await ask(chat, metered(chat, self.meter), question, [_checked(form, checks) for form in forms])
+            return await ask(chat, self.meter, question, [_checked(form, checks) for form in forms])
 
     async def classify(self, state: str, questions: Mapping[str, Typed]) -> dict[str, Odds]:
         with _as_job_errors():
             return await self.models.classify(state, questions, self.meter)
 
-    async def meter(self, profile: Profile, prompt: str, call: Callable[[], Awaitable[Completion]]) -> Completion:
+    async def meter(self, profile: Profile, prompt: str, call: Callable[[], Awaitable[Response]]) -> Response:
         while self._unrecorded:
             await self._unrecorded.pop()
         if cap := find_cap_reached(self.db, self.clock.now()):
             raise JobError("cap", cap)
         done = await call()
-        calls = tuple((name, redact(arguments, self.secrets)) for name, arguments in done.calls)
-        done = replace(done, text=redact(done.text, self.secrets), calls=calls)
+        done = replace(done, message=replace(done.message, parts=tuple(map(self._redact, done.message.parts))))
         # Not waited for, so that it shares a commit with the outcome that follows.
         recorded = self.report(
             ModelCalled(
                 job=self.job.id,
                 model=done.model,
                 prompt=redact(prompt, self.secrets),
-                answer=done.answer,
+                answer=str(done.message),
                 input_tokens=done.input_tokens,
                 output_tokens=done.output_tokens,
                 dollars=price(profile, done.model, done.input_tokens, done.output_tokens, done.cached_tokens),
@@ -127,6 +122,11 @@ class JobContext:
         self._unrecorded.append(recorded)
         return done
 
+    def _redact(self, part: Part) -> Part:
+        if isinstance(part, ToolCall):
+            return replace(part, arguments=redact(part.arguments, self.secrets))
+        return Text(redact(part.text, self.secrets)) if isinstance(part, Text) else part
+
 
 def _checked(form: Form[T], checks: Checks) -> Form[T]:
     """Every word of every crow comes through here, so no kind of post can miss the hard rules."""
@@ -136,10 +136,6 @@ def _checked(form: Form[T], checks: Checks) -> Form[T]:
         return form.read(given)
 
     return replace(form, read=read)
-
-
-def _exchange(asked: str, answered: str) -> list[Turn]:
-    return [("user", asked), ("assistant", answered)]
 
 
 @contextmanager

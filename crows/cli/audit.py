@@ -15,8 +15,8 @@ from crows.clock import Clock
 from crows.errors import CrowsError
 from crows.installation import Home
 from crows.models.classifier import Odds, Typed
-from crows.models.compatible import ModelError
 from crows.models.embedded.weights import fetch_weights
+from crows.models.model import ModelError, Provider, unmetered
 from crows.models.roles import Models
 from crows.settings_file import explain
 
@@ -52,10 +52,10 @@ def audit(file: str, as_json: bool) -> None:
 
 
 async def _check(home: Home, weights: Path | None, snippets: list[_Snippet], as_json: bool) -> None:
-    models = Models(home.settings, Clock(), weights, home.path / "audit.log")
+    models = Models(home.settings, Clock(), weights, home.path / "audit.log", home.features.declared(Provider))
 
     async def classify(state: str, questions: Mapping[str, Typed]) -> dict[str, Odds]:
-        return await models.classify(state, questions, lambda profile, prompt, call: call())
+        return await models.classify(state, questions, unmetered)
 
     try:
         for snippet in snippets:

@@ -24,6 +24,7 @@ from crows.features.x.tool import public_crow
 from crows.installation import Home, PlatformView
 from crows.models.check import find_model_fault
 from crows.models.embedded.weights import find_weights
+from crows.models.model import Provider
 from crows.models.roles import ROLES
 from crows.platforms import installed_accounts, installed_adapters
 from crows.port import Account, Finding, NotConfigured, Platform
@@ -96,7 +97,7 @@ def _examine_files(home: Home) -> Iterator[Finding]:
 
 async def _examine_model(home: Home, endpoint: Endpoint, label: str) -> Finding:
     if endpoint.base_url is not None:
-        if fault := await find_model_fault(endpoint):
+        if fault := await find_model_fault(endpoint, home.features.declared(Provider)):
             return Finding(f"{label}: {fault}", "Mend that, or choose another with `crows setup model`.")
         return Finding(f"{label}: {endpoint.name or 'the only one'} at {endpoint.base_url} answers.")
     try:

@@ -11,13 +11,14 @@ from contextlib import contextmanager
 import tomlkit
 from pydantic import ValidationError
 
-from crows.app import open_home
+from crows.app import REGISTRY, open_home
 from crows.clock import Clock
 from crows.domain.nests.nest import TERMINAL
 from crows.errors import CrowsError
 from crows.features.vault import setup as vault
 from crows.installation import Home, PlatformView
 from crows.models.check import find_model_fault
+from crows.models.model import Provider
 from crows.platforms import installed_accounts, installed_adapters
 from crows.port import Account, Platform
 from crows.settings import Endpoint
@@ -122,7 +123,7 @@ def _ask_for_endpoint(address: str | None) -> dict[str, str] | None:
     }
     values = {key: value for key, value in given.items() if value}
     try:
-        fault = asyncio.run(find_model_fault(Endpoint.model_validate(values)))
+        fault = asyncio.run(find_model_fault(Endpoint.model_validate(values), REGISTRY.declared(Provider)))
     except ValidationError as error:
         fault = " ".join(explain(error, Endpoint))
     print(fault or "The model answers.")

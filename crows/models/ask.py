@@ -2,31 +2,30 @@
 
 import json
 import re
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
-from typing import Any, Literal, TypeVar
+from typing import Any, TypeVar
 
 from pydantic import ValidationError
 
-from crows.models.compatible import Chat, Dialect, ModelError, Refused
 from crows.models.forms import Form, Schema, one_of, record, sketch
-from crows.models.wire import Completion, strip_leaked_reasoning
+from crows.models.messages import Message, as_prompt, says
+from crows.models.model import Meter, Model, ModelError, Options, Response, ToolSpec, ToolsRefused, request
+from crows.models.wire import strip_leaked_reasoning
 
 T = TypeVar("T")
 
 _TAG = "move_name"  # plain "name" is a field of some forms
-Turn = tuple[Literal["user", "assistant"], str]
 
 
 @dataclass(frozen=True)
 class Question:
     system: str
-    turns: tuple[Turn, ...]
-    temperature: float
-    max_tokens: int
-    model: str | None = None
+    messages: Sequence[Message]
+    options: Options
     by_example: bool = False
-    """The turns already show the answer's shape."""
+    """The messages already show the answer's shape."""
     prose: str | None = None
     """The field of the first form that an answer in plain text fills."""
     prose_only: bool = False
@@ -37,64 +36,36 @@ class Malformed(ModelError):
     pass
 
 
-Complete = Callable[[dict[str, Any], str | None], Awaitable[Completion]]
-
-
-async def ask(chat: Chat, complete: Complete, question: Question, forms: Sequence[Form[T]]) -> T:
-    """`complete` is `chat.complete`, metered."""
-    completion = await _put(chat, complete, question, forms)
+async def ask(model: Model, meter: Meter, question: Question, forms: Sequence[Form[T]]) -> T:
+    response = await _put(model, meter, question, forms)
     try:
-        return _read(completion, question, forms)
+        return _read(response, question, forms)
     except ValueError as error:
-        repair: tuple[Turn, ...] = (
-            ("assistant", completion.answer[:600] or "(nothing)"),
-            ("user", f"That cannot be used: {_fault(error)}. Answer again, in the form asked for."),
-        )
-    completion = await _put(chat, complete, replace(question, turns=question.turns + repair), forms)
+        objection = f"That cannot be used: {_fault(error)}. Answer again, in the form asked for."
+    repair = says("assistant", str(response.message)[:600] or "(nothing)"), says("user", objection)
+    response = await _put(model, meter, replace(question, messages=[*question.messages, *repair]), forms)
     try:
-        return _read(completion, question, forms)
+        return _read(response, question, forms)
     except ValueError as error:
         raise Malformed(f"The model twice gave an answer that cannot be used: {_fault(error)}.") from error
 
 
-async def _put(chat: Chat, complete: Complete, question: Question, forms: Sequence[Form[T]]) -> Completion:
-    dialect = chat.dialect
-    while True:
-        body = _encode(dialect, question, forms)
-        try:
-            completion = await complete(body, question.model)
-        except Refused as refusal:
-            plainer = dialect.without(refusal.objection, body)
-            if plainer == dialect:
-                raise
-            dialect = plainer
-        else:
-            chat.dialect = dialect
-            return completion
+async def _put(model: Model, meter: Meter, question: Question, forms: Sequence[Form[T]]) -> Response:
+    async def send(how: str, tools: Sequence[ToolSpec] = (), answer: ToolSpec | None = None) -> Response:
+        messages = [says("system", question.system + how), *question.messages]
+        return await request(model, meter, messages, tools, replace(question.options, answer=answer))
 
-
-def _encode(dialect: Dialect, question: Question, forms: Sequence[Form[T]]) -> dict[str, Any]:
-    body: dict[str, Any] = {dialect.limit_field: question.max_tokens} if dialect.limit_field else {}
-    if dialect.temperature:
-        body["temperature"] = question.temperature
-    system = question.system
     if question.prose_only:
-        pass
-    elif dialect.tools and not question.by_example:
-        functions = [{"name": f.name, "description": f.description, "parameters": f.schema} for f in forms]
-        body["tools"] = [{"type": "function", "function": function} for function in functions]
-        body["tool_choice"] = dialect.tool_choice
-        system += "\n\nAnswer by calling exactly one function."
-    else:
-        if dialect.response_format == "json_schema":
-            name = forms[0].name if len(forms) == 1 else "move"
-            schema = {"name": name, "strict": True, "schema": _schema(forms)}
-            body["response_format"] = {"type": "json_schema", "json_schema": schema}
-        elif dialect.response_format:
-            body["response_format"] = {"type": dialect.response_format}
-        system += "\n\nAnswer in JSON" + ("." if question.by_example else _describe(forms))
-    turns = [{"role": role, "content": content} for role, content in question.turns]
-    return body | {"messages": [{"role": "system", "content": system}, *turns]}
+        return await send("")
+    if native := model.profile.moves == "tools" and not question.by_example:
+        with suppress(ToolsRefused):
+            tools = [ToolSpec(form.name, form.description, form.schema) for form in forms]
+            return await send("\n\nAnswer by calling exactly one function.", tools)
+    answer = ToolSpec(forms[0].name if len(forms) == 1 else "move", "", _schema(forms))
+    response = await send("\n\nAnswer in JSON" + ("." if question.by_example else _describe(forms)), answer=answer)
+    if native:  # only now, since the refusal may have had another cause
+        model.profile = replace(model.profile, moves="json")
+    return response
 
 
 def _variant(form: Form[T]) -> Schema:
@@ -112,18 +83,18 @@ def _describe(forms: Sequence[Form[T]]) -> str:
     return ", with one of:" + "".join(f'\n{f.description} {{"move": {sketch(_variant(f))}}}' for f in forms)
 
 
-def _read(completion: Completion, question: Question, forms: Sequence[Form[T]]) -> T:
-    if completion.cut_off:
+def _read(response: Response, question: Question, forms: Sequence[Form[T]]) -> T:
+    text, calls = response.message.text, response.message.calls
+    if response.cut_off:
         raise ValueError("it ran past the length limit (max_tokens), so it has to be much shorter")
-    if not completion.answer:
+    if not (text or calls):
         raise ValueError("it was empty")
-    if completion.calls:
-        name, arguments = completion.calls[0]
-        fields = _find_object(arguments)
-    elif question.prose and (question.prose_only or not re.match(r"[\s`]*(json\s*)?\{", completion.text)):
-        name, fields = forms[0].name, {question.prose: completion.text}
+    if calls:
+        name, fields = calls[0].name, _find_object(calls[0].arguments)
+    elif question.prose and (question.prose_only or not re.match(r"[\s`]*(json\s*)?\{", text)):
+        name, fields = forms[0].name, {question.prose: text}
     else:
-        fields = _find_object(completion.text)
+        fields = _find_object(text)
         fields = fields["move"] if isinstance(fields.get("move"), dict) else fields
         # Some models write a tool call out as text, with its name and arguments.
         name = str(fields.get(_TAG) or (fields.get("name") if len(forms) > 1 else forms[0].name))
@@ -136,7 +107,7 @@ def _read(completion: Completion, question: Question, forms: Sequence[Form[T]]) 
         if isinstance(value, str) and "enum" in form.fields[key]:
             given[key] = value.strip()
         elif isinstance(value, str) and not form.verbatim:
-            given[key] = strip_leaked_reasoning(value, str(question.turns))
+            given[key] = strip_leaked_reasoning(value, as_prompt(question.messages))
     return form.read(given)
 
 

@@ -1,9 +1,10 @@
-"""One endpoint's chat completions, with retries, and with its quirks learned from its refusals."""
+"""The model behind an OpenAI-compatible endpoint, with retries, and with its quirks learned from its refusals."""
 
 import asyncio
 import json
 import random
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from email.utils import parsedate_to_datetime
 from typing import Any
@@ -14,29 +15,15 @@ from pydantic import ValidationError
 from crows.clock import Clock
 from crows.errors import CrowsError
 from crows.models.embedded.server import EmbeddedServer
+from crows.models.messages import Message
+from crows.models.model import ModelError, Options, Refused, Response, ToolSpec, ToolsRefused
 from crows.models.profile import Profile
-from crows.models.wire import Completion, read_completion, read_error
+from crows.models.wire import read_completion, read_error, write_message
 
 _LONGEST_WAIT = 120
 _NO_CREDIT = re.compile(r"insufficient_quota|insufficient (credit|balance|funds)|credit balance", re.IGNORECASE)
 _NO_MODEL = re.compile(r"model_not_found|(invalid|unknown) model|model\b.*\b(not found|not exist)", re.IGNORECASE)
 _BAD_KEY = re.compile(r"(invalid|incorrect).api.key|api.key not valid|valid api key", re.IGNORECASE)
-
-
-class ModelError(Exception):
-    """One line for a person. In an outage, no other call to this endpoint would work either."""
-
-    def __init__(self, message: str, *, outage: bool = False) -> None:
-        super().__init__(message)
-        self.outage = outage
-
-
-class Refused(ModelError):
-    """The endpoint objects to something in this request."""
-
-    def __init__(self, message: str, objection: str) -> None:
-        super().__init__(message)
-        self.objection = objection.lower()
 
 
 class _Passing(ModelError):
@@ -45,11 +32,29 @@ class _Passing(ModelError):
 
 @dataclass(frozen=True)
 class Dialect:
-    tools: bool
+    """The form in which an endpoint takes a request."""
+
     tool_choice: str = "required"
     response_format: str = "json_schema"
     limit_field: str = "max_tokens"
     temperature: bool = True
+
+    def encode(self, messages: Sequence[Message], tools: Sequence[ToolSpec], options: Options) -> dict[str, Any]:
+        body: dict[str, Any] = {self.limit_field: options.max_tokens} if self.limit_field else {}
+        if self.temperature:
+            body["temperature"] = options.temperature
+        if tools:
+            functions = [{"name": one.name, "description": one.description, "parameters": one.schema} for one in tools]
+            body["tools"] = [{"type": "function", "function": function} for function in functions]
+            body["tool_choice"] = self.tool_choice
+        if options.answer and self.response_format:
+            schema = {"json_schema": {"name": options.answer.name, "strict": True, "schema": options.answer.schema}}
+            body["response_format"] = {"type": self.response_format} | (
+                schema if self.response_format in schema else {}
+            )
+        if options.logprobs:
+            body |= {"logprobs": True, "top_logprobs": 20}
+        return body | {"messages": [one for message in messages for one in write_message(message)]}
 
     def without(self, objection: str, sent: dict[str, Any]) -> "Dialect":
         """The next plainer dialect that drops what the endpoint objected to, or this one if there is none."""
@@ -61,19 +66,15 @@ class Dialect:
             return replace(self, temperature=False)
         if re.search(r"tool.choice", objection) and sent.get("tool_choice") == "required":
             return replace(self, tool_choice="auto")
-        if re.search(r"\btool|function.call", objection) and "tools" in sent and "context" not in objection:
-            return replace(self, tools=False)
         if re.search(r"response.format|json.schema", objection) and "response_format" in sent:
             return replace(self, response_format="json_object" if self.response_format == "json_schema" else "")
         return self
 
 
-class Chat:
+class CompatibleModel:
     def __init__(self, profile: Profile, http: httpx.AsyncClient, clock: Clock, embedded: EmbeddedServer | None):
         self.profile = profile
-        self.dialect = Dialect(tools=profile.moves == "tools")
-        self.logprob_misses = 0
-        """How often running the classifier has got no usable probabilities. It soon stops asking."""
+        self.dialect = Dialect()
         self._http = http
         self._clock = clock
         self._embedded = embedded
@@ -81,7 +82,23 @@ class Chat:
         self._has_answered = False
         self._where = f"The model endpoint {profile.base_url}" if embedded is None else "The embedded model"
 
-    async def complete(self, body: dict[str, Any], model: str | None = None) -> Completion:
+    async def request(self, messages: Sequence[Message], tools: Sequence[ToolSpec], options: Options) -> Response:
+        if options.logprobs:  # it needs its limit and its temperature, so the classifier goes another way if refused
+            return await self._complete(Dialect().encode(messages, tools, options), options.model)
+        dialect = self.dialect
+        while True:
+            try:
+                response = await self._complete(body := dialect.encode(messages, tools, options), options.model)
+            except Refused as refusal:
+                if (plainer := dialect.without(said := refusal.objection, body)) == dialect:
+                    of_tools = tools and re.search(r"\btool|function.call", said) and "context" not in said
+                    raise (ToolsRefused(str(refusal), said) if of_tools else refusal) from None
+                dialect = plainer
+            else:
+                self.dialect = dialect
+                return response
+
+    async def _complete(self, body: dict[str, Any], model: str | None) -> Response:
         attempt = 0
         while True:
             try:
@@ -93,12 +110,12 @@ class Chat:
                 await self._clock.sleep(min((error.after or 0) + backoff, _LONGEST_WAIT))
                 attempt += 1
 
-    async def _complete_once(self, body: dict[str, Any], model: str | None) -> Completion:
+    async def _complete_once(self, body: dict[str, Any], model: str | None) -> Response:
         if self._embedded is not None:
             body, model = body | {"chat_template_kwargs": {"enable_thinking": False}}, None
         model = model or self._name or await self._find_only_model()
         content = json.dumps(body | {"model": model})
-        answer = await self._request("POST", "/chat/completions", content, model)
+        answer = await self._send("POST", "/chat/completions", content, model)
         try:
             return read_completion(answer, model, content)
         except ValidationError:
@@ -106,7 +123,7 @@ class Chat:
 
     async def _find_only_model(self) -> str:
         """A local server usually has one model, and then nobody needs to name it."""
-        listing = await self._request("GET", "/models", None, "")
+        listing = await self._send("GET", "/models", None, "")
         try:
             [only] = listing["data"]
             self._name = str(only["id"])
@@ -114,7 +131,7 @@ class Chat:
             raise ModelError(f"{self._where} needs a model's name. Set CROWS_MODEL.", outage=True) from None
         return self._name
 
-    async def _request(self, method: str, path: str, content: str | None, model: str) -> Any:
+    async def _send(self, method: str, path: str, content: str | None, model: str) -> Any:
         url, key = self.profile.base_url, self.profile.api_key
         try:
             if self._embedded is not None:

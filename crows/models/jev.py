@@ -5,17 +5,15 @@ from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
 from crows.models.classifier import Choice, Odds, Typed, YesNo
-from crows.models.compatible import ModelError
-from crows.models.wire import Completion
+from crows.models.messages import says
+from crows.models.model import ModelError, Response
 from crows.settings import Classifier
 
 if TYPE_CHECKING:
     from typesafe_sdk import Answer
 
 
-async def ask_jev(
-    settings: Classifier, state: str, questions: Mapping[str, Typed]
-) -> tuple[dict[str, Odds], Completion]:
+async def ask_jev(settings: Classifier, state: str, questions: Mapping[str, Typed]) -> tuple[dict[str, Odds], Response]:
     import typesafe_sdk as sdk
 
     def translate(question: Typed) -> sdk.Noul | sdk.Choice | sdk.Score:
@@ -37,7 +35,7 @@ async def ask_jev(
         raise ModelError(f"The classifier did not answer ({type(error).__name__}).") from None
     answers = {name: _read(question, response.answers.get(name)) for name, question in questions.items()}
     read, written = response.usage.input_tokens or len(state) // 4, response.usage.output_tokens or 0
-    return answers, Completion(json.dumps(answers), (), False, response.model, read, written, 0)
+    return answers, Response(says("assistant", json.dumps(answers)), response.model, read, written)
 
 
 def _read(question: Typed, answer: "Answer | None") -> Odds:

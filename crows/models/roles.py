@@ -1,36 +1,29 @@
 """The model behind each role."""
 
-from collections.abc import Awaitable, Callable, Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any, get_args
+from typing import get_args
+from urllib.parse import urlsplit
 
 import httpx
 
 from crows.clock import Clock
 from crows.events.loop import ModelFacts
-from crows.models.ask import Complete
-from crows.models.classifier import Odds, Typed, ask_chat_model
-from crows.models.compatible import Chat
+from crows.models.classifier import ModelClassifier, Odds, Typed
+from crows.models.compatible import CompatibleModel
 from crows.models.embedded.server import EmbeddedServer
 from crows.models.jev import ask_jev
+from crows.models.model import Meter, Model, Provider, Response
 from crows.models.prices import price
 from crows.models.profile import Profile, build_profile
-from crows.models.wire import Completion
 from crows.settings import Role, Settings
 
 ROLES: tuple[Role, ...] = get_args(Role)
 
 
-Meter = Callable[[Profile, str, Callable[[], Awaitable[Completion]]], Awaitable[Completion]]
-"""Given a model, a prompt and the call, it makes the call, or refuses to, and counts what it cost."""
-
-
-def metered(chat: Chat, meter: Meter) -> Complete:
-    async def complete(body: dict[str, Any], model: str | None) -> Completion:
-        prompt = "\n\n".join(f"[{turn['role']}]\n{turn['content']}" for turn in body["messages"])
-        return await meter(chat.profile, prompt, lambda: chat.complete(body, model))
-
-    return complete
+def connect(profile: Profile, providers: Sequence[Provider], http: httpx.AsyncClient, clock: Clock) -> Model:
+    own = [provider for provider in providers if provider.host == urlsplit(profile.base_url).hostname]
+    return own[-1].connect(profile) if own else CompatibleModel(profile, http, clock, None)
 
 
 def uses_embedded(settings: Settings) -> bool:
@@ -38,7 +31,9 @@ def uses_embedded(settings: Settings) -> bool:
 
 
 class Models:
-    def __init__(self, settings: Settings, clock: Clock, weights: Path | None, log: Path) -> None:
+    def __init__(
+        self, settings: Settings, clock: Clock, weights: Path | None, log: Path, providers: Sequence[Provider] = ()
+    ) -> None:
         self._embedded = EmbeddedServer(weights, settings.embedded, log) if weights else None
         self._jev = settings.classifier
         timeout, limits = httpx.Timeout(None, connect=10), httpx.Limits(max_connections=None)
@@ -48,29 +43,30 @@ class Models:
         self._remote = httpx.AsyncClient(timeout=timeout, limits=limits, verify=encrypted)
         self._local = httpx.AsyncClient(timeout=timeout, trust_env=False, verify=False)  # plain HTTP, never by proxy
         shared = {  # roles on one model share what is learned about it
-            profile: Chat(profile, self._remote, clock, None)
+            profile: connect(profile, providers, self._remote, clock)
             if profile.base_url
-            else Chat(profile, self._local, clock, self._embedded)
+            else CompatibleModel(profile, self._local, clock, self._embedded)
             for profile in profiles.values()
         }
-        self._chats = {role: shared[profile] for role, profile in profiles.items()}
-        worker = self._chats["worker"].profile
+        self._models = {role: shared[profile] for role, profile in profiles.items()}
+        self._classifier = ModelClassifier(self._models["triage"])
+        worker = self._models["worker"].profile
         dollars = price(worker, worker.name, input_tokens=800, output_tokens=200)
         self.facts = ModelFacts(
             concurrency=1 if worker.base_url is None else settings.concurrency,
-            triage_batch=self._chats["triage"].profile.triage_batch,
+            triage_batch=self._models["triage"].profile.triage_batch,
             dollars_per_token=None if dollars is None else dollars / 1000,
         )
 
     @property
     def small_judge(self) -> bool:
-        return self._jev.api_key is None and self._chats["triage"].profile.small
+        return self._jev.api_key is None and self._models["triage"].profile.small
 
     async def classify(self, state: str, questions: Mapping[str, Typed], meter: Meter) -> dict[str, Odds]:
         """Through Jev where it has a key, and otherwise through the triage model."""
         answers: dict[str, Odds] = {}
 
-        async def through_jev() -> Completion:
+        async def through_jev() -> Response:
             given, call = await ask_jev(self._jev, state, questions)
             answers.update(given)
             return call
@@ -80,11 +76,10 @@ class Models:
                 Profile(), "\n\n".join([*(question.text for question in questions.values()), state]), through_jev
             )
             return answers
-        chat = self._chats["triage"]
-        return {name: await ask_chat_model(chat, metered(chat, meter), state, one) for name, one in questions.items()}
+        return {name: await self._classifier.ask(meter, state, one) for name, one in questions.items()}
 
-    def __getitem__(self, role: Role) -> Chat:
-        return self._chats[role]
+    def __getitem__(self, role: Role) -> Model:
+        return self._models[role]
 
     async def close(self) -> None:
         await self._remote.aclose()

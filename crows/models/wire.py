@@ -1,11 +1,14 @@
-"""Read what an OpenAI-compatible endpoint sends back, in all the ways that they differ."""
+"""Write messages for an OpenAI-compatible endpoint, and read what it sends back, in all the ways that they differ."""
 
+import base64
 import json
 import re
-from dataclasses import dataclass
 from typing import Any
 
 from pydantic import BaseModel, Field, NonNegativeInt
+
+from crows.models.messages import File, Message, Opaque, Text, ToolCall, ToolResult
+from crows.models.model import Response
 
 _TAGS = "think|thinking|reasoning"
 _OPENED = re.compile(rf"\A\s*(?:<({_TAGS})>.*?(?:</\1>|\Z)(?:\s*(?=<(?:{_TAGS})>))?)+", re.DOTALL | re.IGNORECASE)
@@ -32,22 +35,23 @@ def strip_leaked_reasoning(text: str, request: str) -> str:
     return text if rest == text or not rest.strip() or _END_TAG.search(request) else _PADDING.sub("", rest)
 
 
-@dataclass(frozen=True)
-class Completion:
-    text: str
-    calls: tuple[tuple[str, str], ...]
-    """Each native tool call's name and JSON arguments."""
-    cut_off: bool
-    model: str
-    input_tokens: int
-    output_tokens: int
-    cached_tokens: int
-    first_token: tuple[tuple[str, float], ...] = ()
-    """What the first token that is not blank might have been, with log probabilities, where they were asked for."""
-
-    @property
-    def answer(self) -> str:
-        return "\n".join([f"{name}({arguments})" for name, arguments in self.calls]) or self.text
+def write_message(message: Message) -> list[dict[str, Any]]:
+    """Each tool result is a message of its own, ahead of the rest."""
+    own: dict[str, Any] = {"role": message.role, "content": message.text or None}
+    results, content = [], [{"type": "text", "text": message.text}] if message.text else list[dict[str, Any]]()
+    for part in message.parts:
+        match part:
+            case ToolResult():
+                results.append({"role": "tool", "tool_call_id": part.id, "content": part.text})
+            case ToolCall():
+                function = {"name": part.name, "arguments": part.arguments}
+                own.setdefault("tool_calls", []).append({"id": part.id, "type": "function", "function": function})
+            case File():
+                url = f"data:{part.media_type};base64,{base64.b64encode(part.data).decode()}"
+                own["content"] = content = [*content, {"type": "image_url", "image_url": {"url": url}}]
+            case Opaque():
+                own |= part.fields
+    return [*results, own] if own["content"] or not results else results
 
 
 class _Function(BaseModel):
@@ -56,6 +60,7 @@ class _Function(BaseModel):
 
 
 class _Call(BaseModel):
+    id: str | int | None = None
     function: _Function
 
 
@@ -103,24 +108,25 @@ class _Response(BaseModel):
     usage: _Usage | None = None
 
 
-def read_completion(body: object, model: str, request: str) -> Completion:
+def _read_call(call: _Call, place: int) -> ToolCall:
+    given = call.function.arguments
+    arguments = given if given and isinstance(given, str) else json.dumps(given or {})
+    return ToolCall(str(call.id or f"call_{place}"), call.function.name, arguments)
+
+
+def read_completion(body: object, model: str, request: str) -> Response:
     """Raises `ValidationError` for anything but a completion. Reasoning, in its own field or in tags, ends here."""
     response = _Response.model_validate(body)
     choice, usage = response.choices[0], response.usage or _Usage()
     content = choice.message.content or ""
     text = content if isinstance(content, str) else "".join(part.text for part in content if part.type == "text")
-    functions = [call.function for call in choice.message.tool_calls or ()]
-    calls = tuple(
-        (f.name, f.arguments if f.arguments and isinstance(f.arguments, str) else json.dumps(f.arguments or {}))
-        for f in functions
-    )
-    written = len(text) + sum(len(arguments) for _, arguments in calls)
+    calls = [_read_call(call, place) for place, call in enumerate(choice.message.tool_calls or ())]
+    written = len(text) + sum(len(call.arguments) for call in calls)
     first = next((token for token in (choice.logprobs or _Logprobs()).content or () if token.token.strip()), None)
     likely = (first.top_logprobs or ()) if first else ()
-    return Completion(
+    return Response(
         first_token=tuple((one.token, one.logprob) for one in likely if one.logprob is not None),
-        text=strip_reasoning(text, request),
-        calls=calls,
+        message=Message("assistant", (Text(strip_reasoning(text, request)), *calls)),
         cut_off=choice.finish_reason == "length",
         model=model,
         # An endpoint that reports no usage must still count towards the cap.

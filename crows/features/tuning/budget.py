@@ -10,8 +10,8 @@ from crows.agent.roost.recall import Roost
 from crows.domain.flock.harness import Harness
 from crows.engine.rows import Job
 from crows.engine.tx import Db
+from crows.models.model import Response
 from crows.models.profile import Profile
-from crows.models.wire import Completion
 
 _FOR_SCHEMAS = 2000
 
@@ -29,8 +29,8 @@ class Budget:
         self._settled = asyncio.Condition()
 
     async def meter(
-        self, asker: "BudgetedContext", profile: Profile, prompt: str, call: Callable[[], Awaitable[Completion]]
-    ) -> Completion:
+        self, asker: "BudgetedContext", profile: Profile, prompt: str, call: Callable[[], Awaitable[Response]]
+    ) -> Response:
         most = len(prompt.encode()) // 2 + _FOR_SCHEMAS + max(profile.max_tokens, asker.longest_answer)
         async with self._settled:  # a call in flight will most likely cost less than was set aside for it
             await self._settled.wait_for(lambda: not self._aside or self.spent + self._aside + most <= self.limit)
@@ -71,7 +71,7 @@ class BudgetedContext(JobContext):
     longest_answer: int
     used: list[int] = field(default_factory=list)
 
-    async def meter(self, profile: Profile, prompt: str, call: Callable[[], Awaitable[Completion]]) -> Completion:
+    async def meter(self, profile: Profile, prompt: str, call: Callable[[], Awaitable[Response]]) -> Response:
         done = await self.budget.meter(self, profile, prompt, call)
         self.used.append(done.input_tokens + done.output_tokens)
         return done

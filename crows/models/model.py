@@ -1,0 +1,88 @@
+"""What crows asks of a model. A provider is one class that does this, and one `Provider` that names its host."""
+
+from collections.abc import Awaitable, Callable, Sequence
+from dataclasses import dataclass
+from typing import Protocol
+
+from crows.models.forms import Schema
+from crows.models.messages import Message, as_prompt
+from crows.models.profile import Profile
+
+
+@dataclass(frozen=True)
+class ToolSpec:
+    name: str
+    description: str
+    schema: Schema
+
+
+@dataclass(frozen=True)
+class Options:
+    temperature: float
+    max_tokens: int
+    model: str | None = None
+    """Another of the provider's models than the profile's."""
+    answer: ToolSpec | None = None
+    """The JSON that the answer's text is to be. The messages ask for it too, so a provider may ignore this."""
+    logprobs: bool = False
+
+
+@dataclass(frozen=True)
+class Response:
+    message: Message
+    model: str
+    input_tokens: int
+    output_tokens: int
+    cached_tokens: int = 0
+    cut_off: bool = False
+    first_token: tuple[tuple[str, float], ...] = ()
+    """What the first token that is not blank might have been, with log probabilities, where they were asked for."""
+
+
+class ModelError(Exception):
+    """One line for a person. In an outage, no other call to this endpoint would work either."""
+
+    def __init__(self, message: str, *, outage: bool = False) -> None:
+        super().__init__(message)
+        self.outage = outage
+
+
+class Refused(ModelError):
+    """The endpoint objects to something in this request."""
+
+    def __init__(self, message: str, objection: str) -> None:
+        super().__init__(message)
+        self.objection = objection.lower()
+
+
+class ToolsRefused(Refused):
+    """The endpoint takes no tools, so moves have to travel as JSON."""
+
+
+class Model(Protocol):
+    profile: Profile
+
+    async def request(self, messages: Sequence[Message], tools: Sequence[ToolSpec], options: Options) -> Response:
+        """One answer, which is a call wherever there are tools. Raises `ModelError` once it has given up retrying."""
+
+
+@dataclass(frozen=True)
+class Provider:
+    """The model for each `base_url` on this host. Any other host is taken to be OpenAI-compatible."""
+
+    host: str
+    connect: Callable[[Profile], Model]
+
+
+Meter = Callable[[Profile, str, Callable[[], Awaitable[Response]]], Awaitable[Response]]
+"""Given a model, a prompt and the call, it makes the call, or refuses to, and counts what it cost."""
+
+
+async def unmetered(profile: Profile, prompt: str, call: Callable[[], Awaitable[Response]]) -> Response:
+    return await call()
+
+
+async def request(
+    model: Model, meter: Meter, messages: Sequence[Message], tools: Sequence[ToolSpec], options: Options
+) -> Response:
+    return await meter(model.profile, as_prompt(messages), lambda: model.request(messages, tools, options))
