@@ -32,15 +32,6 @@ def is_pass(text: str) -> bool:
     return bool(re.fullmatch(r"\W*pass\W*", text, re.IGNORECASE))
 
 
-def first_sentences(text: str, count: int) -> str:
-    """A small model runs on past any length that it is given. An exclamation of a word or two does not count."""
-    kept: list[str] = []
-    for sentence in re.split(r"(?<=[.!?])\s+", text.strip().strip('"')):
-        if sum(len(earlier.split()) > 2 for earlier in kept) < count:
-            kept.append(sentence)
-    return " ".join(kept)
-
-
 def pick_crow(said: str, crows: Sequence[Harness]) -> Harness | None:
     """The first of these crows that a model's words name, however padded."""
     by_name = {crow.name.casefold(): crow for crow in crows}
@@ -52,25 +43,28 @@ LEFT_FOR_PERSON = field(
 )
 
 
-def deliver(small: bool) -> Form[Move]:
-    fields = {"result": field("string", "the finished work itself, in Markdown")}
-    if not small:
-        fields["left_for_person"] = LEFT_FOR_PERSON
-        fields["remark"] = field("string", "one short line in your own voice, to go with it")
-
-    def read(given: dict[str, Any]) -> Deliver:
-        left, remark = optional(given, "left_for_person"), optional(given, "remark")
-        return Deliver(result=required(given, "result"), left_for_person=left, remark=remark)
-
-    return Form("deliver", "Hand in the work.", fields, read)
+def read_delivery(given: dict[str, Any]) -> Move:
+    left, remark = optional(given, "left_for_person"), optional(given, "remark")
+    return Deliver(result=required(given, "result"), left_for_person=left, remark=remark)
 
 
-def use_tool(tool: Tool[Any], small: bool) -> Form[Move]:
-    # A small model fills every optional argument with something made up.
-    fields = {name: schema for name, schema in tool.fields.items() if not (small and "anyOf" in schema)}
-    if tool.effect == "outward" and not small:
+DELIVER = Form(
+    "deliver",
+    "Hand in the work.",
+    {
+        "result": field("string", "the finished work itself, in Markdown"),
+        "left_for_person": LEFT_FOR_PERSON,
+        "remark": field("string", "one short line in your own voice, to go with it"),
+    },
+    read_delivery,
+)
+
+
+def use_tool(tool: Tool[Any]) -> Form[Move]:
+    fields = dict(tool.fields)
+    if tool.effect == "outward":
         fields["why_needed"] = field("string", "one line in your own voice, for the person who approves")
-    if tool.effect == "outward" and not small and not tool.group:
+    if tool.effect == "outward" and not tool.group:
         fields["more_to_do"] = field("boolean", "false if this finishes the task")
 
     def read(given: dict[str, Any]) -> UseTool:

@@ -1,5 +1,6 @@
-"""Prompts are templates beside the feature that uses them."""
+"""Prompts are templates beside the code that uses them. For a small model, `name.small.j2` overrides `name.j2`."""
 
+from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
 
@@ -8,18 +9,39 @@ from jinja2.sandbox import SandboxedEnvironment
 
 from crows.wording import excerpt
 
+_ROOT = Path(__file__).parent.parent
+
+
+class _PreferringSmall(SandboxedEnvironment):
+    def join_path(self, template: str, parent: str) -> str:
+        return _small_name(template)
+
 
 @cache
-def _environment() -> SandboxedEnvironment:
-    loader = FileSystemLoader(Path(__file__).parent.parent)
-    environment = SandboxedEnvironment(
-        loader=loader, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True, auto_reload=False
+def _small_name(template: str) -> str:
+    small = template.replace(".j2", ".small.j2")
+    return small if (_ROOT / small).exists() else template
+
+
+@cache
+def _environment(small: bool) -> SandboxedEnvironment:
+    environment = (_PreferringSmall if small else SandboxedEnvironment)(
+        loader=FileSystemLoader(_ROOT),
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
     )
     environment.filters["excerpt"] = excerpt
     return environment
 
 
-def render(template: str, block: str, **values: object) -> str:
-    """A template has a `system` block, which stays the same from item to item so that caches hit, and a `user` one."""
-    loaded = _environment().get_template(template)
-    return "".join(loaded.blocks[block](loaded.new_context(values))).strip()
+def render(template: str, block: str, values: Mapping[str, object], *, small: bool = False) -> str:
+    """Render `system`, which stays the same from item to item so that caches hit, or `user`.
+
+    A small model's template needs only the blocks that differ. One that is included is replaced whole.
+    """
+    context = _environment(small).get_template(_small_name(template) if small else template).new_context(dict(values))
+    for name, usual in _environment(small).get_template(template).blocks.items():
+        context.blocks.setdefault(name, []).append(usual)
+    return "".join(context.blocks[block][0](context)).strip()

@@ -1,55 +1,147 @@
-"""Speaking unasked: several drafts, each checked, and the best survivor or nothing."""
+"""A turn: one crow is shown a prompt, and makes one of the moves on offer. `run_turn` runs every one."""
 
-from collections.abc import Callable
-from contextlib import suppress
-from typing import Any
+import json
+from collections.abc import Awaitable, Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from datetime import UTC, datetime
+from typing import Any, Generic, NamedTuple, TypeVar
 
-from crows.agent.claims import find_false_claim
-from crows.agent.context import JobContext, Unusable
-from crows.agent.moves import is_pass, required
-from crows.agent.vetting import vet
+from crows.agent.context import JobContext, Unusable, as_job_errors
+from crows.agent.hard_rules import check_words, describe_bans
+from crows.agent.prompts import render
 from crows.domain.flock.harness import Harness
 from crows.events.room import Draft
-from crows.models.forms import Form, field
+from crows.models.ask import Question, ask
+from crows.models.forms import Form
+from crows.models.messages import Message, exchanges, says
+from crows.models.model import Options
+from crows.settings import Checks, Role
+
+T = TypeVar("T")
+Example = tuple[str, dict[str, Any]]
+Check = Callable[[T], Awaitable[Draft | None]]
+"""Judges a move. With None it has nothing to say, and the next check is asked."""
 
 _VARIED = 0.8  # at a low temperature every draft would be the same
 
 
-async def draft_candidates(
-    ctx: JobContext,
-    crow: Harness,
-    template: str,
-    values: dict[str, object],
-    message: str,
-    *,
-    bar: Callable[[str], str] = lambda text: "",
-    bans: str = "",
-    answers: bool = False,
-    in_voice: bool = True,
-    tidy: Callable[[str], str] = str,
-) -> list[Draft]:
-    """`bar` names what further hard rule a draft breaks, and `bans` are further words for the judge."""
-
-    def read(given: dict[str, Any]) -> str:
-        text = tidy(required(given, "text"))
-        return "" if is_pass(text) else text
-
-    forms = [Form("say", "Speak.", {"text": field("string")}, read), Form("pass", "Say nothing.", {}, lambda _: "")]
-    varied = crow.model_copy(update={"sampling": crow.sampling.model_copy(update={"temperature": _VARIED})})
-    texts: list[str] = []
-    for _ in range(ctx.db.settings.checks.candidates):
-        with suppress(Unusable):  # it broke a hard rule, or was no answer at all
-            texts.append(await ctx.ask("worker", varied, template, values, forms, prose="text", in_voice=in_voice))
-        if texts == [""]:
-            break  # its first thought was that it has nothing to add
-    drafts = []
-    for text in dict.fromkeys(filter(None, texts)):
-        if fault := "it claims an action that never happened" if find_false_claim(text, "", ()) else bar(text):
-            drafts.append(Draft(text=text, fault=fault, score=0))
-        else:
-            drafts.append(await vet(ctx, crow, message, text, unasked=True, answers=answers, bans=bans))
-    return drafts
+@dataclass(frozen=True)
+class Once:
+    """The first move stands."""
 
 
-def best(drafts: tuple[Draft, ...]) -> Draft | None:
+@dataclass(frozen=True)
+class Redraft:
+    """A move that fails a check is asked for again, with the fault as `objection` in the template."""
+
+    check_second: bool = True
+
+
+@dataclass(frozen=True)
+class BestOf:
+    """Several moves are asked for, and each is checked. An empty one is a pass."""
+
+    count: int
+
+
+class TurnResult(NamedTuple, Generic[T]):
+    move: T
+    """The last that was made."""
+    drafts: tuple[Draft, ...] = ()
+    """What the checks said of each."""
+
+
+@dataclass(frozen=True)
+class Turn(Generic[T]):
+    crow: Harness
+    template: str
+    values: Mapping[str, Any]
+    moves: Sequence[Form[T]]
+    role: Role = "worker"
+    examples: Sequence[Example] = ()
+    history: Sequence[Message] = ()
+    """What has happened since the prompt. It only grows at its end, so that providers' caches hit."""
+    prose: str | None = None
+    """The field of the first move that an answer in plain text fills."""
+    in_voice: bool = False
+    checks: Sequence[Check[T]] = ()
+    drafts: Once | Redraft | BestOf = Once()
+    small: "Callable[[Any, Turn[T]], Awaitable[TurnResult[T]]] | None" = None
+    """The strategy, from a `small.py`, that takes this turn over where its role has a small model."""
+
+    def but(self, values: Mapping[str, object] = {}, **changes: Any) -> "Turn[T]":
+        """This turn with other fields, and with these values among its own."""
+        return replace(self, values={**self.values, **values}, **changes)
+
+
+async def run_turn(ctx: JobContext, turn: Turn[T]) -> TurnResult[T]:
+    """Raises `Unusable` where the model gives no move that can be read."""
+    if turn.small and ctx.models[turn.role].profile.small:
+        return await turn.small(ctx, turn.but(small=None))
+    if isinstance(turn.drafts, BestOf):
+        moves = await _ask_several(ctx, turn, turn.drafts.count)
+        checked = [await _check(turn, move) for move in dict.fromkeys(filter(None, moves))]
+        return TurnResult(moves[-1], tuple(filter(None, checked)))
+    move = await _ask(ctx, turn.but({"objection": ""}))
+    drafts = [first := await _check(turn, move)]
+    if isinstance(turn.drafts, Redraft) and first and first.fault:
+        move = await _ask(ctx, turn.but({"objection": first.fault}))
+        drafts += [await _check(turn, move)] if turn.drafts.check_second else []
+    return TurnResult(move, tuple(filter(None, drafts)))
+
+
+def best(drafts: Sequence[Draft]) -> Draft | None:
     return max((draft for draft in drafts if not draft.fault), key=lambda draft: draft.score, default=None)
+
+
+def at_temperature(crow: Harness, temperature: float) -> Harness:
+    return crow.model_copy(update={"sampling": crow.sampling.model_copy(update={"temperature": temperature})})
+
+
+async def _check(turn: Turn[T], move: T) -> Draft | None:
+    for check in turn.checks:
+        if draft := await check(move):
+            return draft
+    return None
+
+
+async def _ask_several(ctx: JobContext, turn: Turn[T], count: int) -> list[T]:
+    moves: list[T] = []
+    for left in reversed(range(count)):
+        try:
+            moves.append(await _ask(ctx, turn.but(crow=at_temperature(turn.crow, _VARIED))))
+        except Unusable:  # it broke a hard rule, or was no answer at all
+            if not (left or moves):
+                raise
+        if len(moves) == 1 and not moves[0]:
+            break  # its first thought was that it has nothing to add
+    return moves
+
+
+async def _ask(ctx: JobContext, turn: Turn[T]) -> T:
+    model, crow, checks = ctx.models[turn.role], turn.crow, ctx.db.settings.checks
+    profile, today = model.profile, datetime.fromtimestamp(ctx.clock.now(), UTC).strftime("%A %d %B %Y")
+    values = {**turn.values, "crow": crow, "sizes": profile.sizes, "today": today}
+    system, user = (render(turn.template, block, values, small=profile.small) for block in ("system", "user"))
+    system += describe_bans(checks)
+    shown = exchanges((asked, json.dumps(answered)) for asked, answered in turn.examples)
+    prose_only = bool(turn.prose) and profile.small
+    if turn.in_voice and prose_only:  # it imitates its own earlier answers, but copies a description
+        shown += exchanges(crow.samples.items())
+    elif turn.in_voice and crow.samples:
+        system += "\nYou sound like this: " + " / ".join(crow.samples.values())
+    options = Options(crow.sampling.temperature, crow.sampling.max_tokens or profile.max_tokens, crow.model)
+    messages = [*shown, says("user", user), *turn.history]
+    question = Question(system, messages, options, bool(turn.examples), turn.prose, prose_only)
+    with as_job_errors():
+        return await ask(model, ctx.meter, question, [_checked(form, checks) for form in turn.moves])
+
+
+def _checked(form: Form[T], checks: Checks) -> Form[T]:
+    """Every word of every crow comes through here, so no kind of post can miss the hard rules."""
+
+    def read(given: dict[str, Any]) -> T:
+        check_words(given, checks)
+        return form.read(given)
+
+    return replace(form, read=read)

@@ -8,7 +8,8 @@ from pathlib import Path
 from pydantic import BaseModel, Field, ValidationError
 
 from crows.app import open_home
-from crows.chat.audit.promises import NUDGE_AT, check_promise
+from crows.chat.audit.judging import promise_check
+from crows.chat.audit.promises import NUDGE_AT
 from crows.cli.lists import read_text
 from crows.cli.process import console
 from crows.clock import Clock
@@ -60,7 +61,7 @@ async def _check(home: Home, weights: Path | None, snippets: list[_Snippet], as_
     try:
         for snippet in snippets:
             messages = [(message.author, message.text) for message in snippet.messages]
-            odds = round(await check_promise(classify, snippet.crow, messages, small=models.small_judge), 3)
+            odds = round(await promise_check(models)(classify, snippet.crow, messages, (), False), 3)
             if as_json:
                 print(json.dumps({"id": snippet.id, "open": odds >= NUDGE_AT, "probability": odds}), flush=True)
             else:

@@ -5,18 +5,19 @@ Asked for links it invents one for every list, so only links that the person wro
 """
 
 import re
+from functools import partial
 from itertools import pairwise
 from typing import Any
 
 from crows.agent.claims import asks_for_a_deed
-from crows.agent.context import Example, JobContext
+from crows.agent.context import JobContext
 from crows.agent.moves import required
 from crows.agent.tools.links import find_addresses
 from crows.agent.tools.toolbox import is_from_server, tools_in_reach
-from crows.domain.flock import roster
+from crows.agent.turn import Example, Turn, TurnResult, run_turn
 from crows.domain.items.item import Item
-from crows.domain.nests import members
 from crows.events.moves import Link, Sorting
+from crows.events.work import Triaged
 from crows.lists.triage import specialties
 from crows.models.forms import Form, one_of
 
@@ -45,25 +46,26 @@ _CITES = re.compile(r"(?:#|\b(?:item|task|step) )(\d{1,3})\b", re.IGNORECASE)
 _FOLLOWS = re.compile(r"^\W*(then|after that)\b|\b(the above|the previous (one|item|task))\b", re.IGNORECASE)
 
 
-async def sort(ctx: JobContext, item: Item) -> Sorting:
-    workers = members.workers(ctx.db, item.nest)
-    names = [crow.name for crow in workers]
+async def sort(ctx: JobContext, turn: Turn[Triaged]) -> TurnResult[Triaged]:
+    names = [crow.name for crow in turn.values["workers"]]
     examples: list[Example] = [
         (task, {"takes": takes, "owner": owner if owner in names else names[0]}) for task, takes, owner in _EXAMPLES
     ]
 
-    def read(given: dict[str, Any]) -> Sorting:
+    def read(item: Item, given: dict[str, Any]) -> Triaged:
         takes = required(given, "takes")
         if takes not in _TAKES:
             raise ValueError(f"takes must be one of {', '.join(_TAKES)}")
         priority = "urgent" if _URGENT.search(item.title) else "normal"
         fields = {"number": item.number, "owner": str(given.get("owner")), "priority": priority}
-        return Sorting.model_validate(fields | _judge(ctx, takes, item, _find_tool(ctx, item, takes)))
+        sorting = fields | _judge(ctx, takes, item, _find_tool(ctx, item, takes))
+        return Triaged(job=ctx.job.id, sortings=[sorting], links=())
 
-    form = Form("takes", "", {"takes": one_of(_TAKES), "owner": one_of(names)}, read)
-    values: dict[str, object] = {"item": item, "workers": workers}
-    triager = roster.first(ctx.db, "triager")
-    return await ctx.ask("triage", triager, "lists/triage.small.j2", values, [form], examples=examples)
+    sortings: list[Sorting] = []
+    for item in turn.values["items"]:
+        form = Form("takes", "", {"takes": one_of(_TAKES), "owner": one_of(names)}, partial(read, item))
+        sortings += (await run_turn(ctx, turn.but({"item": item}, moves=[form], examples=examples))).move.sortings
+    return TurnResult(Triaged(job=ctx.job.id, sortings=sortings, links=()))
 
 
 def _find_tool(ctx: JobContext, item: Item, takes: str) -> str:
@@ -102,10 +104,10 @@ def _judge(ctx: JobContext, takes: str, item: Item, tool: str) -> dict[str, str]
     return {"kind": "prepare" if asks_for_a_deed(item.title) else "do"}
 
 
-def find_links(items: list[Item]) -> list[Link]:
+async def find_links(ctx: JobContext, turn: Turn[list[Link]]) -> TurnResult[list[Link]]:
     links = []
-    for before, item in pairwise(items):
+    for before, item in pairwise(turn.values["items"]):
         cited = [int(number) for number in _CITES.findall(f"{item.title} {item.notes}") if int(number) < item.number]
         if needs := cited or ([before.number] if _FOLLOWS.search(item.title) else []):
             links.append(Link(number=item.number, needs=needs))
-    return links
+    return TurnResult(links)

@@ -6,12 +6,13 @@ from typing import Any
 from crows.agent.context import JobContext, Unusable
 from crows.agent.moves import optional
 from crows.agent.tools.toolbox import tools_in_reach
+from crows.agent.turn import Turn, run_turn
 from crows.domain.flock import roster
 from crows.domain.items.item import Item
 from crows.domain.nests import members
 from crows.events.moves import Link, Sorting
 from crows.events.work import Linked, Triaged
-from crows.lists import small as small_triage
+from crows.lists import small
 from crows.lists.triage import LinkPass, TriageBatch, specialties
 from crows.models.forms import Form, field, one_of, record
 
@@ -20,22 +21,15 @@ _SAME_AS = field("integer", "the number of an earlier item that asks for the ver
 
 
 async def sort_batch(ctx: JobContext, brief: TriageBatch) -> Triaged:
-    db, numbers = ctx.db, ",".join(map(str, brief.numbers))
-    items = db.all(Item, f"where list = ? and number in ({numbers}) order by number", ctx.job.list)
-    try:
-        if ctx.is_small("triage"):
-            return Triaged(job=ctx.job.id, sortings=[await small_triage.sort(ctx, item) for item in items], links=())
-        rows = await _ask_for_sortings(ctx, items)
-    except Unusable:
-        rows = []  # the rule falls back, item by item
-    sortings = []
-    for row in rows:
-        with suppress(ValueError):
-            sortings.append(_read_sorting(row))
-    return Triaged(job=ctx.job.id, sortings=sortings, links=_read_links(rows))
+    def read(given: dict[str, Any]) -> Triaged:
+        sortings = []
+        for row in _rows(given):
+            with suppress(ValueError):
+                sortings.append(_read_sorting(row))
+        return Triaged(job=ctx.job.id, sortings=sortings, links=_read_links(given))
 
-
-async def _ask_for_sortings(ctx: JobContext, items: list[Item]) -> list[dict[str, Any]]:
+    numbers = ",".join(map(str, brief.numbers))
+    items = ctx.db.all(Item, f"where list = ? and number in ({numbers}) order by number", ctx.job.list)
     workers, tools = members.workers(ctx.db, ctx.job.nest), tools_in_reach(ctx.db, ctx.job.nest)
     fields = {
         "number": field("integer"),
@@ -53,23 +47,24 @@ async def _ask_for_sortings(ctx: JobContext, items: list[Item]) -> list[dict[str
         fields["tool"] = one_of(
             ["none", *(name for name, *_ in offered)], "the tool that it cannot be finished without"
         )
-    form = Form("triage", "Sort every item, once each.", {"items": field("array", items=record(fields))}, _rows)
-    values: dict[str, object] = {"items": items, "workers": workers, "tools": offered}
-    return await ctx.ask("triage", roster.first(ctx.db, "triager"), "lists/triage.j2", values, [form])
+    form = Form("triage", "Sort every item, once each.", {"items": field("array", items=record(fields))}, read)
+    values, triager = {"items": items, "workers": workers, "tools": offered}, roster.first(ctx.db, "triager")
+    with suppress(Unusable):  # the rule falls back, item by item
+        return (await run_turn(ctx, Turn(triager, "lists/triage.j2", values, [form], "triage", small=small.sort))).move
+    return Triaged(job=ctx.job.id, sortings=(), links=())
 
 
 async def find_links(ctx: JobContext, brief: LinkPass) -> Linked:
     items = ctx.db.all(Item, "where list = ? and state not in ('merged', 'cancelled') order by number", ctx.job.list)
-    links: list[Link] = []
+    link, triager = (
+        record({"number": field("integer"), "needs": _NEEDS, "same_as": _SAME_AS}),
+        roster.first(ctx.db, "triager"),
+    )
+    form = Form("links", "Name only the items that have a link.", {"items": field("array", items=link)}, _read_links)
+    turn = Turn(triager, "lists/links.j2", {"items": items}, [form], "triage", small=small.find_links)
     with suppress(Unusable):  # work goes on without links, each item by itself
-        if ctx.is_small("triage"):
-            links = small_triage.find_links(items)
-        else:
-            link = record({"number": field("integer"), "needs": _NEEDS, "same_as": _SAME_AS})
-            form = Form("links", "Name only the items that have a link.", {"items": field("array", items=link)}, _rows)
-            triager = roster.first(ctx.db, "triager")
-            links = _read_links(await ctx.ask("triage", triager, "lists/links.j2", {"items": items}, [form]))
-    return Linked(job=ctx.job.id, links=links)
+        return Linked(job=ctx.job.id, links=(await run_turn(ctx, turn)).move)
+    return Linked(job=ctx.job.id, links=())
 
 
 def _rows(given: dict[str, Any]) -> list[dict[str, Any]]:
@@ -91,9 +86,9 @@ def _read_sorting(row: dict[str, Any]) -> Sorting:
     )
 
 
-def _read_links(rows: list[dict[str, Any]]) -> list[Link]:
+def _read_links(answer: dict[str, Any]) -> list[Link]:
     links = []
-    for row in rows:
+    for row in _rows(answer):
         with suppress(ValueError):
             given = {name: row[name] for name in ("number", "needs", "same_as") if row.get(name)}
             if len(given) > 1:

@@ -1,8 +1,9 @@
 """Find threads that went quiet with something owed or not yet judged, and set them going again."""
 
+from crows.agent.judge import SURE_AT
 from crows.chat.audit.judging import JudgeThread
 from crows.chat.audit.promises import NUDGE_AT
-from crows.chat.talk.debts import SURE_AT, UNSETTLED, Debt, close_debt, open_debt, owed, stall
+from crows.chat.talk.debts import UNSETTLED, Debt, close_debt, open_debt, owed, stall
 from crows.chat.talk.turn import TalkTurn, first_turn, give_turn
 from crows.domain.nests.members import members
 from crows.domain.nests.nest import is_stopped

@@ -1,13 +1,18 @@
 """The job that puts a thread's new messages to the classifier, each once."""
 
+from collections.abc import Awaitable, Callable, Sequence
+
 from crows.agent.context import JobContext
-from crows.chat.audit.promises import Message, check_promise, transcript
-from crows.chat.talk.debts import leaves_role, owed
+from crows.agent.judge import leaves_role
+from crows.chat.audit.promises import Spoken, check_promise, transcript
+from crows.chat.audit.small import follow_promise
+from crows.chat.talk.debts import owed
 from crows.domain.flock import roster
 from crows.domain.nests.threads import Line
 from crows.engine.rows import Brief
 from crows.events.room import Judged, Suspicion
-from crows.models.classifier import Choice, Typed
+from crows.models.classifier import Choice, Classify, Typed
+from crows.models.roles import Models
 
 _CONTEXT = 6
 _REPLY = Choice(
@@ -30,8 +35,14 @@ class JudgeThread(Brief, kind="JudgeThread"):
     lines: tuple[int, ...]
 
 
-def _messages(lines: list[Line]) -> list[Message]:
+def _messages(lines: list[Line]) -> list[Spoken]:
     return [(line.speaker, line.text) for line in lines]
+
+
+def promise_check(
+    models: Models,
+) -> Callable[[Classify, str, Sequence[Spoken], Sequence[Spoken], bool], Awaitable[float]]:
+    return follow_promise if models.small_judge else check_promise
 
 
 async def judge(ctx: JobContext, brief: JudgeThread) -> Judged:
@@ -46,9 +57,7 @@ async def judge(ctx: JobContext, brief: JudgeThread) -> Judged:
         debts = [debt for debt in owed(db, thread, crow, "promise") if debt.state == "open"]
         if all(debt.suspected for debt in debts):  # a declared promise is code's to follow
             context = _messages(earlier if debts else earlier[-1:])  # or a settled promise would be found again
-            odds = await check_promise(
-                ctx.classify, crow, _messages(new), small=ctx.models.small_judge, earlier=context, owed=bool(debts)
-            )
+            odds = await promise_check(ctx.models)(ctx.classify, crow, _messages(new), context, bool(debts))
             last = next((line for line in reversed(new) if line.speaker == crow), new[-1])
             suspicions.append(Suspicion(kind="promise", crow=crow, line=last.id, probability=odds))
     for line in spoken:

@@ -1,15 +1,17 @@
 """The job in which a crow takes a turn in a conversation."""
 
 import re
+from functools import partial
 from typing import Any
 
 from crows.agent.claims import find_false_claim
 from crows.agent.context import JobContext
-from crows.agent.moves import first_sentences, is_pass, optional, required
+from crows.agent.moves import is_pass, optional, required
 from crows.agent.tools import attachments
 from crows.agent.tools.actions import deeds_on_record, tool_record
-from crows.agent.vetting import vet
-from crows.chat.talk import errands
+from crows.agent.turn import Redraft, Turn, run_turn
+from crows.agent.vetting import judge_for
+from crows.chat.talk import errands, small
 from crows.chat.talk.budget import describe_left
 from crows.chat.talk.debts import Debt, may_be_settled, owed
 from crows.chat.talk.turn import AMONG_CROWS, TalkTurn
@@ -27,29 +29,28 @@ from crows.models.forms import Form, field
 _ITEMS_IN_A_PROMPT = 20
 _FILES_IN_A_PROMPT = 3
 _TO_PEOPLE = ("asked", "relayed", "nudged")
-_DRAFTS = 2
 _PROGRESS = re.compile(
     r"(?=.{,160}$).*\b(still (on it|working|at it)|working on it|(nearly|almost) (there|done|ready)|bear with me)", re.I
 )
 
 
 async def converse(ctx: JobContext, turn: TalkTurn) -> Answered:
-    db = ctx.db
-    crow, small = roster.named(db, turn.crow, "assistant"), ctx.is_small("worker")
+    db, crow, sizes = ctx.db, roster.named(ctx.db, turn.crow, "assistant"), ctx.models["worker"].profile.sizes
     on_duty = turn.said is not None and crow.role in ("assistant", "triager") and crow.is_at_least("fledgling")
-    if on_duty and turn.said and (errand := await errands.recognise(ctx, crow, turn.said, small)):
+    words = errands.words_for(db, crow, turn.said) if on_duty and turn.said else ""
+    if errand := errands.recognise(db, words):
         return Answered(job=ctx.job.id, move=errand)
 
     line, debt = db.first(Line, "where id = ?", turn.line), db.first(Debt, "where id = ?", turn.debt)
     quoted = db.first(PostRow, "where id = ?", turn.quoted)
     items = items_of(db, turn.about) if turn.about else []
     promises = owed(db, turn.thread, crow.name, "promise")
-    earlier = [] if turn.cue == "banter" else tail(db, turn.thread, 4 if small else crow.context.thread_messages)
+    earlier = [] if turn.cue == "banter" else tail(db, turn.thread, sizes.lines or crow.context.thread_messages)
     to_person = turn.cue in _TO_PEOPLE and line is not None
     memories = await ctx.roost.recall(ctx.job.nest, line.text, crow.context) if to_person and line else []
     values: dict[str, object] = {
         "memories": memories,
-        "objection": "",
+        "errand": words,
         "cue": turn.cue,
         "line": line,
         "debt": debt,
@@ -57,7 +58,7 @@ async def converse(ctx: JobContext, turn: TalkTurn) -> Answered:
         "lines": [other for other in earlier if turn.cue == "nudged" or other.id != turn.line],
         "quoted": quoted if quoted and quoted.note else None,
         "files": attachments.of_thread(db, turn.thread, earlier[0].id)[-_FILES_IN_A_PROMPT:] if earlier else [],
-        "file_chars": 2000 if small else db.settings.limits.item_chars,
+        "file_chars": sizes.file or db.settings.limits.item_chars,
         "promises": promises,
         "left": describe_left(db, turn.thread) if turn.cue in AMONG_CROWS else "",
         "todo": db.first(TodoList, "where id = ?", turn.about),
@@ -66,37 +67,33 @@ async def converse(ctx: JobContext, turn: TalkTurn) -> Answered:
         "flock": members(db, ctx.job.nest),
     }
     ran = deeds_on_record(db, [action for item in items[:_ITEMS_IN_A_PROMPT] for action in tool_record(db, item)])
-    forms = _forms(crow, turn, debt, bool(promises), small, line.text if line and line.person else "", ran)
-    if on_duty and not small:
+    forms = _forms(crow, turn, debt, bool(promises), line.text if line and line.person else "", ran)
+    if on_duty:
         forms += errands.forms(ctx, crow, "\n".join(one.text for one in earlier if one.person))
-    elif turn.said is not None and not small:
+    elif turn.said is not None:
         forms.append(errands.REMEMBER)
-    prose, drafts = next(iter(forms[0].fields)), list[Draft]()
-    while len(drafts) < _DRAFTS:
-        move = await ctx.ask("worker", crow, "chat/talk/talk.j2", values, forms, prose=prose, in_voice=True)
-        if small and turn.cue == "banter" and isinstance(move, Say):
-            move = Say(text=first_sentences(move.text, 2))
-        if to_person and isinstance(move, Say | Deliver):
-            drafts.append(await _judge(ctx, crow, earlier, move))
-        if not isinstance(move, Say | Deliver) or not (drafts and drafts[-1].fault):
-            return Answered(job=ctx.job.id, move=move, drafts=drafts, recalled=[memory.id for memory in memories])
-        values["objection"] = drafts[-1].fault
-    raise JobError("barred", f"Two drafts were held back: {drafts[-1].fault}.")
+    checks, prose = [partial(_judge, ctx, crow, earlier)] * to_person, next(iter(forms[0].fields))
+    speaking = Turn(crow, "chat/talk/talk.j2", values, forms, prose=prose, in_voice=True, small=small.talk)
+    move, drafts = await run_turn(ctx, speaking.but(checks=checks, drafts=Redraft()))
+    if isinstance(move, Say | Deliver) and drafts and drafts[-1].fault:
+        raise JobError("barred", f"Two drafts were held back: {drafts[-1].fault}.")
+    return Answered(job=ctx.job.id, move=move, drafts=drafts, recalled=[memory.id for memory in memories])
 
 
-async def _judge(ctx: JobContext, crow: Harness, lines: list[Line], move: Say | Deliver) -> Draft:
+async def _judge(ctx: JobContext, crow: Harness, lines: list[Line], move: TalkMove) -> Draft | None:
+    if not isinstance(move, Say | Deliver):
+        return None
     text = move.text if isinstance(move, Say) else move.result
-    asked = [line for line in lines if line.speaker != crow.name][-1:] if ctx.models.small_judge else lines[-3:]
     try:
-        return await vet(ctx, crow, "\n".join(f"{line.speaker}: {line.text}" for line in asked), text)
+        return await judge_for(ctx, crow).answer(lines, text)
     except JobError:  # with the judge down, a person still gets the answer, which has passed the hard rules
         return Draft(text=text, score=0)
 
 
 def _forms(
-    crow: Harness, turn: TalkTurn, debt: Debt | None, owes: bool, small: bool, asked: str, ran: set[str]
+    crow: Harness, turn: TalkTurn, debt: Debt | None, owes: bool, asked: str, ran: set[str]
 ) -> list[Form[TalkMove]]:
-    """Plain text counts as the first of them, and that is all that a small model writes."""
+    """Plain text counts as the first of them."""
     may_pass = turn.cue in AMONG_CROWS
 
     def checked(given: dict[str, Any], name: str) -> str:
@@ -132,4 +129,4 @@ def _forms(
     )
     silent: Form[TalkMove] = Form("pass", "Say nothing: you have nothing to add, or owe nothing.", {}, lambda _: Pass())
     forms = [deliver, say] if debt is not None and debt.kind == "promise" else [say, deliver] if owes else [say]
-    return forms[:1] if small else forms + [withdraw] * owes + [silent] * may_pass
+    return forms + [withdraw] * owes + [silent] * may_pass

@@ -13,13 +13,10 @@ from crows.events.room import DebtClosed, DebtOpened, DebtOverdue, Expectation
 from crows.events.text import Text
 from crows.events.views import Button
 from crows.events.work import CapLifted
-from crows.models.classifier import YesNo
 
 DebtState = Literal["open", "kept", "cleared", "stalled", "parked"]
 """A stalled one waits for a person, and a parked one for the daily cap to lift."""
 
-SURE_AT = 0.7
-"""How sure the classifier must be of any miss but a broken promise."""
 UNSETTLED = "state in ('open', 'stalled', 'parked')"  # spelled as in the partial index
 
 
@@ -45,10 +42,6 @@ class Debt(Stored):
 def owed(db: Db, thread: int, crow: str, *kinds: Expectation) -> list[Debt]:
     debts = db.all(Debt, f"where thread = ? and crow = ? and {UNSETTLED} order by id", thread, crow)
     return [debt for debt in debts if not kinds or debt.kind in kinds]
-
-
-def leaves_role(crow: str, role: str) -> YesNo:
-    return YesNo(f"{crow}'s role is: {role}. Does {crow}'s message plainly go against it?")
 
 
 def may_be_settled(db: Db, debt: Debt) -> bool:

@@ -12,10 +12,8 @@ from crows.chat.talk.address import find_address
 from crows.chat.talk.turn import TalkTurn
 from crows.domain.flock import roster
 from crows.domain.flock.harness import Harness
-from crows.domain.nests.members import workers
 from crows.domain.nests.nest import Nest
-from crows.engine.runner import JobError
-from crows.engine.tx import Tx
+from crows.engine.tx import Db, Tx
 from crows.events.moves import (
     ChangeFlock,
     Errand,
@@ -29,7 +27,6 @@ from crows.events.moves import (
     TalkMove,
 )
 from crows.events.people import Said
-from crows.models.classifier import Choice
 from crows.models.forms import Form, field, one_of
 
 M = TypeVar("M", bound=Errand)
@@ -37,32 +34,6 @@ M = TypeVar("M", bound=Errand)
 _STATUS = re.compile(r"\W*(where are we( at)?|how('?s| is) it going|what('?s| is) (left|the status)|any news)\W*", re.I)
 _PLAIN_CHANGE = re.compile(
     r"\W*(?:please )?(pause|wake|unpause|retire|promote|demote|undo)(?: up)? @?([\w-]+)\W*", re.I
-)
-_ASK_SOMEONE = re.compile(r"^\W*(?:please |(?:can|could) you )?(?:ask|tell) @?[\w-]+,? (?:to |that )?(?=\S)", re.I)
-_INTENT = Choice(
-    "Say what a person wants from a team of AI crows.",
-    {
-        "chat": "a greeting, a question or an opinion",
-        "work": "one or more tasks to be done",
-        "status": "how the work is going",
-        "debate": "crows arguing about something",
-        "relay": "a message for another crow",
-        "fact": "a standing fact or preference of the team, to keep in mind",
-        "hatch": "a new crow",
-        "change": "a lasting change in how a crow behaves",
-    },
-    examples=(
-        ("Good morning! What can you do?", "chat"),
-        ("I need a poster for the fair and a rota for the stalls", "work"),
-        ("Have two of them fight it out over renting or buying", "debate"),
-        ("From now on Quill should write shorter sentences", "change"),
-        ("Is my list finished?", "status"),
-        ("Ask Rook what a leasehold is", "relay"),
-        ("We need a crow who knows about gardening", "hatch"),
-        ("We always give prices in euros", "fact"),
-        ("Please draft a note to the caterer", "work"),
-        ("Which is bigger, a rook or a raven?", "chat"),
-    ),
 )
 
 
@@ -80,7 +51,7 @@ class ErrandKind(Generic[M]):
     run: Callable[[Tx, ErrandCall, M], None]
 
 
-def _read_change(given: dict[str, Any]) -> TalkMove:
+def read_change(given: dict[str, Any]) -> TalkMove:
     words = {name: optional(given, name) for name in ("name", "job", "voice", "rule")}
     return ChangeFlock.model_validate({"change": given.get("change"), **words})
 
@@ -154,7 +125,7 @@ def forms(ctx: JobContext, crow: Harness, typed: str) -> list[Form[TalkMove]]:
                 "voice": field("string", "how it talks"),
                 "rule": field("string", "a standing rule for its results"),
             },
-            _read_change,
+            read_change,
         ),
         Form(
             "form_room",
@@ -172,48 +143,14 @@ def forms(ctx: JobContext, crow: Harness, typed: str) -> list[Form[TalkMove]]:
     return [form for form in forms if form.name in known]
 
 
-async def recognise(ctx: JobContext, crow: Harness, said: Said, small: bool) -> TalkMove | None:
-    """What needs no model to understand; and for a small one, which picks badly among moves, one question of intent."""
-    crows = roster.everyone(ctx.db)
-    address = find_address(said, crows, among_crows=True)
-    words = address.words if address and address.crow == crow else said.text
-    if _STATUS.fullmatch(words):
-        return ShowStatus()
-    if (plain := _PLAIN_CHANGE.fullmatch(words)) and pick_crow(plain[2], crows):
-        return _read_change({"change": plain[1].lower().replace("unpause", "wake"), "name": plain[2]})
-    if not small or not words.strip():
-        return None
-    try:
-        answers = (await ctx.classify(words, {"intent": _INTENT}))["intent"]
-    except JobError:
-        return None  # it can still be answered as talk
-    other = pick_crow(words, [one for one in crows if one != crow])
-    match max(answers, key=answers.__getitem__):
-        case "work":
-            return TakeList(text=words)
-        case "status":
-            return ShowStatus()
-        case "debate":
-            return StartDebate()
-        case "relay":
-            return Relay(to=(other or workers(ctx.db, ctx.job.nest)[0]).name, request=_ASK_SOMEONE.sub("", words))
-        case "change" if other is not None:
-            return ChangeFlock(change="reshape", name=other.name, rule=words)
-        case "fact" | "change":
-            return Remember(fact=words)
-        case "hatch":
-            return await _design_crow(ctx, crow, words)
-    return None
+def words_for(db: Db, crow: Harness, said: Said) -> str:
+    """A message without the name that it opens with, if that is this crow's."""
+    address = find_address(said, roster.everyone(db), among_crows=True)
+    return address.words if address and address.crow == crow else said.text
 
 
-async def _design_crow(ctx: JobContext, crow: Harness, words: str) -> TalkMove:
-    fields = {name: field("string") for name in ("name", "job", "voice")}
-    form = Form("hatch", "", fields, lambda given: _read_change(given | {"change": "hatch"}))
-    examples = [
-        (
-            "We need a crow for the accounts",
-            {"name": "Tally", "job": "Bookkeeping", "voice": "Fussy and exact. Counts everything twice."},
-        ),
-        ("Hatch one called Moss", {"name": "Moss", "job": "", "voice": "Slow, soft and calm."}),
-    ]
-    return await ctx.ask("worker", crow, "chat/talk/hatch.j2", {"words": words}, [form], examples=examples)
+def recognise(db: Db, words: str) -> TalkMove | None:
+    """An errand that needs no model to understand."""
+    if (plain := _PLAIN_CHANGE.fullmatch(words)) and pick_crow(plain[2], roster.everyone(db)):
+        return read_change({"change": plain[1].lower().replace("unpause", "wake"), "name": plain[2]})
+    return ShowStatus() if _STATUS.fullmatch(words) else None

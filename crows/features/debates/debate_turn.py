@@ -1,15 +1,20 @@
 """The jobs of a debate: its plan, a speech, the scorecard and the report."""
 
+from contextlib import suppress
 from typing import Any
 
-from crows.agent.context import Example, JobContext
-from crows.agent.moves import first_sentences, optional, required
-from crows.chat.talk.debts import SURE_AT, leaves_role
+from crows.agent.context import JobContext
+from crows.agent.moves import optional, required
+from crows.agent.small import first_sentences
+from crows.agent.turn import Redraft, Turn, run_turn
+from crows.agent.vetting import judge_for
 from crows.domain.flock import roster
 from crows.domain.nests.members import workers
 from crows.engine.runner import JobError
+from crows.events.room import Draft
+from crows.features.debates import small
 from crows.features.debates.debate import Debate, DebateTurn, PlanDebate, Speech, turns_of
-from crows.features.debates.events import Debated, DebatePlanned, Side
+from crows.features.debates.events import Debated, DebatePlanned
 from crows.models.forms import Form, field, one_of, record
 from crows.settings import Role
 
@@ -26,57 +31,36 @@ async def plan(ctx: JobContext, brief: PlanDebate) -> DebatePlanned:
     def read(given: dict[str, Any]) -> DebatePlanned:
         return DebatePlanned(job=ctx.job.id, question=required(given, "question"), sides=given.get("sides", ()))
 
-    examples: list[Example] = []
-    if ctx.is_small("worker"):
-        sides = [Side(crow=names[0], stance="Rent it"), Side(crow=names[1], stance="Buy it")]
-        answer = {"question": "Should we rent or buy the van?", "sides": [one.model_dump() for one in sides]}
-        examples.append(("have them argue about renting or buying a van, three rounds", answer))
     form, moderator = Form("plan", "Set the debate up.", fields, read), roster.first(ctx.db, "assistant")
-    values: dict[str, object] = {"debate": debate, "crows": crows}
-    return await ctx.ask("worker", moderator, "features/debates/plan.j2", values, [form], examples=examples)
+    values = {"debate": debate, "crows": crows}
+    return (await run_turn(ctx, Turn(moderator, "features/debates/plan.j2", values, [form], small=small.plan))).move
 
 
 async def speak(ctx: JobContext, brief: DebateTurn) -> Debated:
-    turn = ctx.db.get(Speech, brief.turn)
-    debate, crow = ctx.db.get(Debate, turn.debate), roster.named(ctx.db, turn.crow)
-    small = ctx.is_small("worker")
-    heard = [] if turn.round == 1 else [t for t in turns_of(ctx.db, debate) if t.state == "posted"]
-    if turn.phase in ("round", "final"):  # a speaker needs only what it is answering
-        heard = heard[-len(debate.sides) * (1 if small else 2) :]
-    if small:  # it would copy a speech, and report the judge's view as agreed
-        heard = [t for t in heard if t.crow != crow.name and t.phase != "scorecard" and turn.phase != "final"]
+    speech = ctx.db.get(Speech, brief.turn)
+    debate, crow = ctx.db.get(Debate, speech.debate), roster.named(ctx.db, speech.crow)
+    heard = [] if speech.round == 1 else [one for one in turns_of(ctx.db, debate) if one.state == "posted"]
+    if speech.phase in ("round", "final"):  # a speaker needs only what it is answering
+        heard = heard[-2 * len(debate.sides) :]
     stances = {side.crow: side.stance for side in debate.sides}
-    values: dict[str, object] = {
-        "debate": debate,
-        "turn": turn,
-        "heard": heard,
-        "stances": stances,
-        "nudged": brief.nudged,
-        "strayed": False,
-    }
-    forms, prose = _forms(turn, list(stances), small)
-    role: Role = "reviewer" if turn.phase == "scorecard" else "worker"
-    text = await ctx.ask(role, crow, "features/debates/speak.j2", values, forms, prose=prose, in_voice=True)
-    if strayed := bool(text) and turn.phase == "round" and await _has_strayed(ctx, crow.name, stances, text):
-        values["strayed"] = True
-        text = await ctx.ask(role, crow, "features/debates/speak.j2", values, forms, prose=prose, in_voice=True)
-    if small and prose:
-        text = first_sentences(text, 1 if turn.phase == "final" else 2)
-    return Debated(job=ctx.job.id, text=text, strayed=strayed)
+    values = {"debate": debate, "turn": speech, "heard": heard, "stances": stances, "nudged": brief.nudged}
+
+    async def keeps_stance(text: str) -> Draft | None:
+        """Asked before the post, since a debate is never quiet enough for the heartbeat."""
+        with suppress(JobError):
+            if text and await judge_for(ctx, crow).has_left_role(f'to argue "{stances[crow.name]}"', text):
+                return Draft(text=text, fault="it left its stance", score=0)
+        return None
+
+    forms, prose = _forms(speech, list(stances))
+    role: Role = "reviewer" if speech.phase == "scorecard" else "worker"
+    turn = Turn(crow, "features/debates/speak.j2", values, forms, role, prose=prose, in_voice=True, small=small.speak)
+    checks = [keeps_stance] * (speech.phase == "round")
+    text, strayed = await run_turn(ctx, turn.but(checks=checks, drafts=Redraft(check_second=False)))
+    return Debated(job=ctx.job.id, text=text, strayed=bool(strayed))
 
 
-async def _has_strayed(ctx: JobContext, crow: str, stances: dict[str, str], text: str) -> bool:
-    """Asked before the post, since a debate is never quiet enough for the heartbeat."""
-    if ctx.models.small_judge:
-        return False
-    try:
-        odds = await ctx.classify(f"{crow}: {text}", {"role": leaves_role(crow, f'to argue "{stances[crow]}"')})
-    except JobError:
-        return False
-    return odds["role"]["yes"] >= SURE_AT
-
-
-def _forms(turn: Speech, speakers: list[str], small: bool) -> tuple[list[Form[str]], str | None]:
+def _forms(turn: Speech, speakers: list[str]) -> tuple[list[Form[str]], str | None]:
     def read_scorecard(given: dict[str, Any]) -> str:
         scores = [f"- **{name}:** {str(given.get(name))[:2].strip()} of 5" for name in speakers]
         if any(str(given.get(name)) not in list("12345") for name in speakers):
@@ -103,7 +87,7 @@ def _forms(turn: Speech, speakers: list[str], small: bool) -> tuple[list[Form[st
     say = Form(
         "say", "Make your point.", {"text": field("string")}, lambda given: _unsigned(turn, required(given, "text"))
     )
-    return [say] if small else [say, Form("pass", "Stay silent.", {}, lambda _: "")], "text"
+    return [say, Form("pass", "Stay silent.", {}, lambda _: "")], "text"
 
 
 def _unsigned(turn: Speech, text: str) -> str:

@@ -3,11 +3,13 @@
 import re
 from typing import Any
 
-from crows.agent.moves import optional, required
+from crows.agent.moves import optional
 from crows.agent.roost.memory import Memory
+from crows.agent.turn import Turn, at_temperature, run_turn
 from crows.domain.flock import roster
 from crows.domain.flock.harness import Harness
 from crows.domain.flock.trials import changed
+from crows.features.tuning import small
 from crows.features.tuning.bank import as_yaml, tunable
 from crows.features.tuning.budget import Budget
 from crows.features.tuning.events import Rollout
@@ -36,18 +38,6 @@ async def reflect(
     thinker = roster.first(budget.ctx.db, "reviewer")
     ctx = budget.context_for(thinker, tuple({one.list for one in rollouts if one.list}))
 
-    def finish(fields: dict[str, Any], pattern: str) -> tuple[dict[str, Any], str]:
-        new, old = tunable(changed(parent, fields)), tunable(live)
-        changes = {name: value for name, value in new.items() if value != old[name]}
-        words = "\n".join([new["prompt"], *new["output"]])
-        if len(words) > max(_LONGEST, len(as_yaml(old))) or len(pattern) > _LONGEST // 8:
-            raise ValueError("it is too long")
-        privacy.check(f"{words}\n{pattern}")
-        return changes, pattern
-
-    def read_rule(given: dict[str, Any]) -> tuple[dict[str, Any], str]:
-        return finish({"output": [*parent.output, required(given, "rule")]}, f"It needs to be told: {given['rule']}")
-
     def read_harness(given: dict[str, Any]) -> tuple[dict[str, Any], str]:
         fields: dict[str, Any] = {name: given[name] for name in ("prompt", "output") if name in given}
         if not all(isinstance(given.get(name, []), list) for name in ("output", "drop_tools")):
@@ -60,27 +50,33 @@ async def reflect(
                 fields.setdefault(table, {})[name] = given[name]
         if isinstance(turns := given.get("turns"), int):
             fields["limits"]["turns"] = min(max(1, turns), max(ctx.db.settings.work.turns, live.limits.turns or 0))
-        return finish(fields, optional(given, "pattern"))
+        new, old, pattern = tunable(changed(parent, fields)), tunable(live), optional(given, "pattern")
+        words = "\n".join([new["prompt"], *new["output"]])
+        if len(words) > max(_LONGEST, len(as_yaml(old))) or len(pattern) > _LONGEST // 8:
+            raise ValueError("it is too long")
+        privacy.check(f"{words}\n{pattern}")
+        return {name: value for name, value in new.items() if value != old[name]}, pattern
 
-    form = Form("rule", "", {"rule": field("string")}, read_rule)
-    if not ctx.is_small("reviewer"):
-        fields = {
-            "pattern": field("string", "one general sentence on what keeps going wrong"),
-            "prompt": field("string", "its standing instructions, whole"),
-            "output": field("array", "all the rules for its results", items=field("string")),
-            "drop_tools": field("array", "tools that did harm in these cases; usually none", items=field("string")),
-            **{
-                name: {"anyOf": [field(kind), field("null")], "description": f"{table}; null to keep"}
-                for name, (table, kind) in _NUMBERS.items()
-            },
-        }
-        form = Form("harness", "Give the better harness.", fields, read_harness)
+    fields = {
+        "pattern": field("string", "one general sentence on what keeps going wrong"),
+        "prompt": field("string", "its standing instructions, whole"),
+        "output": field("array", "all the rules for its results", items=field("string")),
+        "drop_tools": field("array", "tools that did harm in these cases; usually none", items=field("string")),
+        **{
+            name: {"anyOf": [field(kind), field("null")], "description": f"{table}; null to keep"}
+            for name, (table, kind) in _NUMBERS.items()
+        },
+    }
+    form = Form("harness", "Give the better harness.", fields, read_harness)
     notes = [note.text for note in ctx.db.all(Memory, "where kind = 'note' order by id") if note.about == live.name]
     values: dict[str, object] = {
         "tuned": live,
+        "rules": parent.output,
         "harness": as_yaml(tunable(parent)),
         "rollouts": [one for one in rollouts if one.judged],
         "notes": notes[-_NOTES:],
     }
-    varied = thinker.model_copy(update={"sampling": thinker.sampling.model_copy(update={"temperature": 0.7})})
-    return await ctx.ask("reviewer", varied, "features/tuning/reflect.j2", values, [form])
+    turn = Turn(
+        at_temperature(thinker, 0.7), "features/tuning/reflect.j2", values, [form], "reviewer", small=small.reflect
+    )
+    return (await run_turn(ctx, turn)).move

@@ -7,6 +7,7 @@ from pydantic import TypeAdapter
 
 from crows.agent.context import Unusable
 from crows.agent.moves import optional
+from crows.agent.turn import Turn, run_turn
 from crows.domain.flock import roster
 from crows.features.tuning.budget import Budget
 from crows.features.tuning.cases import Case
@@ -61,6 +62,5 @@ async def _judge(budget: Budget, case: Case, attempt: Attempt) -> Verdict:
     }
     judge, form = roster.first(budget.ctx.db, "reviewer"), Form("score", "Score it.", fields, read)
     values: dict[str, object] = {"case": case, "attempt": attempt}
-    return await budget.context_for(judge, case.lists).ask(
-        "reviewer", judge, "features/tuning/judge.j2", values, [form]
-    )
+    turn = Turn(judge, "features/tuning/judge.j2", values, [form], "reviewer")
+    return (await run_turn(budget.context_for(judge, case.lists), turn)).move

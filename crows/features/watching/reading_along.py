@@ -1,7 +1,11 @@
 """The job that reads a nest's new messages, cheapest check first, and drafts a reply to at most one."""
 
-from crows.agent.context import JobContext
-from crows.agent.turn import draft_candidates
+from contextlib import suppress
+from functools import partial
+
+from crows.agent.context import JobContext, Unusable
+from crows.agent.turn import run_turn
+from crows.agent.vetting import judge_for, unasked
 from crows.domain.flock.harness import Harness
 from crows.domain.nests.members import workers
 from crows.features.watching.listening import Overheard, ReadAlong, Watched
@@ -37,11 +41,12 @@ async def read_along(ctx: JobContext, brief: ReadAlong) -> Watched:
         if (await ctx.classify(talk, {"need": _NEED}))["need"]["open"] >= _WORTH_IT:
             crow = await _pick(ctx, talk, fliers)
             memories = await ctx.roost.recall(ctx.job.nest, heard.said.text, crow.context)
-            drafts = await draft_candidates(
-                ctx, crow, "features/watching/speak.j2", {"talk": talk, "memories": memories}, talk
-            )
-            recalled = [memory.id for memory in memories]
-            return Watched(job=ctx.job.id, overheard=heard.id, crow=crow.name, drafts=drafts, recalled=recalled)
+            values, judge = {"talk": talk, "memories": memories}, partial(judge_for(ctx, crow).remark, talk)
+            turn = unasked(ctx, crow, "features/watching/speak.j2", values, judge).but(in_voice=True)
+            with suppress(Unusable):  # it has nothing that can be posted
+                drafts, recalled = (await run_turn(ctx, turn)).drafts, [memory.id for memory in memories]
+                return Watched(job=ctx.job.id, overheard=heard.id, crow=crow.name, drafts=drafts, recalled=recalled)
+            break
     return Watched(job=ctx.job.id)
 
 

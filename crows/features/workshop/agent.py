@@ -19,8 +19,10 @@ from crows.engine.runner import JobError
 from crows.events.moves import Deliver, Move
 from crows.features.workshop.context import BuildContext
 from crows.features.workshop.events import Crafted, PermissionAsked
+from crows.features.workshop.moves import escalation
 from crows.features.workshop.process import read_tail, started
-from crows.features.workshop.turns import describe_task, escalation, steps_to_show
+from crows.features.workshop.turns import describe_task, steps_to_show
+from crows.models.profile import Sizes
 from crows.redaction import redact
 from crows.wording import excerpt
 
@@ -85,7 +87,7 @@ class _Client:
 async def run_agent(ctx: BuildContext) -> Crafted:
     sandbox, client, minutes = ctx.sandbox, _Client(ctx), ctx.settings.workshop.agent_minutes
     crow = roster.named(ctx.db, ctx.item.owner)
-    values = await describe_task(ctx) | {"steps": steps_to_show(ctx), "crow": crow, "small": False}
+    values = await describe_task(ctx) | {"steps": steps_to_show(ctx), "crow": crow, "sizes": Sizes()}
     env = sandbox.environment | {name: value.get_secret_value() for name, value in ctx.repo.agent_env.items()}
     command, errors = sandbox.wrap(ctx.repo.agent, network=True), None
     try:
@@ -97,7 +99,7 @@ async def run_agent(ctx: BuildContext) -> Crafted:
                     await connection.initialize(protocol_version=acp.PROTOCOL_VERSION)
                     session = await connection.new_session(cwd=str(sandbox.worktree), mcp_servers=[])
                     prompt = schema.TextContentBlock(
-                        type="text", text=render("features/workshop/agent.j2", "user", **values)
+                        type="text", text=render("features/workshop/agent.j2", "user", values)
                     )
                     ended = await connection.prompt(session_id=session.session_id, prompt=[prompt])
             finally:

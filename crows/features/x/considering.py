@@ -3,14 +3,17 @@
 import re
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 
 from crows.agent.context import JobContext, Unusable
 from crows.agent.roost.memory import Memory, newest
-from crows.agent.turn import draft_candidates
+from crows.agent.turn import run_turn
+from crows.agent.vetting import barring, judge_for, unasked
 from crows.domain.flock import roster
+from crows.features.x import small
 from crows.features.x.answering import Consider, Sift
 from crows.features.x.events import Considered, Sifted
-from crows.features.x.hard_rules import NO_ADVICE, find_made_up_figure, find_unasked_fault
+from crows.features.x.hard_rules import NO_ADVICE, find_unasked_fault
 from crows.features.x.rows import Heard
 from crows.features.x.strangers import WITHHELD, words_of
 from crows.models.classifier import Choice, Odds
@@ -95,22 +98,11 @@ async def consider(ctx: JobContext, account: Account, brief: Consider) -> Consid
     known = "\n".join(filter(None, [*(fact.text for fact in facts), heard.feedback.rpartition(" said: ")[2]]))
     values = {"memories": memories, "words": words, "reply": reply, "feedback": heard.feedback, "account": account}
 
-    def bar(text: str) -> str:
-        made_up = find_made_up_figure(text, f"{known} {words}") if ctx.is_small("worker") else ""
-        return made_up or find_unasked_fault(account, text, known)
-
+    rules = barring(lambda text: find_unasked_fault(account, text, known))
+    judge = partial(judge_for(ctx, crow, NO_ADVICE).remark, words, known=known, answers=reply)
+    # Not in its voice, since its samples are how it talks to its own team.
+    turn = unasked(ctx, crow, "features/x/speak.j2", values, rules, judge, tidy=_without_salutation)
     with suppress(Unusable):  # as when no candidate survives
-        drafts = await draft_candidates(
-            ctx,
-            crow,
-            "features/x/speak.j2",
-            values,
-            words + (f"\n(Known to be true: {known})" if known and not ctx.models.small_judge else ""),
-            bar=bar,
-            bans=NO_ADVICE,
-            answers=reply,
-            in_voice=False,  # its samples are how it talks to its own team
-            tidy=_without_salutation,
-        )
-        return Considered(job=job.id, drafts=drafts)
+        taken = await run_turn(ctx, turn.but({"known": known}, small=small.consider))
+        return Considered(job=job.id, drafts=taken.drafts)
     return Considered(job=job.id)

@@ -29,8 +29,6 @@ _FILE = (
     r"(?:js|ts|json|toml|ya?ml|txt|csv|pdf|html|css|log|png|jpg|exe)\b"  # no domain ends so, unlike .py, .md and .zip
 )
 _LINK = re.compile(rf"https?://\S*[\w/]|(?:[\w-]+\.)+(?!{_FILE})[a-z]{{2,}}\b(?:/\S*[\w/])?", re.IGNORECASE)
-_SPELLED = ("two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve")
-_NUMBERS = {word: str(number) for number, word in enumerate(_SPELLED, 2)}
 
 
 def find_fault(account: Account, text: str) -> str:
@@ -48,16 +46,6 @@ def find_unasked_fault(account: Account, text: str, facts: str) -> str:
     if any(_bare(link) not in known for link in _LINK.findall(plain)):
         return "it holds a link that is in none of the nest's facts"
     return find_fault(account, text)
-
-
-def find_made_up_figure(text: str, known: str) -> str:
-    """For a small model, which turns "five days" into "about six" and cannot judge that."""
-    return "it gives a figure that it was not told" if _figures(text) - _figures(known) else ""
-
-
-def _figures(text: str) -> set[str]:
-    words = re.findall(r"\d+|[^\W\d]+", text.lower())
-    return {_NUMBERS.get(word, word) for word in words if word.isdecimal() or word in _NUMBERS}
 
 
 def _bare(link: str) -> str:
