@@ -54,7 +54,7 @@ FEATURES = (DEBATES, ROUTINES, STAFF, WATCHING, RECORD, WORKSHOP, TUNING, X, VAU
 REGISTRY = RULES = Registry([CORE, *FEATURES])  # `RULES` is its name in `crows.rules`
 
 _TOOL_SLOTS = 4
-_SHOP_SLOTS = 16
+_LONG_SLOTS = 16  # for the lane "shop", whose jobs can take minutes
 _SWEEP_SECONDS = 1
 
 
@@ -138,7 +138,7 @@ class App:
         self._adapters, self.scope.platforms = adapters, tuple(adapters)
         slots = self._models.facts.concurrency
         runner = Runner(
-            self.loop, self.scope, {"model": slots, "tool": _TOOL_SLOTS, "shop": _SHOP_SLOTS}, self._perform
+            self.loop, self.scope, {"model": slots, "tool": _TOOL_SLOTS, "shop": _LONG_SLOTS}, self._perform
         )
         outbox = Outbox(self.loop, self.scope, adapters, lambda db, name: roster.named(db, name, "assistant").persona)
         self._parts = runner, outbox

@@ -56,7 +56,7 @@ def scratch_database() -> Database:
 
 @cache
 def _empty_database() -> Database:
-    """A tuning run makes a scratch database for every rollout, and copying is quicker than migrating."""
+    """The model for scratch databases, of which a job may make hundreds. Copying is quicker than migrating."""
     db = Database(sqlite3.connect(":memory:", isolation_level=None), execute_plugins=False)
     migrations.apply(db)
     return db

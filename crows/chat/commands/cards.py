@@ -45,7 +45,12 @@ _HELP = "`approve A7` or `reject A7 why` answers a card, as do its buttons, ✅ 
 COMMANDS = [
     # "approve A7?" is a question.
     _answer(
-        "approve", partial(_answer_card, yes=True), f"A{NUMBER}", _HELP, 10, tidy=partial(without_courtesy, marks=".! ")
+        "approve",
+        partial(_answer_card, yes=True),
+        takes=f"A{NUMBER}",
+        help=_HELP,
+        place=10,
+        tidy=partial(without_courtesy, marks=".! "),
     ),
     _answer("reject", partial(_answer_card, yes=False), rf"A{NUMBER}\b.*", tidy=as_typed),
     Command("choose", _pick, f"D{NUMBER} [AB]"),

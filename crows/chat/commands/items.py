@@ -59,12 +59,18 @@ _HINT = "Its number, such as 3, or L2#3 where there are several lists"
 COMMANDS = [
     Command("start", _start, f"L{NUMBER}"),
     Command(
-        *("cancel", _cancel, f"(?:{TARGETS})?", "`cancel 3` drops an item, and `retry 3` tries it again", 70),
+        "cancel",
+        _cancel,
+        takes=f"(?:{TARGETS})?",
+        help="`cancel 3` drops an item, and `retry 3` tries it again",
+        place=70,
         menu=Menu("Drop an item or a list", "item", _HINT),
         suggest=partial(_suggest, UNFINISHED),
     ),
     Command(
-        *("retry", _retry, f"(?:{TARGETS})?"),
+        "retry",
+        _retry,
+        takes=f"(?:{TARGETS})?",
         menu=Menu("Try an item again", "item", _HINT),
         suggest=partial(_suggest, ("blocked", "failed")),
     ),

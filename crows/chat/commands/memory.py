@@ -116,14 +116,19 @@ def _suggest(db: Db, nest: Nest | None) -> list[tuple[str, str]]:
 
 COMMANDS = [
     Command(
-        *("remember", remember, r"(?![:, ]*(?:to|me|when)\b)(?:[^;?\n]*|(?:[:,]|(?:that|we|our|I|my)\b)[^?\n]*)"),
-        *("`remember we use British spelling` keeps a fact, and `memory` shows what is kept", 30),
+        "remember",
+        remember,
+        takes=r"(?![:, ]*(?:to|me|when)\b)(?:[^;?\n]*|(?:[:,]|(?:that|we|our|I|my)\b)[^?\n]*)",
+        help="`remember we use British spelling` keeps a fact, and `memory` shows what is kept",
+        place=30,
         menu=Menu("Have the flock keep a standing fact", "fact", "Such as: we use British spelling"),
         tidy=as_typed,
-        is_meant=lambda to: to.to_flock and not (to.to_worker and to.on_list),  # there it is about the work at hand
+        is_meant=lambda to: to.to_flock and not (to.to_worker and to.on_list),
     ),
     Command(
-        *("memory", run_memory, rf"(?:list|search [^;\n]+|(?:forget|share|unshare) M?{NUMBER})?"),
+        "memory",
+        run_memory,
+        takes=rf"(?:list|search [^;\n]+|(?:forget|share|unshare) M?{NUMBER})?",
         menu=Menu("Show, search or forget what the flock remembers", "what", "Such as: search invite, or: forget M3"),
         suggest=_suggest,
     ),

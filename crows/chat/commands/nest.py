@@ -135,7 +135,13 @@ _MENU = Menu("Show or change this channel's settings", "change", "Such as: appro
 _TOOL, _NAMES = r" [\w-]+(?: (?:to|from) @?[\w-]+)?", r" [@\w, -]+"
 COMMANDS = [
     Command(
-        "nest", lambda call: describe_nest(call.tx, call.nest), "(?:members)?", _HELP, 90, menu=_MENU, suggest=_suggest
+        "nest",
+        lambda call: describe_nest(call.tx, call.nest),
+        takes="(?:members)?",
+        help=_HELP,
+        place=90,
+        menu=_MENU,
+        suggest=_suggest,
     ),
     Command("nest", _make_channel, r"new \S+"),
     nest_command("approvers", "(?: none| @.*)?", _set_approvers),

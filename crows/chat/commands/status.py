@@ -95,6 +95,6 @@ _HELP = "`status` shows what is running and what needs you, and `budget` what is
 _STATUS = Menu("Show the lists here and what needs you")
 _FLOCK = Menu("Meet the crows, or change one", "change", "For owners, such as: pause Rook")
 COMMANDS = [
-    Command("status", lambda call: describe_status(call.tx, call.nest), "", _HELP, 50, menu=_STATUS),
+    Command("status", lambda call: describe_status(call.tx, call.nest), help=_HELP, place=50, menu=_STATUS),
     Command("flock", lambda call: describe_flock(call.tx, call.nest), menu=_FLOCK),
 ]

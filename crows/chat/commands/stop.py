@@ -41,6 +41,14 @@ def _menu(description: str) -> Menu:
 
 _HELP = "`stop` halts the flock here at once, and `resume` goes on"
 COMMANDS = [
-    Command("stop", _stop, "(?:all)?", _HELP, 60, menu=_menu("Halt the flock in this channel"), for_guests=True),
+    Command(
+        "stop",
+        _stop,
+        takes="(?:all)?",
+        help=_HELP,
+        place=60,
+        menu=_menu("Halt the flock in this channel"),
+        for_guests=True,
+    ),
     Command("resume", _resume, "(?:all)?", menu=_menu("Go on after a stop")),
 ]

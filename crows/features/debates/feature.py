@@ -66,8 +66,11 @@ DEBATES = Feature(
     ],
     commands=[
         Command(
-            *("debate", _start, r"[^;\n]*(?:;(?=[^;\n]*\b(?:rounds?|judg\w+)\b)[^;\n]*)*"),
-            *("`debate rent or buy?` has two crows argue it out, and `@Corvin hatch a crow for …` adds one", 20),
+            "debate",
+            _start,
+            takes=r"[^;\n]*(?:;(?=[^;\n]*\b(?:rounds?|judg\w+)\b)[^;\n]*)*",
+            help="`debate rent or buy?` has two crows argue it out, and `@Corvin hatch a crow for …` adds one",
+            place=20,
             menu=Menu("Have crows argue something out", "question", "Such as: rent or buy the van? Three rounds"),
             tidy=as_typed,
             is_meant=is_to_staff,

@@ -37,8 +37,11 @@ RECORD = Feature(
     requests={"forget": lambda loop, asked: forgetting.forget(loop, asked["forget"])},
     commands=[
         Command(
-            *("export", _export, f"(?:L{NUMBER})?(?: ?(?:as )?{_FORMAT})?|{_FORMAT} L{NUMBER}"),
-            *("`export csv` gives the newest list as a file (or `export L2 markdown`, or `json`)", 80),
+            "export",
+            _export,
+            takes=f"(?:L{NUMBER})?(?: ?(?:as )?{_FORMAT})?|{_FORMAT} L{NUMBER}",
+            help="`export csv` gives the newest list as a file (or `export L2 markdown`, or `json`)",
+            place=80,
             menu=Menu("Get a list and its results as a file", "what", "Such as: L2 csv"),
             suggest=_suggest,
         )

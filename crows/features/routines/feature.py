@@ -21,11 +21,14 @@ ROUTINES = Feature(
     deadlines={"routine": fire},
     commands=[
         Command(
-            *("every", command.run_every, f"(?:list|cancel R?{NUMBER}|{SCHEDULE})?"),
-            *("`every weekday 9:00 plan my day` makes a routine, and `every` lists them", 40),
+            "every",
+            command.run_every,
+            takes=f"(?:list|cancel R?{NUMBER}|{SCHEDULE})?",
+            help="`every weekday 9:00 plan my day` makes a routine, and `every` lists them",
+            place=40,
             menu=Menu("Make, show or cancel routines", "routine", "Such as: weekday 9:00 Europe/London plan my day"),
             suggest=_suggest,
-            tidy=str,  # a list's indents mean something
+            tidy=str,
             is_meant=is_to_staff,
         ),
         Command("cancel", lambda call: command.cancel(call, call.rest), f"R{NUMBER}"),

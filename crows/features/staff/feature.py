@@ -60,7 +60,9 @@ STAFF = Feature(
     proposals=[ProposalKind(SaveCrow, _follow_card), ProposalKind(NewChannel, _follow_card)],
     commands=[
         Command(
-            *("flock", _change_flock, r"undo|(?:pause|wake|retire|promote|demote|undo) @?[\w-]+"),
+            "flock",
+            _change_flock,
+            takes=r"undo|(?:pause|wake|retire|promote|demote|undo) @?[\w-]+",
             suggest=lambda db, nest: [
                 f"{word} {crow.name}" for crow in roster.everyone(db) for word in _CHANGES[crow.status]
             ],

@@ -45,7 +45,9 @@ TUNING = Feature(
     requests={"crow": _change_cases},
     commands=[
         Command(
-            *("tune", run_tune, rf"(?:(?:start|cancel|trial) {NUMBER}|(?:end )?@?[\w-]+(?: budget {NUMBER})?)?"),
+            "tune",
+            run_tune,
+            takes=rf"(?:(?:start|cancel|trial) {NUMBER}|(?:end )?@?[\w-]+(?: budget {NUMBER})?)?",
             extra=True,
             menu=Menu("Improve a crow from its own record (owners)", "crow", "Such as: Quill"),
             suggest=lambda db, nest: [crow.name for crow in roster.with_role(db, "worker")],

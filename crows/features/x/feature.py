@@ -47,7 +47,9 @@ X = Feature(
     },
     commands=[
         Command(
-            *("x", run_x, rf"(?:here|on|off|again a{NUMBER}|opt(?:out|in)(?: \S+)?)?"),
+            "x",
+            run_x,
+            takes=rf"(?:here|on|off|again a{NUMBER}|opt(?:out|in)(?: \S+)?)?",
             extra=True,
             menu=Menu("Show or oversee the account on X", "what", "here, off, or: optout NAME"),
             suggest=lambda db, nest: ["here", "off"],
