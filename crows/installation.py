@@ -41,7 +41,7 @@ class Home:
         self.flock = load_flock(path / "flock", tool_names(features, self.settings.mcp), self.settings.limits.crows)
 
     def read_database(self) -> Db:
-        """A database from an earlier crows is first brought up to date."""
+        """Open the database for reading. One from an earlier crows is first brought up to date."""
         if not self.database.exists():
             return Db(scratch_database().conn, self.features)
         try:
@@ -98,7 +98,7 @@ class PlatformCore(PlatformView):
         return [crow.persona for crow in roster.flock(self._db)]
 
     async def submit(self, gesture: Gesture) -> str | None:
-        """Whoever pastes one of our own keys must not put it in the log, or in a prompt."""
+        """Submit a gesture, less any of our own keys that were pasted, which must not reach the log or a prompt."""
         clean = partial(redact_own, known=self._home.file.secrets)
         fields = {name: clean(text) for name in ("text", "attached") if (text := getattr(gesture, name, ""))}
         files = [file.model_copy(update={"text": clean(file.text)}) for file in getattr(gesture, "files", ())]

@@ -14,10 +14,10 @@ def installed_adapters() -> dict[str, Callable[[], Any]]:
 
 @cache
 def installed_accounts() -> dict[str, Callable[[], Any]]:
-    """The same for accounts in public, which hold no nest."""
+    """Each public account's name, and a function that imports its class. An account holds no nest."""
     return {entry.name: entry.load for entry in entry_points(group="crows.accounts")}
 
 
 def own_tables() -> list[str]:
-    """Those of `crows.toml` that an adapter or an account reads, and the core leaves alone."""
+    """The tables of `crows.toml` that an adapter or an account reads, and the core leaves alone."""
     return [*installed_adapters(), *installed_accounts()]

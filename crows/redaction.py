@@ -21,7 +21,7 @@ _SHAPES = re.compile(
 
 
 def redact(text: str, known: Collection[str]) -> str:
-    """`known` are this installation's own secrets. Others are found by their shape."""
+    """Take secrets out of a text. `known` are this installation's own, and others are found by their shape."""
     return _SHAPES.sub(REMOVED, redact_own(text, known))
 
 
@@ -34,5 +34,5 @@ def redact_own(text: str, known: Collection[str]) -> str:
 
 @cache
 def _spaced_anyhow(secret: str) -> re.Pattern[str]:
-    """A key that is a list of numbers is the same key however it is laid out."""
+    """A pattern for a secret with any spacing after its commas: a list of numbers is the same key in any layout."""
     return re.compile(re.escape(secret).replace(",", r",(?:\s|\\n)*"))

@@ -13,7 +13,7 @@ def join(words: Sequence[str], last: str = "and") -> str:
 
 
 def shorten(text: str, length: int = 80) -> str:
-    """For labels only: the whole text stays stored, and is what the crows work from."""
+    """Shorten a text for a label. The whole text stays stored, and is what the crows work from."""
     line = " ".join(text.split())
     return line if len(line) <= length else f"{line[: length - 1].rstrip()}…"
 

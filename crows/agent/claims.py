@@ -100,7 +100,7 @@ def _sentences(text: str) -> Iterator[str]:
 
 
 def _pattern(deed: Deed, asked: bool, reporting: bool) -> re.Pattern[str]:
-    """In a report on something that was read, "the invoice was paid" is news and no claim."""
+    """The pattern for claims of a deed. In a report on something read, "the invoice was paid" is news and no claim."""
     done = rf"{_ADVERBS}(?:{deed.done})\b"
     subject = r"\w+" if asked else rf"(?:the|your) (?:{deed.things})"
     forms = [

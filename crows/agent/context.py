@@ -43,7 +43,7 @@ class JobContext:
     roost: Roost
     loop: Loop
     settings: Settings
-    """With their secrets, unlike those in the log."""
+    """The settings with their secrets, unlike those in the log."""
     adapters: Mapping[str, Adapter]
     _unrecorded: list[Future[str | None]] = field(default_factory=list)
 

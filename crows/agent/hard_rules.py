@@ -9,11 +9,11 @@ from crows.settings import Checks
 
 
 class Barred(ValueError):
-    """Its message may be posted, so it never repeats the words."""
+    """The text breaks a hard rule. The message may be posted, so it never repeats the words."""
 
 
 def check_words(given: object, checks: Checks) -> None:
-    """`given` is a model's answer, from which secrets were taken out as it arrived."""
+    """Raise `Barred` if a model's answer holds banned words, or a secret that was taken out as it arrived."""
     for text in _strings(given):
         if REMOVED in text:
             raise Barred("it holds a password, key or token")
@@ -38,7 +38,7 @@ def _strings(given: object) -> Iterator[str]:
 
 
 def _plain(text: str) -> str:
-    """As it reads, whatever its case, width, emphasis or invisible marks."""
+    """Normalise a text, so that case, width, emphasis and invisible marks make no difference."""
     text = re.sub("[*_~`\u200b-\u200f\u2060\xad]", "", unicodedata.normalize("NFKC", text).casefold())
     return re.sub(r"[\s-]+", " ", text.replace("’", "'")).strip()
 

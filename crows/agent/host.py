@@ -46,7 +46,7 @@ Gate = Run | Review | AskFirst | Refuse
 
 
 class Host(ABC):
-    """A host holds nothing but its row, and is made afresh whenever it is needed."""
+    """The item or thread that tool calls are made for. It holds only its row, and is made afresh whenever needed."""
 
     row: Item | Thread
     brief: type[UseOfTool] = UseOfTool
@@ -78,7 +78,7 @@ class Host(ABC):
 
     @abstractmethod
     def declined(self, tx: Tx, action: Action, approval: Approval) -> None:
-        """A card has closed and its call will not run: there was no yes, or the tool has been taken away since."""
+        """Go on after a card closed and its call will not run: there was no yes, or the tool has been taken away."""
 
     def review(self, tx: Tx, action: Action) -> None:
         self.proceed(tx)
@@ -87,7 +87,7 @@ class Host(ABC):
         self.proceed(tx)
 
     def asked(self, tx: Tx, approval: Approval) -> None:  # noqa: B027
-        """A card has gone up."""
+        """React to a card going up for one of its calls."""
 
     def has_standing_grant(self, db: Db, action: Action) -> bool:
         return False
@@ -104,7 +104,7 @@ class Host(ABC):
 
 
 def host_of(db: Db, row: Item | Thread) -> Host:
-    """An item whose feature is off gets the ordinary host, which then hands it to the person."""
+    """The host of an item or thread. An item whose feature is off gets the ordinary one, which hands it back."""
     hosts = db.features.hosts
     host: Host = (hosts.get(row.craft, hosts[""]) if isinstance(row, Item) else hosts["thread"])(row)
     return host

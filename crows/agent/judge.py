@@ -42,7 +42,7 @@ class Judge:
     ctx: JobContext
     crow: Harness
     bans: str = ""
-    """Further words on what is not allowed."""
+    """Further words for the judge on what is not allowed."""
     length: ClassVar[int] = 4000
 
     async def answer(self, lines: Sequence[Line], text: str) -> Draft:

@@ -22,7 +22,7 @@ def required(fields: dict[str, Any], name: str) -> str:
 
 
 def optional(fields: dict[str, Any], name: str) -> str:
-    """A strict schema makes a model fill every field, so it says "none" where it means nothing."""
+    """Read an optional field. A strict schema makes a model fill every field, so it says "none" to mean nothing."""
     text = fields.get(name)
     return "" if not isinstance(text, str) or _NOTHING.fullmatch(text) else text.strip()
 

@@ -37,7 +37,7 @@ class SmallJudge(Judge):
         return await super().answer([line for line in lines if line.speaker != self.crow.name][-1:], text)
 
     async def remark(self, message: str, text: str, known: str = "", *, answers: bool = False) -> Draft:
-        """It finds that a plain answer to a stranger adds too little, so it is not asked that."""
+        """Judge a remark. A small model finds that a plain answer to a stranger adds too little, so is not asked."""
         return await (self._verdict(message, text, 0.5) if answers else super().remark(message, text))
 
     async def has_left_role(self, role: str, text: str) -> bool:
@@ -53,7 +53,7 @@ def without_options(tool: Tool[Any]) -> Form[Move]:
 
 
 def first_sentences(text: str, count: int) -> str:
-    """A small model runs on past any length that it is given. An exclamation of a word or two does not count."""
+    """Cut a text to `count` sentences, since a small model runs on. An exclamation of a word or two does not count."""
     kept: list[str] = []
     for sentence in re.split(r"(?<=[.!?])\s+", text.strip().strip('"')):
         if sum(len(earlier.split()) > 2 for earlier in kept) < count:
@@ -62,5 +62,5 @@ def first_sentences(text: str, count: int) -> str:
 
 
 async def keep_words(ctx: JobContext, turn: Turn[str]) -> TurnResult[str]:
-    """In place of distilling a lesson: its summary would be worse than the person's own words."""
+    """Keep the person's own words as the lesson, since a small model's summary of them would be worse."""
     return TurnResult(turn.values["raw"].text)

@@ -76,7 +76,7 @@ def follow_verdict(tx: Tx, event: ApprovalClosed) -> None:
 
 
 def _is_hosted(job: Job) -> bool:
-    """The job that copies an attachment to the nest's files is not, and nothing waits for it."""
+    """Whether a job has an item or a thread. One that copies an attachment has neither, and nothing waits for it."""
     return bool(job.item or job.thread)
 
 
@@ -101,7 +101,7 @@ def note_outcome(tx: Tx, event: ToolRan) -> None:
 
 
 def follow_failure(tx: Tx, event: JobFailed) -> None:
-    """In a thread, a job that gave up is a call that failed. An item fails with any job that holds it."""
+    """Fail a thread's call when its job gives up. An item needs no such rule: it fails with any job that holds it."""
     if thread := tx.get(Job, event.job).thread:
         doubt = "Its outcome is unknown, so it may have happened: " * (event.cause == "unknown")
         conclude(tx, tx.get(Thread, thread), False, doubt + event.reason)
@@ -115,7 +115,7 @@ def conclude(tx: Tx, row: Item | Thread, ok: bool, output: str, **details: objec
 
 
 def halt_threads(tx: Tx, event: NestStopped) -> None:
-    """A stop ends a conversation's call, as it ends its turn, unless the call has begun to act."""
+    """At a stop, end the calls of the nest's conversations, as their turns end, but for any that has begun to act."""
     tx.drop_jobs(f"nest = ? and thread is not null and {of_kind(UseOfTool)}", event.nest)
     acting = f"select 1 from jobs where {OPEN} and {of_kind(UseOfTool)} and thread = actions.thread"
     idle = f"thread in (select id from threads where nest = ?) and {UNDECIDED} and not exists ({acting})"

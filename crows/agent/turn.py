@@ -46,9 +46,9 @@ class BestOf:
 
 class TurnResult(NamedTuple, Generic[T]):
     move: T
-    """The last that was made."""
+    """The last move that was made."""
     drafts: tuple[Draft, ...] = ()
-    """What the checks said of each."""
+    """What the checks said of each move."""
 
 
 @dataclass(frozen=True)
@@ -75,7 +75,7 @@ class Turn(Generic[T]):
 
 
 async def run_turn(ctx: JobContext, turn: Turn[T]) -> TurnResult[T]:
-    """Raises `Unusable` where the model gives no move that can be read."""
+    """Have a crow take a turn, and return its move. Raises `Unusable` where the model gives none that can be read."""
     if turn.small and ctx.models[turn.role].profile.small:
         return await turn.small(ctx, turn.but(small=None))
     if isinstance(turn.drafts, BestOf):
@@ -138,7 +138,7 @@ async def _ask(ctx: JobContext, turn: Turn[T]) -> T:
 
 
 def _checked(form: Form[T], checks: Checks) -> Form[T]:
-    """Every word of every crow comes through here, so no kind of post can miss the hard rules."""
+    """Add the hard rules to a form. Every word of every crow comes through here, so no kind of post can miss them."""
 
     def read(given: dict[str, Any]) -> T:
         check_words(given, checks)

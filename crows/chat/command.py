@@ -78,7 +78,7 @@ class Command:
     place: int = 100
     """Where its line stands in the help."""
     extra: bool = False
-    """It does nothing until an owner has set something up, so the help only names it."""
+    """Whether the help only names it, since it does nothing until an owner has set something up."""
     menu: Menu | None = None
     suggest: Callable[[Db, Nest | None], Iterable[str | tuple[str, str]]] = lambda db, nest: ()
     """Ways to finish its argument, each a value, or a label and a value."""
@@ -88,7 +88,7 @@ class Command:
 
 
 def is_to_staff(to: Audience) -> bool:
-    """For `Command.is_meant`, where the word could as well open a request to a working crow."""
+    """Whether a message is for the staff. For `Command.is_meant`, where the word could open a request to a worker."""
     return to.to_flock and not to.to_worker
 
 

@@ -24,7 +24,7 @@ def is_turned_away(tx: Tx, gesture: Gesture, command: Command | None = None) -> 
 
 
 def run_command(tx: Tx, gesture: Gesture, parsed: Parsed, nearby: int | None) -> None:
-    """Typed, slashed or pressed, a command takes this one path."""
+    """Run a command. Typed, slashed or pressed, it takes this one path."""
     if is_turned_away(tx, gesture, parsed.command):
         return
     try:

@@ -39,7 +39,7 @@ def parse_targets(rest: str) -> list[Target]:
 
 
 def parse_item_reply(text: str) -> tuple[Target, str] | None:
-    """`#4 too formal`, or `L2#4 too formal`."""
+    """Split a reply such as `#4 too formal` or `L2#4 too formal` into its item and its words."""
     found = re.fullmatch(rf"\s*(?:L({NUMBER}) ?)?#({NUMBER})\b[\s:,.–—-]*(\S.*)", text, re.I | re.S)
     return (Target(int(found[1]) if found[1] else None, int(found[2])), found[3].strip()) if found else None
 

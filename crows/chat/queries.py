@@ -37,7 +37,7 @@ def _watch(db: Db, nest: Nest, now: float) -> Watch:
 
 
 def overview(db: Db, platform: str, person: Person) -> Overview:
-    """Only a person's own lists, and cards that name them: they may not be in the other nests."""
+    """A person's own lists, and the cards that name them. It shows no others: they may not be in those nests."""
     if person.guest:
         return Overview((), ())
 

@@ -151,13 +151,13 @@ def _name_files(said: Said) -> str:
 
 
 def _overhear(tx: Tx, said: Said, around: Surroundings) -> None:
-    """A message that names no crow, in one of the flock's threads or in reply to one of its posts."""
+    """Route a message that names no crow, in one of the flock's threads or in reply to one of its posts."""
     if around.list and _wake_by_number(tx, said, around, said.text, None):
         return
     if not said.mentions and (said.reply_to is None or around.quoted is not None):
         item, crow = _find_item_meant(tx, said, around), _find_crow_meant(tx, said, around)
         if item and around.nest and may_approve(tx, around.nest, tx.get(TodoList, item.list).requester, said.person):
-            if meant := _spare_the_plan(tx, item):
+            if meant := _item_or_stuck_task(tx, item):
                 _wake_unless_asking(tx, said, meant)
                 return
             crow = roster.first(tx, "assistant")
@@ -169,7 +169,7 @@ def _overhear(tx: Tx, said: Said, around: Surroundings) -> None:
         attach(tx, around.thread.nest, said.files, todo=around.thread.list, thread=around.thread.id)
 
 
-def _spare_the_plan(tx: Tx, item: Item) -> Item | None:
+def _item_or_stuck_task(tx: Tx, item: Item) -> Item | None:
     """The item that loose words are for. Where it has tasks under way, that is one that is stuck, or none."""
     tasks = [task for task in needed_by(tx, item) if task.list != item.list]
     stuck = (task for task in tasks if task.state in ("blocked", "failed") and task.block != "dependency")
@@ -177,7 +177,7 @@ def _spare_the_plan(tx: Tx, item: Item) -> Item | None:
 
 
 def _wake_unless_asking(tx: Tx, said: Said, item: Item) -> None:
-    """A loose "yes" beside an open card is neither an approval nor a reason to withdraw it."""
+    """Wake an item, unless it has an open card: a loose "yes" is neither an approval nor a reason to withdraw it."""
     approval = tx.first(Approval, "where item = ? and verdict = 'pending'", item.id)
     if approval is None:
         _wake(tx, said, item, f"{said.text} {_name_files(said)}".strip())

@@ -29,7 +29,7 @@ def find_list(db: Db, nest: Nest, number: int | None) -> TodoList:
 
 
 def find_item(db: Db, nest: Nest, target: Target, nearby: int | None, *, even_finished: bool = False) -> Item:
-    """A bare number is in the list whose thread this is. Elsewhere it must fit only one item that is still open.
+    """Find the item meant. A bare number is in this thread's list, and elsewhere must fit only one open item.
 
     `even_finished` lets the newest list's item compete whatever its state, since a reply may ask for a revision.
     """

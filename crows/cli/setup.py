@@ -132,7 +132,7 @@ def _ask_for_endpoint(address: str | None) -> dict[str, str] | None:
 
 @contextmanager
 def _editing(home: Home) -> Iterator[tomlkit.TOMLDocument]:
-    """Keep the owner's comments and other keys. The file is never, even briefly, readable by others."""
+    """Edit the settings file, keeping comments and other keys. It is never, even briefly, readable by others."""
     path = home.file.path.resolve()
     partial = path.with_suffix(".partial")
     try:

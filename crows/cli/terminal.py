@@ -159,7 +159,7 @@ def chat() -> int:
 
 
 async def _piped_lines() -> AsyncIterator[str]:
-    """Read on a daemon thread, since a read from a quiet pipe cannot be cancelled."""
+    """Yield the lines of standard input. A daemon thread reads them, since a read from a pipe cannot be cancelled."""
     loop, lines = asyncio.get_running_loop(), asyncio.Queue[str | None]()
 
     def read() -> None:

@@ -13,7 +13,7 @@ _COPY = "checkpoint_"
 
 @cache
 def this_build() -> str:
-    """Changes whenever a rule may have, which a version number does not promise."""
+    """A hash of the source. It changes whenever a rule may have, which a version number does not promise."""
     digest = hashlib.blake2b(digest_size=8)
     for file in sorted(Path(__file__).parent.parent.rglob("*.py")):
         digest.update(file.read_bytes())
@@ -35,7 +35,7 @@ def write_checkpoint(tx: Tx) -> None:
 
 
 def checkpoint_if_upgraded(tx: Tx) -> None:
-    """What other rules recorded cannot be expected of these."""
+    """Write a checkpoint if the source has changed, since new rules cannot be expected to repeat what old ones did."""
     if tx.value("select build from checkpoint") != this_build():
         tx.execute("begin immediate")
         with tx.connection:

@@ -14,7 +14,7 @@ from crows.errors import CrowsError
 from crows.migrations.schema import migrations
 
 STATEMENTS = 1000
-"""How many a connection keeps compiled. The default is fewer than one list uses."""
+"""How many statements a connection keeps compiled. The default is fewer than one list uses."""
 
 
 class Stored(BaseModel):
@@ -48,7 +48,7 @@ def open_database(path: Path) -> Database:
 
 
 def scratch_database() -> Database:
-    """Empty and nameless. It spills from memory to a temporary file, and is gone when it is closed."""
+    """An empty, nameless database. It spills from memory to a temporary file, and is gone when it is closed."""
     connection = sqlite3.connect("", isolation_level=None, cached_statements=STATEMENTS)
     _empty_database().conn.backup(connection)
     return Database(connection, execute_plugins=False)
@@ -56,7 +56,7 @@ def scratch_database() -> Database:
 
 @cache
 def _empty_database() -> Database:
-    """The model for scratch databases, of which a job may make hundreds. Copying is quicker than migrating."""
+    """The template for scratch databases, of which a job may make hundreds. Copying is quicker than migrating."""
     db = Database(sqlite3.connect(":memory:", isolation_level=None), execute_plugins=False)
     migrations.apply(db)
     return db
@@ -123,10 +123,10 @@ class Writer(Reader):
     """The log position of the step's input."""
 
     def touch(self, row: Stored) -> None:
-        """Called for every row that is written."""
+        """A hook that is called for every row that is written."""
 
     def execute(self, sql: str, *parameters: object) -> int:
-        """Return how many rows changed."""
+        """Run a statement, and return how many rows changed."""
         return self.connection.execute(sql, parameters).rowcount
 
     def add(self, row: R) -> R:

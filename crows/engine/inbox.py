@@ -16,7 +16,7 @@ _POLL_SECONDS = 0.2
 
 
 async def serve_inbox(loop: Loop) -> None:
-    """A request stays until it is answered, so one that a crash cut short is finished at the next start."""
+    """Carry out the waiting requests. Each stays until answered, so one cut short is finished at the next start."""
     for number, request in loop.db.rows("select id, request from inbox where reply is null order by id"):
         asked = json.loads(request)
         serve = loop.db.features.requests.get(next(iter(asked)))
@@ -28,7 +28,7 @@ async def serve_inbox(loop: Loop) -> None:
 
 
 async def leave_request(database: Path, features: Registry, request: dict[str, object]) -> None:
-    """It returns once the request is carried out: by the running crows, or with none, by this process."""
+    """Leave a request, and return once it is carried out: by the running crows, or with none, by this process."""
     if not database.exists():
         await _serve_unless_taken(database, features)  # which makes it
     try:

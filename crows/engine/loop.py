@@ -65,7 +65,7 @@ class Loop:
         self._changed = asyncio.Event()
 
     def submit(self, event: Input) -> asyncio.Future[str | None]:
-        """The future resolves after the commit, with any private reply. Cancelling it does not undo the input."""
+        """Queue an input. The future gives any private reply after the commit. Cancelling it undoes nothing."""
         running = asyncio.get_running_loop()
         if not self._waiting:
             running.call_soon(self._commit)
@@ -74,7 +74,7 @@ class Loop:
         return done
 
     def _commit(self) -> None:
-        """Inputs that arrived together share one fsync. Nothing here awaits, so no other task sees half a step."""
+        """Commit the waiting inputs with one fsync. Nothing here awaits, so no other task sees half a step."""
         batch, self._waiting = self._waiting, []
         if not batch:
             return
@@ -134,11 +134,11 @@ class Loop:
             raise CrowsError(f"Another program is reading {self._path}. Close it, and forget the list again.")
 
     async def empty_wal(self) -> bool:
-        """A deleted row stays in the write-ahead log until then. A reader is waited for, but briefly."""
+        """Empty the write-ahead log, where deleted rows linger. False if a reader outlasts a brief wait."""
         try:
-            with closing(sqlite3.connect(self._path, timeout=0)) as impatient:
+            with closing(sqlite3.connect(self._path, timeout=0)) as connection:
                 for _ in range(_TRIES_AT_COMPACTING):
-                    if not impatient.execute("pragma wal_checkpoint(truncate)").fetchall()[0][0]:
+                    if not connection.execute("pragma wal_checkpoint(truncate)").fetchall()[0][0]:
                         return True
                     await asyncio.sleep(0.1)
         except sqlite3.Error as error:

@@ -73,7 +73,7 @@ class Outbox:
         self._scope = scope
         self._adapters = adapters
         self._persona = persona
-        self._couriers: dict[int, asyncio.Task[None]] = {}
+        self._senders: dict[int, asyncio.Task[None]] = {}
         # The last process may have died between sending one of these and recording it.
         self._unsure = {
             number
@@ -92,15 +92,15 @@ class Outbox:
         try:
             while True:
                 for nest in self._nests_with_posts():
-                    if nest not in self._couriers or self._couriers[nest].done():
-                        self._couriers[nest] = asyncio.create_task(self._carry(nest), name=f"outbox {nest}")
+                    if nest not in self._senders or self._senders[nest].done():
+                        self._senders[nest] = asyncio.create_task(self._send_queue(nest), name=f"outbox {nest}")
                 await self._loop.changed()
         finally:
-            for courier in self._couriers.values():
-                courier.cancel()
-            await asyncio.gather(*self._couriers.values(), return_exceptions=True)
+            for sender in self._senders.values():
+                sender.cancel()
+            await asyncio.gather(*self._senders.values(), return_exceptions=True)
 
-    async def _carry(self, nest: int) -> None:
+    async def _send_queue(self, nest: int) -> None:
         [(platform, channel, name)] = self._db.rows("select platform, channel, name from nests where id = ?", nest)
         adapter = self._adapters[platform]
         clause = f"where nest = ? and {_SENDABLE} order by rank, turn"

@@ -44,7 +44,7 @@ _types = cache(event_types)  # by the time that a log is read, the features have
 
 
 def read_log(db: Db, condition: str = "1", *parameters: object, after: int = 0) -> Iterator[Logged]:
-    """A page at a time, so that a reader who pauses holds nothing up."""
+    """Read the log a page at a time, so that a reader who pauses holds nothing up."""
     types, seq = _types(), after
     sql = f"select seq, at, cause, type, data from events where ({condition}) and seq > ? order by seq limit {_PAGE}"
     while page := db.rows(sql, *parameters, seq):

@@ -12,7 +12,7 @@ Lane = Literal["model", "tool", "shop"]
 
 
 class Thread(Stored):
-    """It hangs from a person's message, or from a post of ours, whose message is known once it is delivered."""
+    """A thread. It hangs from a person's message, or from a post of ours, whose message is known once delivered."""
 
     table = "threads"
 
@@ -44,7 +44,7 @@ class PostRow(Stored):
     subject: int | None = None
     ping: Person | None = None
     rank: int = 1
-    """0 jumps the queue: cards, and answers to people. 2 waits for all else: banter."""
+    """Its place in the queue. 0 jumps it: cards, and answers to people. 2 waits for all else: banter."""
     at: float = 0
     turn: int = 0
     state: Literal["waiting", "delivered", "failed", "dropped"] = "waiting"
@@ -61,7 +61,7 @@ class Brief(Value):
     stored_as: ClassVar[str]
     lane: ClassVar[Lane] = "model"
     long: ClassVar[bool] = False
-    """It may run for hours, which is no stall."""
+    """Whether it may run for hours without that being a stall."""
     kinds: ClassVar[dict[str, type["Brief"]]] = {}
 
     def __init_subclass__(cls, kind: str = "") -> None:
@@ -89,5 +89,5 @@ class Job(Stored):
     lane: Lane
     rank: int
     once: bool
-    """Marked as begun before it runs, and never run again."""
+    """Whether it is marked as begun before it runs, and never run again."""
     state: Literal["queued", "begun", "finished", "dropped"] = "queued"

@@ -92,7 +92,7 @@ class Runner:
             self._running[job.id], self._served[job.nest] = _Running(job, task, time.monotonic()), next(self._turns)
 
     def _next(self, lane: Lane) -> int | None:
-        """Nests take turns, each with its most urgent job. Answers to people go first, but not in every slot."""
+        """The next job to run. Nests take turns, most urgent first. Answers to people lead, but not in every slot."""
         sql = f"""
             select id, nest, rank, min(rank * 1e12 + id) from jobs indexed by jobs_open
             where {OPEN} and lane = ? and id not in (select value from json_each(?))
@@ -132,15 +132,15 @@ class Runner:
             return await self._perform(job)
         except JobError as error:
             why = error if error.cause in ("outage", "cap") else error.cause  # any other reason may quote a list
-            log.info("Job %s (%s) failed: %s", job.id, job.kind, why, extra=_about(job))
+            log.info("Job %s (%s) failed: %s", job.id, job.kind, why, extra=_log_fields(job))
             return JobFailed(job=job.id, cause=error.cause, reason=str(error))
         except Exception as error:
             if error is self._loop.broken:
                 raise
-            log.exception("Job %s (%s) raised.", job.id, job.kind, extra=_about(job))
+            log.exception("Job %s (%s) raised.", job.id, job.kind, extra=_log_fields(job))
             reason = f"Something went wrong inside crows ({type(error).__name__})."
             return JobFailed(job=job.id, cause="unknown" if job.once else "fault", reason=reason)
 
 
-def _about(job: Job) -> dict[str, object]:
+def _log_fields(job: Job) -> dict[str, object]:
     return {"job": job.id, "nest": job.nest, "list": job.list}

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 class Scope:
     platforms: Collection[str] = field(default_factory=tuple)
     first_list: int = 0
-    """Work on earlier lists is left alone."""
+    """The earliest list that it serves. Work on earlier lists is left alone."""
 
     @property
     def parameters(self) -> tuple[str, int]:

@@ -25,7 +25,7 @@ log = logging.getLogger(__name__)
 
 
 def step(tx: Tx, event: Input, now: float) -> str | None:
-    """Run inside a transaction. Return the private reply, if a rule gave one."""
+    """Record an input and run its rules, inside the caller's transaction. Return any private reply."""
     try:
         _attempt(tx, event, now)
     except _Broken as broken:
@@ -72,7 +72,7 @@ def _attempt(tx: Tx, event: Input, now: float) -> None:
         while wanted and tx.unruled:
             current = tx.unruled.popleft()
             for rule in tx.features.rules.get(type(current), ()):
-                _spare(tx, rule, current) if isinstance(event, InputSetAside) else rule(tx, current)
+                _run_isolated(tx, rule, current) if isinstance(event, InputSetAside) else rule(tx, current)
         if isinstance(event, Gesture) and tx.connection.total_changes == before and not tx.replies:
             tx.execute("rollback to step")  # people talking among themselves are none of our business
         else:
@@ -90,8 +90,8 @@ def _is_the_disks_fault(error: Exception) -> bool:
     return isinstance(error, sqlite3.OperationalError) and error.sqlite_errorcode != sqlite3.SQLITE_ERROR
 
 
-def _spare(tx: Tx, rule: Rule, event: Event) -> None:
-    """While a fault is being reported, a rule that raises is undone alone, so that the others still tell of it."""
+def _run_isolated(tx: Tx, rule: Rule, event: Event) -> None:
+    """Run a rule while a fault is being reported. If it raises it is undone alone, so the others still tell of it."""
     unruled = tx.unruled.copy()
     tx.execute("savepoint rule")
     try:
@@ -106,7 +106,7 @@ def _spare(tx: Tx, rule: Rule, event: Event) -> None:
 
 
 def _as_failure(tx: Tx, event: InputSetAside) -> list[JobFailed]:
-    """A job whose outcome cannot be taken in has failed, for whoever waits on it. An outward one may have acted."""
+    """Turn an outcome that cannot be taken in into a failure, for whoever waits. An outward job may have acted."""
     if event.job is None:
         return []
     return [JobFailed(job=event.job, cause="unknown" if tx.get(Job, event.job).once else "fault", reason=BROKEN)]

@@ -62,7 +62,7 @@ class Tx(Db, Writer):
         super().__init__(connection, features)
         self.now = 0.0
         self.must_scrub = False
-        """A rule has deleted words that may not stay in the write-ahead log."""
+        """Whether a rule has deleted words that may not stay in the write-ahead log."""
         self.touched: set[tuple[int, int]] = set()
         """The nests and lists that this step concerns, by which the log is searched and erased. 0 is no list."""
         self.replies: list[str] = []

@@ -5,7 +5,7 @@ import sys
 
 
 class Watchdog:
-    """It is a thread in C, which fires even while Python is stuck. It prints where, and exits with status 1."""
+    """A timer on a C thread, which fires even while Python is stuck. It prints where, and exits with status 1."""
 
     def __init__(self, seconds: float) -> None:
         self._seconds = seconds

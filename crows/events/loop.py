@@ -8,9 +8,9 @@ from crows.events.event import Input, Value
 from crows.events.text import Text
 
 Cause = Literal["outage", "cap", "fault", "barred", "unknown"]
-"""No call can work; the cap is spent; this job alone went wrong; its words failed a check; a crash hid its end."""
+"""Why a job failed: no call can work, the cap, its own fault, words that broke a rule, or a crash that hid its end."""
 Effect = Literal["read", "files", "outward"]
-"""A tool only reads; it changes the nest's own files; or it acts on the world, and so needs a person's yes."""
+"""What a tool does: it reads, changes the nest's own files, or acts on the world and so needs a person's yes."""
 
 
 class ModelFacts(Value):

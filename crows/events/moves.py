@@ -34,9 +34,9 @@ class UseTool(Value):
     move: Literal["use_tool"] = "use_tool"
     tool: str
     arguments: Text
-    """A JSON object."""
+    """The call's arguments, as a JSON object."""
     shown: Text
-    """The same, as a person reads them."""
+    """The arguments as a person reads them."""
     why: Text = ""
     more_to_do: bool = False
     address: Text = ""
@@ -60,7 +60,7 @@ class GiveBack(Value):
 
 
 Move = Annotated[Deliver | UseTool | HandOff | Ask | GiveBack, Field(discriminator="move")]
-"""A turn on an item."""
+"""What a crow can do with a turn on an item."""
 
 
 class TakeList(Value):
@@ -117,7 +117,7 @@ class Remember(Value):
 
 Errand = Remember | TakeList | ShowStatus | Relay | StartDebate | OfferChoice | ChangeFlock | FormRoom
 TalkMove = Annotated[Say | Deliver | GiveBack | Pass | Errand, Field(discriminator="move")]
-"""A turn in a conversation."""
+"""What a crow can do with a turn in a conversation."""
 
 
 class Sorting(Value):

@@ -17,13 +17,13 @@ class Attachment(Value):
     name: Text
     text: Text
     material: bool = False
-    """It is certainly for the crows to read, and not itself the list."""
+    """Whether it is certainly for the crows to read, and not itself the list."""
 
 
 class Place(Value):
     platform: str
     channel: str
-    """Inside a thread this is still the parent channel."""
+    """The channel's id. Inside a thread this is still the parent channel."""
     name: str = ""
     thread: str | None = None
     """The id of the message that the thread hangs from."""
@@ -35,7 +35,7 @@ class Gesture(Input):
     """Anything that a person does in a chat."""
 
     key: str
-    """Equal for every delivery of one gesture, so that it counts once. Unique within the channel."""
+    """The gesture's id, unique within the channel. It is equal for every delivery, so that the gesture counts once."""
     place: Place
     person: Person
 
@@ -45,7 +45,7 @@ class Said(Gesture, type="said"):
 
     message: str
     text: Text
-    """As the person typed it, less the mention of the app. Other mentions read `@name`."""
+    """The message as the person typed it, less the mention of the app. Other mentions read `@name`."""
     to_app: bool = False
     reply_to: str | None = None
     mentions: tuple[Person, ...] = ()

@@ -42,7 +42,7 @@ class Distilled(Outcome, type="distilled"):
 
 
 class Measured(Fact, type="measured"):
-    """The delay after a result is over, and this is how it landed."""
+    """The delay after a result is over, and this is the feedback that it got."""
 
     landing: int
     signal: str

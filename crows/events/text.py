@@ -27,4 +27,4 @@ def _store(value: str, info: SerializationInfo) -> int | str:
 
 
 Text = Annotated[str, BeforeValidator(_load), PlainSerializer(_store)]
-"""A plain string in memory. Dumped or validated with a `Texts` as context, it is a reference."""
+"""Text that is stored once. It is a plain string in memory, and a reference when a `Texts` is the context."""

@@ -13,7 +13,7 @@ MAX_STATUS = 500
 class Button(Value):
     label: str
     action: str
-    """Comes back in `Pressed`. It is also a command that a person can type: ASCII, at most 40 characters."""
+    """The command that comes back in `Pressed`. A person can also type it: ASCII, at most 40 characters."""
     style: Literal["plain", "primary", "danger"] = "plain"
 
 
@@ -32,14 +32,14 @@ class Card(Value):
 
     kind: Literal["card"] = "card"
     title: Text
-    """Plain text. It never changes. It names the crow, because an edit may cost a message its persona."""
+    """The heading, in plain text. It never changes, and names the crow, as an edit may cost a message its persona."""
     text: Text
     details: Text
     """Exactly what will happen, to be shown verbatim, as in a code block. Empty when it was sent ahead."""
     status: Text
     """Plain text of at most `MAX_STATUS` characters: who may answer and how, or how the card closed."""
     open: bool
-    """While it is open, an adapter offers a tick and a cross as reactions."""
+    """Whether it awaits an answer. While it does, an adapter offers a tick and a cross as reactions."""
     at: float | None
     """The deadline of an open card, or when it closed. Shown in the reader's own time."""
     buttons: tuple[Button, ...] = ()
@@ -63,13 +63,13 @@ class Board(Value):
 
     kind: Literal["board"] = "board"
     title: Text
-    """It never changes, so a board can be recognised by it."""
+    """The heading. It never changes, so a board can be recognised by it."""
     summary: Text
     rows: tuple[Row, ...]
     hidden: int = 0
     """How many more items there are than fit."""
     question: Text = ""
-    """Set while the list waits for a yes, which the first button gives."""
+    """What the list asks while it waits for a yes, which the first button gives."""
     busy: bool = False
     buttons: tuple[Button, ...] = ()
 

@@ -16,7 +16,7 @@ def redraw_for_item(tx: Tx, event: ItemChanged) -> None:
 
 
 def add_link(tx: Tx, event: PostDelivered) -> None:
-    """A post has no address until it is out, which is after its item last changed."""
+    """Redraw the board once an item's post is out. Only then has it an address, after the item last changed."""
     todo = tx.value("select list from posts where id = ?", event.post)
     if event.link and tx.rows("select 1 from items where list = ? and post = ?", todo, event.post):
         tx.redraw(tx.value("select board from lists where id = ?", todo))
@@ -29,7 +29,7 @@ def redraw_for_nest(tx: Tx, event: NestStopped | NestResumed) -> None:
 
 
 def redraw_terminal(tx: Tx, event: Started) -> None:
-    """A new process has an empty screen, so what is still open is shown again."""
+    """Show the terminal's open boards and cards again, since a new process has an empty screen."""
     here = f"select id from nests where platform = '{TERMINAL}'"
     active = f"from items where nest in ({here}) and state in {ACTIVE}"
     for post in tx.column(f"select board from lists where id in (select list {active}) order by id"):

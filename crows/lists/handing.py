@@ -26,7 +26,7 @@ _POINTS = re.compile(r"\b(attach(ed|ments?)|enclosed|th(e|is) file)\b", re.IGNOR
 def separate(
     words: str, pasted: str, files: Sequence[Attachment], *, typed_as_list: bool
 ) -> tuple[str, list[Attachment]]:
-    """In a message, words that are no list only hand the rest over, unless they say what to do with a file."""
+    """Split a list from its material. Words that are no list only hand over, unless they say what to do with a file."""
     tasks = bool(words.strip()) and (typed_as_list or is_marked_list(words))
     asks = (
         _USES_A_FILE.search(words) or _POINTS.search(words) or "?" in words or any(_is_named(f, words) for f in files)

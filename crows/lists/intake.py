@@ -36,7 +36,7 @@ def take_list(tx: Tx, gesture: Gesture, text: str, confirmed: bool = False, file
         waits = " It waits for your go-ahead on the board." if todo.question else ""
         material = f" For the crows to read: {join([shorten(file.name, 50) for file in files])}." if files else ""
         size = summarise(len(reading.items), reading.skipped)
-        answer(tx, gesture, f"Got it: {size}.{material}{_aside(reading)}{waits}{stopped}")
+        answer(tx, gesture, f"Got it: {size}.{material}{_describe_background(reading)}{waits}{stopped}")
 
 
 def start_list(
@@ -67,8 +67,8 @@ def start_list(
     return todo
 
 
-def _aside(reading: Reading) -> str:
-    """A task that was taken for prose must not vanish unnoticed."""
+def _describe_background(reading: Reading) -> str:
+    """Name the lines that were read as background, so that a task taken for prose does not vanish unnoticed."""
     quoted = [f'"{shorten(line, 50)}"' for line in reading.context[:3]]
     more = [f"{len(reading.context) - 3} more"] if len(reading.context) > 3 else []
     return f" Read as background, not as tasks: {join(quoted + more)}." if quoted else ""

@@ -69,7 +69,7 @@ async def sort(ctx: JobContext, turn: Turn[Triaged]) -> TurnResult[Triaged]:
 
 
 def _find_tool(ctx: JobContext, item: Item, takes: str) -> str:
-    """A server's tool is used where the task names the server and a word of the tool, as in "the git log"."""
+    """The tool that an item needs. A server's fits if the task names it and a word of the tool, as in "the git log"."""
     tools, task = tools_in_reach(ctx.db, item.nest), f"{item.title} {item.notes}"
     named = [one.name for one in specialties(ctx.db, item.nest) if one.is_asked(task)]
     named += [name for name in tools if (sign := ctx.toolbox[name].asked_by) and sign.search(item.title)]

@@ -71,7 +71,7 @@ class ItemHost(Host):
         proceed(tx, self.row)
 
     def queue(self, tx: Tx, brief: Brief, *, once: bool = False) -> None:
-        """Its jobs rank behind answers to people (0) and triage (1), and then by priority."""
+        """Queue a job for the item. It ranks behind answers to people (0) and triage (1), and then by priority."""
         tx.queue(brief, self.row.nest, list=self.row.list, item=self.row.id, rank=2 + self.row.priority, once=once)
 
     def requester(self, db: Db) -> Person:
@@ -111,7 +111,7 @@ class ItemHost(Host):
             self.proceed(tx)
 
     def has_standing_grant(self, db: Db, action: Action) -> bool:
-        """A grant covers one try. After any failure or doubt, or once strangers' words were read, a person is asked."""
+        """Whether a grant covers this call. It covers one try, and none after a failure, doubt or strangers' words."""
         item, doubted = self.row, "verdict = 'approved' and (select state from actions where id = action) != 'ran'"
         tried = f"select 1 from approvals where item = ? and (action = ? or verdict = 'rejected' or {doubted})"
         deeds = deeds_on_record(db, [done for near in (item, *needed_by(db, item)) for done in tool_record(db, near)])
@@ -192,14 +192,14 @@ class ItemHost(Host):
 
 
 def refuse(tx: Tx, item: Item, reason: str) -> None:
-    """A guard says no. The person hears of it, and the crow gets no turn in which to find a way round."""
+    """Block an item whose guard said no. The person hears of it, and the crow gets no turn to find a way round."""
     drop_action(tx, item)
     add_step(tx, item, "notice", "", reason)
     block(tx, item, "escalated", reason, crow=item.holder, go_on="Retry")
 
 
 def take_back(tx: Tx, item: Item) -> None:
-    """A stop came before an approved action had left. Like any other, it gets a fresh card on the resume."""
+    """Take back an approved action that a stop caught before it left. It gets a fresh card on the resume."""
     if action := open_action(tx, item):
         tx.update(action, state="cleared")
     enter(tx, item, "queued")

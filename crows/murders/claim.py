@@ -17,7 +17,7 @@ def proceed(tx: Tx, item: Item) -> None:
 
 
 def release(tx: Tx, item: Item, why: str) -> bool:
-    """Whatever its holder delivers afterwards is dropped. False if an approved action is past recall."""
+    """Take an item's claim away, so that later deliveries are dropped. False if an approved action is past recall."""
     action = open_action(tx, item)
     if tx.open_jobs("item = ? and state = 'begun'", item.id) or (action is not None and action.state == "underway"):
         return False

@@ -42,7 +42,7 @@ def block_as_unknown(tx: Tx, item: Item, why: str) -> None:
 
 
 def _park_nest(tx: Tx, nest: int, reason: str) -> None:
-    """Every other call would fail the same way, so fail them all now and say it once."""
+    """Fail a nest's active items at an outage, and say it once, since every other call would fail the same way."""
     accepted = "(select state from lists where id = list) = 'accepted'"
     approved = "exists (select 1 from actions where item = items.id and state in ('approved', 'underway'))"
     clause = f"where nest = ? and state in ('queued', 'working', 'reviewing') and {accepted} and not {approved}"
@@ -60,7 +60,7 @@ def fail_item(tx: Tx, event: JobFailed) -> None:
 
 
 def fail_item_of_input(tx: Tx, event: InputSetAside) -> None:
-    """The last resort, where even the rules for a failed job raised."""
+    """Fail the item of an input that was set aside: the last resort, where even the rules for a failed job raised."""
     item = tx.first(Item, "where id = (select item from jobs where id = ?)", event.job)
     if item is None or item.state not in ("working", "reviewing") or tx.open_jobs("item = ?", item.id):
         return

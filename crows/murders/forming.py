@@ -63,7 +63,7 @@ def _assignments(tx: Tx, items: list[Item]) -> str:
 
 
 def _group(tx: Tx, todo: TodoList, items: list[Item]) -> list[list[Item]]:
-    """By topic where items share one and otherwise by owner, keeping dependent items together."""
+    """Group items by topic where they share one and otherwise by owner, keeping dependent items together."""
     topics = Counter(item.topic.casefold() for item in items if item.topic)
     key = {i.id: i.topic.casefold() if topics[i.topic.casefold()] > 1 else f"@{i.owner}" for i in items}
     links = "select item, needs.needs from needs join items on items.id = item where list = ? order by 1, 2"

@@ -53,7 +53,7 @@ def _find_what_is_left(tx: Tx, item: Item) -> str:
 
 
 def _can_stand_for(used: str, needed: str) -> bool:
-    """Another tool of the same server can, and a page can for a search."""
+    """Whether one tool does for another. One of the same server does, and a page does for a search."""
     return (
         used.partition("_")[0] == needed.partition("_")[0] != "read"
         or used == needed

@@ -50,7 +50,7 @@ def _offer_options(tx: Tx, item: Item, event: Reviewed) -> None:
 
 
 def send_back(tx: Tx, item: Item, reviewer: str, feedback: str) -> None:
-    """To the same author, or to the person once the reviews are used up."""
+    """Send rejected work back to its author, or to the person once the reviews are used up."""
     feedback = excerpt(feedback, _LONGEST_NOTE)
     # Sending back the account of something that has already happened would invite doing it again.
     acted = open_action(tx, item) is None and any(action.effect == "outward" for action in recent_record(tx, item))

@@ -42,7 +42,7 @@ async def review(ctx: JobContext, brief: ReviewTurn) -> Reviewed:
 async def ask_for_verdict(
     ctx: JobContext, reviewer: str, template: str, values: dict[str, object], more: dict[str, Schema]
 ) -> Reviewed:
-    """A verdict is the only move on offer, so a reviewer cannot edit."""
+    """Ask a reviewer for its verdict. That is the only move on offer, so a reviewer cannot edit."""
     crow = roster.named(ctx.db, reviewer, "reviewer")
 
     def read(given: dict[str, Any]) -> Reviewed:

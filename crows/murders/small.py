@@ -60,7 +60,7 @@ async def work(ctx: JobContext, turn: Turn[Move]) -> TurnResult[Move]:
 
 
 def _few_moves(ctx: JobContext, item: Item, crow: Harness, steps: list[Step]) -> list[Form[Move]]:
-    """A small model picks badly among many moves and reads each slowly, so it gets those that the item calls for."""
+    """Only the moves that the item calls for, since a small model picks badly among many and reads each slowly."""
     asked = task_text(ctx.db, item)
     tools = usable(ctx.db, item.nest, crow)
     ran = {action.tool for action in recent_record(ctx.db, item)}

@@ -20,7 +20,7 @@ def _under_way(item: Item) -> str:
 
 
 def wake(tx: Tx, item: Item, person: Person, words: str) -> str | None:
-    """The words answer its question, or ask its crow for a revision. The work itself is the acknowledgement."""
+    """Wake an item with words that answer its question or ask for a revision. The work is the acknowledgement."""
     if len(words) > (most := tx.settings.limits.item_chars):
         return f"That is {len(words):,} characters, and an item holds {most:,} (limits.item_chars)."
     if tx.get(TodoList, item.list).state == "forgotten":

@@ -46,7 +46,7 @@ async def take_turn(ctx: JobContext, brief: WorkTurn) -> Moved:
 
 
 async def save_result(ctx: JobContext, brief: SaveResult) -> ResultSaved:
-    """A result that cannot be saved is still posted whole, so that is no failure of its item."""
+    """Write a long result to a file. One that cannot be saved is still posted whole, so its item does not fail."""
     item = ctx.db.get(Item, ctx.job.item)
     path = f"results/L{item.list}-{item.number}{item.helper and f'-{item.helper.lower()}'}.md"
     try:

@@ -29,13 +29,13 @@ class Approval(Stored):
     action: int | None = None
     item: int | None = None
     proposal: int | None = None
-    """In place of an action: something that no item is waiting for, such as a change to the flock."""
+    """The proposal that it asks about, in place of an action: something that no item awaits, such as a flock change."""
     requester: Person
     nest: int
     card: int | None = None
     verdict: Verdict = "pending"
     deadline: float | None = None
-    """Set when the card is delivered: nobody can be late for a card that they could not see."""
+    """When it expires. Set on delivery, since nobody can be late for a card that they could not see."""
     closed_at: float | None = None
     by: str = ""
     reason: Text = ""
@@ -58,7 +58,7 @@ class Proposal(Stored):
     """What a yes sets going: one brief, under its stored name."""
     for_owner: bool = True
     lapsed: bool = False
-    """It can never be asked again."""
+    """Whether it was withdrawn for good, and so can never be asked again."""
 
 
 @dataclass(frozen=True)
@@ -68,7 +68,7 @@ class ProposalKind(Generic[B]):
     plan: type[B]
     closed: Callable[[Tx, Approval, Proposal, B], None]
     redraw: Callable[[Db, Card, B], Card] | None = None
-    """Adds to the card, as it leaves, what no row may hold."""
+    """Adds to the card, as it is sent, any text that no row may hold."""
 
 
 def as_plan(tx: Tx, plan: Brief) -> dict[str, Any]:
@@ -128,7 +128,7 @@ def holds_grant(db: Db, nest: int, crow: str, tool: str) -> bool:
 
 
 def ask_proposal(tx: Tx, proposal: Proposal, requester: Person, *, granted: bool = False) -> Approval:
-    """Under a standing grant the card is shown closed, so that the nest still sees what was done."""
+    """Put up a card for a proposal. Under a standing grant it is shown closed, so the nest still sees what was done."""
     approval = Approval(proposal=proposal.id, nest=proposal.nest, requester=requester)
     _put_up(tx, approval, PostRow(nest=proposal.nest, speaker=proposal.crow, thread=proposal.thread), ping=not granted)
     if granted:
@@ -145,7 +145,7 @@ def _put_up(tx: Tx, approval: Approval, card: PostRow, *, ping: bool = True) -> 
 
 
 def decide(tx: Tx, approval: Approval, person: Person, yes: bool, reason: str = "") -> None:
-    """The one gate for buttons, reactions and phrases."""
+    """Apply a person's answer to a card. This is the one gate for buttons, reactions and phrases."""
     nest = tx.get(Nest, approval.nest)
     if not (
         is_owner(tx, nest.platform, person)
@@ -175,7 +175,7 @@ def void_pending(tx: Tx, item: Item, why: str) -> None:
 
 
 def lapse(tx: Tx, proposal: Proposal, why: str) -> None:
-    """Withdraw it for good: an open card is voided, and a closed one stops offering to ask again."""
+    """Withdraw a proposal for good: an open card is voided, and a closed one stops offering to ask again."""
     tx.update(proposal, lapsed=True)
     void_where(tx, "proposal = ?", proposal.id, why)
     if newest := newest_for(tx, proposal.id):
@@ -205,7 +205,7 @@ def ask_again(tx: Tx, approval: Approval) -> Approval:
 
 
 def retire_card(tx: Tx, item: Item) -> None:
-    """The item is moving on, so its last card stops offering to ask again."""
+    """Redraw an item's last card, so that it stops offering to ask again once the item moves on."""
     if item.block == "approval":
         tx.redraw(tx.value("select card from approvals where item = ? order by id desc limit 1", item.id))
 

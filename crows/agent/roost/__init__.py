@@ -1,1 +1,1 @@
-"""Long-term memory: standing facts, lessons, and how results landed."""
+"""Long-term memory: standing facts, lessons, and people's feedback on results."""

@@ -1,4 +1,4 @@
-"""How each result landed with people. It is measured after a delay, and a correction or praise becomes a lesson."""
+"""People's feedback on each result. It is measured after a delay, and a correction or praise becomes a lesson."""
 
 from typing import Literal, Self, get_args
 
@@ -15,7 +15,7 @@ from crows.events.text import Text
 from crows.wording import short_date, shorten
 
 Signal = Literal["silence", "replied", "liked", "approved", "praised", "disliked", "revised", "rejected"]
-"""The later outweighs the earlier."""
+"""How people reacted to a result. One that stands later here outweighs an earlier one."""
 BADLY = ("disliked", "revised", "rejected")
 _TEACHES = ("praised", "revised", "rejected")
 _QUOTED = 400
@@ -66,7 +66,7 @@ def feedback_on(db: Db, item: Item) -> Feedback | None:
 
 
 def note_feedback(tx: Tx, feedback: Feedback, signal: Signal, by: str, words: str = "") -> None:
-    """It may come days later, and is then measured again."""
+    """Record a person's reaction to a result. It may come days later, and the result is then measured again."""
     strongest = max(feedback.signal, signal, key=get_args(Signal).index)
     if words and signal in _TEACHES and (signal in BADLY) == (strongest in BADLY):
         earlier = feedback.words if (feedback.signal in BADLY) == (signal in BADLY) else ""

@@ -31,7 +31,7 @@ class MemoryKind:
     """A kind of memory. Crows at work recall facts and lessons, and only the feature that keeps another reads that."""
 
     name: str
-    """It is stored. The vectors tell kinds apart by its first letter."""
+    """The kind's stored name. The vectors tell kinds apart by its first letter."""
     title: str
     stays: str = ""
     """Why one can never be shared with other nests."""
@@ -55,7 +55,7 @@ class Memory(Stored):
 
     @property
     def subject(self) -> str:
-        """What it is found by."""
+        """The text that a search finds it by."""
         return f"{self.about}\n{self.text}".strip()
 
 
@@ -83,7 +83,7 @@ def newest(db: Db, nest: int, kind: str, most: int) -> list[Memory]:
 
 
 def memories_numbered(db: Db, nest: int, numbers: Sequence[int]) -> list[Memory]:
-    """In that order, less any that are forgotten or not this nest's to see."""
+    """The memories with these numbers, in that order, less any that are forgotten or not this nest's to see."""
     if not numbers:
         return []
     found = db.all(Memory, f"where id in (select value from json_each(?)) and +{VISIBLE}", json.dumps(numbers), nest)
@@ -107,7 +107,7 @@ def search(db: Db, nest: int, text: str, most: int, kind: str | None = None) -> 
 
 
 def describe_recalled(db: Db, nest: int, numbers: Sequence[int]) -> str:
-    """For a footer. `memory` shows where the rest came from."""
+    """Name the recalled memories for a footer, the first few with their sources. `memory` shows those of the rest."""
     memories = memories_numbered(db, nest, numbers)
     named = [f"{one.code} ({one.source})" if n < _SOURCES_SHOWN else one.code for n, one in enumerate(memories)]
     return f"recalled {', '.join(named)}" if named else ""

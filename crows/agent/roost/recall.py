@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 
 _CONSIDERED = 40
 _RELATED = 0.3
-"""Under this likeness a lesson is about something else."""
+"""The least likeness at which a lesson is recalled. Under it, a lesson is about something else."""
 _FOR_WORDS = 0.1
 """What the best match by words gains. Names and codes mean little to an embedding."""
 
@@ -30,7 +30,7 @@ class Roost:
         return memories_numbered(self._db, nest, [one.id for one in (*lessons, *facts)])
 
     async def facts(self, nest: int, task: str, budget: Context) -> list[Memory]:
-        """A fact such as "we use British spelling" resembles no task, so all are recalled while they fit."""
+        """The facts for a task: all while they fit, since one such as "we use British spelling" resembles no task."""
         facts = newest(self._db, nest, "fact", budget.facts + 1)
         if len(facts) > budget.facts:
             near = await self.nearest(nest, "fact", task, budget.facts // 2)

@@ -21,10 +21,10 @@ class Vectors:
         self._turn = asyncio.Lock()
         self._rows = np.empty(0, _ROW)
         self._matrix = np.empty((0, WIDTH), np.float32)
-        """Longer than `_rows`, so that a new memory does not copy all the others."""
+        """The vectors, with spare room beyond `_rows`, so that a new memory does not copy all the others."""
 
     async def likeness(self, nest: int, kind: str, text: str, most: int, also: list[int]) -> dict[int, float] | None:
-        """Of the nearest memories that this nest may see, and of these others. None without the model."""
+        """Score a text against the nearest memories that this nest may see, and those in `also`. None with no model."""
         query = await self._embedder.embed([text])
         async with self._turn:
             if query is None or not await self._catch_up():
@@ -57,7 +57,7 @@ class Vectors:
         return True
 
     def _store(self, memories: list[Memory], vectors: NDArray[np.float32]) -> None:
-        """Steps never await, so no transaction is open here. A memory may have been forgotten meanwhile."""
+        """Save the vectors of the memories that still exist. Steps never await, so no transaction is open here."""
         rows = [(vector.astype(np.float16).tobytes(), one.id) for one, vector in zip(memories, vectors, strict=True)]
         self._writer.execute("begin immediate")
         with self._writer.connection as connection:

@@ -37,7 +37,7 @@ class Action(Stored):
     shortfall: Text = ""
     """What it left undone although it ran."""
     recent: bool = True
-    """False once a person has asked for more: what was done before says nothing about that."""
+    """Whether it belongs to the latest request. Once a person asks for more, earlier calls say nothing about that."""
     refused_at: float | None = None
     address: Text = ""
     opened: tuple[Text, ...] = ()
@@ -58,7 +58,7 @@ def recent_record(db: Db, item: Item) -> list[Action]:
 
 
 def last_outward(db: Db, item: Item) -> Action | None:
-    """Whether or not it ran."""
+    """An item's latest outward call, whether or not it ran."""
     return db.first(Action, "where item = ? and effect = 'outward' order by id desc", item.id)
 
 
@@ -77,6 +77,6 @@ class UseOfTool(Brief, kind="UseOfTool"):
 
 
 def save_file(tx: Tx, nest: int, todo: int | None, path: str, text: str) -> None:
-    """Among the nest's files, ahead of any crow's wish to read it."""
+    """Queue a write to the nest's files, ahead of any crow's wish to read it."""
     brief = UseOfTool(tool="write_file", arguments=json.dumps({"path": path, "text": text}, ensure_ascii=False))
     tx.queue(brief, nest, list=todo, rank=0)

@@ -16,7 +16,7 @@ class Attached(Stored):
     list: int | None
     thread: int | None
     line: int
-    """The newest line of any thread when it came."""
+    """The newest line of any thread when the file came."""
     path: Text = ""
     text: Text
 

@@ -26,7 +26,7 @@ class Fetched:
     kind: str
     charset: str | None
     body: bytes
-    """At most one byte over the limit."""
+    """The body, cut at one byte over the limit."""
 
 
 async def resolve_by_dns(host: str) -> list[str]:
@@ -44,7 +44,7 @@ def is_public(text: str) -> bool:
 
 
 class _Checked(AbstractResolver):
-    """A second look-up could give another answer than the one that was checked."""
+    """A resolver that gives only the addresses that were checked, since a second look-up could give others."""
 
     def __init__(self, addresses: list[str]) -> None:
         self._addresses = addresses

@@ -22,25 +22,25 @@ def find_addresses(text: str) -> list[str]:
     return list(dict.fromkeys(link.rstrip(_PUNCTUATION) for link in _LINK.findall(_CODE.sub(" ", text))))
 
 
-def _same(address: str) -> str:
-    """A fragment never leaves the machine, so it is no difference."""
+def _normalise(address: str) -> str:
+    """An address in the form in which it is compared. A fragment never leaves the machine, so it is dropped."""
     host, slash, path = re.sub(r"(?i)^https?://", "", address).partition("#")[0].partition("/")
     return f"{host.lower()}{slash}{path}".rstrip("/")
 
 
 def find_openable(text: str) -> list[str]:
-    """Whatever would count as typed by a person and could carry data: in code, and with no scheme, too."""
+    """Find the addresses that would count as typed by a person and could carry data, even in code or with no scheme."""
     found = (address.rstrip(_PUNCTUATION) for address in _TYPED.findall(text))
     return [address for address in found if "/" in address or address.count(".") > 1]
 
 
 def is_among(address: str, typed: str, others: Iterable[str] = ()) -> bool:
     written = [form for found in _TYPED.findall(typed) for form in (found, found.rstrip(_PUNCTUATION))]
-    return _same(address) in map(_same, [*written, *others])
+    return _normalise(address) in map(_normalise, [*written, *others])
 
 
 def may_open(db: Db, item: Item, address: str) -> bool:
-    """An address that a model made up can carry data out. One from a person or a search cannot."""
+    """Whether an address came from a person, a search or a page read. One that a model made up can carry data out."""
     known = [
         link for near in _with_needs(db, item) for done in tool_record(db, near) for link in (*done.found, *done.opened)
     ]
@@ -58,7 +58,7 @@ def cite_for_item(db: Db, item: Item, text: str) -> str:
 
 
 def cite(text: str, sources: Iterable[str] = (), opened: Iterable[str] = ()) -> str:
-    """Below the text, which stays ready to paste. A model's own version of these lines is dropped."""
+    """List sources and unverified links below the text, which stays ready to paste. A model's own lists are dropped."""
     body, opened = _CITATIONS.sub("", text), list(opened)
     unverified = [link for link in find_addresses(body) if not is_among(link, "", opened)]
     lists = {_OPENED: list(dict.fromkeys(sources)), _UNVERIFIED: unverified}

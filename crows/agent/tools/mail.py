@@ -27,7 +27,7 @@ class Mail(BaseModel):
     @field_validator("to")
     @classmethod
     def _check_to(cls, to: str) -> str:
-        """Display names are dropped, so that the card shows only where the mail really goes."""
+        """Reduce `to` to bare addresses, with no display names, so that the card shows where the mail really goes."""
         addresses = [address for _, address in getaddresses([to.replace(";", ",").strip(", ")])]
         # A reader of the header would decode "=?…?=", and so see other addresses than the card did.
         if ":" in to or "=?" in to or not addresses or not all(_ADDRESS.fullmatch(address) for address in addresses):

@@ -14,14 +14,14 @@ A = TypeVar("A", bound=BaseModel)
 
 
 class ToolError(Exception):
-    """It did not happen, and the message says why."""
+    """A call failed and certainly did not happen. The message says why."""
 
 
 @dataclass(frozen=True)
 class Output:
     text: str
     shortfall: str = ""
-    """What is left to the person although it ran."""
+    """What the call left for the person to do, although it ran."""
     opened: tuple[str, ...] = ()
     """Web addresses that it really read."""
     found: tuple[str, ...] = ()
@@ -29,7 +29,7 @@ class Output:
 
 
 class OutcomeUnknown(Exception):
-    """It may have happened, so it must not simply be tried again."""
+    """A call failed but may have happened, so it must not simply be tried again."""
 
 
 class Tool(ABC, Generic[A]):
@@ -38,7 +38,7 @@ class Tool(ABC, Generic[A]):
     effect: Effect
     group = ""
     needs_grant = False
-    """It works with the owner's credentials."""
+    """Whether an owner must grant it to a nest, since it works with the owner's credentials."""
     arguments: type[A]
     asked_by: re.Pattern[str] | None = None
     """The titles of tasks that call for it, which a small model cannot tell."""
@@ -48,7 +48,7 @@ class Tool(ABC, Generic[A]):
         return ToolFacts(effect=self.effect, group=self.group, needs_grant=self.needs_grant)
 
     def read(self, given: dict[str, object]) -> A:
-        """Raises `ValueError` with what the model should mend."""
+        """Validate a model's arguments. Raises `ValueError` with what the model should mend."""
         return self.arguments.model_validate(given)
 
     def address(self, arguments: A) -> str:
@@ -62,14 +62,14 @@ class Tool(ABC, Generic[A]):
 
     @abstractmethod
     def show(self, arguments: A) -> str:
-        """Every argument, whole, for a card, a reviewer and the record."""
+        """Write out every argument, whole, for a card, a reviewer and the record."""
 
     @abstractmethod
     async def run(self, nest: int, arguments: A) -> Output: ...
 
 
 class Guarded(Tool[A]):
-    """It takes several steps under a cap that all nests share, so rules of its own carry it out, and no one job."""
+    """A tool that its own rules carry out, not one job, since it takes several steps under a cap that nests share."""
 
     effect = "outward"
     needs_grant = True

@@ -41,13 +41,13 @@ class Toolset:
 
     label: str
     names: Collection[str]
-    """What a crow's file may name, whether or not it is set up."""
+    """The tool names that a crow's file may list, whether or not they are set up."""
     build: Callable[[Startup], Awaitable[Sequence[Tool[Any]]]]
-    """Gives those that are set up. A `CrowsError` leaves them off, with a warning."""
+    """Builds the tools that are set up. A `CrowsError` leaves them off, with a warning."""
 
 
 def tool_names(features: Registry, servers: Collection[str] = ()) -> set[str]:
-    """What a crow's file may name."""
+    """The names of the tools and groups that a crow's file may list."""
     names = {tool.name for tool in (ListFiles, ReadFile, WriteFile, SendMail, ReadPage, WebSearch)} | {"web"}
     names |= {name for toolset in features.declared(Toolset) for name in toolset.names}
     return names | {server + end for server in servers for end in ("", "_*")}

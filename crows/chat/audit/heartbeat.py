@@ -34,7 +34,7 @@ _QUIET = f"""
 
 
 def _at_cap(db: Db, now: float) -> bool:
-    """Then judging waits, so that no promise goes unseen."""
+    """Whether the daily cap is reached. Judging then waits, so that no promise goes unseen."""
     return find_cap_reached(db, now) is not None
 
 
@@ -51,10 +51,10 @@ def beat(tx: Tx, event: Heartbeat) -> None:
         if lines and not _at_cap(tx, tx.now):
             tx.queue(JudgeThread(lines=lines), thread.nest, thread=thread.id, rank=5)
         else:
-            _press_oldest(tx, thread)
+            _chase_oldest_debt(tx, thread)
 
 
-def _press_oldest(tx: Tx, thread: Thread) -> None:
+def _chase_oldest_debt(tx: Tx, thread: Thread) -> None:
     clause = f"where thread = ? and {_OPEN_DEBT} and ({_FREE} or not ?) order by kind = 'round', id"
     debt = tx.first(Debt, clause, thread.id, thread.told_empty)
     if debt is not None and not is_stopped(tx, thread.nest):
@@ -89,7 +89,7 @@ def _follow(tx: Tx, line: Line, suspicion: Suspicion) -> None:
 
 
 def go_on_unjudged(tx: Tx, event: JobFailed) -> None:
-    """With the classifier down, the checks in code still run."""
+    """Go on after a judging job failed, so that the checks in code still run while the classifier is down."""
     job = tx.get(Job, event.job)
     tried = f"select count(*) from jobs where thread = ? and {of_kind(JudgeThread)}"
     tries = tx.value(
@@ -105,11 +105,11 @@ def _finish_judging(tx: Tx, job: Job, for_good: bool) -> None:
         tx.execute("update lines set judged = 1 where thread = ? and id <= ?", job.thread, last)
     for thread in quiet_threads(tx, tx.now):
         if thread.id == job.thread:
-            _press_oldest(tx, thread)
+            _chase_oldest_debt(tx, thread)
 
 
 def nudge(tx: Tx, event: DebtOverdue) -> None:
-    """A nudge is private, goes only to the crow, and never touches its trust."""
+    """Nudge a crow about an overdue debt, or stall it. A nudge goes only to the crow, and never touches its trust."""
     debt = tx.get(Debt, event.debt)
     if debt.kind == "round":
         return  # the debate's own rule moves it on

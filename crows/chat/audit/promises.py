@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from crows.models.classifier import Classify, YesNo
 
 Spoken = tuple[str, str]
-"""Its author and its text."""
+"""A message: its author and its text."""
 
 NUDGE_AT = 0.4
-"""Under a half, because a needless nudge costs one silent call and a missed promise costs a stall."""
+"""The probability at which to nudge. It is low: a needless nudge costs one silent call, a missed promise a stall."""
 
 
 def still_owes(crow: str) -> YesNo:
@@ -25,12 +25,12 @@ def transcript(messages: Sequence[Spoken]) -> str:
 
 
 def ends(text: str, length: int) -> str:
-    """A promise stands at the start of a long message, or at its end."""
+    """Shorten a long message to its start and its end, which is where a promise stands."""
     return text if len(text) <= length else f"{text[: length // 2]} … {text[-length // 2 :]}"
 
 
 async def check_promise(
     classify: Classify, crow: str, new: Sequence[Spoken], earlier: Sequence[Spoken], owed: bool
 ) -> float:
-    """The probability that it does. `owed` is how it stood after the `earlier` messages, which were judged before."""
+    """The probability that a crow owes something. `owed` is how it stood after `earlier`, which was judged before."""
     return (await classify(transcript([*earlier, *new]), {"owes": still_owes(crow)}))["owes"]["yes"]

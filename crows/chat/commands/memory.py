@@ -68,7 +68,7 @@ def run_memory(call: Call) -> str:
 
 
 def _edit(call: Call, memory: Memory, words: str) -> str:
-    """It gets a new number, since its meaning, and so its vector, is new."""
+    """Replace a memory's text. It gets a new number, since its meaning, and so its vector, is new."""
     if memory.shared:
         call.check_owner("change a shared memory")
     if fault := _find_fault(words):

@@ -16,7 +16,7 @@ _CODE = re.compile(r"```.*?```|`[^`\n]*`", re.DOTALL)
 @dataclass(frozen=True)
 class Address:
     crow: Harness | None
-    """None for a name that is no crow's, but was meant for one."""
+    """The crow that is called. None for a name that is no crow's, but was meant for one."""
     name: str
     words: str
     """The message without its opening name."""
@@ -28,7 +28,7 @@ def names_called(text: str, crows: list[Harness]) -> list[Harness]:
 
 
 def find_address(said: Said, crows: list[Harness], among_crows: bool) -> Address | None:
-    """`among_crows` means that the message is in one of the flock's threads."""
+    """Find whom a message calls by name. `among_crows` means that it is in one of the flock's threads."""
     to_flock = said.to_app or said.place.direct
     people = {word.casefold() for person in said.mentions for word in (person.name, *person.name.split())}
     exact = {crow.name.casefold(): crow for crow in crows if crow.name.casefold() not in people}

@@ -18,7 +18,7 @@ def describe_left(db: Db, thread: int) -> str:
 
 
 def spend_exchange(tx: Tx, number: int, *, banter: bool = False) -> bool:
-    """Pay before the turn, whatever comes of it, so that no answer of a model can make a thread go on for ever."""
+    """Spend an exchange if one is left. It is paid before the turn, so no model's answer can keep a thread going."""
     thread = tx.get(Thread, number)
     if exchanges_left(tx, thread) > (tx.settings.room.kept_from_banter if banter else 0):
         tx.update(thread, spent=thread.spent + 1)

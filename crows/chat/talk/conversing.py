@@ -93,7 +93,7 @@ async def _judge(ctx: JobContext, crow: Harness, lines: list[Line], move: TalkMo
 def _forms(
     crow: Harness, turn: TalkTurn, debt: Debt | None, owes: bool, asked: str, ran: set[str]
 ) -> list[Form[TalkMove]]:
-    """Plain text counts as the first of them."""
+    """The moves on offer in this turn. Plain text counts as the first of them."""
     may_pass = turn.cue in AMONG_CROWS
 
     def checked(given: dict[str, Any], name: str) -> str:

@@ -15,7 +15,7 @@ from crows.events.views import Button
 from crows.events.work import CapLifted
 
 DebtState = Literal["open", "kept", "cleared", "stalled", "parked"]
-"""A stalled one waits for a person, and a parked one for the daily cap to lift."""
+"""How a debt stands. A stalled one waits for a person, and a parked one for the daily cap to lift."""
 
 UNSETTLED = "state in ('open', 'stalled', 'parked')"  # spelled as in the partial index
 
@@ -32,7 +32,7 @@ class Debt(Stored):
     """The person's message that it goes back to."""
     quote: Text = ""
     suspected: bool = False
-    """The classifier's doing, and so the crow's own pass clears it."""
+    """Whether only the classifier thinks that it is owed, in which case the crow's own pass clears it."""
     back_to: int | None = None
     """The thread, in another nest, that waits for this answer."""
     nudges: int = 0
@@ -45,7 +45,7 @@ def owed(db: Db, thread: int, crow: str, *kinds: Expectation) -> list[Debt]:
 
 
 def may_be_settled(db: Db, debt: Debt) -> bool:
-    """Only the classifier thinks that it is owed, or the crow has since delivered something that may cover it."""
+    """Whether a debt is in doubt: only the classifier suspects it, or a later delivery may cover it."""
     since = "select 1 from lines where thread = ? and speaker = ? and kind = 'delivery' and id > ?"
     return debt.suspected or (debt.kind == "promise" and bool(db.rows(since, debt.thread, debt.crow, debt.line)))
 
@@ -61,7 +61,7 @@ def close_debt(tx: Tx, debt: Debt, state: DebtState) -> None:
 
 
 def stall(tx: Tx, debt: Debt, text: str) -> None:
-    """With no text, the nest has been told the cause already."""
+    """Mark a debt stalled, and offer to retry or drop it. With no text, the nest has been told the cause already."""
     close_debt(tx, debt, "stalled")
     if not text:
         return
@@ -74,7 +74,7 @@ def stall(tx: Tx, debt: Debt, text: str) -> None:
 
 
 def set_back(tx: Tx, debt: Debt, failure: JobFailed, text: str) -> None:
-    """The job that was to settle it failed."""
+    """Park or stall a debt, after the job that was to settle it failed."""
     if failure.cause == "cap":
         tell_of_cap(tx, tx.get(Thread, debt.thread).nest, failure.reason)
         close_debt(tx, debt, "parked")

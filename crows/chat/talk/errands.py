@@ -65,7 +65,7 @@ REMEMBER: Form[TalkMove] = Form(
 
 
 def _read_list(tasks: str, typed: str) -> TalkMove:
-    """An address on a list counts as the person's, and is opened unasked."""
+    """Read tasks as a list. An address on a list is opened unasked, so one that the person did not write is refused."""
     if any(not is_among(link, typed) for link in find_openable(tasks)):
         raise ValueError("it holds a web address that the person did not write")
     return TakeList(text=tasks)
@@ -150,7 +150,7 @@ def words_for(db: Db, crow: Harness, said: Said) -> str:
 
 
 def recognise(db: Db, words: str) -> TalkMove | None:
-    """An errand that needs no model to understand."""
+    """The errand that these words ask for, if it needs no model to understand."""
     if (plain := _PLAIN_CHANGE.fullmatch(words)) and pick_crow(plain[2], roster.everyone(db)):
         return read_change({"change": plain[1].lower().replace("unpause", "wake"), "name": plain[2]})
     return ShowStatus() if _STATUS.fullmatch(words) else None

@@ -103,7 +103,7 @@ def _speak(tx: Tx, job: Job, turn: TalkTurn, move: Say | Deliver | GiveBack, deb
 
 
 def pass_the_word(tx: Tx, line: Line, request: int | None = None) -> None:
-    """The first crow that a crow's message calls by name gets a turn, unless the thread has an order of its own."""
+    """Give a turn to the first crow that a crow's message names, unless the thread has an order of its own."""
     ordered = any(hook.call(tx, line.thread) for hook in tx.features.declared(HoldsFloor))
     if line.kind in ("talk", "delivery") and not ordered:
         others = [crow for crow in members(tx, tx.get(Thread, line.thread).nest) if crow.name != line.speaker]
@@ -152,7 +152,7 @@ def take_up_choice(tx: Tx, event: Chosen) -> None:
 
 
 def apologise(tx: Tx, event: JobFailed) -> None:
-    """Only a person who is waiting is told. A remark or a reply among crows is simply not made."""
+    """Tell a person who is waiting that a crow's turn failed. A remark or a reply among crows is simply not made."""
     job = tx.get(Job, event.job)
     turn = tx.brief(job, TalkTurn)
     debt = tx.first(Debt, "where id = ? and state = 'open' and kind in ('answer', 'promise')", turn.debt)

@@ -20,7 +20,7 @@ Cue = Literal["asked", "relayed", "introduce", "mentioned", "nudged", "banter"]
 
 _RANKS: dict[Cue, int] = {"asked": 0, "relayed": 0, "introduce": 0, "mentioned": 5, "nudged": 5, "banter": 9}
 AMONG_CROWS = ("mentioned", "nudged", "banter")
-"""These turns cost an exchange."""
+"""The cues whose turns cost an exchange."""
 
 
 class TalkTurn(Brief, kind="TalkTurn"):
@@ -33,7 +33,7 @@ class TalkTurn(Brief, kind="TalkTurn"):
     """The person's message that all this goes back to."""
     debt: int | None = None
     said: Said | None = None
-    """Set when a person asked just now, which is the only time that an errand may be run for them."""
+    """The person's message, if they asked just now, which is the only time that an errand may be run for them."""
     quoted: int | None = None
     """The post that the person replied to."""
     about: int | None = None
@@ -72,7 +72,7 @@ def first_turn(tx: Tx, debt: Debt) -> TalkTurn:
 
 
 def ask_crow(tx: Tx, said: Said, crow: Harness, quoted: PostRow | None, about: int | None) -> None:
-    """One mention gets one answer, from that crow, in that thread."""
+    """Have a crow answer a person. One mention gets one answer, from that crow, in that thread."""
     nest = ensure_nest(tx, said.place, said.person)
     if is_stopped(tx, nest.id):
         tx.reply('The flock is stopped here, so nobody will answer. Say "resume" to go on.')

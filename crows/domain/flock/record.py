@@ -15,7 +15,7 @@ class Record:
 
 
 def record_of(db: Db, crow: Harness, since_item: int = 0) -> Record:
-    """Over the items that it finished, or that failed their reviews."""
+    """A crow's record over the items that it finished, or that failed their reviews."""
     sent_back = "exists (select 1 from steps where item = items.id and kind = 'feedback')"
     judged = "(state in ('done', 'drafted') or block = 'review')"
     sql = f"select count(*), coalesce(sum({sent_back}), 0) from items where owner = ? and id > ? and {judged}"
@@ -23,7 +23,7 @@ def record_of(db: Db, crow: Harness, since_item: int = 0) -> Record:
 
 
 def suggest_move(db: Db, crow: Harness) -> str | None:
-    """Only work since its last move counts, so one good run is not rewarded twice."""
+    """Suggest a promotion or demotion. Only work since its last move counts, so no good run is rewarded twice."""
     sql = "select max(last_item) from versions where crow = ? and what in ('promote', 'demote') and not undone"
     record = record_of(db, crow, db.value(sql, crow.name) or 0)
     if record.items >= _ENOUGH and record.sent_back * 10 <= record.items and crow.trust != LADDER[-1]:

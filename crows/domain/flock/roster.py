@@ -9,7 +9,7 @@ from crows.events.room import FlockSaved
 
 
 def everyone(db: Db) -> list[Harness]:
-    """Paused and retired crows too: as at the start, or as the last change since then left them."""
+    """Every crow, paused and retired ones too: as at the start, or as the last change since then left them."""
     setup, seq = db.setup, db.value("select seq from reshuffle")
     if (key := f"flock {seq}") not in setup.parsed:
         changed = db.value("select json_extract(data, '$.harnesses') from events where seq = ?", seq)
@@ -44,5 +44,5 @@ def find(db: Db, name: str) -> Harness | None:
 
 
 def named(db: Db, name: str, fallback: Part = "worker") -> Harness:
-    """A crow's file may have been removed since its name was stored, and its work must still go on."""
+    """The crow of this name, or else one of the fallback role: its file may be gone, and its work must still go on."""
     return find(db, name) or first(db, fallback)

@@ -18,13 +18,13 @@ class Trial(Stored):
 
 
 def changed(crow: Harness, changes: dict[str, Any]) -> Harness:
-    """Whatever the changes say, it keeps its trust and gains no tool."""
+    """A harness with these changes applied. Whatever they say, it keeps its trust and gains no tool."""
     tools = [tool for tool in changes.get("tools", crow.tools) if tool in crow.tools]
     return Harness.model_validate(merge(crow.model_dump(), changes) | {"trust": crow.trust, "tools": tools})
 
 
 def is_on_trial(db: Db, trial: Trial, item: int) -> bool:
-    """By the parity of its number plus its list's, so that neither one-item lists nor a fixed rota fall to one side."""
+    """Whether the variant works an item: by the parity of item plus list, so one-item lists and rotas split evenly."""
     return item > trial.after_item and bool(db.value("select (number + list) % 2 from items where id = ?", item))
 
 

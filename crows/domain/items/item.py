@@ -38,7 +38,7 @@ ICONS: dict[State, str] = {
     "merged": "🔗",
     "cancelled": "🚫",
 }
-"""In the order in which they need a person."""
+"""Each state's icon, in the order in which the states need a person."""
 
 
 class TodoList(Stored):
@@ -81,7 +81,7 @@ class Item(Stored):
     reason: Text = ""
 
     kind: Kind | None = None
-    """None until triage has seen it."""
+    """What kind of item it is. None until triage has seen it."""
     priority: int = 1
     topic: Text = ""
     tool: str = ""
@@ -95,7 +95,7 @@ class Item(Stored):
     craft: str = ""
     """The name of the feature's host that chooses its steps. Empty for an ordinary item."""
     role: str = ""
-    """Follows its crow's name, where one crow works several items as if it were several."""
+    """A label after its crow's name, where one crow works several items as if it were several."""
 
     owner: str = ""
     helper: str = ""
@@ -126,7 +126,7 @@ class Item(Stored):
 
     @property
     def address(self) -> str:
-        """Names it anywhere in its nest."""
+        """The name that finds it anywhere in its nest."""
         return f"L{self.list}#{self.number}"
 
 

@@ -13,7 +13,7 @@ def waiting_on(db: Db, item: Item) -> list[Item]:
 
 
 def add_need(tx: Tx, item: int, needs: int) -> None:
-    """A link that would close a circle is left out, since nothing on a circle could ever start."""
+    """Make one item wait for another, unless that would close a circle, on which nothing could ever start."""
     reachable = """
         with recursive reach(id) as (select ? union select needs from needs join reach on item = reach.id)
         select 1 from reach where id = ?"""

@@ -20,7 +20,7 @@ def post_about(
     ping: bool = False,
     main: bool = False,
 ) -> None:
-    """The board and the report link to an item's latest `main` post."""
+    """Post about an item in its thread. The board and the report link to its latest `main` post."""
     todo = tx.get(TodoList, item.list)
     note = Note(text=text, footer=footer, buttons=tuple(buttons))
     thread, person = item.thread or todo.thread, todo.requester if ping else None

@@ -21,7 +21,7 @@ class Step(Stored):
     text: Text
 
     def excerpt(self, length: int) -> str:
-        """Its text in about so many characters. Of a tool's step, the arguments give way to the outcome."""
+        """Its text in about `length` characters. In a tool's step, the arguments give way to the outcome."""
         call, arrow, outcome = self.text.partition(_ARROW) if self.kind == "tool" else ("", "", self.text)
         call = excerpt(call, max(length // 5, length - len(outcome)))
         return call + arrow + excerpt(outcome, length - min(len(call), length // 5))

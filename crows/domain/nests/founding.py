@@ -36,7 +36,7 @@ def welcome_channel(tx: Tx, event: Invited) -> None:
 
 
 def welcome_person(tx: Tx, event: Commanded | Handed) -> None:
-    """Privately: they came to use the flock, and the channel is about to see its board."""
+    """Make the nest at a first use, and welcome the person privately, since the channel is about to see a board."""
     if find_nest(tx, event.place) is None and not event.place.direct and not event.person.guest:
         tx.reply(_welcome(tx, ensure_nest(tx, event.place, event.person)))
 

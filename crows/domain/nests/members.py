@@ -7,12 +7,12 @@ from crows.engine.tx import Db
 
 
 def is_fixture(db: Db, crow: Harness) -> bool:
-    """The crows that report, triage and review are in every nest, since no list can be worked without them."""
+    """Whether a crow is in every nest. Those that report, triage and review are, since every list needs them."""
     return crow.role != "worker" and roster.first(db, crow.role).name == crow.name
 
 
 def members(db: Db, nest: int) -> list[Harness]:
-    """A nest names who is absent, so that a crow added to the flock is in every nest."""
+    """The crows in a nest. A nest names who is absent, so that a crow added to the flock is in every nest."""
     absent = db.get(Nest, nest).absent
     return [crow for crow in roster.flock(db) if crow.name not in absent or is_fixture(db, crow)]
 
@@ -23,7 +23,7 @@ def workers(db: Db, nest: int) -> list[Harness]:
 
 
 def worker_named(db: Db, nest: int, name: str) -> Harness:
-    """That crow, or a stand-in for it if it has left."""
+    """The worker of this name in a nest, or a stand-in for it if it has left."""
     present = workers(db, nest)
     return next(
         (crow for crow in present if crow.name == name), min(present, key=lambda crow: not crow.is_at_least("flier"))

@@ -31,7 +31,7 @@ class Nest(Stored):
     tools: tuple[str, ...] = ()
     """The outward tools that an owner granted here."""
     standing: tuple[str, ...] = ()
-    """Each a crow's name and a tool, which that crow may use here without a card while it is a veteran."""
+    """Standing grants: each names a crow and a tool, which it may use here without a card while it is a veteran."""
     told_of_cap: str = ""
     warned_of_cap: str = ""
     finished: int = 0
@@ -73,12 +73,12 @@ def note_presence(tx: Tx, nest: Nest, person: Person) -> None:
 
 
 def was_present(db: Db, nest: Nest, person: Person, since: float) -> bool:
-    """Having used the flock in a nest is our evidence that a person is in it."""
+    """Whether a person has used the flock in a nest since then, which is our evidence that they are in it."""
     return bool(db.rows("select 1 from presence where nest = ? and person = ? and at > ?", nest.id, person.id, since))
 
 
 def is_owner(db: Db, platform: str, person: Person) -> bool:
-    """Whoever has the shell has the settings file too, so the terminal's person is always an owner."""
+    """Whether a person is an owner. The terminal's always is: whoever has the shell has the settings file too."""
     return platform == TERMINAL or f"{platform}:{person.id}" in db.settings.owners
 
 

@@ -24,7 +24,7 @@ def say(
     rank: int = 1,
     line: Line | None = None,
 ) -> PostRow:
-    """In a stopped nest it waits for the resume. `line` is how the thread's record holds it, if not as work."""
+    """Post as a crow. A stopped nest holds it until the resume. `line` is the thread's record of it, if not as work."""
     if thread is not None:
         add_line(tx, line or Line(thread=thread, speaker=crow, text=note.text))
     post = PostRow(nest=nest, speaker=crow, note=note, thread=thread, list=list, item=item, ping=ping)

@@ -33,7 +33,7 @@ def add_line(tx: Tx, line: Line) -> Line:
 
 
 def hear_person(tx: Tx, thread: int, person: Person, text: str) -> Line:
-    """A person's message refills the thread's budget, and may call off something that a crow seemed to owe."""
+    """Record a person's message. It refills the thread's budget, and may call off what a crow seemed to owe."""
     refill(tx, thread)
     suspected = "select 1 from debts where thread = ?1 and state = 'open' and kind = 'promise' and suspected"
     line = Line(thread=thread, speaker=person.name, person=person.id, text=text, kind="person")
@@ -42,7 +42,7 @@ def hear_person(tx: Tx, thread: int, person: Person, text: str) -> Line:
 
 
 def refill(tx: Tx, thread: int | None) -> None:
-    """What was granted on top, as for a debate, lasts only until it is spent."""
+    """Refill a thread's exchange budget. What was granted on top, as for a debate, lasts only until it is spent."""
     tx.execute("update threads set extra = max(0, extra - spent), spent = 0, told_empty = 0 where id = ?", thread)
 
 

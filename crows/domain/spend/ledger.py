@@ -9,7 +9,7 @@ from crows.events.loop import ModelCalled
 from crows.wording import count
 
 _ALL = 0
-"""In place of a nest: the day's total, which every call has to check."""
+"""The nest number under which the day's total is kept, which every call has to check."""
 
 
 @dataclass(frozen=True)

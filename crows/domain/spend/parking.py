@@ -28,7 +28,7 @@ def follow_refusal(tx: Tx, event: PostFailed) -> None:
 
 
 def _lose_thread(tx: Tx, thread: Thread) -> None:
-    """Whoever deleted it may have meant "enough", so a list waits for a word before it starts a new one."""
+    """Recover from a deleted thread. Deleting may have meant "enough", so a list waits for a word before it goes on."""
     if thread.root is None:
         tx.update(thread, message=None)  # an answer to a message that is gone goes to the channel
         return
@@ -45,7 +45,7 @@ def _lose_thread(tx: Tx, thread: Thread) -> None:
 
 
 def _lose_message(tx: Tx, post: PostRow) -> None:
-    """A board or a card that can no longer be edited is shown again, unless its list has come to rest."""
+    """Post a board or a card again when it can no longer be edited, unless its list has come to rest."""
     if post.list is not None and is_active(tx, post.list):
         _post_afresh(tx, post)
 
@@ -55,7 +55,7 @@ def _post_afresh(tx: Tx, post: PostRow) -> None:
 
 
 def revive_on_gesture(tx: Tx, event: Gesture) -> None:
-    """Somebody can write there, so perhaps we can again. Mere chatter must not start paid work on that chance."""
+    """Try a parked nest again when somebody addresses the flock there. Mere chatter must not start paid work."""
     if isinstance(event, Said) and not (event.to_app or event.place.direct):
         return
     if nest := find_nest(tx, event.place):

@@ -12,14 +12,14 @@ def set_stopped(tx: Tx, nest: Nest, stopped: bool, by: str) -> None:
 
 
 def set_parked(tx: Tx, nest: Nest, reason: str) -> None:
-    """Like a stop, but nothing at all is sent, and it lifts by itself."""
+    """Park a nest, or with no reason unpark it. It is like a stop, but nothing is sent, and it lifts by itself."""
     was = is_stopped(tx, nest.id)
     tx.update(nest, parked=reason)
     _follow(tx, nest.id, was, "a lost channel")
 
 
 def set_all_stopped(tx: Tx, stopped: bool, by: str) -> None:
-    """Lifting it leaves a nest's own stop in force."""
+    """Stop or resume every nest. Lifting this stop leaves a nest's own in force."""
     before = {nest: is_stopped(tx, nest) for nest in tx.column("select id from nests order by id")}
     tx.execute("delete from halts")
     if stopped:

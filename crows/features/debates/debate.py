@@ -262,7 +262,7 @@ def fail_turn(tx: Tx, event: JobFailed) -> None:
 
 
 def _pause(tx: Tx, debt: Debt, event: JobFailed) -> None:
-    """Wait for a model, since nudging would skip every turn, one by one, for no fault of the crows."""
+    """Pause a debate until a model answers, since nudging would skip every turn, for no fault of the crows."""
     told = tx.first(Debt, "where thread = ? and kind = 'round' and state = 'stalled'", debt.thread)
     set_back(tx, debt, event, "" if told else "The debate is paused.")
 

@@ -46,7 +46,7 @@ async def speak(ctx: JobContext, brief: DebateTurn) -> Debated:
     values = {"debate": debate, "turn": speech, "heard": heard, "stances": stances, "nudged": brief.nudged}
 
     async def keeps_stance(text: str) -> Draft | None:
-        """Asked before the post, since a debate is never quiet enough for the heartbeat."""
+        """Check a speech against its stance before it is posted: a debate is never quiet enough for the heartbeat."""
         with suppress(JobError):
             if text and await judge_for(ctx, crow).has_left_role(f'to argue "{stances[crow.name]}"', text):
                 return Draft(text=text, fault="it left its stance", score=0)

@@ -17,7 +17,7 @@ async def plan(ctx: JobContext, turn: Turn[DebatePlanned]) -> TurnResult[DebateP
 
 
 async def speak(ctx: JobContext, turn: Turn[str]) -> TurnResult[str]:
-    """It is shown less, since it would copy a speech and report the judge's view as agreed. It cannot pass."""
+    """Speak, with no pass. It is shown less, since it would copy a speech and report the judge's view as agreed."""
     phase, heard = turn.values["turn"].phase, turn.values["heard"]
     heard = {"final": [], "round": heard[-len(turn.values["stances"]) :]}.get(phase, heard)
     heard = [one for one in heard if one.crow != turn.crow.name and one.phase != "scorecard"]

@@ -37,7 +37,7 @@ def as_markdown(db: Db, todo: int) -> str:
 
 
 def as_json(db: Db, todo: int) -> dict[str, Any]:
-    """The shape that `--json` prints. Scripts depend on it."""
+    """A list in the shape that `--json` prints. Scripts depend on it."""
     usage = usage_of_list(db, todo)
     return {
         "list": todo,
@@ -76,7 +76,7 @@ def export(db: Db, todo: int, kind: Format) -> str:
 
 
 def _as_text(value: object) -> str:
-    """A spreadsheet would run a cell that starts like a formula."""
+    """Escape a cell that starts like a formula, which a spreadsheet would run."""
     text = _INNER_FORMULA.sub("'", str(value))
     return f"'{text}" if text.lstrip().startswith(_FORMULA) or text.startswith(("\t", "\r")) else text
 

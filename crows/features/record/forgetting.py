@@ -60,7 +60,7 @@ def end_work(tx: Tx, event: ForgetAsked) -> None:
 
 
 def erase(tx: Tx, event: ListErased) -> None:
-    """It records no fact, so the checkpoint that it writes stands at the end of its step."""
+    """Erase a list's texts and memories. It records no fact, so its checkpoint stands at the end of its step."""
     traces = find_traces(tx, tx.get(TodoList, event.list))
     for memory in tx.all(Memory, "where list = ?", event.list):
         tx.execute("delete from memory_words where rowid = ?", memory.id)
@@ -95,7 +95,7 @@ def _delete_files(db: Db, nests: Path, todo: TodoList) -> None:
 
 
 async def forget(loop: Loop, number: int) -> None:
-    """Every part can be done again, so one that was interrupted is finished by asking again."""
+    """Forget a list. Every part can be done again, so one that was interrupted is finished by asking again."""
     if refusal := await loop.submit(ForgetAsked(list=number)):
         raise CrowsError(refusal)
     for tasks in loop.db.column("select id from lists where parent in (select id from items where list = ?)", number):

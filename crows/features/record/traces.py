@@ -45,15 +45,15 @@ def _held_by(db: Db, condition: str, rows: Iterable[type[Stored]] = ()) -> set[i
     return noting.numbers
 
 
-def _born_in(db: Db, steps: set[int]) -> set[int]:
+def _first_stored_in(db: Db, steps: set[int]) -> set[int]:
     return set(db.column("select id from texts where seq in (select value from json_each(?))", json.dumps(list(steps))))
 
 
 def find_traces(db: Db, todo: TodoList) -> set[int]:
     steps = set(db.column("select seq from touches where nest = ? and list = ?", todo.nest, todo.id))
-    own = _born_in(db, steps) | _held_by(db, f"= {todo.id}")
+    own = _first_stored_in(db, steps) | _held_by(db, f"= {todo.id}")
     also_said = own & _held_by(db, "is null", (Line, Debt, Choice))
-    traces = own - also_said | _born_in(db, _steps_in_conversation(db, todo, steps))
+    traces = own - also_said | _first_stored_in(db, _steps_in_conversation(db, todo, steps))
     traces |= _quoting(db, todo, min(steps, default=0), also_said)
     return traces - _held_by(db, "not in (select id from lists where state = 'forgotten')") - _in_use(db)
 
@@ -67,7 +67,7 @@ def _in_use(db: Db) -> set[int]:
 
 
 def _steps_in_conversation(db: Db, todo: TodoList, steps: set[int]) -> set[int]:
-    """Of jobs that belong to no list: a talk in which it was handed over, and distilling its lessons."""
+    """The steps of a list's jobs that belong to no list: the talk that handed it over, and distilling its lessons."""
     seqs = json.dumps(list(steps))
     ended = "select json_extract(data, '$.job') from events where seq in (select value from json_each(?1))"
     lessons = "json_extract(brief, '$.landing') in (select id from landings where list = ?2)"

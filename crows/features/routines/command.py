@@ -44,7 +44,7 @@ def _make(call: Call) -> None:
 
 
 def _zone(call: Call, named: str) -> str:
-    """Discord does not tell, so one that a person has named is kept for their next routine."""
+    """A person's time zone. Discord does not tell, so one that they have named is kept for their next routine."""
     who = call.nest.platform, call.person.id
     if named:
         call.tx.execute("insert or replace into zones values (?, ?, ?)", *who, named)

@@ -1,4 +1,4 @@
-"""A routine is a row and a deadline, so after any downtime it is due once."""
+"""A routine and its firing. It is a row and a deadline, so after any downtime it is due once."""
 
 from crows.domain.items.item import ACTIVE
 from crows.domain.nests.nest import is_stopped

@@ -34,13 +34,13 @@ EXAMPLE = "`every weekday 9:00 plan my day`"
 
 class Schedule(Value):
     weekdays: tuple[int, ...] = ()
-    """From Monday, 0."""
+    """The days of the week on which it runs. Monday is 0."""
     day_of_month: str = ""
     hour: int
     minute: int
 
     def next_after(self, now: float, zone: str) -> float:
-        """The trigger runs on bare clock times, so one that comes twice fires once, and a skipped one fires late."""
+        """The next time it is due. By the bare clock, so a time that comes twice fires once, and a skipped one late."""
         days = ",".join(map(str, self.weekdays)) or None
         trigger = CronTrigger(
             day=self.day_of_month or None, day_of_week=days, hour=self.hour, minute=self.minute, timezone=UTC

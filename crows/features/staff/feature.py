@@ -23,7 +23,7 @@ _CHANGES = {
 
 
 def _change_flock(call: Call) -> None:
-    """An owner's own command, which needs no card."""
+    """Change the flock at an owner's own command, which needs no card."""
     change, _, name = call.rest.partition(" ")
     call.check_owner("change the flock directly; Corvin can put it to them")
     try:

@@ -48,16 +48,16 @@ def form_room(tx: Tx, nest: int, plan: NewChannel) -> None:
     if plan.name:
         tx.queue(plan, nest, rank=0, once=True)
     else:
-        _set_going(tx, nest, plan)
+        _start_task(tx, nest, plan)
 
 
 def start_in_new_nest(tx: Tx, event: ChannelMade) -> None:
     plan, nest = tx.brief(event.job, NewChannel), find_nest(tx, event.place)
     if plan.task and nest is not None:
-        _set_going(tx, nest.id, plan)
+        _start_task(tx, nest.id, plan)
 
 
-def _set_going(tx: Tx, nest: int, plan: NewChannel) -> None:
+def _start_task(tx: Tx, nest: int, plan: NewChannel) -> None:
     chief, (lead, *others) = roster.first(tx, "triager").name, plan.crew
     crew = f"{lead} leads" + (f", with {join(others)}" if others else "")
     root = say(tx, nest, chief, Note(text=f"**A murder** (a work group) for {plan.person.name}. {crew}."))

@@ -51,14 +51,14 @@ class Variant(Stored):
 
     run: int
     number: int
-    """0 is the live harness."""
+    """Its number within the run. 0 is the live harness."""
     round: int
     changes: Text
     pattern: Text = ""
 
     @property
     def fields(self) -> dict[str, Any]:
-        """Empty once a list that its run learned from is forgotten."""
+        """The harness fields that it changes. Empty once a list that its run learned from is forgotten."""
         fields = yaml.safe_load(self.changes)
         return fields if isinstance(fields, dict) else {}
 
@@ -86,7 +86,7 @@ class Standing:
         return cls(mean(rewards or [0]), mean(tokens or [0]), rewards.count(1), len(rollouts))
 
     def beats(self, other: "Standing") -> bool:
-        """Half marks on two cases do not make up for one that was right and no longer is."""
+        """Whether this did better. Half marks on two cases do not make up for one that was right and no longer is."""
         return self.cases > 1 and self.reward > other.reward and self.perfect >= other.perfect
 
     def __str__(self) -> str:
@@ -112,14 +112,14 @@ def compare_held_out(db: Db, run: Run, variant: int) -> tuple[Standing, Standing
 
 
 def standings(db: Db, run: Run) -> dict[int, Standing]:
-    """On the search's cases, for the variants that were run on all of them."""
+    """Each variant's standing on the search's cases, for those that were run on all of them."""
     numbers = db.column("select number from variants where run = ? order by number", run.id)
     found = {number: Standing.of(rollouts_of(db, run, number, held_out=False)) for number in numbers}
     return {number: one for number, one in found.items() if one.cases and one.cases == found[0].cases}
 
 
 def front(standing: dict[int, Standing]) -> list[int]:
-    """Those that no other beats on both reward and tokens: the best reward first."""
+    """The variants that no other beats on both reward and tokens, the best reward first."""
     kept: list[int] = []
     for number in sorted(standing, key=lambda n: (-standing[n].reward, standing[n].tokens)):
         if not kept or standing[number].tokens < standing[kept[-1]].tokens:

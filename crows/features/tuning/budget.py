@@ -17,7 +17,7 @@ _FOR_SCHEMAS = 2000
 
 
 class Spent(Exception):
-    """No further call fits."""
+    """The run's budget has no room for another call."""
 
 
 class Budget:
@@ -25,7 +25,7 @@ class Budget:
         self.ctx = ctx
         self.limit = tokens
         self.spent = 0
-        self._aside = 0
+        self._reserved = 0
         self._settled = asyncio.Condition()
 
     async def meter(
@@ -33,10 +33,10 @@ class Budget:
     ) -> Response:
         most = len(prompt.encode()) // 2 + _FOR_SCHEMAS + max(profile.max_tokens, asker.longest_answer)
         async with self._settled:  # a call in flight will most likely cost less than was set aside for it
-            await self._settled.wait_for(lambda: not self._aside or self.spent + self._aside + most <= self.limit)
+            await self._settled.wait_for(lambda: not self._reserved or self.spent + self._reserved + most <= self.limit)
             if self.spent + most > self.limit:
                 raise Spent
-            self._aside += most
+            self._reserved += most
         try:
             ctx = replace(
                 self.ctx, report=lambda called: self.ctx.report(called.model_copy(update={"lists": asker.lists}))
@@ -45,7 +45,7 @@ class Budget:
             self.spent += done.input_tokens + done.output_tokens
             return done
         finally:
-            self._aside -= most
+            self._reserved -= most
             async with self._settled:
                 self._settled.notify_all()
 
@@ -64,7 +64,7 @@ class Budget:
 
 @dataclass(frozen=True, kw_only=True)
 class BudgetedContext(JobContext):
-    """Whichever database it reads, its calls are the run's: in the real log, under the real cap."""
+    """A context whose calls are the run's, whichever database it reads: in the real log, under the real cap."""
 
     budget: Budget
     lists: tuple[int, ...]

@@ -43,7 +43,7 @@ NotBlank = Annotated[str, AfterValidator(_check_not_blank)]
 
 
 def _read_length(correction: str) -> int | None:
-    """A correction that is nothing but a length is one that code can check."""
+    """The word limit in a correction that is nothing but a length, which code can then check."""
     found = _LENGTH.search(correction)
     return max(1, int(found[2])) if found and _FILLER.fullmatch(_LENGTH.sub("", correction)) else None
 
@@ -106,7 +106,7 @@ class Case(Written):
 
     @property
     def all_checks(self) -> Checks:
-        """A length that a person asked for has a floor too: they did not mean one word."""
+        """Its checks, with any length that a correction asked for. That has a floor too: nobody meant one word."""
         most = min(filter(None, map(_read_length, self.corrections)), default=None)
         if most is None or self.checks.max_words or self.checks.min_words:
             return self.checks
@@ -135,7 +135,7 @@ def clear_cases(tx: Tx, event: CasesCleared) -> None:
 
 
 def find_cases(db: Db, crow: str) -> list[Case]:
-    """An owner's come first, then those that were corrected, and then those that were taken as they were."""
+    """A crow's cases: an owner's first, then results that were corrected, then those that were taken as they were."""
     most = db.settings.tuning.most_cases
     added = db.all(Added, "where crow = ? order by id desc limit ?", crow, most)
     cases = [Case(key=f"file {one.id}", **dict(Written.model_validate_json(one.body))) for one in added]
@@ -175,7 +175,7 @@ def _rebuild(db: Db, item: Item) -> Case:
 
 
 def split(cases: list[Case], share: float) -> tuple[list[Case], list[Case]]:
-    """Those to search on, and those held out. Both get their share of the cases that something was wrong with."""
+    """Split cases into those to search on and those held out. Both get their share of the ones that went wrong."""
     order = sorted(cases, key=lambda c: (not c.corrections, hashlib.blake2b(c.subject.encode()).digest()))
     held = max(2, round(len(cases) * share))
     places = {int((n + 0.5) * len(order) / held) for n in range(held)}

@@ -37,18 +37,18 @@ def _capitalised(text: str) -> set[str]:
 
 
 def _names(text: str) -> set[str]:
-    """With a capital where no sentence starts."""
+    """The likely names in a text: words with a capital where no sentence starts."""
     return _capitalised(re.sub(r"(^|[.!?:;\n])[\W_]*[^\W_]+", r"\1", text))
 
 
 def _marks(text: str) -> set[str]:
-    """Names and figures, and every run of a few words."""
+    """What could identify a text: its names and figures, and every run of a few words."""
     words = _words(text)
     runs = {" ".join(words[start : start + _RUN]) for start in range(len(words) - _RUN + 1)}
     return runs | _names(text) | _found(_FIGURE, text)
 
 
-def _all(sets: Iterable[set[str]]) -> set[str]:
+def _union(sets: Iterable[set[str]]) -> set[str]:
     return set().union(*sets)
 
 
@@ -61,15 +61,15 @@ class Privacy:
         # What people ask for again and again is the very thing to learn, unless a task or a result holds it too.
         wishes = Counter(mark for text in corrections for mark in _marks(text) | _capitalised(text))
         rare = {mark for mark, times in wishes.items() if times < _COMMON_WISH}
-        private = _all(map(_marks, texts)) | rare & _all(map(_marks, corrections))
-        private |= _all(_found(_ADDRESS, text) for text in (*texts, *corrections))
+        private = _union(map(_marks, texts)) | rare & _union(map(_marks, corrections))
+        private |= _union(_found(_ADDRESS, text) for text in (*texts, *corrections))
         # A word that is also written small is no name, but a heading or a title.
         spoken = re.sub(r"(?<!\S)\S*[@/]\S*", "", " ".join([*corrections, *(f"{c.task} {c.accepted}" for c in cases)]))
         ordinary = {word for word in _WORD.findall(spoken) if word.isalpha() and word.islower()} | set(_words(_OPENERS))
         known = f" {' '.join(_words(live.model_dump_json()))} "
         self._private = {mark for mark in private - ordinary if f" {mark} " not in known}
         # One that opens a sentence may be a name or not. It counts only where the variant gives it a capital too.
-        opening = _all(map(_capitalised, texts)) | rare & _all(map(_capitalised, corrections))
+        opening = _union(map(_capitalised, texts)) | rare & _union(map(_capitalised, corrections))
         self._maybe_names = {word for word in opening - ordinary if f" {word} " not in known}
 
     def check(self, text: str) -> None:

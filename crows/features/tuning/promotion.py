@@ -76,7 +76,7 @@ def follow_rejection(tx: Tx, event: ApprovalClosed) -> None:
 
 
 def withdraw_outdated(tx: Tx, event: Started | FlockSaved) -> None:
-    """A winner replaces whole fields, so it would undo whatever changed since it was found."""
+    """Withdraw a winner whose crow has changed. It replaces whole fields, so it would undo that change."""
     for run in tx.all(Run, f"where {_STANDING} order by id"):
         if is_outdated(tx, run):
             lapse(tx, tx.get(Proposal, run.proposal), f"{run.crow} has changed since. Say `tune {run.crow}` again")
@@ -84,7 +84,7 @@ def withdraw_outdated(tx: Tx, event: Started | FlockSaved) -> None:
 
 
 def withdraw_forgotten(tx: Tx, event: ListForgotten) -> None:
-    """What a run learned from a list may hold its words, so it goes with the list."""
+    """Withdraw what runs learned from a forgotten list, since it may hold the list's words."""
     for run in tx.all(Run, "where id in (select run from scores where list = ?) order by id", event.list):
         for note in tx.all(Memory, "where kind = 'note' order by id"):
             if note.source.startswith(run.source):

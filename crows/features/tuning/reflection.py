@@ -35,8 +35,8 @@ async def reflect(
     budget: Budget, privacy: Privacy, live: Harness, parent: Harness, rollouts: list[Rollout]
 ) -> tuple[dict[str, Any], str]:
     """The fields in which the new variant departs from the live harness, and the pattern that it answers."""
-    thinker = roster.first(budget.ctx.db, "reviewer")
-    ctx = budget.context_for(thinker, tuple({one.list for one in rollouts if one.list}))
+    reviewer = roster.first(budget.ctx.db, "reviewer")
+    ctx = budget.context_for(reviewer, tuple({one.list for one in rollouts if one.list}))
 
     def read_harness(given: dict[str, Any]) -> tuple[dict[str, Any], str]:
         fields: dict[str, Any] = {name: given[name] for name in ("prompt", "output") if name in given}
@@ -77,6 +77,6 @@ async def reflect(
         "notes": notes[-_NOTES:],
     }
     turn = Turn(
-        at_temperature(thinker, 0.7), "features/tuning/reflect.j2", values, [form], "reviewer", small=small.reflect
+        at_temperature(reviewer, 0.7), "features/tuning/reflect.j2", values, [form], "reviewer", small=small.reflect
     )
     return (await run_turn(ctx, turn)).move

@@ -40,7 +40,7 @@ class Attempt:
 
 
 async def roll_out(budget: Budget, crow: Harness, case: Case) -> Attempt:
-    """It ends at the first draft. The score stands in for the review, and memory, which holds the answers, is empty."""
+    """Run a case to its first draft. The score stands in for review, and memory, which holds the answers, is empty."""
     tx, tokens = Tx(scratch_database().conn, budget.ctx.db.features), 0
 
     def feed(event: Input) -> None:

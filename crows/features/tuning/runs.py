@@ -108,7 +108,7 @@ def keep_variant(tx: Tx, event: VariantMade) -> None:
 
 
 def _keep_note(tx: Tx, run: Run, pattern: str) -> None:
-    """Memory stays in its nest, so a pattern across several nests is kept only where the owner alone reads it."""
+    """Keep a pattern as a note. Memory stays in its nest, so one across nests goes only where just the owner reads."""
     nests = tx.column("select distinct nest from lists where id in (select list from scores where run = ?)", run.id)
     if len(nests) > 1 and not tx.get(Nest, run.nest).direct:
         return
@@ -164,7 +164,7 @@ def stop(tx: Tx, run: Run, why: str = "") -> None:
 
 
 def stop_runs(tx: Tx, event: NestStopped | Started | ListForgotten) -> None:
-    """A search lives in memory, with its cases, so it can neither outlive the process nor forget one."""
+    """Stop the runs under way. A search lives in memory, so it can neither outlive the process nor forget a case."""
     nest = event.nest if isinstance(event, NestStopped) else None
     why = {Started: " by a restart", ListForgotten: ", since a list was forgotten"}.get(type(event), "")
     for run in tx.all(Run, "where state = 'running' and nest = coalesce(?, nest) order by id", nest):

@@ -61,7 +61,7 @@ def _encode(data: bytes) -> str:
 
 
 async def _check_funds(node: Node, own: str, payment: Payment) -> None:
-    """The cluster would refuse each of these too, but could keep the fee."""
+    """Refuse a payment that the balances do not allow. The cluster would refuse it too, but could keep the fee."""
     balance, least = await node.balance(own), await node("getMinimumBalanceForRentExemption", 0)
     left = balance - payment.lamports - FEE
     if left < 0:

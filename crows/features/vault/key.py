@@ -45,7 +45,7 @@ def read_key(vault: Vault, home: Path) -> "Keypair":
 
 
 def make_key(path: Path) -> None:
-    """It never replaces one, since that would lose the money."""
+    """Write a new key file. It never replaces one, since that would lose the money."""
     from solders.keypair import Keypair
 
     with open(path, "x", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
@@ -55,7 +55,7 @@ def make_key(path: Path) -> None:
 
 
 def spellings(vault: Vault, home: Path) -> set[str]:
-    """To take out of whatever a person pastes or a tool returns: most of all while they ask why the vault is off."""
+    """The key's written forms, to redact from what people paste and tools return, even while the vault is off."""
     try:
         key = _load(key_path(vault, home))
     except (OSError, ValueError, TypeError, ImportError):

@@ -13,7 +13,7 @@ from crows.wording import join, shorten
 
 PAY = "pay"
 FEE = 5000
-"""For one signature, with no priority fee. A cluster that asks for more is not paid."""
+"""The fee for one signature, with no priority fee. A cluster that asks for more is not paid."""
 _LAMPORTS = 10**9
 
 
@@ -45,7 +45,7 @@ class Payment(Stored, Transfer):
     at: float
     day: str
     state: Literal["underway", "paid", "failed", "unpaid", "unknown"] = "underway"
-    """One that failed did so on the cluster, and cost its fee. An unpaid one never landed."""
+    """How it stands. One that failed did so on the cluster, and cost its fee. An unpaid one never landed."""
     signed: Signed | None = None
     checks: int = 0
     halted: bool = False
@@ -58,14 +58,14 @@ class Payment(Stored, Transfer):
 
 
 def spent_today(db: Db, now: float) -> int:
-    """With fees, and with all that may still leave."""
+    """The lamports spent today, with fees, and with all that may still leave."""
     sql = f"""select coalesce(sum({FEE} + lamports * (state != 'failed')), 0) from payments
         where (day = ? or state = 'underway') and state != 'unpaid' and cluster = ?"""
     return int(db.value(sql, day_of(now), db.settings.vault.cluster))
 
 
 def find_breach(db: Db, transfer: Transfer) -> str:
-    """The hard rule that it breaks, leaving aside the day's cap."""
+    """The hard rule that a transfer breaks, if any, leaving aside the day's cap."""
     vault = db.settings.vault
     if transfer.payee not in vault.payees:
         known = join(list(vault.payees)) or "none"

@@ -30,7 +30,7 @@ _IN_DOUBT = (
 
 
 class PaymentJob(Brief):
-    """It belongs to no item, so that no stop or reply can drop it while money may be moving."""
+    """A job for a payment. It belongs to no item, so that no stop or reply can drop it while money may be moving."""
 
     lane: ClassVar[Lane] = "tool"
 
@@ -46,7 +46,7 @@ class CheckPayment(PaymentJob, kind="CheckPayment"):
 
 
 def guard(tx: Tx, action: Action) -> None:
-    """Before the review, and again at the yes. Of two that race for the last of the cap, the first yes reserves it."""
+    """Check a payment before its review and at the yes. Of two racing for the last of the cap, the first yes wins."""
     item, transfer = tx.get(Item, action.item), Transfer.model_validate_json(action.arguments)
     if doubt := tx.first(Payment, "where item = ? and state = 'unknown'", item.id):
         tx.set_deadline("payment", doubt.id, tx.now)
@@ -66,7 +66,7 @@ def guard(tx: Tx, action: Action) -> None:
 
 
 def find_bar(db: Db, payment: Payment, now: float) -> str:
-    """Why it may no longer be sent."""
+    """Why a payment may no longer be sent, if it may not."""
     if payment.halted or payment.state != "underway":
         return "The flock was stopped."
     if PAY not in granted(db, payment.nest):
@@ -167,7 +167,7 @@ def _watch(tx: Tx, payment: Payment) -> None:
 
 
 def _settle_late(tx: Tx, payment: Payment, finding: str) -> None:
-    """The item has been at rest meanwhile, and a person may have woken or dropped it."""
+    """Settle a payment that was in doubt. Its item has been at rest, and a person may have woken or dropped it."""
     if finding in ("pending", "unknown"):
         _watch(tx, payment)
         return

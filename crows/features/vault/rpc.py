@@ -50,7 +50,7 @@ class Node:
 
 @asynccontextmanager
 async def connect(vault: Vault, cluster: str) -> AsyncIterator[Node]:
-    """An address says nothing of what is behind it, so the cluster is confirmed every time."""
+    """Connect to a node and confirm its cluster, every time, since an address says nothing of what is behind it."""
     async with httpx.AsyncClient(timeout=_SECONDS, verify=_certificates()) as http:
         node = Node(http, vault.rpc_url.get_secret_value() if vault.rpc_url else _PUBLIC[cluster])
         try:

@@ -15,7 +15,7 @@ from crows.settings_file import explain
 
 
 def set_up(wizard: Wizard, current: Vault) -> dict[str, object]:
-    """Gives the keys to store. Each run adds one payee, and it never moves the vault off devnet."""
+    """Ask for the vault's settings, and return the keys to store. Each run adds one payee, and never leaves devnet."""
     check_extra()
     if not (path := key_path(current, wizard.home)).exists():
         try:

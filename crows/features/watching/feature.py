@@ -8,7 +8,7 @@ from crows.features.watching import listening, reading_along
 
 
 def _set_watching(call: Call, value: str) -> None:
-    """It sends what people say among themselves to a model, so it takes an owner, and everyone is told."""
+    """Turn watching on or off. It sends people's own talk to a model, so on takes an owner, and everyone is told."""
     if on := value == "on":
         call.check_owner("turn watching on")
     if on and call.nest.direct:

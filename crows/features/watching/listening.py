@@ -47,7 +47,7 @@ def _is_listening(tx: Tx, nest: Nest) -> bool:
 
 
 def listen(tx: Tx, nest: Nest, said: Said) -> None:
-    """People get the first chance to answer each other, so nothing is read at once."""
+    """Keep a message to be read after a pause, so that people get the first chance to answer each other."""
     if said.person.guest or not said.text.strip() or not _is_listening(tx, nest):
         return
     tx.add(Overheard(nest=nest.id, said=said))

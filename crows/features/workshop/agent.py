@@ -31,7 +31,7 @@ _LONGEST_REQUEST = 20_000
 
 
 class _Client:
-    """It offers the agent no files and no terminal: those it has inside its sandbox."""
+    """Our side of the protocol. It offers the agent no files and no terminal: those it has inside its sandbox."""
 
     def __init__(self, ctx: BuildContext) -> None:
         self._ctx = ctx
@@ -48,7 +48,7 @@ class _Client:
             self.said = "" if isinstance(update, schema.ToolCallStart) else self.said  # only its last words are kept
 
     def _describe(self, call: schema.ToolCallUpdate | schema.ToolCallStart) -> dict[str, Any]:
-        """A request may carry no more than the id of a call that was announced before."""
+        """All that is known of a call. A request may carry no more than the id of one that was announced before."""
         known = self._calls.setdefault(call.tool_call_id, {})
         known |= call.model_dump(mode="json", include={"title", "raw_input", "content"}, exclude_none=True)
         return known

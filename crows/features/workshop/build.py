@@ -18,11 +18,11 @@ from crows.events.text import Text
 from crows.settings import Repo
 
 WORKSHOP = "workshop"
-"""No tool, but what makes a crow a builder, and what triage names for a change to the nest's repository."""
+"""A name among the tools that makes a crow a builder, and that triage gives for a change to the nest's repository."""
 PERMISSION = "permission"
-"""In place of a tool: a coding agent's request, which the agent itself carries out."""
+"""The tool name under which a coding agent's request is recorded. The agent itself carries it out."""
 RUNS = ("run_command", "check", "agent")
-"""These run a program, so with no sandbox each needs a card."""
+"""The tools that run a program, so that with no sandbox each needs a card."""
 
 
 class Build(Stored):
@@ -40,7 +40,7 @@ class Build(Stored):
     """The last of the person's words that its plan takes into account."""
     tasks: int | None = None
     commit: str = ""
-    """The tasks, joined."""
+    """The commit in which its tasks are joined."""
     offered: str = ""
     """The commit that its branch was last to be set to. That may have happened though the job was dropped."""
     published: str = ""
@@ -76,7 +76,7 @@ class Task(Stored):
 
 
 class WorkshopJob(Brief):
-    """Commands can take minutes, so they have a lane of their own."""
+    """A job of the workshop. Commands can take minutes, so these have a lane of their own."""
 
     lane: ClassVar[Lane] = "shop"
 

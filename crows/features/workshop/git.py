@@ -62,11 +62,11 @@ class Git:
         return list(filter(None, (await self(*arguments[:1], "-z", *arguments[1:])).split("\0")))
 
     async def tip(self, branch: str) -> str:
-        """Empty where there is no such branch."""
+        """A branch's commit, or empty where there is no such branch."""
         return (await self.attempt("rev-parse", "--verify", "--quiet", f"refs/heads/{branch}")).out.strip()
 
     async def is_checked_out(self, branch: str) -> bool:
-        """Also while it is being rebased or bisected, when its worktree is listed as detached."""
+        """Whether a worktree is on this branch, even in a rebase or a bisect, when it is listed as detached."""
         common = Path(await self("rev-parse", "--path-format=absolute", "--git-common-dir"))
         marks = [admin / mark for admin in (common, *common.glob("worktrees/*")) for mark in _BUSY_WITH]
         busy = {

@@ -32,7 +32,7 @@ async def _find_own_branch(ctx: BuildContext) -> str:
 
 
 async def survey(ctx: BuildContext, brief: Survey) -> Surveyed:
-    """A change to work that is already on a branch goes on from that branch."""
+    """Copy the repository and choose the base. A change to work that is already on a branch goes on from there."""
     tip, earlier = await _find_tip(ctx), await _find_own_branch(ctx)
     await ctx.copy.make(ctx.theirs.folder)
     merged = not earlier or await ctx.copy.git.holds(earlier, tip)
@@ -72,7 +72,7 @@ async def commit(ctx: BuildContext, brief: Commit) -> Committed:
 
 
 async def remove_inner_repositories(worktree: Path) -> None:
-    """git would run what the settings of one name, and outside the sandbox."""
+    """Delete repositories nested in a worktree, since git would run what their settings name, outside the sandbox."""
     for parent, folders, files in os.walk(worktree):
         for inner in [Path(parent, name) for name in (*folders, *files) if name.lower() == ".git"]:
             if inner != worktree / ".git":

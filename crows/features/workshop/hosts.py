@@ -36,7 +36,7 @@ class _WorkshopHost(ItemHost):
     take_check: Callable[[Tx, Item, Action], None]
 
     def step(self, tx: Tx) -> None:
-        """The step itself waits for the other rules of this input, which may yet change the plan."""
+        """Record that a step is due. It waits for the other rules of this input, which may yet change the plan."""
         enter(tx, self.row, "working")
         tx.record(CraftDue(item=self.row.id))
 
@@ -101,7 +101,7 @@ def _with_dependents(db: Db, task: Item) -> list[Item]:
 
 
 class TaskHost(_WorkshopHost):
-    """Its coding agent's job stays open while a permission is asked, and watches for the card's verdict."""
+    """A task's host. Its coding agent's job stays open while a permission is asked, and watches for the verdict."""
 
     kinds, take_check = tools.BUILDING, staticmethod(building.take_check)
 

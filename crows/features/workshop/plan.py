@@ -31,7 +31,7 @@ class Plan(BaseModel):
     tasks: list[PlannedTask] = Field(min_length=1)
 
     def in_order(self, most: int) -> "Plan":
-        """Two tasks whose paths overlap cannot be built at once, so the later one waits."""
+        """Check the plan's size and order. Of two tasks whose paths overlap, the later is made to wait."""
         if len(self.tasks) > most:
             raise ValueError(f"a plan has at most {most} tasks (workshop.tasks)")
         for number, task in enumerate(self.tasks, 1):

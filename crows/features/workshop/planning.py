@@ -81,7 +81,7 @@ def start_building(tx: Tx, item: Item, approved: Action) -> None:
 
 
 def follow_person(tx: Tx, event: ItemChanged) -> None:
-    """A word on a build under way starts a new plan. A word on one of its tasks takes the build back to its tasks."""
+    """Follow a person's word: on a build under way it starts a new plan, and on a task it reopens the build's tasks."""
     item = tx.get(Item, event.item)
     build = (
         tx.first(Build, "where item = ?", tx.value("select parent from lists where id = ?", item.list) or item.id)
@@ -116,7 +116,7 @@ def _follow_task(tx: Tx, task: Item, build: Build) -> None:
 
 
 def close_tasks(tx: Tx, item: Item, build: Build, why: str) -> None:
-    """From now on, a reply to one of them is a reply to the build."""
+    """Cancel a build's unfinished tasks. From now on, a reply to any of its tasks is a reply to the build."""
     for task in items_of(tx, build.tasks or 0):
         drop_need(tx, item.id, task.id)
         if task.state not in FINISHED:

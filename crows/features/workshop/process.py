@@ -42,7 +42,7 @@ async def read_tail(stream: asyncio.StreamReader | None, most: int) -> str:
 
 
 async def run(command: Sequence[str], folder: Path, env: Mapping[str, str], seconds: float, most: int) -> Ran:
-    """Raises `TimeoutError`, or `OSError` where it cannot start."""
+    """Run a program to its end. Raises `TimeoutError`, or `OSError` where it cannot start."""
     async with started(command, folder, env) as process, asyncio.timeout(seconds):
         out, err = await asyncio.gather(read_tail(process.stdout, most), read_tail(process.stderr, most))
         return Ran(await process.wait(), out, err)

@@ -25,7 +25,7 @@ class Sandbox:
 
     @property
     def environment(self) -> dict[str, str]:
-        """None of crows' own variables but the search path, behind the readable folders' programs."""
+        """A command's variables. Of crows' own it has only the search path, behind the readable folders' programs."""
         programs = [str(folder / "bin") for folder in self.readable if (folder / "bin").is_dir()]
         path = os.pathsep.join([*programs, os.environ.get("PATH", os.defpath)])
         home = "/tmp" if self.on else str(Path.home())
@@ -54,7 +54,7 @@ class Sandbox:
 
 
 async def is_available(home: Path) -> bool:
-    """Being installed is not enough: some systems forbid the namespaces that it needs."""
+    """Whether bubblewrap works. Being installed is not enough: some systems forbid the namespaces that it needs."""
     folder = home.resolve() / "workshop"
     with suppress(OSError):
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)

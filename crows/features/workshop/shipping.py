@@ -29,7 +29,7 @@ class Ship(WorkshopJob, kind="Ship"):
 
 
 def offer(call: Call, how: Literal["merge", "push"]) -> str | None:
-    """`merge B3` and `push B3` put up the card."""
+    """Put up the card for `merge B3` or `push B3`."""
     tx, nest, number, person = call.tx, call.nest, int(call.rest[1:]), call.person
     build = tx.first(Build, "where id = ? and (select nest from items where id = item) = ?", number, nest.id)
     if build is None or not build.published:

@@ -35,7 +35,7 @@ async def plan(ctx: BuildContext, turn: Turn[Move]) -> TurnResult[Move]:
 
 
 async def build(ctx: BuildContext, turn: Turn[Move]) -> TurnResult[Move]:
-    """It writes in plain text, and the check says whether that was right."""
+    """Have a small model rewrite the task's one file in plain text. The check says whether that was right."""
     path, text, steps, writing = ctx.task.paths[0], "", turn.values["steps"], use_tool(WriteCode(ctx))
     if steps and steps[-1].kind == "tool":
         return TurnResult(Deliver(result=f"Rewrote {path}."))

@@ -81,7 +81,7 @@ def apply_move(tx: Tx, event: Crafted) -> None:
 
 
 def ask_for_agent(tx: Tx, event: PermissionAsked) -> None:
-    """The agent's job stays open, and watches for the card's verdict."""
+    """Put a coding agent's request to a person. The agent's job stays open, and watches for the card's verdict."""
     for job in tx.open_jobs("id = ?", event.job):
         item = tx.get(Item, job.item)
         fields = {"arguments": "", "shown": event.details, "why": "", "more_to_do": True, "state": "cleared"}
@@ -92,7 +92,7 @@ def ask_for_agent(tx: Tx, event: PermissionAsked) -> None:
 
 
 def forget_agents(tx: Tx, event: Started) -> None:
-    """An agent dies with the process, and begins again from its worktree."""
+    """Void coding agents' cards at a restart. An agent dies with the process, and begins again from its worktree."""
     asking = "select item from approvals where verdict = 'pending' and (select tool from actions where id = action) = ?"
     for item in tx.all(Item, f"where id in ({asking}) order by id", PERMISSION):
         void_pending(tx, item, "crows was restarted")

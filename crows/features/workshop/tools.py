@@ -171,7 +171,7 @@ class RunCommand(_CodeTool[Command]):
 
 
 class Check(RunCommand):
-    """It runs on the commit and nothing else, and what it leaves behind is no part of the work."""
+    """The repository's check. It runs on the commit alone, and what it leaves behind is no part of the work."""
 
     name = "check"
 

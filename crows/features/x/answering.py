@@ -47,16 +47,16 @@ class Sift(Brief, kind="Sift"):
 
 
 def consider_next(tx: Tx, event: NestResumed | None = None) -> None:
-    """Every post is sifted before any is drafted on, whatever the caps and cards, since it may be an opt-out."""
-    charge, crow = oversight(tx), speaker(tx)
-    if charge is None or not crow or is_stopped(tx, charge.nest) or tx.open_jobs(of_kind(Sift, Consider)):
+    """Queue the next post's job. Any may be an opt-out, so all are sifted first, whatever the caps and cards."""
+    overseer, crow = oversight(tx), speaker(tx)
+    if overseer is None or not crow or is_stopped(tx, overseer.nest) or tx.open_jobs(of_kind(Sift, Consider)):
         return
-    if charge.paging and left_today(tx, tx.now, "reads") >= LEAST_READS:
+    if overseer.paging and left_today(tx, tx.now, "reads") >= LEAST_READS:
         return
     waiting = tx.all(Heard, "where state = 'new' order by feed, length(post), post")
     waiting = [heard for heard in waiting if heard.not_before <= tx.now]
     if unsifted := [heard for heard in waiting if not heard.sifted]:
-        tx.queue(Sift(heard=unsifted[0].id), charge.nest, rank=8)
+        tx.queue(Sift(heard=unsifted[0].id), overseer.nest, rank=8)
         return
     waiting = [heard for heard in waiting if not _may_be_leaving(tx, heard)]
     # A card that has just expired still counts: nobody is there, and more cards would only be more pings.
@@ -64,7 +64,7 @@ def consider_next(tx: Tx, event: NestResumed | None = None) -> None:
         where heard.state = 'asked' and (verdict = 'pending' or verdict = 'expired' and closed_at > ?)"""
     if not waiting or (open_cards := tx.value(cards, tx.now - _REST_SECONDS)) >= _MOST_OPEN:
         return
-    if trouble := _find_trouble(tx, charge.nest, crow):
+    if trouble := _find_trouble(tx, overseer.nest, crow):
         tell_once(tx, trouble)
         return
     if open_cards >= left_today(tx, tx.now, "posts"):
@@ -73,12 +73,12 @@ def consider_next(tx: Tx, event: NestResumed | None = None) -> None:
         if has_opted_out(tx, heard) or _replies_today(tx, heard) >= tx.settings.public.replies_each:
             tx.update(heard, state="over")
         else:
-            tx.queue(Consider(heard=heard.id, crow=crow), charge.nest, rank=8)
+            tx.queue(Consider(heard=heard.id, crow=crow), overseer.nest, rank=8)
             return
 
 
 def _may_be_leaving(db: Db, heard: Heard) -> bool:
-    """Its author's opt-out may be on a page that is being read, or among the posts not yet sifted."""
+    """Whether the author's opt-out may be on a page that is being read, or among the posts not yet sifted."""
     unsifted = "where state in ('new', 'asked') and not sifted and feed = 'mentions' and author = ?"
     reading = db.open_jobs(f"{of_kind(ReadFeed)} and json_extract(brief, '$.feed') = 'mentions'")
     return bool(reading or db.first(Heard, unsifted, heard.author))
@@ -96,7 +96,7 @@ def _find_trouble(tx: Tx, nest: int, crow: str) -> str:
 
 
 def _replies_today(tx: Tx, heard: Heard) -> int:
-    """With those that have a card, so that two bots cannot keep each other going."""
+    """Count today's replies to this author, with those that have a card, so two bots cannot keep each other going."""
     sql = "select count(*) from heard where not forgotten and author = ? and proposal is not null and id != ?"
     return int(tx.value(sql, heard.author, heard.id))
 
@@ -110,29 +110,29 @@ def take_sifting(tx: Tx, event: Sifted) -> None:
 
 
 def take_drafts(tx: Tx, event: Considered) -> None:
-    brief, charge = tx.brief(event.job, Consider), oversight(tx)
+    brief, overseer = tx.brief(event.job, Consider), oversight(tx)
     heard, draft = tx.get(Heard, brief.heard), best(event.drafts)
     count_use(tx, drafts=bool(event.drafts))
     if draft is None and heard.feedback and heard.state == "new":
         announce(tx, heard.nest, f"No new draft on the post by `@{heard.handle}` passed the checks, so it is let go.")
     if heard.feed == "timeline" and event.drafts:  # one thought for each look at it
         tx.execute("update heard set state = 'over' where state = 'new' and feed = 'timeline'")
-    if draft is None or charge is None or heard.state != "new" or has_opted_out(tx, heard):
+    if draft is None or overseer is None or heard.state != "new" or has_opted_out(tx, heard):
         tx.update(heard, state="over")
     else:
         title = f"reply to @{heard.handle} on X" if heard.feed == "mentions" else "post on X"
-        fields = {"nest": charge.nest, "thread": None, "crow": brief.crow, "title": title, "for_owner": False}
+        fields = {"nest": overseer.nest, "thread": None, "crow": brief.crow, "title": title, "for_owner": False}
         proposal = tx.add(Proposal.model_validate(fields | {"details": draft.text, "plan": as_plan(tx, brief)}))
-        granted = holds_grant(tx, charge.nest, brief.crow, POST_TO_X) and not (
-            heard.feedback or charge.paging or _may_be_leaving(tx, heard)
+        granted = holds_grant(tx, overseer.nest, brief.crow, POST_TO_X) and not (
+            heard.feedback or overseer.paging or _may_be_leaving(tx, heard)
         )
         tx.update(heard, state="asked", proposal=proposal.id)
-        ask_proposal(tx, proposal, charge.owner, granted=granted)
+        ask_proposal(tx, proposal, overseer.owner, granted=granted)
     consider_next(tx)
 
 
 def follow_failure(tx: Tx, event: JobFailed) -> None:
-    """The post is tried again at a later read. One that a provider's filter refuses must not hold up the rest."""
+    """Put off a post on which the model failed. One that a provider's filter refuses must not hold up the rest."""
     job = tx.get(Job, event.job)
     if event.cause == "cap":
         tell_of_cap(tx, job.nest, event.reason)
@@ -187,7 +187,7 @@ def drop(tx: Tx, heard: Heard, why: str) -> None:
 
 
 def add_post_to_card(db: Db, card: Card, plan: Consider) -> Card:
-    """The stranger's words are added as the card leaves, verbatim, so that no row and no prompt gets them from it."""
+    """Add the stranger's words to a card as it is sent, verbatim, so that no row and no prompt gets them from it."""
     heard = db.get(Heard, plan.heard)
     words = words_of(db, heard.post)
     quote = f"@{heard.handle} wrote:\n| {shorten(words, 600)}\n\n" if words else ""

@@ -19,9 +19,9 @@ def run_x(call: Call) -> str | None:
         raise CommandError("No account on X is set up. In a shell, an owner runs `crows setup x`, or `crows doctor`.")
     if what in ("here", "on"):
         return _oversee(call)
-    charge = oversight(call.tx)
-    if charge is None or charge.nest != call.nest.id:
-        where = "Nobody reads its mentions" if charge is None else "Another nest oversees it"
+    overseer = oversight(call.tx)
+    if overseer is None or overseer.nest != call.nest.id:
+        where = "Nobody reads its mentions" if overseer is None else "Another nest oversees it"
         return f"{speaker(call.tx)} runs the account on X. {where}: an owner's `x here` brings them to this nest."
     if what == "off":
         reading.end(call.tx, f"{call.person.name} turned X off")
@@ -54,7 +54,7 @@ def _oversee(call: Call) -> str | None:
     call.check_owner("put the account on X in a nest's care")
     if POST_TO_X not in granted(tx, nest.id):
         tx.update(nest, tools=[*nest.tools, POST_TO_X])
-    if (charge := oversight(tx)) is not None and charge.nest == nest.id:
+    if (overseer := oversight(tx)) is not None and overseer.nest == nest.id:
         return _describe(call)
     reading.begin(tx, nest.id, call.person)
     call.announce(

@@ -53,7 +53,7 @@ _TIMELINE = Choice(
 
 
 async def _lessons(ctx: JobContext, words: str, most: int) -> list[Memory]:
-    """The nearest, and then the newest: what people liked or corrected is often the tone, whatever the subject."""
+    """The lessons for a draft: the nearest, then the newest, since feedback is often on tone, whatever the subject."""
     near = await ctx.roost.nearest(ctx.job.nest, "public", words, most)
     return [*near, *(one for one in newest(ctx.db, ctx.job.nest, "public", most) if one not in near)][:most]
 
@@ -63,12 +63,12 @@ def _unaddressed(text: str) -> str:
 
 
 def _without_salutation(draft: str) -> str:
-    """X puts the name in front by itself. In "@acme delivers to Oslo" it is the subject, and so has to stay."""
+    """Drop an opening @name, which X adds by itself. In "@acme delivers to Oslo" it is the subject, and so stays."""
     rest = _unaddressed(draft)
     return draft if rest[:1].islower() else rest
 
 
-def _withholding(ctx: JobContext) -> JobContext:
+def _without_logged_text(ctx: JobContext) -> JobContext:
     withheld = {"prompt": WITHHELD, "answer": WITHHELD}
     return replace(ctx, report=lambda call: ctx.report(call.model_copy(update=withheld)))
 
@@ -82,12 +82,12 @@ async def sift(ctx: JobContext, account: Account, brief: Sift) -> Sifted:
     words, question = excerpt(words_of(ctx.db, heard.post), 1000), MENTION if heard.feed == "mentions" else _TIMELINE
     if not words:
         return Sifted(job=ctx.job.id, kind="noise")
-    odds = (await _withholding(ctx).classify(_unaddressed(words), {"what": question}))["what"]
+    odds = (await _without_logged_text(ctx).classify(_unaddressed(words), {"what": question}))["what"]
     return Sifted(job=ctx.job.id, kind=read_odds(odds))
 
 
 async def consider(ctx: JobContext, account: Account, brief: Consider) -> Considered:
-    db, job, ctx = ctx.db, ctx.job, _withholding(ctx)
+    db, job, ctx = ctx.db, ctx.job, _without_logged_text(ctx)
     heard, crow = db.get(Heard, brief.heard), roster.named(db, brief.crow)
     words, reply = excerpt(words_of(db, heard.post), 1000), heard.feed == "mentions"
     if not words:

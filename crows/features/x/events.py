@@ -5,6 +5,7 @@ from typing import Literal
 from crows.events.event import Value
 from crows.events.loop import Outcome
 from crows.events.room import Draft
+from crows.port import Feed as Feed  # offered here, under `crows.events.public`
 from crows.port import Metrics
 
 
@@ -16,7 +17,7 @@ class Sighting(Value):
     author: str
     handle: str
     kind: Literal["words", "noise", "opt_out"]
-    """What code alone can tell."""
+    """What kind of post it is, as far as code alone can tell."""
 
 
 class FeedRead(Outcome, type="feed_read"):

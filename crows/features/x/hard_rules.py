@@ -38,7 +38,7 @@ def find_fault(account: Account, text: str) -> str:
 
 
 def find_unasked_fault(account: Account, text: str, facts: str) -> str:
-    """A stranger must not be able to borrow the account to name somebody, or to spread a link."""
+    """The rule that an unasked post breaks. No stranger may borrow the account to name somebody or spread a link."""
     plain = unicodedata.normalize("NFKC", text)
     if _HANDLE.search(plain):
         return "it names an account"

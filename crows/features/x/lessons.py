@@ -27,7 +27,7 @@ def measure_later(tx: Tx, post: OwnPost) -> None:
 
 
 def measure_when_due(tx: Tx, subject: int) -> None:
-    """The deadline comes round again until an answer clears it, whatever stood in the way."""
+    """Queue the reading of a post's metrics. The deadline comes round again until an answer clears it."""
     post = tx.get(OwnPost, subject)
     if tx.now < post.at + tx.settings.public.measure_hours * 3600 + _GIVEN_UP_AFTER:
         tx.set_deadline("x-measure", post.id, tx.now + _RETRY_SECONDS)

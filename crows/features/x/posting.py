@@ -54,7 +54,7 @@ def send(tx: Tx, post: OwnPost) -> None:
 
 
 def find_bar(db: Db, post: OwnPost, now: float) -> str:
-    """Why it may no longer be sent. It is asked at the last moment, after any wait or downtime."""
+    """Why a post may no longer be sent. It is asked at the last moment, after any wait or downtime."""
     if is_stopped(db, post.nest):
         return "The flock was stopped."
     if POST_TO_X not in granted(db, post.nest):
@@ -118,7 +118,7 @@ def try_again(tx: Tx, subject: int) -> None:
 
 
 def halt(tx: Tx, event: NestStopped) -> None:
-    """What waits for a rate limit to lift has not left, and so can be taken back."""
+    """At a stop, take back the posts that wait for a rate limit to lift, since they have not left."""
     waiting = "select subject from deadlines where kind = 'x-post'"
     for post in tx.all(OwnPost, f"where id in ({waiting}) and state = 'sending' and nest = ?", event.nest):
         tx.clear_deadline("x-post", post.id)

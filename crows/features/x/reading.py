@@ -27,7 +27,7 @@ _LONGEST_REST = 86_400
 
 
 def begin(tx: Tx, nest: int, owner: Person) -> None:
-    """Nothing from before this moment is answered."""
+    """Start overseeing the account from a nest. Nothing from before this moment is answered."""
     end(tx, f"{owner.name} moved the account to another nest")
     tx.add(Oversight(nest=nest, owner=owner, since=tx.now, cursors={}))
     for feed in _PAGES:
@@ -57,14 +57,14 @@ def read_when_due(feed: Feed, tx: Tx, subject: int) -> None:
 
 
 def catch_up(tx: Tx, event: NestResumed) -> None:
-    """The resume renews the cards, and one of their authors may have opted out meanwhile."""
-    if (charge := oversight(tx)) is not None and charge.nest == event.nest:
+    """Read the mentions at a resume, which renews the cards: one of their authors may have opted out meanwhile."""
+    if (overseer := oversight(tx)) is not None and overseer.nest == event.nest:
         _read(tx, "mentions")
 
 
 def _read(tx: Tx, feed: Feed) -> None:
-    charge, public = oversight(tx), tx.settings.public
-    if charge is None or not speaker(tx) or is_stopped(tx, charge.nest):
+    overseer, public = oversight(tx), tx.settings.public
+    if overseer is None or not speaker(tx) or is_stopped(tx, overseer.nest):
         return
     reading = [tx.brief(job, ReadFeed) for job in tx.open_jobs(of_kind(ReadFeed))]
     left = left_today(tx, tx.now, "reads") - sum(brief.most for brief in reading)
@@ -75,24 +75,24 @@ def _read(tx: Tx, feed: Feed) -> None:
     if left < LEAST_READS:
         tell_once(tx, "Today's reads of X are spent (public.daily_reads). Further mentions wait until midnight UTC.")
         return
-    since = max(charge.since, tx.now - KEPT_SECONDS) if feed == "timeline" else charge.since
-    brief = ReadFeed(feed=feed, cursor=charge.cursors.get(feed, ""), since=since, most=min(left, _PAGES[feed]))
-    tx.queue(brief, charge.nest, rank=8)
+    since = max(overseer.since, tx.now - KEPT_SECONDS) if feed == "timeline" else overseer.since
+    brief = ReadFeed(feed=feed, cursor=overseer.cursors.get(feed, ""), since=since, most=min(left, _PAGES[feed]))
+    tx.queue(brief, overseer.nest, rank=8)
 
 
 def take_page(tx: Tx, event: FeedRead) -> None:
-    charge, feed = tx.get(Oversight, 1), tx.brief(event.job, ReadFeed).feed
+    overseer, feed = tx.get(Oversight, 1), tx.brief(event.job, ReadFeed).feed
     count_use(tx, reads=len(event.sightings))
     tx.update(
-        charge,
-        cursors=charge.cursors | {feed: event.cursor},
-        paging=event.more if feed == "mentions" else charge.paging,
+        overseer,
+        cursors=overseer.cursors | {feed: event.cursor},
+        paging=event.more if feed == "mentions" else overseer.paging,
     )
     for seen in event.sightings:
         if seen.kind == "opt_out":
             opt_out(tx, seen.author, seen.handle)
         elif seen.kind == "words" and not tx.first(Heard, "where origin = ?", seen.origin):
-            tx.add(Heard(feed=feed, nest=charge.nest, at=tx.now, **seen.model_dump(exclude={"kind"})))
+            tx.add(Heard(feed=feed, nest=overseer.nest, at=tx.now, **seen.model_dump(exclude={"kind"})))
         elif seen.kind == "words" and feed == "mentions":  # the timeline had it first
             tx.execute(
                 "update heard set feed = ?1, state = 'new', sifted = 0 "
@@ -121,7 +121,7 @@ def _plan_forgetting(tx: Tx) -> None:
 
 
 def forget_strangers(tx: Tx, subject: int) -> None:
-    """Each hour, for as long as any words may be kept. A card that showed them is drawn again without."""
+    """Drop strangers' old words, hourly while any may be kept. A card that showed them is drawn again without."""
     drop_words(tx, tx.now - KEPT_SECONDS)
     old = tx.all(Heard, "where not forgotten and at <= ? order by id", tx.now - KEPT_SECONDS)
     if any(heard.state == "new" and heard.feed == "mentions" for heard in old):

@@ -13,11 +13,11 @@ from crows.port import Feed, Metrics
 
 POST_TO_X = "post_to_x"
 LEAST_READS = 5
-"""X gives no smaller page."""
+"""The fewest posts that one read can ask for. X gives no smaller page."""
 
 
 class Oversight(Stored):
-    """There is one at most. Without it nothing is read, and only list items are posted."""
+    """The one nest and owner that oversee the account. Without it nothing is read, and only list items are posted."""
 
     table = "oversight"
     json_columns = ("owner", "cursors")
@@ -27,7 +27,7 @@ class Oversight(Stored):
     since: float
     cursors: dict[Feed, str]
     paging: bool = False
-    """An opt-out may be on a page not yet read, so drafting waits while more can be read, and no grant holds."""
+    """Whether pages are unread. One may hold an opt-out, so no grant holds, and drafting waits while reads are left."""
     told: str = ""
     """The day, and each kind of trouble that the nest was told of on it."""
 
@@ -48,7 +48,7 @@ class Heard(Stored):
     sifted: bool = False
     """The classifier has read it."""
     not_before: float = 0
-    """Set where the model failed on it, so that the others go ahead."""
+    """When to try it again. Set where the model failed on it, so that the others go ahead."""
     feedback: Text = ""
     """Why a person rejected the last draft."""
     proposal: int | None = None
@@ -56,7 +56,7 @@ class Heard(Stored):
 
 
 class OwnPost(Stored):
-    """It was approved."""
+    """A post of the account's own, from its approval onwards."""
 
     table = "public_posts"
     json_columns = ("metrics",)
@@ -118,11 +118,11 @@ def has_opted_out(db: Db, heard: Heard) -> bool:
 
 
 def tell_once(tx: Tx, trouble: str) -> None:
-    """Once a day for each kind, however often it comes round."""
-    if (charge := oversight(tx)) is None:
+    """Tell the overseeing nest of a trouble, once a day for each kind, however often it comes round."""
+    if (overseer := oversight(tx)) is None:
         return
-    day, *known = charge.told.split("\n")
+    day, *known = overseer.told.split("\n")
     known, kind = known if day == day_of(tx.now) else [], "".join(filter(str.isalpha, trouble))[:40]
     if kind not in known:
-        tx.update(charge, told="\n".join([day_of(tx.now), *known, kind]))
-        announce(tx, charge.nest, trouble, rank=1)
+        tx.update(overseer, told="\n".join([day_of(tx.now), *known, kind]))
+        announce(tx, overseer.nest, trouble, rank=1)

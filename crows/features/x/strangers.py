@@ -5,7 +5,7 @@ import re
 from crows.engine.tx import Db, Tx
 
 KEPT_SECONDS = 22 * 3600
-"""X has a removed post dropped within 24 hours. Keeping none for so long saves asking, which is billed."""
+"""How long words are kept. X has a removed post dropped within 24 hours, and this saves asking, which is billed."""
 WITHHELD = "(Not kept: it held a post from X.)"
 
 _NOT_WORDS = re.compile(r"https?://\S+|[@#]\w+")
@@ -37,7 +37,7 @@ def drop_words(tx: Tx, until: float) -> None:
 
 
 def asks_to_be_left_alone(text: str) -> bool:
-    """The classifier looks for other wording. This holds where it is down or mistaken."""
+    """Whether a post plainly opts out. The classifier looks for other wording; this holds where it is down or wrong."""
     return bool(_OPT_OUT.search(_NOT_WORDS.sub("", text).strip()))
 
 

@@ -38,7 +38,7 @@ class Connection:
             return (await self._reach())[1]
 
     async def call(self, tool: str, arguments: dict[str, Any]) -> types.CallToolResult:
-        """Raises `ToolError` where it surely did not happen, and `OutcomeUnknown` where it may have."""
+        """Call a tool. Raises `ToolError` where it surely did not happen, and `OutcomeUnknown` where it may have."""
         async with self._turn:
             client, _ = await self._reach()
             try:
@@ -51,7 +51,7 @@ class Connection:
                 raise OutcomeUnknown(f"the MCP server {self.name} {self._describe(error)}") from None
 
     async def _reach(self) -> tuple[Client, list[types.Tool]]:
-        """Listing shows that it is alive, so one that died while idle costs no call."""
+        """A live client and its tools. Listing shows that the server is alive, so one that died idle costs no call."""
         while True:
             fresh = self._client is None
             try:
@@ -65,7 +65,7 @@ class Connection:
                     raise ToolError(f"The MCP server {self.name} {self._describe(error)}.{where}") from None
 
     async def _start(self) -> Client:
-        """The SDK's context must be left by the task that entered it, so a task of its own holds it."""
+        """Connect, in a task of its own, since the SDK's context must be left by the task that entered it."""
         ready: asyncio.Future[Client] = asyncio.get_running_loop().create_future()
         done = asyncio.Event()
 

@@ -25,7 +25,7 @@ class Servers:
         return [tool for tools in await asyncio.gather(*map(self._list, self._connections)) for tool in tools]
 
     async def _list(self, connection: Connection) -> list[McpTool]:
-        """A server that is down just now keeps the tools that it had, so that it is tried again at their next use."""
+        """List a server's tools. One that is down keeps those that it had, so it is tried again at their next use."""
         last, listing = self._folder / f"{connection.name}.json", types.ListToolsResult(tools=[])
         try:
             listing = types.ListToolsResult(tools=await connection.list_tools())

@@ -51,7 +51,7 @@ class McpTool(Tool[Arguments]):
 
     @property
     def fields(self) -> dict[str, Schema]:
-        """Strict endpoints take only a part of JSON Schema, so anything intricate travels as JSON in a string."""
+        """Its arguments for a model. Intricate ones are JSON strings: strict endpoints take only some JSON Schema."""
         fields = {}
         for name, schema in self._properties.items():
             about = str(schema.get("description", ""))[:300]
@@ -113,7 +113,7 @@ def _is_nullable(schema: Schema) -> bool:
 
 
 def _simplify(schema: Schema) -> Schema | None:
-    """A plain value or a list of them, whether or not it may be null."""
+    """The strict schema for a plain value or a list of them, nullable or not. None for anything more intricate."""
     options = [one for one in _options(schema) if one.get("type") != "null"]
     kind = options[0].get("type") if len(options) == 1 else None
     if kind in _PLAIN:
