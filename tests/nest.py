@@ -45,7 +45,7 @@ class Nest:
         self.smtp = MailServer()
         self.settings = {}
         self.environ = {}
-        self.app = self.weights = None
+        self.app = self.weights = self.features = None
         self.embedder = Meanings()
 
     async def open(self):
@@ -69,7 +69,7 @@ class Nest:
 
     async def start(self, wait=True):
         (self.home / "crows.toml").write_text(toml(self.settings))
-        self.app = App(self.home, self.environ, self.clock, self.embedder)
+        self.app = App(self.home, self.environ, self.clock, self.embedder, self.features)
         self._running = AsyncExitStack()
         self._running.push_async_callback(self.app.close)
         await self.app.start(self.weights)

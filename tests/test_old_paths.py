@@ -28,3 +28,11 @@ def test_an_old_path_gives_the_very_same_module_and_warns_at_the_line_that_used_
 
     assert run.returncode == 0, run.stderr
     assert "<string>:2: DeprecationWarning: crows.events.vault has moved to crows.features.vault.events." in run.stderr
+
+
+def test_every_name_that_a_release_offered_still_imports():
+    offered = Path(__file__).with_name("released_names.txt").read_text()
+
+    run = python(f"{offered}import crows.events.work\nassert not hasattr(crows.events.work, 'Debated')")
+
+    assert run.returncode == 0 and "crows.events.room.Debated has moved" in run.stderr, run.stderr
