@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: try test lint docs test-model test-install bench bench-autogen
+.PHONY: try test lint docs snapshots test-model test-install bench bench-autogen
 
 ## Work a three-item list on the embedded model.
 try: .venv/installed
@@ -19,6 +19,10 @@ lint: .venv/installed-dev
 ## Rewrite the generated parts of PERSONAS.md and EVENTS.md, the avatars and the manifests.
 docs: .venv/installed-dev
 	$(BIN)/python -m tests.reference
+
+## Rewrite tests/snapshots after a change to a prompt or a post. Read the diff.
+snapshots: .venv/installed-dev
+	CROWS_REWRITE_SNAPSHOTS=1 $(BIN)/python -m pytest -q tests/snapshots
 
 ## Downloads the embedded model, and takes several minutes.
 test-model: .venv/installed-dev
