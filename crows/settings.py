@@ -11,6 +11,7 @@ from pydantic import (
     BaseModel,
     ConfigDict,
     Field,
+    JsonValue,
     NonNegativeFloat,
     NonNegativeInt,
     PositiveFloat,
@@ -20,6 +21,8 @@ from pydantic import (
 )
 
 Role = Literal["worker", "reviewer", "triage"]
+Api = Literal["compatible", "responses", "anthropic", "google"]
+HeaderName = Annotated[str, Field(pattern=r"^[A-Za-z0-9_-]+$")]
 
 
 def _check_url(url: str) -> str:
@@ -29,6 +32,12 @@ def _check_url(url: str) -> str:
     if parts.username or parts.query:
         raise ValueError("must not hold a user name or a query; a key goes in api_key")
     return url.rstrip("/")
+
+
+def _check_model_url(url: str) -> str:
+    """Azure's addresses end in the version of its API, which is the one query that is allowed."""
+    address, version = re.fullmatch(r"(.*?)(\?api-version=[\w.-]+)?", url, re.DOTALL).groups("")  # type: ignore[union-attr]
+    return _check_url(address) + version
 
 
 def _check_key(key: SecretStr) -> SecretStr:
@@ -51,7 +60,7 @@ class Section(BaseModel):
 
 
 class Endpoint(Section):
-    base_url: Annotated[str, AfterValidator(_check_url)] | None = None
+    base_url: Annotated[str, AfterValidator(_check_model_url)] | None = None
     api_key: Annotated[SecretStr, AfterValidator(_check_key)] | None = None
     name: str | None = None
     moves: Literal["tools", "json"] | None = None
@@ -62,6 +71,15 @@ class Endpoint(Section):
     retries: NonNegativeInt | None = None
     input_price: NonNegativeFloat | None = None
     output_price: NonNegativeFloat | None = None
+    api: Api | None = None
+    window: Annotated[int, Field(ge=1024)] | None = None
+    pictures: bool | None = None
+    reasoning_effort: Literal["none", "minimal", "low", "medium", "high", "xhigh", "max"] | None = None
+    extra_body: dict[str, JsonValue] | None = None
+    headers: dict[HeaderName, Annotated[SecretStr, AfterValidator(_check_key)]] | None = None
+
+    def __hash__(self) -> int:
+        return hash((self.base_url, self.name))
 
 
 class Models(Endpoint):
@@ -262,6 +280,8 @@ class Watchdog(Section):
 class Spend(Section):
     daily_tokens: NonNegativeInt = 2_000_000
     daily_dollars: NonNegativeFloat = 5
+    nest_tokens: NonNegativeInt | None = None
+    nest_dollars: NonNegativeFloat | None = None
     warn_at: Annotated[float, Field(gt=0, le=1)] = 0.8
 
 

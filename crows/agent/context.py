@@ -17,8 +17,9 @@ from crows.engine.tx import Db
 from crows.events.loop import ModelCalled
 from crows.models.ask import Malformed
 from crows.models.classifier import Odds, Typed
+from crows.models.errors import ModelError
 from crows.models.messages import Part, Text, ToolCall
-from crows.models.model import ModelError, Response
+from crows.models.model import Response
 from crows.models.prices import price
 from crows.models.profile import Profile
 from crows.models.roles import Models
@@ -54,7 +55,7 @@ class JobContext:
     async def meter(self, profile: Profile, prompt: str, call: Callable[[], Awaitable[Response]]) -> Response:
         while self._unrecorded:
             await self._unrecorded.pop()
-        if cap := find_cap_reached(self.db, self.clock.now()):
+        if cap := find_cap_reached(self.db, self.clock.now(), self.job.nest):
             raise JobError("cap", cap)
         done = await call()
         done = replace(done, message=replace(done.message, parts=tuple(map(self._redact, done.message.parts))))

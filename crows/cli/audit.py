@@ -17,7 +17,8 @@ from crows.errors import CrowsError
 from crows.installation import Home
 from crows.models.classifier import Odds, Typed
 from crows.models.embedded.weights import fetch_weights
-from crows.models.model import ModelError, Provider, unmetered
+from crows.models.errors import ModelError
+from crows.models.model import Provider, unmetered
 from crows.models.roles import Models
 from crows.settings_file import explain
 

@@ -298,5 +298,27 @@ update items set role = 'builder ' || number where craft = 'task';
 @migrations()
 def m002_hosts(db: Database) -> None:
     """An action belongs to an item or a thread, and an item holds its crow's role."""
-    for statement in _SECOND.split(";")[:-1]:
+    _run(db, _SECOND)
+
+
+def _run(db: Database, script: str) -> None:
+    for statement in script.split(";")[:-1]:
         db.execute(statement)
+
+
+_THIRD = """
+create table waits (
+    id integer primary key, nest integer not null references nests, kind text not null, why text not null,
+    held integer not null, told integer not null, unique (nest, kind)
+);
+alter table steps add column call text not null default '';
+alter table actions add column call text not null default '';
+alter table nests add column cap_tokens integer;
+alter table nests add column cap_dollars real;
+"""
+
+
+@migrations()
+def m003_providers(db: Database) -> None:
+    """Jobs can wait for a provider, a tool's outcome is tied to the model's call, and a nest can have its own cap."""
+    _run(db, _THIRD)

@@ -9,9 +9,10 @@ from typing import Any, TypeVar
 
 from pydantic import ValidationError
 
+from crows.models.errors import ModelError, ToolsRefused
 from crows.models.forms import Form, Schema, one_of, record, sketch
 from crows.models.messages import Message, as_prompt, says
-from crows.models.model import Meter, Model, ModelError, Options, Response, ToolSpec, ToolsRefused, request
+from crows.models.model import Meter, Model, Options, Response, ToolSpec, request
 from crows.models.wire import strip_leaked_reasoning
 
 T = TypeVar("T")

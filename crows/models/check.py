@@ -6,9 +6,10 @@ import httpx
 
 from crows.clock import Clock
 from crows.models.ask import Question, ask
+from crows.models.errors import ModelError
 from crows.models.forms import Form, field
 from crows.models.messages import says
-from crows.models.model import ModelError, Options, Provider, unmetered
+from crows.models.model import Options, Provider, unmetered
 from crows.models.profile import build_profile
 from crows.models.roles import connect
 from crows.settings import Endpoint

@@ -7,9 +7,10 @@ from dataclasses import dataclass
 from typing import Any
 
 from crows.models.ask import Question, ask
+from crows.models.errors import Refused
 from crows.models.forms import Form, one_of
 from crows.models.messages import exchanges, says
-from crows.models.model import Meter, Model, Options, Refused, request
+from crows.models.model import Meter, Model, Options, request
 
 Odds = dict[str, float]
 """Each option's probability."""

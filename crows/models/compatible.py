@@ -6,7 +6,6 @@ import random
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from email.utils import parsedate_to_datetime
 from typing import Any
 
 import httpx
@@ -15,19 +14,13 @@ from pydantic import ValidationError
 from crows.clock import Clock
 from crows.errors import CrowsError
 from crows.models.embedded.server import EmbeddedServer
+from crows.models.errors import ModelError, Passing, Refused, ToolsRefused, explain, read_error
 from crows.models.messages import Message
-from crows.models.model import ModelError, Options, Refused, Response, ToolSpec, ToolsRefused
+from crows.models.model import Options, Response, ToolSpec
 from crows.models.profile import Profile
-from crows.models.wire import read_completion, read_error, write_message
+from crows.models.wire import read_completion, write_message
 
 _LONGEST_WAIT = 120
-_NO_CREDIT = re.compile(r"insufficient_quota|insufficient (credit|balance|funds)|credit balance", re.IGNORECASE)
-_NO_MODEL = re.compile(r"model_not_found|(invalid|unknown) model|model\b.*\b(not found|not exist)", re.IGNORECASE)
-_BAD_KEY = re.compile(r"(invalid|incorrect).api.key|api.key not valid|valid api key", re.IGNORECASE)
-
-
-class _Passing(ModelError):
-    after: float | None = None
 
 
 @dataclass(frozen=True)
@@ -103,7 +96,7 @@ class CompatibleModel:
         while True:
             try:
                 return await self._complete_once(body, model)
-            except _Passing as error:
+            except Passing as error:
                 if attempt == self.profile.retries:
                     raise
                 backoff = 0.5 * 2**attempt * random.uniform(0.5, 1)
@@ -119,7 +112,7 @@ class CompatibleModel:
         try:
             return read_completion(answer, model, content)
         except ValidationError:
-            raise _Passing(f"{self._where} sent something that is not a chat completion.") from None
+            raise Passing(f"{self._where} sent something that is not a chat completion.") from None
 
     async def _find_only_model(self) -> str:
         """A local server usually has one model, and then nobody needs to name it."""
@@ -144,12 +137,12 @@ class CompatibleModel:
         except (httpx.ConnectError, httpx.ConnectTimeout, httpx.ProxyError, httpx.InvalidURL) as error:
             cause = str(error).rstrip(".") or "no answer"
             advice = "Check OPENAI_BASE_URL, and that the server is running."
-            raise _Passing(f"{self._where} cannot be reached ({cause}). {advice}", outage=True) from None
+            raise Passing(f"{self._where} cannot be reached ({cause}). {advice}", outage=True) from None
         except TimeoutError:
             limit = f"{self.profile.timeout_seconds:g} s (model.timeout_seconds)"
-            raise _Passing(f"{self._where} did not answer within {limit}.") from None
+            raise Passing(f"{self._where} did not answer within {limit}.") from None
         except httpx.HTTPError as error:
-            raise _Passing(f"{self._where} broke off its answer ({type(error).__name__}).") from None
+            raise Passing(f"{self._where} broke off its answer ({type(error).__name__}).") from None
         try:
             body = response.json()
         except ValueError:
@@ -157,37 +150,6 @@ class CompatibleModel:
         if response.is_success and read_error(body) is None:
             self._has_answered |= method == "POST"
             return body
-        raise self._explain(response, *(read_error(body) or ("", "")), model)
-
-    def _explain(self, response: httpx.Response, code: str, message: str, model: str) -> ModelError:
-        status = int(code) if response.is_success and code.isdecimal() else response.status_code
-        said = " ".join(message.replace(self.profile.api_key or "\0", "…").split())[:200].rstrip(".")
-        heard = f"{code} {message}"
-        detail = f"HTTP {status}: {said}" if said else f"HTTP {status}"
-        if status == 401 or _BAD_KEY.search(heard):
-            problem = "refused the API key" if self.profile.api_key else "needs an API key"
-            return ModelError(f"{self._where} {problem} (HTTP {status}). Check OPENAI_API_KEY.", outage=True)
-        if status == 402 or _NO_CREDIT.search(heard):
-            return ModelError(f"{self._where} says that the account has no credit left ({detail}).", outage=True)
-        if status == 403 and not self._has_answered:  # later, it is more likely about this one prompt
-            return ModelError(f"{self._where} denied access ({detail}). Check OPENAI_API_KEY.", outage=True)
-        if status < 500 and _NO_MODEL.search(heard) and model != self._name:
-            return ModelError(f'{self._where} has no model "{model}". Check `model` in this crow\'s file.')
-        if status < 500 and _NO_MODEL.search(heard):
-            return ModelError(f'{self._where} has no model "{model}". Check CROWS_MODEL.', outage=True)
-        if status in (404, 405) or response.is_redirect:
-            advice = "Check CROWS_MODEL, and OPENAI_BASE_URL, which usually ends in /v1."
-            return ModelError(f"{self._where} answered {detail}. {advice}", outage=True)
-        if 400 <= status < 500 and status not in (408, 409, 429):
-            return Refused(f"{self._where} refused the request ({detail}).", heard)
-        error = _Passing(f"{self._where} kept failing ({detail}).")
-        error.after = self._retry_after(response.headers.get("Retry-After", ""))
-        return error
-
-    def _retry_after(self, header: str) -> float | None:
-        try:
-            if re.fullmatch(r"\d+(\.\d+)?", header):
-                return float(header)
-            return max(0, parsedate_to_datetime(header).timestamp() - self._clock.now())
-        except ValueError:
-            return None
+        status, now = response.status_code, self._clock.now()
+        named = replace(self.profile, name=self._name)
+        raise explain(named, status, response.headers, body, model=model, now=now, has_answered=self._has_answered)

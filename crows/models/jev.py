@@ -5,8 +5,9 @@ from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
 from crows.models.classifier import Choice, Odds, Typed, YesNo
+from crows.models.errors import ModelError
 from crows.models.messages import says
-from crows.models.model import ModelError, Response
+from crows.models.model import Response
 from crows.settings import Classifier
 
 if TYPE_CHECKING:

@@ -32,38 +32,23 @@ class Response:
     message: Message
     model: str
     input_tokens: int
+    """The whole prompt, with what was read from a cache or written to one."""
     output_tokens: int
+    """With the reasoning."""
     cached_tokens: int = 0
+    cache_write_tokens: int = 0
+    dollars: float | None = None
+    """The provider's own figure, where it gives one."""
     cut_off: bool = False
     first_token: tuple[tuple[str, float], ...] = ()
     """What the first token that is not blank might have been, with log probabilities, where they were asked for."""
-
-
-class ModelError(Exception):
-    """One line for a person. In an outage, no other call to this endpoint would work either."""
-
-    def __init__(self, message: str, *, outage: bool = False) -> None:
-        super().__init__(message)
-        self.outage = outage
-
-
-class Refused(ModelError):
-    """The endpoint objects to something in this request."""
-
-    def __init__(self, message: str, objection: str) -> None:
-        super().__init__(message)
-        self.objection = objection.lower()
-
-
-class ToolsRefused(Refused):
-    """The endpoint takes no tools, so moves have to travel as JSON."""
 
 
 class Model(Protocol):
     profile: Profile
 
     async def request(self, messages: Sequence[Message], tools: Sequence[ToolSpec], options: Options) -> Response:
-        """One answer, which is a call wherever there are tools. Raises `ModelError` once it has given up retrying."""
+        """Make one attempt, or raise a `ModelError`. Time-outs, retries, pace and the window are the caller's."""
 
 
 @dataclass(frozen=True)

@@ -1,9 +1,11 @@
 """One model, with every setting filled in."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal
+from urllib.parse import urlsplit
 
-from crows.settings import Endpoint
+from crows.settings import Api, Endpoint
 
 
 @dataclass(frozen=True)
@@ -44,6 +46,23 @@ class Profile:
     retries: int = 4
     input_price: float | None = None
     output_price: float | None = None
+    api: Api = "compatible"
+    window: int | None = None
+    """How many tokens a prompt and its answer may have together. None while that is not known."""
+    pictures: bool | None = None
+    """Whether it sees pictures. None while that is not known."""
+    reasoning_effort: str | None = None
+    extra_body: Mapping[str, Any] = field(default_factory=dict, hash=False)
+    headers: Mapping[str, str] = field(default_factory=dict, hash=False, repr=False)
+
+    @property
+    def where(self) -> str:
+        """Its endpoint, as the subject of a sentence for a person."""
+        return f"The model endpoint {self.base_url}" if self.base_url else "The embedded model"
+
+    def url(self, path: str) -> str:
+        address, mark, query = (self.base_url or "").partition("?")
+        return f"{address}{path}{mark}{query}"
 
 
 _EMBEDDED: dict[str, Any] = {
@@ -57,9 +76,21 @@ _EMBEDDED: dict[str, Any] = {
 }
 
 
+def _find_api(address: str) -> Api:
+    """The API that an address stands for: a provider's own host, or the path under which gateways pass it on."""
+    host, path = urlsplit(address).hostname, urlsplit(address).path
+    if host == "api.anthropic.com" or path.endswith(("/anthropic", "/anthropic/v1")):
+        return "anthropic"
+    if path.endswith("/v1beta") or (host == "generativelanguage.googleapis.com" and not path.endswith("/openai")):
+        return "google"
+    return "responses" if host == "api.openai.com" else "compatible"
+
+
 def build_profile(endpoint: Endpoint) -> Profile:
     fields = endpoint.model_dump(exclude_none=True)
     fields["api_key"] = endpoint.api_key.get_secret_value() if endpoint.api_key else ""
+    fields["headers"] = {name: value.get_secret_value() for name, value in (endpoint.headers or {}).items()}
+    fields.setdefault("api", _find_api(endpoint.base_url or ""))
     if endpoint.base_url is None:
         fields = _EMBEDDED | fields | {"name": "SmolLM3-3B", "api_key": ""}
     if fields.get("small"):

@@ -134,15 +134,3 @@ def read_completion(body: object, model: str, request: str) -> Response:
         output_tokens=usage.completion_tokens or written // 4,
         cached_tokens=(usage.prompt_tokens_details or _Details()).cached_tokens or 0,
     )
-
-
-def read_error(body: object) -> tuple[str, str] | None:
-    """The code and message of an error body, which some endpoints send with status 200."""
-    if isinstance(body, list) and body:
-        body = body[0]
-    if not isinstance(body, dict) or body.get("choices"):
-        return None
-    error = body.get("error") or body.get("detail") or body.get("message")
-    if isinstance(error, dict):
-        return str(error.get("code") or error.get("type") or ""), str(error.get("message") or "")
-    return ("", str(error)) if error else None

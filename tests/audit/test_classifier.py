@@ -2,7 +2,7 @@ import pytest
 
 from crows.clock import Clock
 from crows.models.classifier import Choice, Score, YesNo
-from crows.models.model import Refused
+from crows.models.errors import Refused
 from crows.models.roles import Models
 from crows.settings import Settings
 from tests.standins.jev import JevServer

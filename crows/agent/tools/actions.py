@@ -42,6 +42,8 @@ class Action(Stored):
     address: Text = ""
     opened: tuple[Text, ...] = ()
     found: tuple[Text, ...] = ()
+    call: str = ""
+    """The id that the model gave it."""
 
 
 def open_action(db: Db, owner: Item | Thread) -> Action | None:

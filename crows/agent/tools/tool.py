@@ -26,6 +26,8 @@ class Output:
     """Web addresses that it really read."""
     found: tuple[str, ...] = ()
     """Web addresses that a search gave."""
+    pictures: tuple[str, ...] = ()
+    """Each a `data:` address with a PNG, JPEG, GIF or WebP in base64."""
 
 
 class OutcomeUnknown(Exception):

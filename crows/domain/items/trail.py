@@ -19,6 +19,8 @@ class Step(Stored):
     kind: StepKind
     who: str
     text: Text
+    call: str = ""
+    """The id of the model's tool call that this answers."""
 
     def excerpt(self, length: int) -> str:
         """Its text in about `length` characters. In a tool's step, the arguments give way to the outcome."""

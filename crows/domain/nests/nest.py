@@ -40,6 +40,8 @@ class Nest(Stored):
     spoke_up_at: float = 0
     repo: str = ""
     """The repository that an owner has tied it to."""
+    cap_tokens: int | None = None
+    cap_dollars: float | None = None
 
 
 def find_nest(db: Db, place: Place) -> Nest | None:

@@ -74,7 +74,7 @@ def allowances(db: Db, now: float) -> int:
     return 1 + int(db.value("select times from extensions where day = ?", day_of(now)) or 0)
 
 
-def find_cap_reached(db: Db, now: float) -> str | None:
+def find_cap_reached(db: Db, now: float, nest: int | None = None) -> str | None:
     """The cap that today's spend has reached, in words."""
     spent, cap, times = usage_today(db, now), db.settings.spend, allowances(db, now)
     if spent.tokens >= cap.daily_tokens * times:
