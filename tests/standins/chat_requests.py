@@ -43,6 +43,11 @@ class Call:
         return (re.findall(r"^Task: (.*)", said, re.M) or [""])[-1]
 
     @property
+    def limit(self):
+        """The most tokens that the answer may take, or None."""
+        return self.body.get("max_completion_tokens", self.body.get("max_tokens"))
+
+    @property
     def tool_calls(self):
         """The calls in the history, oldest first, as they were sent."""
         return [call for message in self.body["messages"] for call in message.get("tool_calls") or []]

@@ -76,6 +76,21 @@ class Always:
     used: bool = field(default=False, repr=False)
 
 
+@dataclass
+class Tokens:
+    read: int
+    written: int
+    reasoned: int
+
+    @property
+    def output(self):
+        return self.written + self.reasoned
+
+    @property
+    def total(self):
+        return self.read + self.output
+
+
 def asked_if(condition, answer):
     """An answer that a call must use if the condition holds, and must not reach otherwise."""
     return answer if condition else NeverAsked(answer)
@@ -149,7 +164,10 @@ class Provider(OnLoopback):
     def __init__(self, delay=0.0, key=None):
         self.delay = delay
         self.key = key
+        self.name = "stand-in"
         self.calls = []
+        self.billed = 0  # tokens of every call that ran, whether or not the client waited for its answer
+        self.hidden_reasoning = 0  # tokens of reasoning in each answer
         self.objection = lambda body: None  # a further reason to answer 400, as one provider or another has
         self.reports_usage = True
         self.most_at_once = 0
@@ -184,7 +202,7 @@ class Provider(OnLoopback):
         return self
 
     async def _models(self, request):
-        return web.json_response({"object": "list", "data": [{"id": "stand-in", "object": "model"}]})
+        return web.json_response({"object": "list", "data": [{"id": self.name, "object": "model"}]})
 
     async def _complete(self, request):
         call = Call(await request.json(), request.headers.get("Authorization", "").removeprefix("Bearer ") or None)
@@ -194,6 +212,8 @@ class Provider(OnLoopback):
             return self._fail(Fault(400, objection))
         self.calls.append(call)
         answer = self._next_scripted(call) or self._make_up(call)
+        charged = self._cost(call, answer)  # at once, since a client that hangs up is billed too
+        self.billed += charged
         self._at_once += 1
         self.most_at_once = max(self.most_at_once, self._at_once)
         try:
@@ -202,6 +222,7 @@ class Provider(OnLoopback):
                 answer.reached.set()
                 await answer.released.wait()
                 answer = answer.answer or self._make_up(call)
+                self.billed += self._cost(call, answer) - charged
         finally:
             self._at_once -= 1
         return self._fail(answer) if isinstance(answer, Fault) else self._succeed(call, answer)
@@ -228,17 +249,36 @@ class Provider(OnLoopback):
         return web.json_response({"error": error}, status=fault.status, headers=fault.headers)
 
     def _succeed(self, call, answer):
-        if not isinstance(answer, Raw):
-            answer = self._write_out(call, together(answer) if isinstance(answer, Move) else answer)
+        answer, tokens = self._generate(call, answer)
         choice = {"index": 0, "message": {"role": "assistant", **answer.message}, "finish_reason": answer.finish_reason}
         if answer.odds:
             top = [{"token": token, "logprob": math.log(odds)} for token, odds in answer.odds.items()]
             choice["logprobs"] = {"content": [top[0] | {"top_logprobs": top}]}
         body = {"id": f"chatcmpl-{len(self.calls)}", "object": "chat.completion", "model": call.body["model"]}
         if self.reports_usage:
-            read, written = len(json.dumps(call.body)) // 4, len(json.dumps(answer.message)) // 4
-            body["usage"] = {"prompt_tokens": read, "completion_tokens": written, "total_tokens": read + written}
+            body["usage"] = self._usage(call, tokens)
         return web.json_response(body | {"choices": [choice]})
+
+    def _usage(self, call, tokens):
+        usage = {"prompt_tokens": tokens.read, "completion_tokens": tokens.output, "total_tokens": tokens.total}
+        return usage | ({"completion_tokens_details": {"reasoning_tokens": tokens.reasoned}} if tokens.reasoned else {})
+
+    def _cost(self, call, answer):
+        if isinstance(answer, Held):
+            answer = answer.answer or text(PLAIN_WORDS)  # put right once the answer is made up
+        return 0 if isinstance(answer, Fault) else self._generate(call, answer)[1].total
+
+    def _generate(self, call, answer):
+        """The answer as a `Raw`, and the `Tokens` that it took."""
+        read, limit = self._count_prompt(call), call.limit
+        if limit is not None and self.hidden_reasoning > limit:
+            return Raw({"content": ""}, "length"), Tokens(read, 0, limit)
+        if not isinstance(answer, Raw):
+            answer = self._write_out(call, together(answer) if isinstance(answer, Move) else answer)
+        return answer, Tokens(read, len(json.dumps(answer.message)) // 4, self.hidden_reasoning)
+
+    def _count_prompt(self, call):
+        return len(json.dumps(call.body)) // 4
 
     def _write_out(self, call, answer):
         """Moves as the request asks for them: tool calls, or else JSON objects, one to a line."""
