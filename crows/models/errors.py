@@ -7,11 +7,17 @@ from email.utils import parsedate_to_datetime
 
 from crows.models.profile import Profile
 
-_NO_CREDIT = re.compile(r"insufficient_quota|insufficient (credit|balance|funds)|credit balance", re.IGNORECASE)
-_NO_MODEL = re.compile(r"model_not_found|(invalid|unknown) model|model\b.*\b(not found|not exist)", re.IGNORECASE)
-_BAD_KEY = re.compile(r"(invalid|incorrect).api.key|api.key not valid|valid api key", re.IGNORECASE)
+_NO_CREDIT = re.compile(
+    r"insufficient_quota|insufficient (credit|balance|funds)|credit balance|credits are depleted|API usage limit",
+    re.IGNORECASE,
+)
+_NO_MODEL = re.compile(
+    r"model_not_found|not_found_error model:|(invalid|unknown) model|model(\b|s/).*\b(not found|not exist)",
+    re.IGNORECASE,
+)
+_BAD_KEY = re.compile(r"(invalid|incorrect).api.key|api.key (not valid|expired)|valid api key", re.IGNORECASE)
 _TOO_LONG = re.compile(
-    r"context.(length|size|window)|prompt is too long|too many tokens|input token count"
+    r"context.(length|size|window|limit)|prompt is too long|too many tokens|input token count"
     r"|(input|request).(is )?too.(long|large)|maximum prompt length|reduce the length",
     re.IGNORECASE,
 )
@@ -21,6 +27,10 @@ _WINDOW = re.compile(
 )
 _PLAN = re.compile(r"Limit:? (\d+),\s+Requested:? (\d+)")
 _AFFORDS = re.compile(r"can only afford (\d+)")
+_MOST_OUTPUT = re.compile(
+    r"(\d+), which is the maximum allowed number of output|at most (\d+) (?:completion|output) tokens"
+    r"|maxOutputTokens value .* to (\d+) \((exclusive)"
+)
 _DELAY = re.compile(
     r"""(?:retryDelay\W+|(?:try again|retry) (?:in|after) )(?:(\d+)h)?(?:(\d+)m(?!s))?(?:([\d.]+) ?(ms|s))?""",
     re.IGNORECASE,
@@ -170,6 +180,10 @@ def _read_limit(refusal: str, status: int, heard: str) -> Refused | None:
         error = LimitTooHigh(refusal, heard)
         error.most = int(affords[1])
         return error if error.most >= 256 else None  # with less, the account is out of credit
+    if most := _MOST_OUTPUT.search(heard):
+        error = LimitTooHigh(refusal, heard)
+        error.most = int(most[1] or most[2] or most[3]) - bool(most[4])
+        return error
     error, plan = TooLong(refusal, heard), _PLAN.search(heard)
     if plan and int(plan[2]) > int(plan[1]):
         error.window, error.of_plan = int(plan[1]), True
