@@ -15,7 +15,7 @@ from crows.domain.items.trail import Step
 from crows.domain.nests import founding
 from crows.domain.nests.nest import Nest
 from crows.domain.nests.threads import Line
-from crows.domain.spend import cap, ledger, parking
+from crows.domain.spend import cap, ledger, parking, warnings
 from crows.engine.feature import BY_ITEM, BY_THREAD, NEVER, Feature, JobKind
 from crows.engine.rows import PostRow, Thread
 from crows.engine.step import meet_deadline, tell_job_kind
@@ -61,6 +61,7 @@ CORE = Feature(
         work.NestStopped: [schedule.put_back, tool_loop.halt_threads, approval.void_proposals, board.redraw_for_nest],
         work.NestResumed: [triage.go_on, schedule.go_on, approval.renew_proposals, board.redraw_for_nest],
         work.CapLifted: [schedule.unpark, debts.unpark],
+        work.DirectOpened: [warnings.warn_in_new_direct],
         work.ChannelMade: [founding.move_in],
         room.Answered: [speaking.apply_talk, errands.follow_answer],
         room.Chosen: [waking.follow_choice, speaking.take_up_choice],
@@ -80,6 +81,11 @@ CORE = Feature(
         JobKind(turn.TalkTurn, conversing.converse, speaking.apologise, turn.sign),
         JobKind(judging.JudgeThread, judging.judge, heartbeat.go_on_unjudged),
         JobKind(feedback.Distil, distilling.distil),
+        JobKind(
+            warnings.OpenDirect,
+            lambda ctx, brief: warnings.open_direct(ctx.adapters, ctx.clock, ctx.job, brief),
+            warnings.warn_without_direct,
+        ),
         JobKind(
             founding.NewChannel,
             lambda ctx, brief: founding.make_channel(ctx.adapters, ctx.job, brief),

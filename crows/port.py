@@ -43,6 +43,7 @@ __all__ = [
     "NotConfigured",
     "Note",
     "OpenCard",
+    "OpensDirect",
     "Overview",
     "Page",
     "Person",
@@ -359,6 +360,13 @@ class Platform(Adapter, Protocol):
 
     async def upload(self, place: Place, name: str, data: bytes) -> None:
         """Make one attempt to post a file. It may raise `TryLater` or `Undeliverable`."""
+
+
+class OpensDirect(Protocol):
+    """Optional: an adapter that can write first. Without it, only an owner who has used their DM is warned there."""
+
+    async def open_direct(self, user: str) -> Place:
+        """Find or open the app's DM with this user id, and post nothing. It may raise `TryLater` or `Undeliverable`."""
 
 
 class Terminal(Adapter, Protocol):

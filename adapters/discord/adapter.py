@@ -94,5 +94,8 @@ class DiscordAdapter:
     async def create_channel(self, name: str, beside: Place, member: Person) -> Place:
         return await self.bot.channels.create(name, beside, member)
 
+    async def open_direct(self, user: str) -> Place:
+        return await self.bot.channels.open_direct(user)
+
     async def upload(self, place: Place, name: str, data: bytes) -> None:
         await self._posts.upload(place, name, data)

@@ -86,6 +86,13 @@ class Channels:
                 return found
             raise
 
+    async def open_direct(self, user: str) -> Place:
+        if not user.isdecimal():
+            raise Undeliverable(f"{user} is no Discord user id.")
+        async with attempt():
+            direct = await self._client.create_dm(discord.Object(int(user)))
+        return place_of(direct, direct.id, None)
+
     async def create(self, name: str, beside: Place, person: Person) -> Place:
         async with attempt():
             made = await self._create(name, await self.home(beside.channel), int(person.id))

@@ -105,6 +105,10 @@ class SlackAdapter:
     async def create_channel(self, name: str, beside: Place, member: Person) -> Place:
         return await channels.create_channel(self._api, name, beside, member)
 
+    async def open_direct(self, user: str) -> Place:
+        opened = await self._api.call("conversations.open", {"users": user})
+        return Place(platform="slack", channel=opened["channel"]["id"], direct=True)
+
     async def upload(self, place: Place, name: str, data: bytes) -> None:
         await self._files.upload(place, name, data)
 

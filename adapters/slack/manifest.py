@@ -30,6 +30,7 @@ SCOPES = {
     "groups:write": Scope("Make a private channel when someone asks for one in private", optional=True),
     "im:history": Scope("Hear direct messages to the app"),
     "im:read": Scope("Tell a direct message with the app from one between two people"),
+    "im:write": Scope("Warn an owner of the daily cap before they have ever written to the app", optional=True),
     "reactions:read": Scope("Take a tick or a cross on an approval card as an answer"),
     "reactions:write": Scope("Offer that tick and cross, and show eyes on a message while a crow answers it"),
     "users:read": Scope("Learn people's names, and tell members from guests"),

@@ -63,6 +63,12 @@ class ChannelMade(Outcome, type="channel_made"):
     place: Place
 
 
+class DirectOpened(Outcome, type="direct_opened"):
+    """The platform opened an owner's DM with the app."""
+
+    place: Place
+
+
 class NestFormed(Fact, type="nest_formed"):
     """A channel became a nest."""
 
@@ -84,14 +90,14 @@ class NestResumed(Fact, type="nest_resumed"):
 
 
 class NestChanged(Fact, type="nest_changed"):
-    """A nest's members, banter, approvers or tools were changed."""
+    """A nest's members, banter, approvers, tools or cap were changed."""
 
     nest: int
     by: str
 
 
 class CapLifted(Fact, type="cap_lifted"):
-    """An owner extended the day's cap, or a new day began."""
+    """An owner extended or raised a cap, or a new day began."""
 
 
 class ListAccepted(Fact, type="list_accepted"):

@@ -9,16 +9,16 @@ from crows.domain.flock import roster
 from crows.domain.items.item import Item, TodoList, enter, items_of
 from crows.domain.nests.nest import ensure_nest, is_stopped
 from crows.domain.nests.speech import answer
-from crows.domain.spend.ledger import find_cap_reached, money
+from crows.domain.spend.cap import describe_raising
+from crows.domain.spend.ledger import find_cap_reached, find_own_cap_reached, tokens_left
 from crows.engine.rows import PostRow, Thread
 from crows.engine.tx import Tx
 from crows.errors import CrowsError
 from crows.events.people import Attachment, Gesture, Person, Said
 from crows.events.work import ListAccepted
+from crows.lists.estimate import estimate_list
 from crows.lists.reading import Reading, read_list
 from crows.wording import count, join, shorten
-
-_TOKENS_AN_ITEM = 2500  # a share of triage, a turn and a review, with room for the odd revision
 
 
 def take_list(tx: Tx, gesture: Gesture, text: str, confirmed: bool = False, files: Sequence[Attachment] = ()) -> None:
@@ -32,7 +32,10 @@ def take_list(tx: Tx, gesture: Gesture, text: str, confirmed: bool = False, file
     doubtful = any(re.match(r"[-*•+] |\d+[.)] ", line) for line in reading.context)
     if not isinstance(gesture, Said) or is_stopped(tx, nest.id) or doubtful:  # or under a message, the board will do
         stopped = ' This nest is stopped, so it waits for "resume".' if is_stopped(tx, nest.id) else ""
-        stopped += f" {cap} It waits for an extension or for tomorrow." if (cap := find_cap_reached(tx, tx.now)) else ""
+        if cap := find_own_cap_reached(tx, tx.now, nest.id):
+            stopped += f" {cap} It waits for tomorrow, or until {describe_raising(nest)}."
+        elif cap := find_cap_reached(tx, tx.now):
+            stopped += f" {cap} It waits for an extension or for tomorrow."
         waits = " It waits for your go-ahead on the board." if todo.question else ""
         material = f" For the crows to read: {join([shorten(file.name, 50) for file in files])}." if files else ""
         size = summarise(len(reading.items), reading.skipped)
@@ -44,7 +47,7 @@ def start_list(
 ) -> TodoList:
     words = sorted(_plain(f"{entry.title} {entry.notes}") for entry in reading.items) + [file.text for file in files]
     digest = hashlib.blake2b("\n".join(words).encode(), digest_size=16).hexdigest()
-    question = "" if confirmed else _find_question(tx, nest, digest, reading)
+    question = "" if confirmed else _find_question(tx, nest, digest, reading, files)
     todo = TodoList(
         nest=nest,
         requester=requester,
@@ -82,8 +85,8 @@ def _plain(text: str) -> str:
     return " ".join(text.casefold().split())
 
 
-def _find_question(tx: Tx, nest: int, digest: str, reading: Reading) -> str:
-    work, size = tx.settings.work, len(reading.items)
+def _find_question(tx: Tx, nest: int, digest: str, reading: Reading, files: Sequence[Attachment]) -> str:
+    work = tx.settings.work
     clause = "where nest = ? and digest = ? and state = 'accepted' and at > ? order by id desc"
     points = []
     if earlier := tx.first(TodoList, clause, nest, digest, tx.now - work.repeat_hours * 3600):
@@ -94,10 +97,10 @@ def _find_question(tx: Tx, nest: int, digest: str, reading: Reading) -> str:
             else "just now"
         )
         points.append(f"This is the same list as L{earlier.id}, handed over {ago}.")
-    if size > work.confirm_above:
-        tokens, rate = size * _TOKENS_AN_ITEM, tx.setup.started.models.dollars_per_token
-        cost = "cost unknown" if rate is None else money(tokens * rate)
-        points.append(f"{size} items will take roughly {tokens:,} tokens ({cost}).")
+    if (estimate := estimate_list(tx, nest, reading, files)).is_large(tx):
+        points.append(str(estimate))
+        if estimate.tokens > (left := tokens_left(tx, tx.now, nest)):
+            points.append(f"Today's cap leaves {count(left, 'token')}, so it may be parked on the way.")
     return " ".join([*points, "Go ahead?"]) if points else ""
 
 

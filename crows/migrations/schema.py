@@ -315,6 +315,7 @@ alter table steps add column call text not null default '';
 alter table actions add column call text not null default '';
 alter table nests add column cap_tokens integer;
 alter table nests add column cap_dollars real;
+create table warnings (day text, about text, primary key (day, about)) without rowid;
 """
 
 

@@ -84,7 +84,7 @@ async def test_a_large_list_asks_first_and_is_worked_in_at_most_four_murders(cha
     nest.model.sortings = {n: {"topic": f"theme {n % 7}"} for n in range(1, 41)}
     nest.model.sortings[2]["needs"] = [38]
     await nest.give(numbered(40))
-    assert "40 items will take roughly 100,000 tokens (cost unknown)" in nest.board.text
+    assert "40 items will take roughly" in nest.board.text and "tokens (cost unknown)" in nest.board.text
     assert nest.model.calls == []
 
     await nest.press(nest.board, "Go ahead")

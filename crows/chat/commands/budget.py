@@ -6,8 +6,8 @@ from crows.chat.grammar import NUMBER
 from crows.chat.talk.budget import describe_left, exchanges_left, extend_thread
 from crows.chat.talk.speaking import pass_the_word
 from crows.domain.nests.threads import find_thread, tail
-from crows.domain.spend.cap import extend_cap
-from crows.domain.spend.ledger import find_cap_reached
+from crows.domain.spend.cap import describe_raising, extend_cap
+from crows.domain.spend.ledger import find_cap_reached, find_own_cap_reached
 from crows.engine.rows import Thread
 from crows.port import Menu
 from crows.wording import count, shorten
@@ -45,6 +45,8 @@ def _extend_exchanges(call: Call) -> str:
 def _extend_cap(call: Call) -> str | None:
     call.check_owner("extend the daily cap")
     if not find_cap_reached(call.tx, call.tx.now):  # so that two presses do not spend twice
+        if own := find_own_cap_reached(call.tx, call.tx.now, call.nest.id):
+            return f"{own} `extend` is for the shared cap, so this nest waits until {describe_raising(call.nest)}."
         return "Today's cap has not been reached."
     extend_cap(call.tx)
     call.announce(f"{call.person.name} extended today's cap by one more day's worth.")

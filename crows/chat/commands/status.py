@@ -12,7 +12,8 @@ from crows.domain.flock import roster
 from crows.domain.flock.record import record_of, suggest_move
 from crows.domain.items.item import ICONS, UNFINISHED, TodoList, items_of, tally
 from crows.domain.nests.nest import Nest, is_stopped
-from crows.domain.spend.ledger import allowances, usage_today
+from crows.domain.spend.cap import describe_raising
+from crows.domain.spend.ledger import allowances, cap_of_nest, find_own_cap_reached, usage_today
 from crows.engine.feature import Hook
 from crows.engine.outbox import link_to, resolve_links
 from crows.engine.tx import Db, Tx
@@ -59,6 +60,8 @@ def describe_status(tx: Tx, nest: Nest) -> str:
         parts.append(f"Also unfinished: {join([f'L{todo.id}' for todo in lists[_LISTS_SHOWN:]])}.")
     parts += filter(None, ["\n".join(_describe_room(tx, nest)), describe_lucidity(tx, nest.id, tx.now)])
     parts.append(describe_spend(tx, nest) if lists else "No lists here yet.")
+    if not lists and cap_of_nest(tx, nest.id):
+        parts.append(describe_spend(tx, nest))
     return resolve_links(tx, nest.id, "\n\n".join(parts))
 
 
@@ -84,9 +87,13 @@ def _describe_room(db: Db, nest: Nest) -> Iterator[str]:
 
 def describe_spend(tx: Tx, nest: Nest) -> str:
     cap, times = tx.settings.spend, allowances(tx, tx.now)
-    used = usage_today(tx, tx.now).tokens
+    used, here, standing = usage_today(tx, tx.now).tokens, usage_today(tx, tx.now, nest.id), ""
+    if reached := find_own_cap_reached(tx, tx.now, nest.id):
+        standing = f" {reached} Work waits for midnight UTC, or until {describe_raising(nest)}."
+    elif own := cap_of_nest(tx, nest.id):
+        standing = f" That is {own.share(here):.0%} of its own cap of {own} a day."
     return (
-        f"Today in this nest: {usage_today(tx, tx.now, nest.id)}. All nests have used {used:,} of the day's "
+        f"Today in this nest: {here}.{standing} All nests have used {used:,} of the day's "
         f"{cap.daily_tokens * times:,} tokens (or ${cap.daily_dollars * times:,.2f}, if that comes first)."
     )
 

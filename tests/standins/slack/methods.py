@@ -97,6 +97,15 @@ class Methods:
         channel.invited.append(args["users"])
         return {}
 
+    def conversations_open(self, args):
+        self._need("im:write")
+        if args["users"] not in self._workspace.users:
+            raise Refusal("user_not_found")
+        channel = f"D{args['users'][1:]}"
+        if channel in self._workspace.channels:
+            return {"no_op": True, "already_open": True, "channel": {"id": channel}}
+        return {"channel": {"id": self._workspace.add_channel(channel, kind="im")}}
+
     def conversations_info(self, args):
         channel = self._visible(args)
         self._need(f"{channel.family}:read")

@@ -1,0 +1,135 @@
+"""What a list is likely to cost, worked out from its text before any model has seen it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from math import ceil
+
+from crows.agent.tools.toolbox import usable
+from crows.domain.flock import roster
+from crows.domain.flock.harness import Harness
+from crows.domain.nests.members import workers
+from crows.domain.spend.ledger import money
+from crows.engine.tx import Db
+from crows.events.people import Attachment
+from crows.lists.reading import Reading
+from crows.models.profile import Profile, build_profile
+from crows.settings import Role
+from crows.wording import count
+
+_TOKENS_AN_ITEM = 2500
+"""What each item of `work.confirm_above` may take, before its list counts as a large one."""
+_OUTPUT_PRICE = 5
+"""The usual price of a token that is written, in tokens that are read."""
+
+# In characters, as prompts and `read_file` cut text.
+_TITLE, _NOTES, _LABEL, _PAGE = 1000, 600, 80, 6000
+_SMALL_TITLE, _SMALL_FILE, _SMALL_FILES = 400, 3000, 2
+
+
+@dataclass(frozen=True)
+class _Frame:
+    """The tokens of each call besides people's text: instructions, forms and examples, and a usual answer."""
+
+    triage: int
+    work: int
+    tool: int
+    review: int
+    result: int
+    verdict: int = 30
+
+
+_LARGE = _Frame(triage=800, work=600, tool=90, review=550, result=250)
+_SMALL = _Frame(triage=750, work=150, tool=0, review=600, result=120)
+
+
+@dataclass(frozen=True)
+class Estimate:
+    items: int
+    tokens: int
+    dollars: float | None
+    readers: int
+    """How many of the items are expected to read an attached file."""
+
+    def is_large(self, db: Db) -> bool:
+        """Whether the list has too many items to start unasked, or costs what that many would."""
+        most = db.settings.work.confirm_above
+        return self.items > most or self.tokens > most * _TOKENS_AN_ITEM
+
+    def __str__(self) -> str:
+        cost = "cost unknown" if self.dollars is None else money(self.dollars)
+        reading = f", with {self.readers:,} reading what is attached" if self.readers else ""
+        rounded = round(self.tokens, 2 - len(str(self.tokens)))
+        return f"{count(self.items, 'item')} will take roughly {rounded:,} tokens ({cost}){reading}."
+
+
+def estimate_list(db: Db, nest: int, reading: Reading, files: Sequence[Attachment] = ()) -> Estimate:
+    """Count triage, one piece of work and one review for each item. Repeated items are merged, so they count once."""
+    tasks = list(dict.fromkeys((entry.title, entry.notes) for entry in reading.items))
+    roles: tuple[Role, ...] = ("triage", "worker", "reviewer")
+    triage, worker, reviewer = (build_profile(db.settings.model.of(role)) for role in roles)
+    crew, frame = workers(db, nest), _frame(worker)
+    background = _tokens("\n".join(reading.context)[: worker.sizes.background])
+    opening = frame.work + sum(_own_words(c) + frame.tool * len(usable(db, nest, c)) for c in crew) / len(crew)
+    charge = _frame(reviewer).review + _own_words(roster.first(db, "reviewer"))
+    if worker.small:  # it is shown the start of the newest files, and reads no further
+        opening += sum(_tokens(file.text[:_SMALL_FILE]) for file in files[-_SMALL_FILES:])
+    material = [[] for _ in tasks] if worker.small else _pages_by_task(tasks, files, db.settings.work.turns - 1)
+    worked = reviewed = 0.0
+    for (title, notes), pages in zip(tasks, material, strict=True):
+        task = _tokens(title) + _tokens(notes) + background
+        # Each page takes a turn, and every later turn is sent that page again.
+        worked += (opening + task) * (len(pages) + 1) + sum(page * turns for turns, page in enumerate(pages[::-1], 1))
+        reviewed += charge + task + frame.result + (0 if reviewer.small else sum(pages))
+    bills = [
+        (triage, _read_in_triage(triage, tasks), len(tasks) * frame.verdict),
+        (worker, worked, len(tasks) * frame.result),
+        (reviewer, reviewed, len(tasks) * frame.verdict),
+    ]
+    prices = [_price(db, *bill) for bill in bills]
+    return Estimate(
+        items=len(reading.items),
+        tokens=round(sum(read + written for _, read, written in bills)),
+        dollars=None if None in prices else sum(filter(None, prices)),
+        readers=sum(map(bool, material)),
+    )
+
+
+def _tokens(text: str) -> float:
+    """A token is about four ASCII characters. Other scripts take more, the more bytes their characters have."""
+    return (2 * len(text.encode(errors="replace")) - len(text)) / 4
+
+
+def _frame(profile: Profile) -> _Frame:
+    return _SMALL if profile.small else _LARGE
+
+
+def _own_words(crow: Harness) -> float:
+    return _tokens("\n".join([crow.prompt, *crow.output]))
+
+
+def _read_in_triage(profile: Profile, tasks: list[tuple[str, str]]) -> float:
+    batches = ceil(len(tasks) / profile.triage_batch)
+    if profile.small:
+        return batches * _SMALL.triage + sum(_tokens(title[:_SMALL_TITLE]) for title, _ in tasks)
+    linking = sum(_tokens(title[:_LABEL]) for title, _ in tasks) if batches > 1 else 0
+    return batches * _LARGE.triage + linking + sum(_tokens(title[:_TITLE] + notes[:_NOTES]) for title, notes in tasks)
+
+
+def _pages_by_task(tasks: list[tuple[str, str]], files: Sequence[Attachment], most: int) -> list[list[float]]:
+    """The tokens of each page that each task reads. A file is read by the tasks that name it, or else by all."""
+    texts = [" ".join(task).casefold() for task in tasks] if files else []
+    pages: list[list[float]] = [[] for _ in tasks]
+    for file in files:
+        own = [_tokens(file.text[start : start + _PAGE]) for start in range(0, len(file.text), _PAGE)[:most]]
+        naming = [number for number, text in enumerate(texts) if file.name.casefold() in text]
+        for number in naming or range(len(tasks)):
+            pages[number] += own
+    return [read[:most] for read in pages]
+
+
+def _price(db: Db, profile: Profile, read: float, written: float) -> float | None:
+    if profile.input_price is not None and profile.output_price is not None:
+        return (read * profile.input_price + written * profile.output_price) / 1_000_000
+    # A listed price reaches the rules as one rate: the worker's, for four tokens read to each one written.
+    rate = db.setup.started.models.dollars_per_token
+    return None if rate is None else rate * (read + written * _OUTPUT_PRICE) / (0.8 + 0.2 * _OUTPUT_PRICE)

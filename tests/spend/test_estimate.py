@@ -1,0 +1,90 @@
+"""The estimate on a list's board, against what the stand-in provider then bills."""
+
+import re
+
+import pytest
+
+from tests.standins.model import deliver, use_tool
+
+ENGLISH = "The committee met and went through the accounts for the spring quarter. "
+RUSSIAN = "Комитет собрался и рассмотрел отчётность за весенний квартал. "
+CHINESE = "委员会开会审查了春季的账目。"
+
+
+def prose(sentence, characters):
+    return (sentence * (characters // len(sentence) + 1))[:characters].strip()
+
+
+async def hand_over(nest, items, notes="", title="write note"):
+    text = "\n".join(f"- [ ] {title} {number}" + (notes and f"\n  {notes}") for number in range(1, items + 1))
+    await nest.stage.give_file("ada", "list.md", text.encode())
+    await nest.settle()
+
+
+async def go_ahead(nest):
+    """Start the list that waits, and return its estimate of tokens as a share of the bill."""
+    shown = int(re.search(r"roughly ([\d,]+) tokens", nest.board.text)[1].replace(",", ""))
+    assert nest.model.calls == []
+    await nest.press(nest.board, "Go ahead")
+    assert set(nest.states) == {"done"}
+    return shown / nest.model.billed
+
+
+@pytest.mark.parametrize(("items", "notes"), [(7, ""), (31, prose(ENGLISH, 19_950))], ids=["short", "long"])
+async def test_the_estimate_is_within_a_factor_of_two(nest, items, notes):
+    await nest.restart(work={"confirm_above": 6})
+    await hand_over(nest, items, notes)
+
+    assert 0.5 < await go_ahead(nest) < 2
+
+
+@pytest.mark.parametrize("sentence", [RUSSIAN, CHINESE], ids=["Russian", "Chinese"])
+async def test_a_few_dear_items_in_another_script_ask_first(nest, sentence):
+    await hand_over(nest, 4, prose(sentence, 19_000))
+
+    assert 0.5 < await go_ahead(nest) < 2
+
+
+@pytest.mark.parametrize("small", [False, True])
+async def test_the_estimate_holds_for_results_of_a_usual_length_and_for_a_small_model(nest, small):
+    await nest.restart(work={"confirm_above": 2}, model={"small": small})
+    nest.model.sortings = {number: {"owner": "Quill"} for number in (1, 2, 3)}
+    if not small:
+        nest.model.queue("Quill", *[deliver(prose(ENGLISH, 2500))] * 3)
+    await hand_over(nest, 3)
+
+    assert 0.5 < await go_ahead(nest) < 2
+
+
+async def test_a_large_attachment_counts_for_the_item_that_names_it(nest):
+    nest.model.sortings = {1: {"owner": "Quill"}}
+    pages = [use_tool("read_file", path="attached/1-report.txt", page=page) for page in range(1, 9)]
+    nest.model.queue("Quill", *pages, task="report.txt")
+    words = "@crows\n- summarise report.txt\n- write the invite\n- plan the week"
+
+    await nest.stage.give_file("ada", "report.txt", prose(CHINESE, 48_000).encode(), words)
+    await nest.settle()
+
+    assert "with 1 reading what is attached" in nest.board.text
+    assert 0.5 < await go_ahead(nest) < 2
+
+
+async def test_the_cost_follows_each_roles_price_for_reading_and_for_writing(nest):
+    dear = {"input_price": 100, "output_price": 800}
+    await nest.restart(model={"input_price": 10, "output_price": 80, "reviewer": dear}, spend={"daily_dollars": 100})
+    await hand_over(nest, 3, prose(CHINESE, 12_000))
+    shown = float(re.search(r"\(\$([\d.]+)\)", nest.board.text)[1])
+
+    await go_ahead(nest)
+
+    assert 0.5 < shown / float(re.search(r"\$([\d.]+)", nest.post("Report on").text)[1]) < 2
+
+
+async def test_a_list_that_the_cap_would_cut_short_says_so_and_a_cheap_one_starts_unasked(nest):
+    await nest.command("nest cap 50k")
+
+    await hand_over(nest, 9, prose(ENGLISH, 19_000))
+    assert "Today's cap leaves 50,000 tokens" in nest.board.text and nest.model.calls == []
+
+    await hand_over(nest, 2, prose(ENGLISH, 19_000))
+    assert nest.states == ["done"] * 2
