@@ -63,6 +63,7 @@ class Anthropic:
                 supports_json_schema_output=True,
                 anthropic_supports_adaptive_thinking=adaptive,
                 anthropic_supports_effort=adaptive,
+                anthropic_supports_xhigh_effort=adaptive,
             )
         return AnthropicModel(name, provider=self._provider, profile=presumed)
 

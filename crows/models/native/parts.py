@@ -5,19 +5,25 @@ reasoning, or the ids and signature of the text or call that follows it.
 """
 
 import json
-from collections.abc import Iterator, Sequence
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from itertools import groupby
 from typing import Any, Literal
 
 from pydantic import BaseModel, ValidationError
 from pydantic_ai import messages as ai
 from pydantic_ai.tools import ToolDefinition
+from referencing import Registry, Resource
+from referencing.exceptions import Unresolvable
 
+from crows.models.forms import Schema
 from crows.models.messages import File, Message, Opaque, Part, Text, ToolCall, ToolResult
 from crows.models.model import ToolSpec
 
 _KEY = "native"
 _WANTED_BACK = ("thought_signature", "phase", "raw_content")
+_CALL_ID = re.compile(r"[A-Za-z0-9_-]{1,64}")
 _COMBINATORS = ("allOf", "anyOf", "oneOf")
 
 
@@ -33,39 +39,55 @@ class Mark(BaseModel):
 
 def write_tool(tool: ToolSpec) -> ToolDefinition:
     """Providers take only a plain object at a schema's root, so any other rule there moves to the description."""
-    schema = {"properties": {}, **tool.schema, "type": "object"}
+    schema: Schema = {"properties": {}, **_follow(tool.schema, tool.schema), "type": "object"}
     rules = {word: schema.pop(word) for word in (*_COMBINATORS, "not", "enum", "const") if word in schema}
     for variant in (variant for word in _COMBINATORS for variant in rules.get(word, ()) if isinstance(variant, dict)):
-        schema["properties"] = variant.get("properties", {}) | schema["properties"]
+        schema["properties"] = _follow(variant, tool.schema).get("properties", {}) | schema["properties"]
     description = tool.description + (f"\nThe arguments must also fit: {json.dumps(rules)}" if rules else "")
     return ToolDefinition(name=tool.name, description=description, parameters_json_schema=schema, strict=False)
+
+
+def _follow(schema: Schema, root: Schema) -> Schema:
+    """The schema with what its own `$ref` points to in place of it, as far as that is inside the root."""
+    target: object = None
+    if isinstance(reference := schema.get("$ref"), str):
+        with suppress(Unresolvable):
+            target = Registry[Schema]().resolver_with_root(Resource.opaque(root)).lookup(reference).contents
+    merged = (target if isinstance(target, dict) else {}) | schema
+    return {word: value for word, value in merged.items() if word != "$ref"}
 
 
 def write_messages(messages: Sequence[Message], provider: str | None) -> list[ai.ModelMessage]:
     """The history, with the marks of this provider only."""
     written: list[ai.ModelMessage] = []
-    names: dict[str, str] = {}
+    calls: dict[str, ai.ToolCallPart] = {}  # the latest under each id that crows knows
     for own, run in groupby(messages, lambda message: message.role == "assistant"):
-        if own:
-            for message in run:
-                names |= {call.id: call.name for call in message.calls}
-                if message.text or message.calls:
-                    written.append(ai.ModelResponse(list(_write_answer(message, provider)), provider_name=provider))
-        elif parts := [part for message in run for part in _write_prompt(message, names)]:
-            written.append(ai.ModelRequest(sorted(parts, key=lambda part: not isinstance(part, ai.ToolReturnPart))))
+        if not own:
+            parts = [part for message in run for part in _write_prompt(message, calls)]
+            parts.sort(key=lambda part: not isinstance(part, ai.ToolReturnPart))
+            written += [ai.ModelRequest(parts)] if parts else []
+            continue
+        for message in run:
+            answer = ai.ModelResponse(list(_write_answer(message, provider)), provider_name=provider)
+            for place, call in enumerate(answer.tool_calls):
+                known_as = call.tool_call_id
+                if known_as in calls or not _CALL_ID.fullmatch(known_as):  # as another provider may have made it
+                    call.tool_call_id = f"earlier_{len(written)}_{place}"
+                calls[known_as] = call
+            written += [answer] if answer.parts else []
     return written
 
 
-def _write_prompt(message: Message, names: dict[str, str]) -> Iterator[ai.ModelRequestPart]:
+def _write_prompt(message: Message, calls: Mapping[str, ai.ToolCallPart]) -> Iterator[ai.ModelRequestPart]:
     if message.role == "system":
         yield from [ai.SystemPromptPart(message.text)] if message.text.strip() else []
         return
     content: list[ai.UserContent] = []
     for part in message.parts:
         match part:
-            case ToolResult():
-                yield ai.ToolReturnPart(names.get(part.id, "unknown"), part.text, part.id)
-            case Text() if part.text.strip():
+            case ToolResult() if call := calls.get(part.id):
+                yield ai.ToolReturnPart(call.tool_name, part.text, call.tool_call_id)
+            case Text() | ToolResult() if part.text.strip():
                 content.append(part.text)
             case File():
                 content.append(ai.BinaryContent(part.data, media_type=part.media_type))
