@@ -210,6 +210,9 @@ class Provider(OnLoopback):
             return self._fail(Fault(401, f"Incorrect API key provided: {call.key}.", "invalid_api_key"))
         if objection := find_objection(call.body) or self.objection(call.body):
             return self._fail(Fault(400, objection))
+        return await self._run(call)
+
+    async def _run(self, call):
         self.calls.append(call)
         answer = self._next_scripted(call) or self._make_up(call)
         charged = self._cost(call, answer)  # at once, since a client that hangs up is billed too
@@ -249,6 +252,9 @@ class Provider(OnLoopback):
         return web.json_response({"error": error}, status=fault.status, headers=fault.headers)
 
     def _succeed(self, call, answer):
+        return web.json_response(self._completion(call, answer))
+
+    def _completion(self, call, answer):
         answer, tokens = self._generate(call, answer)
         choice = {"index": 0, "message": {"role": "assistant", **answer.message}, "finish_reason": answer.finish_reason}
         if answer.odds:
@@ -257,7 +263,7 @@ class Provider(OnLoopback):
         body = {"id": f"chatcmpl-{len(self.calls)}", "object": "chat.completion", "model": call.body["model"]}
         if self.reports_usage:
             body["usage"] = self._usage(call, tokens)
-        return web.json_response(body | {"choices": [choice]})
+        return body | {"choices": [choice]}
 
     def _usage(self, call, tokens):
         usage = {"prompt_tokens": tokens.read, "completion_tokens": tokens.output, "total_tokens": tokens.total}
@@ -270,12 +276,15 @@ class Provider(OnLoopback):
 
     def _generate(self, call, answer):
         """The answer as a `Raw`, and the `Tokens` that it took."""
-        read, limit = self._count_prompt(call), call.limit
-        if limit is not None and self.hidden_reasoning > limit:
+        read, reasoned, limit = self._count_prompt(call), self._count_reasoning(call), call.limit
+        if limit is not None and reasoned > limit:
             return Raw({"content": ""}, "length"), Tokens(read, 0, limit)
         if not isinstance(answer, Raw):
             answer = self._write_out(call, together(answer) if isinstance(answer, Move) else answer)
-        return answer, Tokens(read, len(json.dumps(answer.message)) // 4, self.hidden_reasoning)
+        return answer, Tokens(read, len(json.dumps(answer.message)) // 4, reasoned)
+
+    def _count_reasoning(self, call):
+        return self.hidden_reasoning
 
     def _count_prompt(self, call):
         return len(json.dumps(call.body)) // 4
