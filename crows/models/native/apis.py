@@ -1,6 +1,7 @@
 """What differs between the three APIs. Each imports its SDK only when it is chosen."""
 
 import re
+import ssl
 from collections.abc import Set
 from typing import Any, Literal, Protocol
 
@@ -80,8 +81,14 @@ class Google:
         self.http = open_client(profile, {"x-goog-api-key": profile.api_key})
         versioned = re.fullmatch(r"(.*)/(v\d+(?:alpha|beta)?)", _address(profile))
         address, version = versioned.groups() if versioned else (_address(profile), "v1beta")
+        no_trust = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)  # or it loads certificates for two clients that are not used
         options = HttpOptions(
-            base_url=address, api_version=version, httpx_async_client=self.http, extra_body=dict(profile.extra_body)
+            base_url=address,
+            api_version=version,
+            extra_body=dict(profile.extra_body),
+            httpx_async_client=self.http,
+            client_args={"verify": no_trust},
+            async_client_args={"ssl": no_trust},
         )
         self._provider = GoogleProvider(client=Client(vertexai=False, api_key=_PLACEHOLDER, http_options=options))
         self.settings: dict[str, Any] = {}
