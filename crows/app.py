@@ -81,7 +81,7 @@ class App:
         self.features = REGISTRY if features is None else Registry([CORE, *features])
         self.home = Home(home, environ, self.features)
         self.settings = self.home.settings
-        self.toolbox = build_toolbox(self.settings, home)
+        self.toolbox = build_toolbox(self.settings, home, clock)
         self.loop = Loop(self.home.database, self.features, clock)
         self.db = self.loop.db
         self.scope = Scope()

@@ -2,6 +2,7 @@
 
 import asyncio
 import gzip
+import time
 
 from aiohttp import web
 
@@ -21,6 +22,10 @@ class Site(OnLoopback):
         self.pages = {}  # path -> HTML, or a function that makes the response
         self.visits = []
         self.json_enabled = True
+        self.now = time.monotonic
+        self.per_second, self.per_month = 1, 2000  # Brave's free plan. A paid one gives 0 for no monthly limit
+        self.searches = []  # when Brave answered each
+        self.refusals = 0
 
     async def start(self):
         app = web.Application()
@@ -59,4 +64,21 @@ class Site(OnLoopback):
     async def _brave(self, request):
         if request.headers.get("X-Subscription-Token") != BRAVE_KEY or not request.query.get("q"):
             return web.json_response({"type": "ErrorResponse"}, status=422)
-        return web.json_response({"type": "search", "web": {"type": "search", "results": self._hits("description")}})
+        recent = sum(at > self.now() - 1 for at in self.searches)
+        spent = 0 < self.per_month <= len(self.searches)
+        refused = spent or recent >= self.per_second
+        self.searches += [self.now()] * (not refused)
+        self.refusals += refused
+        left = self.per_second - recent - (not refused), self.per_month - len(self.searches)
+        headers = {
+            "X-RateLimit-Limit": f"{self.per_second}, {self.per_month}",
+            "X-RateLimit-Policy": f"{self.per_second};w=1, {self.per_month};w=2592000",
+            "X-RateLimit-Remaining": ", ".join(str(max(count, 0)) for count in left),
+            "X-RateLimit-Reset": "1, 1419704",
+        }
+        if refused:
+            meta = {"plan": "Free", "rate_limit": self.per_second, "quota_limit": self.per_month}
+            error = {"status": 429, "code": "QUOTA_LIMITED" if spent else "RATE_LIMITED", "meta": meta}
+            return web.json_response({"type": "ErrorResponse", "error": error}, status=429, headers=headers)
+        found = {"type": "search", "results": self._hits("description")}
+        return web.json_response({"type": "search", "web": found}, headers=headers)

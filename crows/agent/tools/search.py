@@ -2,11 +2,14 @@
 
 import html
 import re
+from functools import partial
 
 import httpx
 from pydantic import BaseModel, Field, ValidationError
 
+from crows.agent.tools.brave import BravePace
 from crows.agent.tools.tool import Output, Tool, ToolError
+from crows.clock import Clock
 from crows.settings import Web
 
 _RESULTS = 6
@@ -39,8 +42,9 @@ class WebSearch(Tool[Query]):
     needs_grant = True
     arguments = Query
 
-    def __init__(self, settings: Web) -> None:
+    def __init__(self, settings: Web, clock: Clock | None = None) -> None:
         self._settings = settings
+        self._pace = None if settings.searxng else BravePace(clock or Clock())
 
     def show(self, arguments: Query) -> str:
         return f"Search the web for: {arguments.query}"
@@ -62,7 +66,8 @@ class WebSearch(Tool[Query]):
             advice = "Check BRAVE_API_KEY and its plan."
         try:
             async with httpx.AsyncClient(timeout=web.timeout_seconds) as http:
-                response = await http.get(url, params={"q": query, **more}, headers=headers)
+                request = partial(http.get, url, params={"q": query, **more}, headers=headers)
+                response = await (self._pace.send(request) if self._pace else request())
             if not response.is_success:
                 raise ToolError(f"The search service answered HTTP {response.status_code}. {advice}")
             return _Answer.model_validate_json(response.content)

@@ -10,6 +10,7 @@ from crows.agent.tools.mail import SendMail
 from crows.agent.tools.search import WebSearch
 from crows.agent.tools.tool import Tool
 from crows.agent.tools.web import ReadPage
+from crows.clock import Clock
 from crows.domain.flock.harness import Harness
 from crows.domain.nests.members import workers
 from crows.domain.nests.nest import EVERY_TOOL, Nest
@@ -53,7 +54,7 @@ def tool_names(features: Registry, servers: Collection[str] = ()) -> set[str]:
     return names | {server + end for server in servers for end in ("", "_*")}
 
 
-def build_toolbox(settings: Settings, home: Path) -> dict[str, Tool[Any]]:
+def build_toolbox(settings: Settings, home: Path, clock: Clock | None = None) -> dict[str, Tool[Any]]:
     """Our own tools. Those of MCP servers are added once the servers have listed them."""
     folder, most = home / "nests", settings.limits.file_bytes
     tools: list[Tool[Any]] = [ListFiles(folder, most), ReadFile(folder, most), WriteFile(folder, most)]
@@ -62,7 +63,7 @@ def build_toolbox(settings: Settings, home: Path) -> dict[str, Tool[Any]]:
     if settings.web.read:
         tools.append(ReadPage(settings.web))
     if settings.web.searxng or settings.web.brave_key:
-        tools.append(WebSearch(settings.web))
+        tools.append(WebSearch(settings.web, clock))
     return {tool.name: tool for tool in tools}
 
 
