@@ -206,6 +206,7 @@ class Repo(Section):
     )
     agent: tuple[str, ...] = ()
     agent_env: dict[str, SecretStr] = Field(default_factory=dict)
+    agent_auth: str = ""
 
 
 class Workshop(Section):

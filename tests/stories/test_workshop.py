@@ -385,6 +385,23 @@ async def test_an_agent_that_is_refused_unanswered_or_dead_leaves_the_task_with_
     assert nest.post(told, by="Jackdaw") and state(nest) == "blocked" and nest.card("A2").buttons == []
 
 
+async def test_an_agent_that_wants_a_sign_in_gets_the_one_that_its_key_is_for(nest, repo):
+    await tie(nest, repo, **AGENT | {"agent": [*AGENT["agent"], "--sign-in", "env_var"]})
+
+    await start(nest, task("login", accept="It works.\n$ echo fixed > login.txt"))
+
+    assert shown(repo, "login.txt") == "fixed\n"
+
+
+async def test_an_agent_with_no_key_is_not_sent_to_a_browser_and_its_methods_are_named(nest, repo):
+    await tie(nest, repo, **AGENT | {"agent": [*AGENT["agent"], "--sign-in", "env_var"], "agent_env": {}})
+
+    await start(nest, task("login"))
+
+    told = nest.post("needs to be signed in", by="Jackdaw").text
+    assert "chatgpt, other-key (with OTHER" in told and "put a valid key in agent" in told and state(nest) == "blocked"
+
+
 async def test_a_small_model_picks_one_file_and_rewrites_it(nest, repo):
     await tie(nest, repo, check="grep -q fixed login.txt")
     await nest.restart(model={"small": True, "moves": "json"})

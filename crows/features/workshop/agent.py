@@ -17,6 +17,7 @@ from crows.agent.prompts import render
 from crows.domain.flock import roster
 from crows.engine.runner import JobError
 from crows.events.moves import Deliver, Move
+from crows.features.workshop.agent_auth import NotSignedIn, SignIn
 from crows.features.workshop.context import BuildContext
 from crows.features.workshop.events import Crafted, PermissionAsked
 from crows.features.workshop.moves import escalation
@@ -90,20 +91,27 @@ async def run_agent(ctx: BuildContext) -> Crafted:
     values = await describe_task(ctx) | {"steps": steps_to_show(ctx), "crow": crow, "sizes": Sizes()}
     env = sandbox.environment | {name: value.get_secret_value() for name, value in ctx.repo.agent_env.items()}
     command, errors = sandbox.wrap(ctx.repo.agent, network=True), None
+    prompt = schema.TextContentBlock(type="text", text=render("features/workshop/agent.j2", "user", values))
+    sign_in = SignIn(ctx.repo)
+
+    async def work() -> schema.PromptResponse:
+        session = await connection.new_session(cwd=str(sandbox.worktree), mcp_servers=[])
+        return await connection.prompt(session_id=session.session_id, prompt=[prompt])
+
     try:
         async with started(command, sandbox.worktree, env, stdin=asyncio.subprocess.PIPE) as process:
             errors = asyncio.create_task(read_tail(process.stderr, 400))
-            connection = acp.connect_to_agent(cast(acp.Client, client), process.stdin, process.stdout)
+            connection = acp.connect_to_agent(
+                cast(acp.Client, client), process.stdin, process.stdout, observers=[sign_in.observe]
+            )
             try:
                 async with asyncio.timeout(minutes * 60):
                     await connection.initialize(protocol_version=acp.PROTOCOL_VERSION)
-                    session = await connection.new_session(cwd=str(sandbox.worktree), mcp_servers=[])
-                    prompt = schema.TextContentBlock(
-                        type="text", text=render("features/workshop/agent.j2", "user", values)
-                    )
-                    ended = await connection.prompt(session_id=session.session_id, prompt=[prompt])
+                    ended = await sign_in.around(connection.authenticate, work)
             finally:
                 await connection.close()
+    except NotSignedIn as error:
+        raise JobError("fault", redact(str(error), ctx.secrets)) from None
     except TimeoutError:
         raise JobError("fault", f"The coding agent took over {minutes:g} minutes (workshop.agent_minutes).") from None
     except (OSError, ValueError, acp.RequestError) as error:
