@@ -127,7 +127,7 @@ class App:
         if self.settings.mcp:
             from crows.agent.tools.mcp.servers import Servers
 
-            self._servers = Servers(self.settings.mcp, self.home.path / "mcp")
+            self._servers = Servers(self.settings.mcp, self.home.path / "mcp", self.home.file.secrets)
             self.toolbox |= {tool.name: tool for tool in await self._servers.list_tools()}
             self.warnings += self._servers.faults.values()
 

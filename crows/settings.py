@@ -141,6 +141,7 @@ class McpServer(Section):
     env: dict[str, SecretStr] = Field(default_factory=dict)
     url: Annotated[str, Field(pattern=r"^https?://\S+$")] | None = None
     headers: dict[str, Annotated[SecretStr, AfterValidator(_check_key)]] = Field(default_factory=dict)
+    scopes: tuple[Annotated[str, Field(pattern=r"^[!#-\[\]-~]+$")], ...] = ()
     about: str = ""
     trusted: bool = False
     read_only: tuple[str, ...] = ()

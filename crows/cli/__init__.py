@@ -70,11 +70,16 @@ def run() -> None:
 
 
 @cli.command()
-def setup(what: Annotated[str | None, typer.Argument(metavar="[slack|discord|model|x|vault]")] = None) -> None:
+def setup(
+    what: Annotated[str | None, typer.Argument(metavar="[slack|discord|model|mcp|x|vault]")] = None,
+    name: Annotated[str | None, typer.Argument(metavar="[NAME]", help="After mcp, the server's name.")] = None,
+) -> None:
     """Set up a chat platform, a model or an extra, step by step."""
     from crows.cli.setup import set_up
 
-    set_up(what)
+    if name and (what or "").lower() != "mcp":
+        raise CrowsError("Only `crows setup mcp` takes a name.")
+    set_up(what, name)
 
 
 @cli.command()

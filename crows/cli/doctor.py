@@ -144,7 +144,7 @@ async def _examine_servers(home: Home) -> list[Finding]:
         own = [tool for tool in tools if tool.group == name]
         named = {entry for crow in home.flock for entry in crow.tools if entry.partition("_")[0] == name}
         if name in servers.faults:
-            findings.append(Finding(servers.faults[name], f"Correct [mcp.{name}] in crows.toml."))
+            findings.append(Finding(servers.faults[name], servers.advise(name)))
         elif not named:
             findings.append(Finding(f"No crow has the MCP server {name}.", f"Add {name} to `tools` in a crow's file."))
         elif unknown := sorted(named - {name, *(tool.name for tool in own)}):

@@ -53,14 +53,14 @@ class ShellWizard(PlatformView):
         return ask(question, secret=secret, default=default)
 
 
-def set_up(what: str | None) -> None:
+def set_up(what: str | None, server: str | None = None) -> None:
     def interrupt(*_: object) -> None:
         raise KeyboardInterrupt
 
     signal.signal(signal.SIGINT, interrupt)  # asyncio's own handler would wait for the line to be entered
     home = open_home()
     platforms = {name: load for name, load in installed_adapters().items() if name != TERMINAL}
-    choices = [*platforms, "model", *installed_accounts(), "vault"]
+    choices = [*platforms, "model", "mcp", *installed_accounts(), "vault"]
     what = (what or ask(f"What is there to set up? {', '.join(choices)}")).lower()
     if what not in choices:
         raise CrowsError(f"There is no set-up for {what}. Choose from: {', '.join(choices)}.")
@@ -74,6 +74,10 @@ def set_up(what: str | None) -> None:
     elif what in installed_accounts():
         account: type[Account] = installed_accounts()[what]()
         _store(home, what, asyncio.run(account.set_up(wizard)))
+    elif what == "mcp":
+        from crows.cli.mcp import set_up_server
+
+        set_up_server(home, wizard, server, lambda tables: _store(home, "mcp", tables))
     elif what == "vault":
         _store(home, what, vault.set_up(wizard, home.settings.vault))
     if what in (*platforms, "model"):

@@ -79,10 +79,10 @@ async def test_a_server_that_cannot_be_started_is_named_and_holds_up_nothing(nes
     assert "no-such-program is no program here" in nest.app.warnings[0] and nest.states == ["done"]
 
 
-def test_awkward_schemas_are_read_as_their_server_means_them():
+def test_awkward_schemas_are_read_as_their_server_means_them(tmp_path):
     def tool(**schema):
         listed = types.Tool(name="t", input_schema={"type": "object", **schema})
-        return McpTool(Connection("shed", McpServer(command="x"), None), McpServer(command="x"), listed)
+        return McpTool(Connection("shed", McpServer(command="x"), tmp_path), McpServer(command="x"), listed)
 
     nullable = {"code": {"type": ["string", "null"]}, "due": {"anyOf": [{"type": "string"}, {"type": "null"}]}}
 

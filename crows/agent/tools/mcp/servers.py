@@ -7,22 +7,34 @@ from pathlib import Path
 
 from mcp import types
 
-from crows.agent.tools.mcp.connection import Connection
+from crows.agent.tools.mcp.connection import Connection, SignInNeeded
+from crows.agent.tools.mcp.oauth import has_own_key
 from crows.agent.tools.mcp.tool import McpTool
 from crows.agent.tools.tool import ToolError
 from crows.settings import McpServer
 
 
 class Servers:
-    def __init__(self, settings: Mapping[str, McpServer], folder: Path) -> None:
+    def __init__(self, settings: Mapping[str, McpServer], folder: Path, secrets: set[str] | None = None) -> None:
+        """`secrets` gains the tokens of each sign-in, as they are read and refreshed."""
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         self._settings = settings
         self._folder = folder
-        self._connections = [Connection(name, server, folder / f"{name}.log") for name, server in settings.items()]
+        self._connections = {name: Connection(name, server, folder, secrets) for name, server in settings.items()}
         self.faults: dict[str, str] = {}
+        self._signed_out: set[str] = set()
+
+    def advise(self, name: str) -> str:
+        """What mends this server's fault."""
+        return f"Run `crows setup mcp {name}`." if name in self._signed_out else f"Correct [mcp.{name}] in crows.toml."
 
     async def list_tools(self) -> list[McpTool]:
-        return [tool for tools in await asyncio.gather(*map(self._list, self._connections)) for tool in tools]
+        lists = await asyncio.gather(*map(self._list, self._connections.values()))
+        return [tool for tools in lists for tool in tools]
+
+    async def check(self, name: str) -> None:
+        """Raise `ToolError` unless this server answers."""
+        await self._connections[name].list_tools()
 
     async def _list(self, connection: Connection) -> list[McpTool]:
         """List a server's tools. One that is down keeps those that it had, so it is tried again at their next use."""
@@ -33,6 +45,8 @@ class Servers:
                 last.write_text(listing.model_dump_json(by_alias=True), "utf-8")
         except ToolError as error:
             self.faults[connection.name] = str(error)
+            if isinstance(error, SignInNeeded) and not has_own_key(self._settings[connection.name]):
+                self._signed_out.add(connection.name)
             with suppress(OSError, ValueError):
                 listing = types.ListToolsResult.model_validate_json(last.read_bytes())
         server, tools = self._settings[connection.name], dict[str, McpTool]()
@@ -47,4 +61,4 @@ class Servers:
         return list(tools.values())
 
     async def close(self) -> None:
-        await asyncio.gather(*(connection.close() for connection in self._connections))
+        await asyncio.gather(*(connection.close() for connection in self._connections.values()))

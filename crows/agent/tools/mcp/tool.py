@@ -1,5 +1,6 @@
 """One tool of an MCP server, as a crow is offered it."""
 
+import asyncio
 import json
 import re
 from contextlib import suppress
@@ -12,6 +13,7 @@ from referencing import Registry
 from referencing.exceptions import Unresolvable
 
 from crows.agent.tools.mcp.connection import Connection
+from crows.agent.tools.mcp.results import read_result
 from crows.agent.tools.tool import OutcomeUnknown, Output, Tool, ToolError
 from crows.models.forms import Schema, field
 from crows.settings import McpServer
@@ -19,7 +21,6 @@ from crows.settings import McpServer
 Arguments = RootModel[dict[str, Any]]
 
 _PLAIN = ("string", "integer", "number", "boolean")
-_MOST_OUTPUT = 7000
 
 
 class McpTool(Tool[Arguments]):
@@ -94,12 +95,10 @@ class McpTool(Tool[Arguments]):
             if self.effect == "outward":
                 raise
             raise ToolError(f"No result: {error}.") from None
-        text = "\n".join(map(_as_text, result.content)) or json.dumps(result.structured_content or "Done.")
-        if len(text) > _MOST_OUTPUT:
-            text = f"{text[: _MOST_OUTPUT - 100]}\n[{len(text) - _MOST_OUTPUT + 100:,} more characters not shown]"
+        output = await asyncio.to_thread(read_result, result)
         if result.is_error:
-            raise ToolError(text)
-        return Output(text)
+            raise ToolError(output.text)
+        return output
 
 
 def _options(schema: Schema) -> list[Schema]:
@@ -128,8 +127,3 @@ def _decode(value: object, schema: Schema) -> object:
         with suppress(ValueError):
             return json.loads(value)
     return value
-
-
-def _as_text(part: types.ContentBlock) -> str:
-    inner = part.resource if isinstance(part, types.EmbeddedResource) else part
-    return str(getattr(inner, "text", None) or getattr(inner, "uri", None) or f"[{part.type}]")

@@ -1,0 +1,99 @@
+import base64
+import io
+import json
+import random
+
+import pytest
+from mcp import types
+from PIL import Image
+
+from crows.agent.tools.mcp.results import read_result
+from crows.agent.tools.mcp.servers import Servers
+from crows.agent.tools.mcp.tool import Arguments
+from crows.settings import McpServer
+from tests.standins.mcp_hosted import Hosted
+
+
+def text(words):
+    return {"type": "text", "text": words}
+
+
+def picture(kind="PNG", size=(2, 2), said="image/png", cut=None):
+    noise = random.Random(0).randbytes(size[0] * size[1] * 3)
+    Image.frombytes("RGB", size, noise).save(file := io.BytesIO(), kind)
+    return {"type": "image", "mimeType": said, "data": base64.b64encode(file.getvalue()[:cut]).decode()}
+
+
+def read(*content, **more):
+    return read_result(types.CallToolResult.model_validate({"content": content, **more}))
+
+
+@pytest.mark.parametrize(
+    ("texts", "data"),
+    [
+        (['{\n  "b": "\\u00e9",\n  "a": 1\n}'], {"a": 1, "b": "é"}),
+        (['Found: {"a": 1}'], {"a": 1}),
+        (["a rake"], {"result": "a rake"}),
+        (["7"], {"result": 7}),
+        (['{"id": 1}', '{"id": 2}'], {"result": [{"id": 1}, {"id": 2}]}),
+    ],
+)
+def test_data_that_the_text_holds_is_not_repeated(texts, data):
+    assert read(*map(text, texts), structuredContent=data).text == "\n".join(texts)
+
+
+def test_data_that_the_text_lacks_follows_it_however_long_the_text():
+    assert read(text("1 order"), structuredContent={"id": 1}).text == '1 order\n{"id": 1}'
+    assert read(structuredContent={"orders": []}).text == '{"orders": []}'
+    long = read(text("word " * 5000), picture(), structuredContent={"id": 1}).text
+    assert long.endswith('not shown]\n{"id": 1}\n[Image (image/png) is picture 1]') and len(long) < 7100
+
+
+def test_resources_and_links_are_described():
+    output = read(
+        {"type": "resource", "resource": {"uri": "file:///a.md", "text": "Rakes."}},
+        {"type": "resource_link", "uri": "file:///b.csv", "name": "b", "mimeType": "text/csv", "description": "Stock"},
+        {"type": "resource", "resource": {"uri": "file:///c.pdf", "mimeType": "application/pdf", "blob": "AAAA"}},
+        {"type": "resource", "resource": {"uri": "file:///d.png", "mimeType": "image/png", "blob": picture()["data"]}},
+        {"type": "audio", "mimeType": "audio/wav", "data": "AAAA"},
+    )
+
+    assert len(output.pictures) == 1 and output.text.splitlines() == [
+        *("[Resource file:///a.md]", "Rakes.", "[Link to b at file:///b.csv (text/csv): Stock]"),
+        "[Resource file:///c.pdf (application/pdf) is left out: only text and pictures can be read]",
+        "[Resource file:///d.png (image/png) is picture 1]",
+        "[Audio (audio/wav) is left out: only text and pictures can be read]",
+    ]
+
+
+def test_pictures_are_typed_by_their_bytes_and_bounded_and_each_loss_is_told():
+    bad = [
+        picture("BMP"),
+        picture(size=(40, 40), cut=900),
+        picture(size=(8001, 1)),
+        picture() | {"data": "A" * 5_000_004},
+    ]
+    good = [picture(kind) for kind in ("JPEG", "GIF", "WEBP", "PNG", "PNG")]
+
+    output = read(*bad, *good, structuredContent={"shot": good[0]["data"], "page": 1})
+
+    assert [one.partition(";")[0] for one in output.pictures] == [
+        f"data:image/{k}" for k in ("jpeg", "gif", "webp", "png")
+    ]
+    assert json.loads(output.text.splitlines()[0]) == {"shot": "[see below]", "page": 1}
+    for why, times in {"no whole PNG": 2, "8,000 pixels": 1, "3,750,000 bytes": 1, "at most 4 pictures": 1}.items():
+        assert output.text.count(why) == times
+
+
+async def test_a_screenshot_of_over_a_megabyte_arrives_over_http(tmp_path):
+    hosted, shot = await Hosted().start(), picture(size=(600, 600))
+    hosted.key, hosted.result = "a-key", {"content": [shot]}
+    servers = Servers({"notes": McpServer(url=hosted.url, headers={"Authorization": "Bearer a-key"})}, tmp_path)
+    try:
+        tools = {tool.name: tool for tool in await servers.list_tools()}
+        output = await tools["notes_show"].run(1, Arguments({}))
+    finally:
+        await servers.close()
+        await hosted.close()
+
+    assert output.pictures == (f"data:image/png;base64,{shot['data']}",) and len(shot["data"]) > 2**20
