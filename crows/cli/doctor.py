@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+import re
 from collections.abc import AsyncIterator, Iterator
 from contextlib import suppress
 from dataclasses import replace
@@ -11,6 +12,7 @@ from crows.agent.tools.mail import SendMail
 from crows.agent.tools.search import Query, WebSearch
 from crows.agent.tools.tool import ToolError
 from crows.app import open_home
+from crows.cli.model_facts import examine_models
 from crows.clock import Clock
 from crows.domain.nests.nest import TERMINAL, Nest
 from crows.engine.runner import JobError
@@ -22,13 +24,8 @@ from crows.features.workshop.feature import NEEDS_EXTRA
 from crows.features.workshop.git import Git
 from crows.features.x.tool import public_crow
 from crows.installation import Home, PlatformView
-from crows.models.check import find_model_fault
-from crows.models.embedded.weights import find_weights
-from crows.models.model import Provider
-from crows.models.roles import ROLES
 from crows.platforms import installed_accounts, installed_adapters
 from crows.port import Account, Finding, NotConfigured, Platform
-from crows.settings import Endpoint
 
 
 def doctor() -> int:
@@ -48,11 +45,8 @@ async def _report(home: Home) -> int:
 async def _examine(home: Home) -> AsyncIterator[Finding]:
     for finding in _examine_files(home):
         yield finding
-    roles: dict[Endpoint, list[str]] = {}
-    for role in ROLES:
-        roles.setdefault(home.settings.model.of(role), []).append(role)
-    for endpoint, names in roles.items():
-        yield await _examine_model(home, endpoint, "Model" if len(roles) == 1 else f"Model for {' and '.join(names)}")
+    async for finding in examine_models(home):
+        yield finding
     yield await _examine_mail(home)
     yield await _examine_search(home)
     for finding in await _examine_servers(home) if home.settings.mcp else ():
@@ -90,24 +84,10 @@ def _examine_files(home: Home) -> Iterator[Finding]:
     path = home.file.path
     yield Finding(f"Settings: {path if path.exists() else 'the defaults'}, and {len(home.flock)} crows.")
     written = path.read_text("utf-8") if path.exists() else ""
-    holds_secrets = any(word in written for word in ("token =", "key =", "password", "rpc_url"))
+    named = re.search(r"""(token|key) = *["'][^"']|password|rpc_url""", written)
+    holds_secrets = named or any(len(secret) > 9 and secret in written for secret in home.file.secrets)
     if holds_secrets and os.name == "posix" and path.stat().st_mode & 0o077:
         yield Finding(f"{path} holds secrets, and others can read it.", f"Run: chmod 600 {path}")
-
-
-async def _examine_model(home: Home, endpoint: Endpoint, label: str) -> Finding:
-    if endpoint.base_url is not None:
-        if fault := await find_model_fault(endpoint, home.features.declared(Provider)):
-            return Finding(f"{label}: {fault}", "Mend that, or choose another with `crows setup model`.")
-        return Finding(f"{label}: {endpoint.name or 'the only one'} at {endpoint.base_url} answers.")
-    try:
-        file = find_weights(home.settings.embedded)
-    except CrowsError as error:
-        return Finding(f"{label}: {error}", "Correct it, or remove it to have the model downloaded.")
-    if file is None:
-        fix = "crows downloads it (2 GB) when it starts. `crows setup model` chooses a better one."
-        return Finding(f"{label}: the embedded one, which is not downloaded yet.", fix, optional=True)
-    return Finding(f"{label}: the embedded one, which is small and slow ({file}).")
 
 
 async def _examine_mail(home: Home) -> Finding:

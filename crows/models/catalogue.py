@@ -234,9 +234,9 @@ def _read(row: Row) -> Listing:
 
 def _read_price(row: Row, side: str) -> float | None:
     """OpenRouter gives dollars a token, or -1 where that varies. xAI gives cents for 100 million."""
-    for figure, scale in ((_at(row, "pricing", side), 1e6), (row.get(f"{side}_text_token_price"), 1e-4)):
-        with suppress(TypeError, ValueError, OverflowError):
-            if figure is not None and 0 <= (dollars := float(figure) * scale) < math.inf:
+    for figure, scale in ((_at(row, "pricing", side), 1e6), (_at(row, f"{side}_text_token_price"), 1e-4)):
+        with suppress(ValueError, OverflowError):
+            if type(figure) in (str, int, float) and 0 <= (dollars := float(figure) * scale) < math.inf:
                 return round(dollars, 6)
     return None
 

@@ -1,10 +1,14 @@
 import asyncio
+import socket
 import tomllib
 
 import pytest
 
 from tests.stages.slack import SlackStage
 from tests.standins.model import Held
+from tests.standins.providers.lmstudio import LMStudio
+from tests.standins.providers.ollama import Ollama
+from tests.standins.providers.openrouter import OpenRouter
 from tests.standins.smtp import MailServer
 
 
@@ -12,7 +16,11 @@ from tests.standins.smtp import MailServer
 def crows(crows):
     del crows.environ["OPENAI_BASE_URL"], crows.environ["CROWS_MODEL"]
     crows.environ["XDG_CACHE_HOME"] = str(crows.home / "cache")
-    return crows
+    with socket.socket() as nobody_listens:  # or set-up would look for local servers on their usual ports
+        nobody_listens.bind(("127.0.0.1", 0))
+        address = f"127.0.0.1:{nobody_listens.getsockname()[1]}"
+        crows.environ |= {"OLLAMA_HOST": address, "LMSTUDIO_BASE_URL": address}
+        yield crows
 
 
 def typed(*lines):
@@ -88,3 +96,61 @@ async def test_slack_goes_from_set_up_through_the_doctor_to_a_first_list(crows):
 
     assert doctor.code == 0, doctor.out
     assert not any(token in run.out + doctor.out for token in tokens)
+
+
+async def test_a_running_ollama_is_found_saved_as_keyless_and_its_small_window_is_named(crows):
+    ollama = await Ollama().start()
+    crows.environ |= {"OLLAMA_HOST": ollama.host, "OPENAI_API_KEY": "sk-for-openai"}
+
+    setup = await crows("setup", "model", stdin=typed(4, "", ""))
+    doctor = await crows("doctor")
+    await ollama.close()
+
+    assert "4. Ollama (running, with 1 model)" in setup.out and "9. LM Studio\n" in setup.out
+    saved = tomllib.loads((crows.home / "crows.toml").read_text())
+    assert saved == {"model": {"base_url": ollama.url, "api_key": "", "name": ollama.name}}
+    assert len(ollama.calls) == 4 and {call.key for call in ollama.calls} == {None}
+    assert doctor.code == 0 and "OPENAI_API_KEY is not sent to localhost" in doctor.out
+    for words in ("Window: 4,096 tokens", "OLLAMA_CONTEXT_LENGTH", "Pictures: no", "daily_dollars does not count it"):
+        assert words in setup.out and words in doctor.out
+
+
+async def test_doctor_tells_of_each_distinct_model_once(crows):
+    router, studio = await OpenRouter().start(), await LMStudio().start()
+    (crows.home / "crows.toml").write_text(
+        f'[model]\nbase_url = "{router.url}"\nname = "{router.name}"\nmoves = "json"\n'
+        "input_price = 0\noutput_price = 0\n"
+        f'[model.triage]\nbase_url = "{studio.url}"\nname = "{studio.name}"\n'
+        "window = 32768\ninput_price = 0.25\noutput_price = 2"
+    )
+
+    run = await crows("doctor", OPENAI_API_KEY=router.key)
+    await router.close()
+    await studio.close()
+
+    assert run.out.splitlines()[1:13] == [
+        f"ok   Model for worker and reviewer: {router.name} at {router.url} answers.",
+        "     API: OpenAI-compatible chat completions, with moves as JSON",
+        "     Window: 1,048,576 tokens",
+        "     Pictures: yes",
+        "     Price: free",
+        f"ok   Model for triage: {studio.name} at {studio.url} answers.",
+        "     API: OpenAI-compatible chat completions, with moves as tool calls",
+        "     Window: 4,096 tokens",
+        "     Pictures: no",
+        "     Price: $0.25 in and $2 out, for a million tokens",
+        f"note model.triage.window is 32,768, but {studio.name} is served with 4,096 tokens.",
+        "     In LM Studio, load the model with a larger context length.",
+    ]
+    assert len(router.calls) == 2 and {call.key for call in studio.calls} == {None}
+
+
+async def test_doctor_names_the_setting_for_what_is_not_known_and_an_open_file_with_a_secret_header(crows):
+    file = crows.home / "crows.toml"
+    file.write_text(f'[model]\nbase_url = "{crows.model.url}"\nheaders = {{ X-Gate = "gate-0123456789" }}')
+    file.chmod(0o644)
+
+    run = await crows("doctor")
+
+    for words in ("model.window sets it", "model.pictures sets it", "Set model.input_price and", "chmod 600"):
+        assert words in run.out

@@ -182,6 +182,7 @@ def test_help_loads_no_chat_sdk_and_no_model_runtime():
 
     assert "give" in imports.stdout
     assert not any(heavy in imports.stderr for heavy in ("slack", "discord", "xllamacpp", "pydantic", "httpx"))
+    assert not any(sdk in imports.stderr for sdk in ("openai", "anthropic", "genai"))
 
 
 async def test_audit_prints_a_line_for_each_snippet_and_ignores_its_label(crows):
