@@ -66,7 +66,8 @@ def tell_of(checked: Checked, label: str = "Model", table: str = "model") -> lis
         notes.append((text, listing.widen or f"Lower {table}.window, or remove it."))
     elif window and window < (_ROOMY_IF_SMALL if profile.small else _ROOMY):
         text = f"A window of {window:,} tokens is small: {name} will miss parts of long threads, files and results."
-        notes.append((text, widen if window == listing.window else f"Raise {table}.window, if the model allows."))
+        other = f"Raise {table}.window if it is set. If not, the endpoint or the account's plan allows no more."
+        notes.append((text, widen if window == listing.window else other))
     if cost is None:
         text = f"The price of {name} is not known, so spend.daily_dollars does not count it. The token cap does."
         notes.append((text, f"Set {table}.input_price and {table}.output_price, in dollars a million tokens, or to 0."))

@@ -126,7 +126,7 @@ def _try_offer(home: Home, offer: Offer, keys: list[Key]) -> Values | None:
         return None
     values["name"] = name
     endpoint = Endpoint.model_validate(values)
-    print(f"Trying {name} with a tool. A local model may have to load first.", flush=True)
+    print(f"Trying {name} with a tool." + (" It may have to load first." if offer.local else ""), flush=True)
     for finding in tell_of(asyncio.run(check_model(endpoint, home.features.declared(Provider)))):
         print(finding.text + (f"\n     {finding.fix}" if finding.fix else ""))
     if same_host(address, OPENAI) and os.environ.get("OPENAI_API_KEY", "").strip() not in ("", values["api_key"]):
