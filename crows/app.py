@@ -23,7 +23,7 @@ from crows.engine.feature import Feature, Registry
 from crows.engine.inbox import serve_inbox
 from crows.engine.loop import Loop
 from crows.engine.outbox import Outbox
-from crows.engine.rows import Job, Thread
+from crows.engine.rows import Job, Lane, Thread
 from crows.engine.runner import JobError, Runner
 from crows.engine.scope import Scope
 from crows.engine.watchdog import Watchdog
@@ -101,7 +101,8 @@ class App:
     async def start(self, weights: Path | None) -> None:
         """Put the settings on record. After this, gestures can be submitted."""
         providers = self.features.declared(Provider)
-        self._models = Models(self.settings, self.loop.clock, weights, self.home.path / "embedded.log", providers)
+        log = self.home.path / "embedded.log"
+        self._models = Models(self.settings, self.loop.clock, weights, log, providers, self.loop.wake)
         await self._add_mcp_tools()
         home = self.home
         startup = Startup(home.path, self.settings, home.flock, home.file.secrets, self.core, self.warnings)
@@ -137,9 +138,8 @@ class App:
         assert self._models is not None
         self._adapters, self.scope.platforms = adapters, tuple(adapters)
         slots = self._models.facts.concurrency
-        runner = Runner(
-            self.loop, self.scope, {"model": slots, "tool": _TOOL_SLOTS, "shop": _LONG_SLOTS}, self._perform
-        )
+        lanes: dict[Lane, int] = {"model": slots, "tool": _TOOL_SLOTS, "shop": _LONG_SLOTS}
+        runner = Runner(self.loop, self.scope, lanes, self._perform, self._models.is_waiting)
         outbox = Outbox(self.loop, self.scope, adapters, lambda db, name: roster.named(db, name, "assistant").persona)
         self._parts = runner, outbox
         scheduler = AsyncIOScheduler(timezone=UTC)
@@ -186,6 +186,11 @@ class App:
     def busy(self) -> bool:
         """False when nothing more will happen until a person acts or a deadline passes."""
         return self.loop.busy or any(part.busy for part in self._parts or ())
+
+    @property
+    def is_waiting(self) -> bool:
+        """Whether a job is held until its model can be tried again."""
+        return bool(self.db.open_jobs("(nest, kind) in (select nest, kind from waits where held)"))
 
     async def _perform(self, job: Job) -> Outcome:
         assert self._models is not None

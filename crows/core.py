@@ -4,7 +4,7 @@ from crows.agent import tool_loop
 from crows.agent.approvals import approval, card, choice
 from crows.agent.roost import distilling, feedback
 from crows.agent.roost.memory import Memory, MemoryKind
-from crows.agent.tools.actions import Action, UseOfTool
+from crows.agent.tools.actions import Action, UseOfTool, WaitingCall
 from crows.agent.tools.attachments import Attached
 from crows.chat import commands, errands, gestures, router
 from crows.chat.audit import heartbeat, judging
@@ -12,7 +12,7 @@ from crows.chat.talk import banter, conversing, debts, speaking, turn
 from crows.domain.flock import roster
 from crows.domain.items.item import Item, TodoList
 from crows.domain.items.trail import Step
-from crows.domain.nests import founding
+from crows.domain.nests import founding, waiting
 from crows.domain.nests.nest import Nest
 from crows.domain.nests.threads import Line
 from crows.domain.spend import cap, ledger, parking, warnings
@@ -33,8 +33,15 @@ CORE = Feature(
         people.Pressed: [parking.revive_on_gesture, gestures.hear_press],
         people.Reacted: [gestures.hear_reaction, feedback.hear_reaction],
         people.Invited: [parking.revive_on_gesture, founding.welcome_channel],
-        loop.Started: [roster.take_from_start, cap.lift_if_raised, board.redraw_terminal, parking.revive_on_start],
-        loop.ModelCalled: [ledger.count_call, cap.warn_near_cap],
+        loop.Started: [
+            roster.take_from_start,
+            cap.lift_if_raised,
+            board.redraw_terminal,
+            parking.revive_on_start,
+            waiting.end_waits,
+        ],
+        loop.ModelCalled: [ledger.count_call, cap.warn_near_cap, waiting.note_answer],
+        loop.JobDelayed: [waiting.hold_jobs],
         loop.JobFailed: [failures.fail_item, tell_job_kind],
         loop.DeadlinePassed: [meet_deadline],
         loop.InputSetAside: [failures.fail_item_of_input],
@@ -92,7 +99,12 @@ CORE = Feature(
             founding.explain_no_channel,
         ),
     ],
-    deadlines={"approval": approval.expire, "midnight": cap.lift_at_midnight, "landing": feedback.measure},
+    deadlines={
+        "approval": approval.expire,
+        "midnight": cap.lift_at_midnight,
+        "landing": feedback.measure,
+        "wait": waiting.try_again,
+    },
     views={"board": board.draw_board, "card": card.draw_card, "choice": choice.draw_choice},
     hosts={"": acting.ItemHost},
     commands=commands.discover(),
@@ -101,7 +113,7 @@ CORE = Feature(
         **dict.fromkeys((Line, debts.Debt, choice.Choice), BY_THREAD),
         TodoList: "id",
         Step: BY_ITEM,
-        Action: f"coalesce({BY_ITEM}, {BY_THREAD})",
+        **dict.fromkeys((Action, WaitingCall), f"coalesce({BY_ITEM}, {BY_THREAD})"),
         approval.Approval: f"coalesce({BY_ITEM}, (select {BY_THREAD} from actions where actions.id = action))",
         approval.Proposal: f"coalesce({BY_THREAD}, {NEVER})",
         PostRow: f"coalesce(list, {BY_THREAD})",

@@ -145,7 +145,7 @@ class World:
         try:
             with suppress(CrowsError):
                 await app.start(None)
-                app._models["worker"]._http = httpx.AsyncClient(transport=httpx.MockTransport(self._answer))
+                app._models["worker"]._model._http = httpx.AsyncClient(transport=httpx.MockTransport(self._answer))
                 async with app.working({"sim": self.platform}):
                     await self._play(app.loop)
                     return True

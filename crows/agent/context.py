@@ -1,7 +1,7 @@
 """What a job works with: the committed state, the tools, and the meter that every model call passes."""
 
-from asyncio import Future
-from collections.abc import Awaitable, Callable, Collection, Iterator, Mapping
+from asyncio import CancelledError, Future
+from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 
@@ -9,19 +9,19 @@ from crows.agent.hard_rules import Barred
 from crows.agent.roost.recall import Roost
 from crows.agent.tools.toolbox import Toolbox
 from crows.clock import Clock
+from crows.domain.nests.waiting import find_wait
 from crows.domain.spend.ledger import find_cap_reached
 from crows.engine.loop import Loop
 from crows.engine.rows import Job
-from crows.engine.runner import JobError
+from crows.engine.runner import Delayed, JobError
 from crows.engine.tx import Db
-from crows.events.loop import ModelCalled
+from crows.events.loop import JobDelayed, ModelCalled
 from crows.models.ask import Malformed
 from crows.models.classifier import Odds, Typed
-from crows.models.errors import ModelError
-from crows.models.messages import Part, Text, ToolCall
-from crows.models.model import Response
+from crows.models.errors import Busy, DoesNotFit, ModelError, Postponed, TimedOut
+from crows.models.messages import Message, Part, Text, ToolCall
+from crows.models.model import Call, Response
 from crows.models.prices import price
-from crows.models.profile import Profile
 from crows.models.roles import Models
 from crows.port import Adapter
 from crows.redaction import redact
@@ -29,7 +29,7 @@ from crows.settings import Settings
 
 
 class Unusable(JobError):
-    """The model answered, twice, but not in a form that can be used."""
+    """The model answered, twice, but not in a form that can be used. Or the prompt does not fit it."""
 
 
 @dataclass(frozen=True)
@@ -47,35 +47,60 @@ class JobContext:
     """The settings with their secrets, unlike those in the log."""
     adapters: Mapping[str, Adapter]
     _unrecorded: list[Future[str | None]] = field(default_factory=list)
+    _shortened: list[str] = field(default_factory=list)
 
     async def classify(self, state: str, questions: Mapping[str, Typed]) -> dict[str, Odds]:
         with as_job_errors():
             return await self.models.classify(state, questions, self.meter)
 
-    async def meter(self, profile: Profile, prompt: str, call: Callable[[], Awaitable[Response]]) -> Response:
+    @property
+    def shortened(self) -> str:
+        """What this job's last prompt to be cut had no room for, if any was."""
+        return self._shortened[-1] if self._shortened else ""
+
+    async def meter(self, call: Call) -> Response:
+        """Check the caps, make the call, and count it. One that brings no figures counts by estimate."""
         while self._unrecorded:
             await self._unrecorded.pop()
         if cap := find_cap_reached(self.db, self.clock.now(), self.job.nest):
             raise JobError("cap", cap)
-        done = await call()
+        try:
+            done = await call.make()
+        except (ModelError, CancelledError) as error:
+            if isinstance(error, Busy) and not ((wait := find_wait(self.db, self.job)) and wait.why):
+                self._submit(self.loop.submit(JobDelayed(job=self.job.id, why="slow")))
+            elif isinstance(error, CancelledError) or error.billed:
+                written = call.max_tokens if isinstance(error, TimedOut) else min(call.likely_tokens, call.max_tokens)
+                guess = Response(Message("assistant", ()), call.profile.name, call.input_tokens, written)
+                self._count(call, guess, estimated=True)
+            raise
         done = replace(done, message=replace(done.message, parts=tuple(map(self._redact, done.message.parts))))
-        # Not waited for, so that it shares a commit with the outcome that follows.
-        recorded = self.report(
-            ModelCalled(
-                job=self.job.id,
-                model=done.model,
-                prompt=redact(prompt, self.secrets),
-                answer=str(done.message),
-                input_tokens=done.input_tokens,
-                output_tokens=done.output_tokens,
-                dollars=price(profile, done.model, done.input_tokens, done.output_tokens, done.cached_tokens),
-            )
-        )
-        recorded.add_done_callback(
-            lambda done: done.cancelled() or done.exception()
-        )  # a broken database is reported by the loop
-        self._unrecorded.append(recorded)
+        self._count(call, done)
         return done
+
+    def _count(self, call: Call, done: Response, estimated: bool = False) -> None:
+        tokens, profile = (done.input_tokens, done.output_tokens), call.profile
+        dollars = done.dollars
+        if dollars is None or None not in (profile.input_price, profile.output_price):
+            dollars = price(profile, done.model, *tokens, done.cached_tokens, done.cache_write_tokens)
+        called = ModelCalled(
+            job=self.job.id,
+            model=done.model,
+            prompt=redact(call.prompt, self.secrets),
+            answer=str(done.message),
+            input_tokens=done.input_tokens,
+            output_tokens=done.output_tokens,
+            dollars=dollars,
+            estimated=estimated,
+        )
+        self._submit(self.report(called))
+        if call.shortened:
+            self._shortened.append(call.shortened)
+
+    def _submit(self, recorded: Future[str | None]) -> None:
+        """Do not wait for a record, so that it shares a commit with the outcome. The loop reports a broken database."""
+        recorded.add_done_callback(lambda done: done.cancelled() or done.exception())
+        self._unrecorded.append(recorded)
 
     def _redact(self, part: Part) -> Part:
         if isinstance(part, ToolCall):
@@ -91,5 +116,9 @@ def as_job_errors() -> Iterator[None]:
         if isinstance(error.__cause__, Barred):
             raise Unusable("barred", f"Two drafts were held back: {error.__cause__}.") from None
         raise Unusable("fault", str(error)) from error.__cause__
+    except DoesNotFit as error:
+        raise Unusable("fault", str(error)) from None
+    except Postponed as error:
+        raise Delayed("limit" if error.busy else "down", str(error), error.seconds, error.lasted) from None
     except ModelError as error:
         raise JobError("outage" if error.outage else "fault", str(error)) from None

@@ -1,7 +1,7 @@
 """The host of a tool call: the item or thread that it is made for. The tool loop knows nothing else of either."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from crows.agent.approvals.approval import Approval
@@ -88,6 +88,13 @@ class Host(ABC):
 
     def asked(self, tx: Tx, approval: Approval) -> None:  # noqa: B027
         """React to a card going up for one of its calls."""
+
+    def keep_pictures(self, tx: Tx, pictures: Sequence[str]) -> None:  # noqa: B027
+        """Keep the pictures that a call gave, as `data:` addresses, for the crow's next turn."""
+
+    def runs_once(self, action: Action) -> bool:
+        """Whether a call must not run again after a crash."""
+        return action.state == "approved"
 
     def has_standing_grant(self, db: Db, action: Action) -> bool:
         return False

@@ -7,9 +7,18 @@ from pathlib import Path
 from jinja2 import FileSystemLoader, StrictUndefined
 from jinja2.sandbox import SandboxedEnvironment
 
+from crows.models.messages import Material, Part, Text
 from crows.wording import excerpt
 
 _ROOT = Path(__file__).parent.parent
+_MARK = "\ufdd0"  # which Unicode keeps for a program's own use
+
+
+def _as_material(text: str, length: int | None = None) -> str:
+    """The filter `excerpt`. It also marks the text as one that may be cut further, where the window is small."""
+    shown = (text if length is None else excerpt(text, length)).replace(_MARK, "")
+    kept = shown.strip()
+    return shown.replace(kept, f"{_MARK}{kept}{_MARK}", 1) if kept else shown
 
 
 class _PreferringSmall(SandboxedEnvironment):
@@ -32,11 +41,21 @@ def _environment(small: bool) -> SandboxedEnvironment:
         lstrip_blocks=True,
         auto_reload=False,
     )
-    environment.filters["excerpt"] = excerpt
+    environment.filters["excerpt"] = _as_material
     return environment
 
 
 def render(template: str, block: str, values: Mapping[str, object], *, small: bool = False) -> str:
+    return _render(template, block, values, small).replace(_MARK, "")
+
+
+def render_parts(template: str, block: str, values: Mapping[str, object], *, small: bool = False) -> list[Part]:
+    pieces = _render(template, block, values, small).split(_MARK)
+    paired = len(pieces) % 2  # or the mark stood in somebody's text, and nothing is taken for material
+    return [(Material if place % 2 and paired else Text)(piece) for place, piece in enumerate(pieces) if piece]
+
+
+def _render(template: str, block: str, values: Mapping[str, object], small: bool) -> str:
     """Render `system`, which stays the same from item to item so that caches hit, or `user`.
 
     A small model's template needs only the blocks that differ. One that is included is replaced whole.

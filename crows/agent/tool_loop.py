@@ -1,12 +1,20 @@
 """The one tool loop: a call, its gate, any card, its job and its outcome. Each stage is a state of an `Action`."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from crows.agent.approvals.approval import Approval, Proposal, ask_approval, find_plan, void_where
 from crows.agent.context import JobContext
 from crows.agent.host import AskFirst, Host, Refuse, Review, Run, host_of, row_of
-from crows.agent.tools.actions import UNDECIDED, Action, UseOfTool, open_action
+from crows.agent.tools.actions import (
+    UNDECIDED,
+    Action,
+    UseOfTool,
+    WaitingCall,
+    drop_waiting_calls,
+    open_action,
+    waiting_calls,
+)
 from crows.agent.tools.tool import OutcomeUnknown, ToolError
 from crows.domain.items.item import Item
 from crows.engine.rows import Job, Thread, of_kind
@@ -26,18 +34,30 @@ class Guard:
     rule: Callable[[Tx, Action], None]
 
 
-def call_tool(tx: Tx, row: Item | Thread, crow: str, call: UseTool) -> None:
-    host = host_of(tx, row)
+def call_tool(tx: Tx, row: Item | Thread, crow: str, call: UseTool, then: Sequence[UseTool] = ()) -> None:
+    """Put a call to its gate. Those that came with it wait, and its host takes them up with `call_next`."""
+    host, owner = host_of(tx, row), {"item" if isinstance(row, Item) else "thread": row.id}
+    for later in then:
+        tx.add(WaitingCall(crow=crow, move=later, **owner))
     facts = host.tools(tx, crow).get(call.tool)
     gate = host.gate(tx, call) if facts else Refuse(f"You cannot use {call.tool} here.")
     if isinstance(gate, Refuse):
         host.refused(tx, gate.reason)
         return
-    fields = call.model_dump(exclude={"move"}) | {"item" if isinstance(row, Item) else "thread": row.id}
+    fields = call.model_dump(exclude={"move"}) | owner
     fields |= {"why": gate.why} if isinstance(gate, AskFirst) and gate.why else {}
     state = {Run: "running", Review: "proposed", AskFirst: "cleared"}[type(gate)]
     action = tx.add(Action(crow=crow, effect=facts and facts.effect, state=state, **fields))
     host.review(tx, action) if isinstance(gate, Review) else host.proceed(tx)
+
+
+def call_next(tx: Tx, row: Item | Thread) -> bool:
+    """Take up the next call of the last answer. False if there is none."""
+    for waiting in waiting_calls(tx, row)[:1]:
+        tx.execute("delete from calls where id = ?", waiting.id)
+        call_tool(tx, row, waiting.crow, waiting.move)
+        return True
+    return False
 
 
 def advance(tx: Tx, host: Host, action: Action) -> None:
@@ -50,7 +70,7 @@ def advance(tx: Tx, host: Host, action: Action) -> None:
         tx.update(action, state="underway")
         tx.record(GuardCalled(action=action.id))
     elif action.state in ("approved", "running"):
-        host.queue(tx, host.brief(tool=action.tool, arguments=action.arguments), once=action.state == "approved")
+        host.queue(tx, host.brief(tool=action.tool, arguments=action.arguments), once=host.runs_once(action))
 
 
 def call_guard(tx: Tx, event: GuardCalled) -> None:
@@ -91,13 +111,15 @@ async def run_tool(ctx: JobContext, brief: UseOfTool) -> ToolRan:
         return ToolRan(job=job.id, ok=False, output=redact(str(error), secrets))
     except OutcomeUnknown as error:
         raise JobError("unknown", redact(str(error), secrets)) from None
-    output = redact(done.text, secrets)
-    return ToolRan(job=job.id, ok=True, output=output, shortfall=done.shortfall, opened=done.opened, found=done.found)
+    details = {"shortfall": done.shortfall, "opened": done.opened, "found": done.found, "pictures": done.pictures}
+    return ToolRan(job=job.id, ok=True, output=redact(done.text, secrets), **details)
 
 
 def note_outcome(tx: Tx, event: ToolRan) -> None:
     if _is_hosted(job := tx.get(Job, event.job)):
-        conclude(tx, row_of(tx, job), **event.model_dump(exclude={"job"}))
+        row = row_of(tx, job)
+        host_of(tx, row).keep_pictures(tx, event.pictures)
+        conclude(tx, row, **event.model_dump(exclude={"job", "pictures"}))
 
 
 def follow_failure(tx: Tx, event: JobFailed) -> None:
@@ -122,3 +144,4 @@ def halt_threads(tx: Tx, event: NestStopped) -> None:
     for action in tx.all(Action, f"where {idle} and state != 'underway' order by id", event.nest):
         void_where(tx, "action = ?", action.id, f"{event.by} stopped the flock")
         tx.update(action, state="dropped")
+        drop_waiting_calls(tx, row_of(tx, action))

@@ -8,12 +8,12 @@ from typing import Any, Generic, NamedTuple, TypeVar
 
 from crows.agent.context import JobContext, Unusable, as_job_errors
 from crows.agent.hard_rules import check_words, describe_bans
-from crows.agent.prompts import render
+from crows.agent.prompts import render, render_parts
 from crows.domain.flock.harness import Harness
 from crows.events.room import Draft
-from crows.models.ask import Question, ask
+from crows.models.ask import Answer, Question, ask_in_full
 from crows.models.forms import Form
-from crows.models.messages import Message, exchanges, says
+from crows.models.messages import Message, exchanges
 from crows.models.model import Options
 from crows.settings import Checks, Role
 
@@ -49,6 +49,8 @@ class TurnResult(NamedTuple, Generic[T]):
     """The last move that was made."""
     drafts: tuple[Draft, ...] = ()
     """What the checks said of each move."""
+    answer: Answer[T] | None = None
+    """The model's whole answer, which may hold further moves. A small model's strategy gives none."""
 
 
 @dataclass(frozen=True)
@@ -63,6 +65,8 @@ class Turn(Generic[T]):
     """What has happened since the prompt. It only grows at its end, so that providers' caches hit."""
     prose: str | None = None
     """The field of the first move that an answer in plain text fills."""
+    most_calls: int = 1
+    """How many calls of one answer its caller can follow."""
     in_voice: bool = False
     checks: Sequence[Check[T]] = ()
     drafts: Once | Redraft | BestOf = Once()
@@ -82,12 +86,12 @@ async def run_turn(ctx: JobContext, turn: Turn[T]) -> TurnResult[T]:
         moves = await _ask_several(ctx, turn, turn.drafts.count)
         checked = [await _check(turn, move) for move in dict.fromkeys(filter(None, moves))]
         return TurnResult(moves[-1], tuple(filter(None, checked)))
-    move = await _ask(ctx, turn.but({"objection": ""}))
-    drafts = [first := await _check(turn, move)]
+    answer = await _ask(ctx, turn.but({"objection": ""}))
+    drafts = [first := await _check(turn, answer.moves[0])]
     if isinstance(turn.drafts, Redraft) and first and first.fault:
-        move = await _ask(ctx, turn.but({"objection": first.fault}))
-        drafts += [await _check(turn, move)] if turn.drafts.check_second else []
-    return TurnResult(move, tuple(filter(None, drafts)))
+        answer = await _ask(ctx, turn.but({"objection": first.fault}))
+        drafts += [await _check(turn, answer.moves[0])] if turn.drafts.check_second else []
+    return TurnResult(answer.moves[0], tuple(filter(None, drafts)), answer)
 
 
 def best(drafts: Sequence[Draft]) -> Draft | None:
@@ -109,7 +113,7 @@ async def _ask_several(ctx: JobContext, turn: Turn[T], count: int) -> list[T]:
     moves: list[T] = []
     for left in reversed(range(count)):
         try:
-            moves.append(await _ask(ctx, turn.but(crow=at_temperature(turn.crow, _VARIED))))
+            moves.append((await _ask(ctx, turn.but(crow=at_temperature(turn.crow, _VARIED)))).moves[0])
         except Unusable:  # it broke a hard rule, or was no answer at all
             if not (left or moves):
                 raise
@@ -118,23 +122,23 @@ async def _ask_several(ctx: JobContext, turn: Turn[T], count: int) -> list[T]:
     return moves
 
 
-async def _ask(ctx: JobContext, turn: Turn[T]) -> T:
-    model, crow, checks = ctx.models[turn.role], turn.crow, ctx.db.settings.checks
+async def _ask(ctx: JobContext, turn: Turn[T]) -> Answer[T]:
+    model, crow, checks = ctx.models[turn.role].named(turn.crow.model), turn.crow, ctx.db.settings.checks
     profile, today = model.profile, datetime.fromtimestamp(ctx.clock.now(), UTC).strftime("%A %d %B %Y")
     values = {**turn.values, "crow": crow, "sizes": profile.sizes, "today": today}
-    system, user = (render(turn.template, block, values, small=profile.small) for block in ("system", "user"))
-    system += describe_bans(checks)
+    system = render(turn.template, "system", values, small=profile.small) + describe_bans(checks)
+    user = render_parts(turn.template, "user", values, small=profile.small)
     shown = exchanges((asked, json.dumps(answered)) for asked, answered in turn.examples)
     prose_only = bool(turn.prose) and profile.small
     if turn.in_voice and prose_only:  # it imitates its own earlier answers, but copies a description
         shown += exchanges(crow.samples.items())
     elif turn.in_voice and crow.samples:
         system += "\nYou sound like this: " + " / ".join(crow.samples.values())
-    options = Options(crow.sampling.temperature, crow.sampling.max_tokens or profile.max_tokens, crow.model)
-    messages = [*shown, says("user", user), *turn.history]
-    question = Question(system, messages, options, bool(turn.examples), turn.prose, prose_only)
+    options = Options(crow.sampling.temperature, crow.sampling.max_tokens or profile.max_tokens)
+    messages = [*shown, Message("user", tuple(user)), *turn.history]
+    question = Question(system, messages, options, bool(turn.examples), turn.prose, prose_only, turn.most_calls)
     with as_job_errors():
-        return await ask(model, ctx.meter, question, [_checked(form, checks) for form in turn.moves])
+        return await ask_in_full(model, ctx.meter, question, [_checked(form, checks) for form in turn.moves])
 
 
 def _checked(form: Form[T], checks: Checks) -> Form[T]:

@@ -108,6 +108,7 @@ async def _work(app: App, terminal: Terminal, lists: list[int], json_out: bool) 
     def over() -> bool:
         return not app.busy and (resting() or is_stopped(app.db, app.db.get(TodoList, lists[0]).nest))
 
+    app.scope.is_patient = False
     try:
         async with app.working({TERMINAL: terminal}) as tasks:
             await first_to_end(tasks, terminal.serve(), app.loop.until(over))
@@ -144,11 +145,12 @@ def chat() -> int:
         await start(app)
 
         async def follow_script() -> None:
-            await app.loop.until(lambda: not app.busy)
+            await app.loop.until(lambda: not (app.busy or app.is_waiting))
             async for line in _piped_lines():
                 await terminal.enter(line)
-                await app.loop.until(lambda: not app.busy)
+                await app.loop.until(lambda: not (app.busy or app.is_waiting))
 
+        app.scope.is_patient = terminal.interactive
         async with app.working({TERMINAL: terminal}) as tasks:
             if terminal.interactive:
                 console.print(_WELCOME, soft_wrap=False)

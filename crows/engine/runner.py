@@ -15,7 +15,9 @@ from crows.engine.rows import Brief, Job, Lane
 from crows.engine.scope import Scope
 from crows.engine.tx import OPEN
 from crows.errors import CrowsError
-from crows.events.loop import Cause, JobBegun, JobFailed, Outcome
+from crows.events.loop import Cause, Delay, JobBegun, JobDelayed, JobFailed, Outcome
+
+_BRIEF_WAIT = 300
 
 log = logging.getLogger(__name__)
 
@@ -26,6 +28,14 @@ class JobError(Exception):
         self.cause = cause
 
 
+class Delayed(JobError):
+    """The job is to run again later. For one that cannot wait, this is an outage."""
+
+    def __init__(self, why: Delay, reason: str, seconds: float, lasted: float) -> None:
+        super().__init__("outage", reason)
+        self.why, self.seconds, self.lasted = why, seconds, lasted
+
+
 class _Running(NamedTuple):
     job: Job
     task: asyncio.Task[None]
@@ -34,8 +44,15 @@ class _Running(NamedTuple):
 
 class Runner:
     def __init__(
-        self, loop: Loop, scope: Scope, slots: Mapping[Lane, int], perform: Callable[[Job], Awaitable[Outcome]]
+        self,
+        loop: Loop,
+        scope: Scope,
+        slots: Mapping[Lane, int],
+        perform: Callable[[Job], Awaitable[Outcome]],
+        is_waiting: Callable[[object], bool] = lambda task: False,
     ) -> None:
+        """A job whose task `is_waiting`, for its turn at a slow endpoint, gives its slot to one of another kind."""
+        self._is_waiting = is_waiting
         self._loop = loop
         self._scope = scope
         self._slots = slots
@@ -82,7 +99,8 @@ class Runner:
                 self._running[job].task.cancel()
 
     def _fill(self, lane: Lane) -> None:
-        free = self._slots[lane] - sum(running.job.lane == lane for running in self._running.values())
+        here = [running for running in self._running.values() if running.job.lane == lane]
+        free = self._slots[lane] - sum(not self._is_waiting(running.task) for running in here)
         for _ in range(0 if self._draining else free):
             if (number := self._next(lane)) is None:
                 return
@@ -96,9 +114,12 @@ class Runner:
         sql = f"""
             select id, nest, rank, min(rank * 1e12 + id) from jobs indexed by jobs_open
             where {OPEN} and lane = ? and id not in (select value from json_each(?))
+            and kind not in (select value from json_each(?))
+            and (nest, kind) not in (select nest, kind from waits where held)
             and {Scope.list_clause("jobs")} group by nest having {Scope.nest_clause("jobs")}"""
         platforms, first_list = self._scope.parameters
-        heads = self._loop.db.rows(sql, lane, json.dumps(list(self._running)), first_list, platforms)
+        waiting = json.dumps([running.job.kind for running in self._running.values() if self._is_waiting(running.task)])
+        heads = self._loop.db.rows(sql, lane, json.dumps(list(self._running)), waiting, first_list, platforms)
         here = [running.job for running in self._running.values() if running.job.lane == lane]
         holding, answering = Counter(job.nest for job in here), Counter(job.nest for job in here if job.rank == 0)
 
@@ -127,10 +148,20 @@ class Runner:
                     return
             await self._loop.submit(await self._outcome(job))
 
-    async def _outcome(self, job: Job) -> Outcome:
+    def _can_wait(self, job: Job, delay: Delayed) -> bool:
+        if job.once or Brief.kinds.get(job.kind, Brief).long:  # it would start again from nothing
+            return False
+        return self._scope.is_patient or (delay.why == "limit" and delay.lasted + delay.seconds <= _BRIEF_WAIT)
+
+    async def _outcome(self, job: Job) -> Outcome | JobDelayed:
         try:
             return await self._perform(job)
         except JobError as error:
+            if isinstance(error, Delayed) and self._can_wait(job, error):
+                log.info("Job %s (%s) waits: %s", job.id, job.kind, error, extra=_log_fields(job))
+                return JobDelayed(
+                    job=job.id, why=error.why, reason=str(error), seconds=error.seconds, lasted=error.lasted
+                )
             why = error if error.cause in ("outage", "cap") else error.cause  # any other reason may quote a list
             log.info("Job %s (%s) failed: %s", job.id, job.kind, why, extra=_log_fields(job))
             return JobFailed(job=job.id, cause=error.cause, reason=str(error))

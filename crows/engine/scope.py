@@ -10,6 +10,8 @@ class Scope:
     platforms: Collection[str] = field(default_factory=tuple)
     first_list: int = 0
     """The earliest list that it serves. Work on earlier lists is left alone."""
+    is_patient: bool = True
+    """Whether jobs wait for a model for as long as it takes. If not, they sit out only a brief rate limit."""
 
     @property
     def parameters(self) -> tuple[str, int]:

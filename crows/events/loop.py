@@ -9,6 +9,8 @@ from crows.events.text import Text
 
 Cause = Literal["outage", "cap", "fault", "barred", "unknown"]
 """Why a job failed: no call can work, the cap, its own fault, words that broke a rule, or a crash that hid its end."""
+Delay = Literal["down", "limit", "slow"]
+"""Why a job waits: its endpoint is down or at its rate limit. One that is only slowed goes on running."""
 Effect = Literal["read", "files", "outward"]
 """What a tool does: it reads, changes the nest's own files, or acts on the world and so needs a person's yes."""
 
@@ -66,8 +68,19 @@ class JobFailed(Outcome, type="job_failed"):
     reason: Text
 
 
+class JobDelayed(Input, type="job_delayed"):
+    """A job's model is of no use just now. The job stays queued, and others of its kind in its nest wait with it."""
+
+    job: int
+    why: Delay
+    reason: Text = ""
+    seconds: float = 0
+    lasted: float = 0
+    """For how many seconds it has been so."""
+
+
 class ModelCalled(Input, type="model_called"):
-    """A model answered, whether or not the answer was used."""
+    """A model was called, whether or not an answer came and was used."""
 
     job: int
     model: str
@@ -78,6 +91,8 @@ class ModelCalled(Input, type="model_called"):
     dollars: float | None
     lists: tuple[int, ...] = ()
     """Lists besides the job's own whose words are in the prompt, so that `forget` finds it."""
+    estimated: bool = False
+    """No answer came, and the provider may bill it all the same."""
 
 
 class PostDelivered(Input, type="post_delivered"):

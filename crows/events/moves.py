@@ -41,6 +41,8 @@ class UseTool(Value):
     more_to_do: bool = False
     address: Text = ""
     """The web address that it would open."""
+    call: str = ""
+    """The id that the model gave it."""
 
 
 class HandOff(Value):

@@ -4,7 +4,7 @@ from typing import Literal
 
 from crows.events.event import Fact
 from crows.events.loop import Outcome
-from crows.events.moves import Link, Move, Sorting
+from crows.events.moves import Link, Move, Sorting, UseTool
 from crows.events.people import Place
 from crows.events.text import Text
 from crows.migrations.modules import forward_moved_names
@@ -28,6 +28,12 @@ class Moved(Outcome, type="moved"):
 
     move: Move
     recalled: tuple[int, ...] = ()
+    then: tuple[UseTool, ...] = ()
+    """The further calls of the same answer."""
+    answer: Text = ""
+    """The model's message as JSON, where later turns send it back."""
+    shortened: Text = ""
+    """What did not fit in its prompt."""
 
 
 class Reviewed(Outcome, type="reviewed"):
@@ -39,6 +45,8 @@ class Reviewed(Outcome, type="reviewed"):
     left_for_person: Text = ""
     options: tuple[Text, ...] = ()
     """For a decision between two: the recommended one first."""
+    shortened: Text = ""
+    """What did not fit in its prompt."""
 
 
 class ToolRan(Outcome, type="tool_ran"):
@@ -49,6 +57,7 @@ class ToolRan(Outcome, type="tool_ran"):
     shortfall: Text = ""
     opened: tuple[Text, ...] = ()
     found: tuple[Text, ...] = ()
+    pictures: tuple[Text, ...] = ()
 
 
 class ResultSaved(Outcome, type="result_saved"):

@@ -2,6 +2,7 @@
 
 from crows.domain.items.item import ACTIVE, ICONS, PARKED, Item, TodoList, items_of, tally
 from crows.domain.nests.nest import TERMINAL, is_stopped
+from crows.domain.nests.waiting import describe_wait
 from crows.engine.tx import Db, Tx
 from crows.events.loop import PostDelivered, Started
 from crows.events.views import Board, Button, Row
@@ -44,6 +45,7 @@ def draw_board(db: Db, number: int) -> Board:
     active, waiting = any(item.state in ACTIVE for item in items), todo.state == "waiting"
     stopped = active and is_stopped(db, todo.nest)
 
+    held_up = describe_wait(db, todo.nest) if active and not waiting else ""
     sorting = any(item.state == "queued" and item.thread is None for item in items)
     if waiting or sorting:
         summary = summarise(len(items), todo.skipped) + ("" if waiting or stopped else " · sorting")
@@ -60,7 +62,7 @@ def draw_board(db: Db, number: int) -> Board:
         buttons.append(Button(label="Retry failed", action=f"retry L{number}"))
     return Board(
         title=f"List {todo.label}",
-        summary=summary + (" · stopped" if stopped else ""),
+        summary=" · ".join(filter(None, [summary, "stopped" if stopped else held_up])),
         rows=tuple(_row(db, item, links.get(item.id, "")) for item in items),
         question=todo.question if waiting else "",
         busy=active and not waiting and not stopped,

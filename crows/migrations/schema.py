@@ -308,9 +308,14 @@ def _run(db: Database, script: str) -> None:
 
 _THIRD = """
 create table waits (
-    id integer primary key, nest integer not null references nests, kind text not null, why text not null,
+    id integer primary key, nest integer not null references nests, kind text not null, why text,
     held integer not null, told integer not null, unique (nest, kind)
 );
+create table calls (
+    id integer primary key, item integer references items, thread integer references threads, crow text not null,
+    move text not null
+);
+create index calls_item on calls (item);
 alter table steps add column call text not null default '';
 alter table actions add column call text not null default '';
 alter table nests add column cap_tokens integer;

@@ -5,14 +5,15 @@ import re
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from typing import Any, TypeVar
+from typing import Any, Generic, TypeVar
 
 from pydantic import ValidationError
 
+from crows.models.client import Client
 from crows.models.errors import ModelError, ToolsRefused
 from crows.models.forms import Form, Schema, one_of, record, sketch
 from crows.models.messages import Message, as_prompt, says
-from crows.models.model import Meter, Model, Options, Response, ToolSpec, request
+from crows.models.model import Meter, Options, Response, ToolSpec
 from crows.models.wire import strip_leaked_reasoning
 
 T = TypeVar("T")
@@ -31,41 +32,62 @@ class Question:
     """The field of the first form that an answer in plain text fills."""
     prose_only: bool = False
     """Ask for plain text. Inside a JSON string, a small model loses its line breaks and code fences."""
+    most_calls: int = 1
+    """How many calls of one answer are read."""
+
+
+@dataclass(frozen=True)
+class Answer(Generic[T]):
+    moves: Sequence[T]
+    """One for each call that was read, in their order, or one for an answer in text."""
+    message: Message
 
 
 class Malformed(ModelError):
     pass
 
 
-async def ask(model: Model, meter: Meter, question: Question, forms: Sequence[Form[T]]) -> T:
+async def ask(model: Client, meter: Meter, question: Question, forms: Sequence[Form[T]]) -> T:
+    return (await ask_in_full(model, meter, question, forms)).moves[0]
+
+
+async def ask_in_full(model: Client, meter: Meter, question: Question, forms: Sequence[Form[T]]) -> Answer[T]:
     response = await _put(model, meter, question, forms)
     try:
         return _read(response, question, forms)
     except ValueError as error:
         objection = f"That cannot be used: {_fault(error)}. Answer again, in the form asked for."
-    repair = says("assistant", str(response.message)[:600] or "(nothing)"), says("user", objection)
-    response = await _put(model, meter, replace(question, messages=[*question.messages, *repair]), forms)
+    said = str(Message("assistant", tuple(response.message.calls))) or response.message.text
+    repair = says("assistant", said[:600] or "(nothing)"), says("user", objection)
+    # Where no call can be forced, as on Ollama, a schema still can.
+    as_json = not (response.message.calls or response.cut_off) and bool(response.message.text)
+    response = await _put(model, meter, replace(question, messages=[*question.messages, *repair]), forms, as_json)
     try:
         return _read(response, question, forms)
     except ValueError as error:
         raise Malformed(f"The model twice gave an answer that cannot be used: {_fault(error)}.") from error
 
 
-async def _put(model: Model, meter: Meter, question: Question, forms: Sequence[Form[T]]) -> Response:
+async def _put(
+    model: Client, meter: Meter, question: Question, forms: Sequence[Form[T]], as_json: bool = False
+) -> Response:
     async def send(how: str, tools: Sequence[ToolSpec] = (), answer: ToolSpec | None = None) -> Response:
         messages = [says("system", question.system + how), *question.messages]
-        return await request(model, meter, messages, tools, replace(question.options, answer=answer))
+        return await model.request(messages, tools, replace(question.options, answer=answer), meter)
 
     if question.prose_only:
         return await send("")
-    if native := model.profile.moves == "tools" and not question.by_example:
-        with suppress(ToolsRefused):
+    refused = False
+    if model.profile.moves == "tools" and not (question.by_example or as_json):
+        try:
             tools = [ToolSpec(form.name, form.description, form.schema) for form in forms]
             return await send("\n\nAnswer by calling exactly one function.", tools)
+        except ToolsRefused as refusal:
+            refused = not refusal.billed
     answer = ToolSpec(forms[0].name if len(forms) == 1 else "move", "", _schema(forms))
     response = await send("\n\nAnswer in JSON" + ("." if question.by_example else _describe(forms)), answer=answer)
-    if native:  # only now, since the refusal may have had another cause
-        model.profile = replace(model.profile, moves="json")
+    if refused:
+        model.note_tools_refused()
     return response
 
 
@@ -84,22 +106,38 @@ def _describe(forms: Sequence[Form[T]]) -> str:
     return ", with one of:" + "".join(f'\n{f.description} {{"move": {sketch(_variant(f))}}}' for f in forms)
 
 
-def _read(response: Response, question: Question, forms: Sequence[Form[T]]) -> T:
+def _read(response: Response, question: Question, forms: Sequence[Form[T]]) -> Answer[T]:
     text, calls = response.message.text, response.message.calls
     if response.cut_off:
         raise ValueError("it ran past the length limit (max_tokens), so it has to be much shorter")
     if not (text or calls):
         raise ValueError("it was empty")
     if calls:
-        name, fields = calls[0].name, _find_object(calls[0].arguments)
-    elif question.prose and (question.prose_only or not re.match(r"[\s`]*(json\s*)?\{", text)):
-        name, fields = forms[0].name, {question.prose: text}
+        made = [(call.name, _find_object(call.arguments)) for call in calls[: question.most_calls]]
+    elif question.prose and (question.prose_only or not _holds_a_move(text, forms)):
+        made = [(forms[0].name, {question.prose: text})]
     else:
-        fields = _find_object(text)
-        fields = fields["move"] if isinstance(fields.get("move"), dict) else fields
-        # Some models write a tool call out as text, with its name and arguments.
-        name = str(fields.get(_TAG) or (fields.get("name") if len(forms) > 1 else forms[0].name))
-        fields = fields["arguments"] if isinstance(fields.get("arguments"), dict) else fields
+        made = [_read_json(text, forms[0].name if len(forms) == 1 else "")]
+    return Answer([_fill(name, fields, question, forms) for name, fields in made], response.message)
+
+
+def _holds_a_move(text: str, forms: Sequence[Form[T]]) -> bool:
+    """Whether text is meant as a move: it opens with JSON, or holds a call that was written out."""
+    with suppress(ValueError):
+        if _read_json(text, "")[0] in (form.name for form in forms):
+            return True
+    return bool(re.match(r"[\s`]*(json\s*)?\{|\s*(<\|?|\[)(tool|function)[_=]", text, re.IGNORECASE))
+
+
+def _read_json(text: str, only_form: str) -> tuple[str, dict[str, Any]]:
+    fields = _find_object(text)
+    fields = fields["move"] if isinstance(fields.get("move"), dict) else fields
+    # Some models write a tool call out as text, with its name and arguments.
+    name = str(fields.get(_TAG) or only_form or fields.get("name"))
+    return name, fields["arguments"] if isinstance(fields.get("arguments"), dict) else fields
+
+
+def _fill(name: str, fields: dict[str, Any], question: Question, forms: Sequence[Form[T]]) -> T:
     form = next((form for form in forms if form.name == name.strip()), None)
     if form is None:
         raise ValueError(f"it must be one of {', '.join(form.name for form in forms)}")

@@ -7,10 +7,11 @@ from dataclasses import dataclass
 from typing import Any
 
 from crows.models.ask import Question, ask
+from crows.models.client import Client
 from crows.models.errors import Refused
 from crows.models.forms import Form, one_of
-from crows.models.messages import exchanges, says
-from crows.models.model import Meter, Model, Options, request
+from crows.models.messages import Material, Message, exchanges, says
+from crows.models.model import Meter, Options
 
 Odds = dict[str, float]
 """Each option's probability."""
@@ -54,7 +55,7 @@ Classify = Callable[[str, Mapping[str, Typed]], Awaitable[dict[str, Odds]]]
 class ModelClassifier:
     """Asks a chat model: by the probabilities of its first token where it gives them, and as JSON where not."""
 
-    def __init__(self, model: Model) -> None:
+    def __init__(self, model: Client) -> None:
         self._model = model
         self._misses = 0
         """How often running it has got no usable probabilities. It soon stops asking for them."""
@@ -79,7 +80,12 @@ class ModelClassifier:
             return {option: float(option == answer) for option in question.options}
 
         shown = exchanges((example, json.dumps({"answer": answer})) for example, answer in question.examples)
-        asked = Question(system, [*shown, says("user", state)], Options(0, self._model.profile.max_tokens), bool(shown))
+        asked = Question(
+            system,
+            [*shown, Message("user", (Material(state),))],
+            Options(0, self._model.profile.max_tokens),
+            bool(shown),
+        )
         return await ask(
             self._model, meter, asked, [Form("classify", "Answer.", {"answer": one_of(question.options)}, read)]
         )
@@ -87,9 +93,9 @@ class ModelClassifier:
     async def _by_first_token(self, meter: Meter, system: str, state: str, question: Typed) -> Odds | None:
         """None where the endpoint gives no probabilities, and empty where they fit no option."""
         system += "" if question.examples else "\nAnswer with that one word."
-        messages = [says("system", system), *exchanges(question.examples), says("user", state)]
+        messages = [says("system", system), *exchanges(question.examples), Message("user", (Material(state),))]
         odds = dict.fromkeys(question.options, 0.0)
-        if not (tokens := (await request(self._model, meter, messages, (), Options(0, 2, logprobs=True))).first_token):
+        if not (tokens := (await self._model.request(messages, (), Options(0, 2, logprobs=True), meter)).first_token):
             return None
         for token, logprob in tokens:
             fitting = [option for option in odds if token.strip() and option.startswith(token.strip().lower())]

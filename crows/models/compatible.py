@@ -1,8 +1,7 @@
-"""The model behind an OpenAI-compatible endpoint, with retries, and with its quirks learned from its refusals."""
+"""The model behind an OpenAI-compatible endpoint, with its quirks learned from its refusals."""
 
-import asyncio
 import json
-import random
+import logging
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -14,13 +13,13 @@ from pydantic import ValidationError
 from crows.clock import Clock
 from crows.errors import CrowsError
 from crows.models.embedded.server import EmbeddedServer
-from crows.models.errors import ModelError, Passing, Refused, ToolsRefused, explain, read_error
+from crows.models.errors import ModelError, Passing, Refused, ToolsRefused, broken_off, explain, read_error, unreachable
 from crows.models.messages import Message
 from crows.models.model import Options, Response, ToolSpec
 from crows.models.profile import Profile
 from crows.models.wire import read_completion, write_message
 
-_LONGEST_WAIT = 120
+log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -31,6 +30,9 @@ class Dialect:
     response_format: str = "json_schema"
     limit_field: str = "max_tokens"
     temperature: bool = True
+    reasoning_effort: str | None = None
+    user_after_tool: bool = True
+    """Whether a user's message may follow a tool's. Mistral wants the assistant's in between."""
 
     def encode(self, messages: Sequence[Message], tools: Sequence[ToolSpec], options: Options) -> dict[str, Any]:
         body: dict[str, Any] = {self.limit_field: options.max_tokens} if self.limit_field else {}
@@ -47,7 +49,14 @@ class Dialect:
             )
         if options.logprobs:
             body |= {"logprobs": True, "top_logprobs": 20}
-        return body | {"messages": [one for message in messages for one in write_message(message)]}
+        if self.reasoning_effort:
+            body["reasoning_effort"] = self.reasoning_effort
+        written: list[dict[str, Any]] = []
+        for one in (one for message in messages for one in write_message(message)):
+            if not self.user_after_tool and one["role"] == "user" and written and written[-1]["role"] == "tool":
+                written.append({"role": "assistant", "content": "Noted."})
+            written.append(one)
+        return body | {"messages": written}
 
     def without(self, objection: str, sent: dict[str, Any]) -> "Dialect":
         """The next plainer dialect that drops what the endpoint objected to, or this one if there is none."""
@@ -59,6 +68,11 @@ class Dialect:
             return replace(self, temperature=False)
         if re.search(r"tool.choice", objection) and sent.get("tool_choice") == "required":
             return replace(self, tool_choice="auto")
+        if re.search(r"role .user. after role .tool", objection):
+            return replace(self, user_after_tool=False)
+        if re.search(r"reasoning.effort", objection) and "reasoning_effort" in sent:
+            log.warning("The model takes no reasoning_effort of %s, so none is sent.", self.reasoning_effort)
+            return replace(self, reasoning_effort=None)
         if re.search(r"response.format|json.schema", objection) and "response_format" in sent:
             return replace(self, response_format="json_object" if self.response_format == "json_schema" else "")
         return self
@@ -67,52 +81,44 @@ class Dialect:
 class CompatibleModel:
     def __init__(self, profile: Profile, http: httpx.AsyncClient, clock: Clock, embedded: EmbeddedServer | None):
         self.profile = profile
-        self.dialect = Dialect()
+        self.dialect = Dialect(reasoning_effort=profile.reasoning_effort)
         self._http = http
         self._clock = clock
         self._embedded = embedded
         self._name = profile.name
         self._has_answered = False
-        self._where = f"The model endpoint {profile.base_url}" if embedded is None else "The embedded model"
 
     async def request(self, messages: Sequence[Message], tools: Sequence[ToolSpec], options: Options) -> Response:
         if options.logprobs:  # it needs its limit and its temperature, so the classifier goes another way if refused
-            return await self._complete(Dialect().encode(messages, tools, options), options.model)
+            return await self._complete(Dialect().encode(messages, tools, options))
         dialect = self.dialect
         while True:
             try:
-                response = await self._complete(body := dialect.encode(messages, tools, options), options.model)
+                response = await self._complete(body := dialect.encode(messages, tools, options))
             except Refused as refusal:
+                if type(refusal) is not Refused:  # its cause is known, and is no matter of dialect
+                    raise
                 if (plainer := dialect.without(said := refusal.objection, body)) == dialect:
-                    of_tools = tools and re.search(r"\btool|function.call", said) and "context" not in said
+                    of_tools = tools and re.search(r"\btool|function.call", said)
                     raise (ToolsRefused(str(refusal), said) if of_tools else refusal) from None
                 dialect = plainer
+            except Passing:
+                self.dialect = dialect  # or each try under a rate limit would begin with the same refusals
+                raise
             else:
                 self.dialect = dialect
                 return response
 
-    async def _complete(self, body: dict[str, Any], model: str | None) -> Response:
-        attempt = 0
-        while True:
-            try:
-                return await self._complete_once(body, model)
-            except Passing as error:
-                if attempt == self.profile.retries:
-                    raise
-                backoff = 0.5 * 2**attempt * random.uniform(0.5, 1)
-                await self._clock.sleep(min((error.after or 0) + backoff, _LONGEST_WAIT))
-                attempt += 1
-
-    async def _complete_once(self, body: dict[str, Any], model: str | None) -> Response:
+    async def _complete(self, body: dict[str, Any]) -> Response:
         if self._embedded is not None:
-            body, model = body | {"chat_template_kwargs": {"enable_thinking": False}}, None
-        model = model or self._name or await self._find_only_model()
-        content = json.dumps(body | {"model": model})
+            body = body | {"chat_template_kwargs": {"enable_thinking": False}}
+        model = self._name or await self._find_only_model()
+        content = json.dumps({**body, **self.profile.extra_body, "model": model})
         answer = await self._send("POST", "/chat/completions", content, model)
         try:
             return read_completion(answer, model, content)
         except ValidationError:
-            raise Passing(f"{self._where} sent something that is not a chat completion.") from None
+            raise Passing(f"{self.profile.where} sent something that is not a chat completion.") from None
 
     async def _find_only_model(self) -> str:
         """A local server usually has one model, and then nobody needs to name it."""
@@ -121,28 +127,25 @@ class CompatibleModel:
             [only] = listing["data"]
             self._name = str(only["id"])
         except (LookupError, TypeError, ValueError):
-            raise ModelError(f"{self._where} needs a model's name. Set CROWS_MODEL.", outage=True) from None
+            raise ModelError(f"{self.profile.where} needs a model's name. Set CROWS_MODEL.", outage=True) from None
         return self._name
 
     async def _send(self, method: str, path: str, content: str | None, model: str) -> Any:
-        url, key = self.profile.base_url, self.profile.api_key
+        url, key = self.profile.url(path), self.profile.api_key
         try:
             if self._embedded is not None:
-                url, key = await self._embedded.url(), self._embedded.key
-            headers = {"Content-Type": "application/json"} | ({"Authorization": f"Bearer {key}"} if key else {})
-            async with asyncio.timeout(self.profile.timeout_seconds):
-                response = await self._http.request(method, f"{url}{path}", content=content, headers=headers)
+                url, key = await self._embedded.url() + path, self._embedded.key
+            headers = httpx.Headers({"Content-Type": "application/json"})
+            if key:
+                headers.update({"api-key": key} if "?api-version=" in url else {"Authorization": f"Bearer {key}"})
+            headers.update(self.profile.headers)
+            response = await self._http.request(method, url, content=content, headers=headers)
         except CrowsError as error:
             raise ModelError(str(error), outage=True) from None
         except (httpx.ConnectError, httpx.ConnectTimeout, httpx.ProxyError, httpx.InvalidURL) as error:
-            cause = str(error).rstrip(".") or "no answer"
-            advice = "Check OPENAI_BASE_URL, and that the server is running."
-            raise Passing(f"{self._where} cannot be reached ({cause}). {advice}", outage=True) from None
-        except TimeoutError:
-            limit = f"{self.profile.timeout_seconds:g} s (model.timeout_seconds)"
-            raise Passing(f"{self._where} did not answer within {limit}.") from None
+            raise unreachable(self.profile, error) from None
         except httpx.HTTPError as error:
-            raise Passing(f"{self._where} broke off its answer ({type(error).__name__}).") from None
+            raise broken_off(self.profile, error) from None
         try:
             body = response.json()
         except ValueError:
@@ -150,6 +153,5 @@ class CompatibleModel:
         if response.is_success and read_error(body) is None:
             self._has_answered |= method == "POST"
             return body
-        status, now = response.status_code, self._clock.now()
-        named = replace(self.profile, name=self._name)
-        raise explain(named, status, response.headers, body, model=model, now=now, has_answered=self._has_answered)
+        status, headers, now = response.status_code, response.headers, self._clock.now()
+        raise explain(self.profile, status, headers, body, model=model, now=now, has_answered=self._has_answered)

@@ -40,6 +40,9 @@ _DELAY = re.compile(
 class ModelError(Exception):
     """One line for a person. In an outage, no other call to this endpoint would work either."""
 
+    billed = False
+    """The model may have run, so the call counts by estimate."""
+
     def __init__(self, message: str, *, outage: bool = False) -> None:
         super().__init__(message)
         self.outage = outage
@@ -64,9 +67,16 @@ class WantsResponses(Refused):
 class TooLong(Refused):
     """The prompt, or the prompt with the longest answer, is more than the endpoint takes."""
 
-    window: int | None = None
     of_plan: bool = False
     """The limit is the account's for a minute, against which the longest answer counts too."""
+
+    def __init__(self, message: str, objection: str, window: int | None = None) -> None:
+        super().__init__(message, objection)
+        self.window = window
+
+
+class DoesNotFit(ModelError):
+    """No shorter form of the request is left to try."""
 
 
 class LimitTooHigh(Refused):
@@ -80,8 +90,6 @@ class Passing(ModelError):
 
     after: float | None = None
     """The seconds that the endpoint asked for."""
-    billed = False
-    """The model may have run, so the call counts by estimate."""
 
 
 class Busy(Passing):
@@ -94,12 +102,18 @@ class Unanswered(Passing):
     billed = True
 
 
+class TimedOut(Unanswered):
+    """It may have run to the end of its limit."""
+
+
 class Postponed(ModelError):
     """The endpoint is of no use for longer than a call should wait in memory."""
 
-    def __init__(self, cause: Passing, seconds: float) -> None:
+    def __init__(self, cause: Passing, seconds: float, lasted: float) -> None:
         super().__init__(str(cause), outage=True)
         self.busy, self.seconds = isinstance(cause, Busy), seconds
+        self.lasted = lasted
+        """For how many seconds it has been so already."""
 
 
 def unreachable(profile: Profile, error: BaseException) -> Passing:
@@ -158,7 +172,7 @@ def explain(
     if status < 500 and profile.api == "compatible" and "v1/responses" in heard:
         return WantsResponses(refusal, heard)
     if status < 500 and status != 429 and _NO_MODEL.search(heard):
-        own = bool(profile.name) and model != profile.name
+        own = profile.named_by_crow
         advice = "`model` in this crow's file" if own else "CROWS_MODEL"
         return ModelError(f'{where} has no model "{model}". Check {advice}.', outage=not own)
     if status == 404 and re.search("no endpoints found that (support|can handle)", heard, re.IGNORECASE):
@@ -166,6 +180,10 @@ def explain(
     if status in (404, 405) or 300 <= status < 400:
         advice = "Check CROWS_MODEL, and OPENAI_BASE_URL, which usually ends in /v1."
         return ModelError(f"{where} answered {detail}. {advice}", outage=True)
+    if code == "tool_use_failed":  # Groq's word for one bad generation
+        failed = ToolsRefused(refusal, heard)
+        failed.billed = True
+        return failed
     if 400 <= status < 500 and status not in (408, 409, 429):
         return Refused(refusal, heard)
     busy = status in (429, 529) or (status == 503 and re.search("busy|slot", heard, re.IGNORECASE))

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Protocol
 
 from crows.models.forms import Schema
-from crows.models.messages import Message, as_prompt
+from crows.models.messages import Message
 from crows.models.profile import Profile
 
 
@@ -59,15 +59,23 @@ class Provider:
     connect: Callable[[Profile], Model]
 
 
-Meter = Callable[[Profile, str, Callable[[], Awaitable[Response]]], Awaitable[Response]]
-"""Given a model, a prompt and the call, it makes the call, or refuses to, and counts what it cost."""
+@dataclass(frozen=True)
+class Call:
+    """One attempt that is about to be made, with the estimates that count if it brings no figures back."""
+
+    profile: Profile
+    prompt: str
+    make: Callable[[], Awaitable[Response]]
+    input_tokens: int
+    max_tokens: int = 0
+    likely_tokens: int = 0
+    shortened: str = ""
+    """What had to be left out of the prompt, in words."""
 
 
-async def unmetered(profile: Profile, prompt: str, call: Callable[[], Awaitable[Response]]) -> Response:
-    return await call()
+Meter = Callable[[Call], Awaitable[Response]]
+"""Makes a call, or refuses to, and counts what it cost."""
 
 
-async def request(
-    model: Model, meter: Meter, messages: Sequence[Message], tools: Sequence[ToolSpec], options: Options
-) -> Response:
-    return await meter(model.profile, as_prompt(messages), lambda: model.request(messages, tools, options))
+async def unmetered(call: Call) -> Response:
+    return await call.make()

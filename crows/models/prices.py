@@ -3,8 +3,13 @@
 from crows.models.profile import Profile
 
 
-def price(profile: Profile, model: str, input_tokens: int, output_tokens: int, cached_tokens: int = 0) -> float | None:
-    """In dollars. A price is looked up by host and model: the same name on another host may cost anything."""
+def price(
+    profile: Profile, model: str, input_tokens: int, output_tokens: int, cached: int = 0, written: int = 0
+) -> float | None:
+    """In dollars. A price is looked up by host and model: the same name on another host may cost anything.
+
+    `cached` and `written` are the parts of the input that were read from a cache, and written to one.
+    """
     if profile.input_price is not None and profile.output_price is not None:
         return (input_tokens * profile.input_price + output_tokens * profile.output_price) / 1_000_000
     if not (profile.base_url or "").startswith("https://"):
@@ -12,7 +17,9 @@ def price(profile: Profile, model: str, input_tokens: int, output_tokens: int, c
 
     import genai_prices
 
-    usage = genai_prices.Usage(input_tokens=input_tokens, output_tokens=output_tokens, cache_read_tokens=cached_tokens)
+    usage = genai_prices.Usage(
+        input_tokens=input_tokens, output_tokens=output_tokens, cache_read_tokens=cached, cache_write_tokens=written
+    )
     try:
         return float(genai_prices.calc_price(usage, model, provider_api_url=profile.base_url).total_price)
     except (LookupError, ValueError):

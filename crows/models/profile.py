@@ -36,6 +36,7 @@ class Profile:
     """None is the embedded model."""
     api_key: str = field(default="", repr=False)
     name: str = ""
+    named_by_crow: bool = False
     moves: Literal["tools", "json"] = "tools"
     small: bool = False
     """A small model gets smaller sizes, the `*.small.j2` templates, and each turn's `small` strategy."""

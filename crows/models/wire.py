@@ -3,13 +3,18 @@
 import base64
 import json
 import re
+import secrets
 from typing import Any
 
-from pydantic import BaseModel, Field, NonNegativeInt
+from pydantic import BaseModel, Field, JsonValue, NonNegativeInt
 
 from crows.models.messages import File, Message, Opaque, Text, ToolCall, ToolResult
 from crows.models.model import Response
 
+_WANTED_BACK = ("reasoning_content", "reasoning_details", "extra_content")
+"""DeepSeek's, OpenRouter's and Gemini's. Other fields stay behind, since some endpoints refuse their own."""
+_OF_CALLS = "of_calls"
+_TICKS_IN_A_DOLLAR = 10**10
 _TAGS = "think|thinking|reasoning"
 _OPENED = re.compile(rf"\A\s*(?:<({_TAGS})>.*?(?:</\1>|\Z)(?:\s*(?=<(?:{_TAGS})>))?)+", re.DOTALL | re.IGNORECASE)
 # Some chat templates open the tag themselves, so that only its end is in the answer. An end tag that stands in JSON or
@@ -50,7 +55,10 @@ def write_message(message: Message) -> list[dict[str, Any]]:
                 url = f"data:{part.media_type};base64,{base64.b64encode(part.data).decode()}"
                 own["content"] = content = [*content, {"type": "image_url", "image_url": {"url": url}}]
             case Opaque():
-                own |= part.fields
+                own |= {name: value for name, value in part.fields.items() if name in _WANTED_BACK}
+                of_calls = part.fields.get(_OF_CALLS)
+                for call in own.get("tool_calls", ()):
+                    call |= of_calls.get(call["id"], {}) if isinstance(of_calls, dict) else {}
     return [*results, own] if own["content"] or not results else results
 
 
@@ -62,6 +70,7 @@ class _Function(BaseModel):
 class _Call(BaseModel):
     id: str | int | None = None
     function: _Function
+    extra_content: JsonValue = None
 
 
 class _Part(BaseModel):
@@ -72,6 +81,9 @@ class _Part(BaseModel):
 class _Message(BaseModel):
     content: str | list[_Part] | None = None
     tool_calls: list[_Call] | None = None
+    reasoning_content: JsonValue = None
+    reasoning_details: JsonValue = None
+    extra_content: JsonValue = None
 
 
 class _Likely(BaseModel):
@@ -95,12 +107,38 @@ class _Choice(BaseModel):
 
 class _Details(BaseModel):
     cached_tokens: NonNegativeInt | None = None
+    cache_write_tokens: NonNegativeInt | None = None
+    reasoning_tokens: NonNegativeInt | None = None
 
 
 class _Usage(BaseModel):
     prompt_tokens: NonNegativeInt | None = None
     completion_tokens: NonNegativeInt | None = None
+    total_tokens: NonNegativeInt | None = None
     prompt_tokens_details: _Details | None = None
+    completion_tokens_details: _Details | None = None
+    prompt_cache_hit_tokens: NonNegativeInt | None = None
+    cost: JsonValue = None
+    cost_details: JsonValue = None
+    is_byok: bool | None = None
+    cost_in_usd_ticks: NonNegativeInt | None = None
+
+    @property
+    def output_tokens(self) -> int:
+        """Gemini and xAI bill reasoning and leave it out of `completion_tokens`, so only the total tells."""
+        written, reasoned = self.completion_tokens or 0, (self.completion_tokens_details or _Details()).reasoning_tokens
+        beyond_prompt = (self.total_tokens or 0) - self.prompt_tokens if self.prompt_tokens else 0
+        return max(written + reasoned if reasoned and reasoned > written else written, beyond_prompt)
+
+    @property
+    def dollars(self) -> float | None:
+        if self.cost_in_usd_ticks is not None:
+            return self.cost_in_usd_ticks / _TICKS_IN_A_DOLLAR
+        # With the owner's own key for the provider behind it, OpenRouter's cost is only its fee.
+        behind = self.cost_details if self.is_byok and isinstance(self.cost_details, dict) else {}
+        costs = [self.cost, behind.get("upstream_inference_cost") or 0]
+        known = [cost for cost in costs if isinstance(cost, int | float) and 0 <= cost < 10**6]
+        return sum(known) if len(known) == len(costs) else None
 
 
 class _Response(BaseModel):
@@ -108,29 +146,46 @@ class _Response(BaseModel):
     usage: _Usage | None = None
 
 
-def _read_call(call: _Call, place: int) -> ToolCall:
-    given = call.function.arguments
-    arguments = given if given and isinstance(given, str) else json.dumps(given or {})
-    return ToolCall(str(call.id or f"call_{place}"), call.function.name, arguments)
+def _read_calls(message: _Message) -> list[ToolCall]:
+    calls: dict[str, ToolCall] = {}
+    for call in message.tool_calls or ():
+        given, key = call.function.arguments, str(call.id or "")
+        key = key if key and key not in calls else secrets.token_hex(5)[:9]  # Mistral takes nine letters or digits
+        calls[key] = ToolCall(
+            key, call.function.name, given if given and isinstance(given, str) else json.dumps(given or {})
+        )
+    return list(calls.values())
+
+
+def _read_opaque(message: _Message, calls: list[ToolCall]) -> list[Opaque]:
+    fields: dict[str, object] = message.model_dump(include=set(_WANTED_BACK), exclude_none=True)
+    pairs = zip(calls, message.tool_calls or (), strict=True)
+    if signed := {call.id: {"extra_content": given.extra_content} for call, given in pairs if given.extra_content}:
+        fields[_OF_CALLS] = signed
+    return [Opaque(fields)] if fields else []
 
 
 def read_completion(body: object, model: str, request: str) -> Response:
-    """Raises `ValidationError` for anything but a completion. Reasoning, in its own field or in tags, ends here."""
+    """Raises `ValidationError` for anything but a completion. Reasoning never reaches the text."""
     response = _Response.model_validate(body)
     choice, usage = response.choices[0], response.usage or _Usage()
     content = choice.message.content or ""
     text = content if isinstance(content, str) else "".join(part.text for part in content if part.type == "text")
-    calls = [_read_call(call, place) for place, call in enumerate(choice.message.tool_calls or ())]
+    calls, details = _read_calls(choice.message), usage.prompt_tokens_details or _Details()
     written = len(text) + sum(len(call.arguments) for call in calls)
     first = next((token for token in (choice.logprobs or _Logprobs()).content or () if token.token.strip()), None)
     likely = (first.top_logprobs or ()) if first else ()
     return Response(
         first_token=tuple((one.token, one.logprob) for one in likely if one.logprob is not None),
-        message=Message("assistant", (Text(strip_reasoning(text, request)), *calls)),
+        message=Message(
+            "assistant", (Text(strip_reasoning(text, request)), *calls, *_read_opaque(choice.message, calls))
+        ),
         cut_off=choice.finish_reason == "length",
         model=model,
         # An endpoint that reports no usage must still count towards the cap.
         input_tokens=usage.prompt_tokens or len(request) // 4,
-        output_tokens=usage.completion_tokens or written // 4,
-        cached_tokens=(usage.prompt_tokens_details or _Details()).cached_tokens or 0,
+        output_tokens=usage.output_tokens or written // 4,
+        cached_tokens=details.cached_tokens or usage.prompt_cache_hit_tokens or 0,
+        cache_write_tokens=details.cache_write_tokens or 0,
+        dollars=usage.dollars,
     )

@@ -1,13 +1,13 @@
 """An item as the host of tool calls, and the chooser of its own next step."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from crows.agent.approvals.approval import Approval, holds_grant
 from crows.agent.claims import find_blank
 from crows.agent.host import AskFirst, Gate, Host, Refuse, Review, Run
 from crows.agent.roost.feedback import Feedback, await_feedback, note_feedback
-from crows.agent.tool_loop import advance
-from crows.agent.tools.actions import Action, deeds_on_record, open_action, tool_record
+from crows.agent.tool_loop import advance, call_next
+from crows.agent.tools.actions import Action, deeds_on_record, open_action, tool_record, waiting_calls
 from crows.agent.tools.links import may_open
 from crows.agent.tools.toolbox import is_from_server, usable
 from crows.domain.flock import roster, trials
@@ -52,7 +52,7 @@ class ItemHost(Host):
         elif action is not None or item.unreviewed:
             enter(tx, item, "reviewing")
             self.queue(tx, ReviewTurn(crow=roster.first(tx, "reviewer").name, action=action and action.id))
-        else:
+        elif not call_next(tx, item):
             self._take_turn(tx)
 
     def _take_turn(self, tx: Tx) -> None:
@@ -139,10 +139,10 @@ class ItemHost(Host):
             note_feedback(tx, await_feedback(tx, Feedback.of(item)), "rejected", approval.by, approval.reason)
         match approval.verdict:
             case "approved":
-                tx.update(action, state="dropped")
+                drop_action(tx, item)
                 block(tx, item, "fault", f"{action.tool} was taken away after {code} was asked.", crow=action.crow)
             case "rejected" if approval.reason:
-                tx.update(action, state="dropped")
+                drop_action(tx, item)
                 add_step(tx, item, "person", approval.by, f"I rejected your {action.tool}: {approval.reason}")
                 enter(tx, item, "queued", turns=0, failed_reviews=0)
             case "rejected":
@@ -154,16 +154,20 @@ class ItemHost(Host):
                 reason = f"It needs approval, but {code} could not be asked: {approval.reason.rstrip('.')}."
                 enter(tx, item, "blocked", block="undelivered", reason=reason)
 
+    def keep_pictures(self, tx: Tx, pictures: Sequence[str]) -> None:
+        for picture in pictures:
+            add_step(tx, self.row, "picture", "", picture)
+
     def resume(self, tx: Tx, action: Action) -> None:
         item, outward = self.row, action.effect == "outward"
-        add_tool_step(tx, item, action.tool, action.shown, action.state == "ran", action.output)
+        add_tool_step(tx, item, action.tool, action.shown, action.state == "ran", action.output, action.call)
         if outward and action.state == "failed":
             tx.update(action, state="cleared")  # Retry brings a new card: a yes is good for one try
             block(tx, item, "fault", action.output, crow=action.crow)
         elif outward and is_from_server(tx, action.tool):
             tx.update(item, result="")  # it may only have read, so its crow still has to deliver
             self.proceed(tx)
-        elif outward and not action.more_to_do and not item.helper:
+        elif outward and not action.more_to_do and not item.helper and not waiting_calls(tx, item):
             acts = [f"{one.output}\n\n{fence(one.shown)}" for one in tool_record(tx, item) if one.effect == "outward"]
             tx.update(item, result="\n\n".join(acts))
             finish(tx, item)

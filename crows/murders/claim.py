@@ -1,7 +1,7 @@
 """An item's claim: take its next step, or take the claim away."""
 
 from crows.agent.approvals.approval import void_pending
-from crows.agent.tools.actions import open_action
+from crows.agent.tools.actions import drop_waiting_calls, open_action
 from crows.domain.items.item import Item, enter
 from crows.domain.nests.nest import is_stopped
 from crows.engine.tx import Tx
@@ -23,11 +23,15 @@ def release(tx: Tx, item: Item, why: str) -> bool:
         return False
     tx.drop_jobs("item = ?", item.id)
     void_pending(tx, item, why)
-    if action is not None and action.state in ("approved", "running"):
-        tx.update(action, state="cleared" if action.state == "approved" else "dropped")
+    if action is not None and action.state == "approved":
+        tx.update(action, state="cleared")
+    elif action is not None and action.state == "running":
+        drop_action(tx, item)
     return True
 
 
 def drop_action(tx: Tx, item: Item) -> None:
+    """Drop an item's open call, and those that waited behind it."""
+    drop_waiting_calls(tx, item)
     if action := open_action(tx, item):
         tx.update(action, state="dropped")

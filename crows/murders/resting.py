@@ -1,13 +1,14 @@
 """The ways in which an item comes to rest, and what the person is told of each."""
 
+import json
 from collections.abc import Sequence
 
 from crows.agent.roost.feedback import Feedback, await_feedback
 from crows.agent.roost.memory import describe_recalled
-from crows.agent.tools.actions import last_outward, recent_record, tool_record
+from crows.agent.tools.actions import Action, last_outward, recent_record, tool_record
 from crows.domain.items.item import Block, Item, enter
 from crows.domain.items.posts import cancel_button, heading, post_about, reply_name, retry_button
-from crows.domain.items.trail import add_step
+from crows.domain.items.trail import add_step, find_shortened
 from crows.engine.tx import Tx
 from crows.events.views import Button
 from crows.murders.briefs import SaveResult
@@ -37,7 +38,9 @@ def post_result(tx: Tx, item: Item, file: str, buttons: Sequence[Button]) -> Non
 
 
 def _find_what_is_left(tx: Tx, item: Item) -> str:
-    if said := " ".join(filter(None, [*(done.shortfall for done in recent_record(tx, item)), item.left_for_person])):
+    cut = find_shortened(tx, item)
+    gaps = [*(done.shortfall for done in recent_record(tx, item)), *_find_unsaved(tx, item), item.left_for_person]
+    if said := " ".join(filter(None, [*gaps, f"Check it: for {cut.who}, {cut.text}." if cut else ""])):
         return said
     needed, last = tx.setup.started.tools.get(item.tool), last_outward(tx, item)
     to_read = needed is not None and needed.effect == "read"
@@ -50,6 +53,13 @@ def _find_what_is_left(tx: Tx, item: Item) -> str:
     else:
         complete = item.kind == "do" and not tool and last is None
     return "" if complete else (item.advice if item.kind == "prepare" else "") or "The last step is yours."
+
+
+def _find_unsaved(tx: Tx, item: Item) -> list[str]:
+    """A line for a file that could not be written, unless one was written after it."""
+    last = tx.first(Action, "where item = ? and tool = 'write_file' and state != 'dropped' order by id desc", item.id)
+    failed = last is not None and last.state == "failed"
+    return [f"{json.loads(last.arguments)['path']} could not be saved."] if last and failed else []
 
 
 def _can_stand_for(used: str, needed: str) -> bool:

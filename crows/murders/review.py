@@ -21,6 +21,8 @@ def apply_verdict(tx: Tx, event: Reviewed) -> None:
     item = tx.get(Item, tx.get(Job, event.job).item)
     action = open_action(tx, item)
     tx.update(item, unreviewed=False)
+    if event.shortened:
+        add_step(tx, item, "shortened", event.crow, event.shortened)
     if event.verdict == "needs_changes":
         send_back(tx, item, event.crow, event.feedback)
     elif event.verdict == "needs_decision":

@@ -5,7 +5,7 @@ from typing import Any
 from crows.agent.context import JobContext, Unusable
 from crows.agent.moves import LEFT_FOR_PERSON, optional, required
 from crows.agent.roost.memory import memories_numbered
-from crows.agent.tools.actions import Action, tool_record
+from crows.agent.tools.actions import Action, tool_record, waiting_calls
 from crows.agent.turn import Turn, run_turn
 from crows.domain.flock import roster
 from crows.domain.items.item import Item, TodoList
@@ -32,6 +32,7 @@ async def review(ctx: JobContext, brief: ReviewTurn) -> Reviewed:
         "action": db.first(Action, "where id = ?", brief.action),
         "memories": memories_numbered(db, item.nest, item.recalled),
         "record": tool_record(db, item),
+        "following": [waiting.move for waiting in waiting_calls(db, item)],
         "needed": needed_by(db, item),
         "steps": [step for step in trail(db, item) if step.kind in ("person", "question", "feedback")],
     }
@@ -53,7 +54,8 @@ async def ask_for_verdict(
 
     form = Form("verdict", "Give your verdict.", _VERDICT | more, read)
     try:
-        return (await run_turn(ctx, Turn(crow, template, values, [form], "reviewer", small=small.review))).move
+        verdict = (await run_turn(ctx, Turn(crow, template, values, [form], "reviewer", small=small.review))).move
+        return verdict.model_copy(update={"shortened": ctx.shortened})
     except Unusable as error:
         if error.cause != "barred":
             raise

@@ -29,11 +29,15 @@ def apply_move(tx: Tx, event: Moved) -> None:
     item = tx.get(Item, tx.get(Job, event.job).item)
     if event.recalled != item.recalled:
         tx.update(item, recalled=event.recalled)
+    if event.answer:
+        add_step(tx, item, "answer", item.holder, event.answer)
+    if event.shortened:
+        add_step(tx, item, "shortened", item.holder, event.shortened)
     match move := event.move:
         case Deliver():
             _deliver(tx, item, move)
         case UseTool():
-            call_tool(tx, item, item.holder, move)
+            call_tool(tx, item, item.holder, move, event.then)
         case HandOff():
             hand_off(tx, item, move)
         case Ask():

@@ -67,7 +67,7 @@ async def test_json_in_a_fence_and_half_an_emoji_need_no_repair(nest, quill):
 
 
 BAD = [
-    text("I will get to it."),
+    text("<tool_call>deliver(The invite.)"),
     text('{"move": {"name": "dance"}}'),
     deliver(" "),
     Raw({"content": DELIVERY}, "length"),

@@ -9,6 +9,7 @@ from crows.engine.db import Stored
 from crows.engine.rows import Brief, Lane, Thread
 from crows.engine.tx import Db, Tx
 from crows.events.loop import Effect
+from crows.events.moves import UseTool
 from crows.events.text import Text
 
 UNDECIDED = "state in ('proposed', 'cleared', 'approved', 'underway', 'running')"
@@ -46,9 +47,33 @@ class Action(Stored):
     """The id that the model gave it."""
 
 
+class WaitingCall(Stored):
+    """A further call of one answer. It meets its gate once the calls before it are over."""
+
+    table = "calls"
+    json_columns = ("move",)
+
+    item: int | None = None
+    thread: int | None = None
+    crow: str
+    move: UseTool
+
+
+def _column(owner: Item | Thread) -> str:
+    return "item" if isinstance(owner, Item) else "thread"
+
+
+def waiting_calls(db: Db, owner: Item | Thread) -> list[WaitingCall]:
+    return db.all(WaitingCall, f"where {_column(owner)} = ? order by id", owner.id)
+
+
+def drop_waiting_calls(tx: Tx, owner: Item | Thread) -> None:
+    tx.execute(f"delete from calls where {_column(owner)} = ?", owner.id)
+
+
 def open_action(db: Db, owner: Item | Thread) -> Action | None:
     """The call that an item or a thread is waiting on. It has one at most."""
-    return db.first(Action, f"where {'item' if isinstance(owner, Item) else 'thread'} = ? and {UNDECIDED}", owner.id)
+    return db.first(Action, f"where {_column(owner)} = ? and {UNDECIDED}", owner.id)
 
 
 def tool_record(db: Db, item: Item) -> list[Action]:

@@ -74,7 +74,7 @@ async def converse(ctx: JobContext, turn: TalkTurn) -> Answered:
         forms.append(errands.REMEMBER)
     checks, prose = [partial(_judge, ctx, crow, earlier)] * to_person, next(iter(forms[0].fields))
     speaking = Turn(crow, "chat/talk/talk.j2", values, forms, prose=prose, in_voice=True, small=small.talk)
-    move, drafts = await run_turn(ctx, speaking.but(checks=checks, drafts=Redraft()))
+    move, drafts, _ = await run_turn(ctx, speaking.but(checks=checks, drafts=Redraft()))
     if isinstance(move, Say | Deliver) and drafts and drafts[-1].fault:
         raise JobError("barred", f"Two drafts were held back: {drafts[-1].fault}.")
     return Answered(job=ctx.job.id, move=move, drafts=drafts, recalled=[memory.id for memory in memories])

@@ -56,7 +56,7 @@ async def speak(ctx: JobContext, brief: DebateTurn) -> Debated:
     role: Role = "reviewer" if speech.phase == "scorecard" else "worker"
     turn = Turn(crow, "features/debates/speak.j2", values, forms, role, prose=prose, in_voice=True, small=small.speak)
     checks = [keeps_stance] * (speech.phase == "round")
-    text, strayed = await run_turn(ctx, turn.but(checks=checks, drafts=Redraft(check_second=False)))
+    text, strayed, _ = await run_turn(ctx, turn.but(checks=checks, drafts=Redraft(check_second=False)))
     return Debated(job=ctx.job.id, text=text, strayed=bool(strayed))
 
 

@@ -21,5 +21,5 @@ async def speak(ctx: JobContext, turn: Turn[str]) -> TurnResult[str]:
     phase, heard = turn.values["turn"].phase, turn.values["heard"]
     heard = {"final": [], "round": heard[-len(turn.values["stances"]) :]}.get(phase, heard)
     heard = [one for one in heard if one.crow != turn.crow.name and one.phase != "scorecard"]
-    text, drafts = await run_turn(ctx, turn.but({"heard": heard}, moves=turn.moves[:1]))
+    text, drafts, _ = await run_turn(ctx, turn.but({"heard": heard}, moves=turn.moves[:1]))
     return TurnResult(first_sentences(text, 1 if phase == "final" else 2) if turn.prose else text, drafts)

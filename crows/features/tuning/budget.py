@@ -1,17 +1,15 @@
 """A run's hard budget. The most that a call could cost is set aside before it is made."""
 
 import asyncio
-from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field, fields, replace
 from typing import Any
 
 from crows.agent.context import JobContext
 from crows.agent.roost.recall import Roost
-from crows.domain.flock.harness import Harness
 from crows.engine.rows import Job
 from crows.engine.tx import Db
-from crows.models.model import Response
-from crows.models.profile import Profile
+from crows.events.loop import ModelCalled
+from crows.models.model import Call, Response
 
 _FOR_SCHEMAS = 2000
 
@@ -28,22 +26,20 @@ class Budget:
         self._reserved = 0
         self._settled = asyncio.Condition()
 
-    async def meter(
-        self, asker: "BudgetedContext", profile: Profile, prompt: str, call: Callable[[], Awaitable[Response]]
-    ) -> Response:
-        most = len(prompt.encode()) // 2 + _FOR_SCHEMAS + max(profile.max_tokens, asker.longest_answer)
+    async def meter(self, asker: "BudgetedContext", call: Call) -> Response:
+        most = len(call.prompt.encode()) // 2 + _FOR_SCHEMAS + call.max_tokens
         async with self._settled:  # a call in flight will most likely cost less than was set aside for it
             await self._settled.wait_for(lambda: not self._reserved or self.spent + self._reserved + most <= self.limit)
             if self.spent + most > self.limit:
                 raise Spent
             self._reserved += most
+
+        def report(called: ModelCalled) -> asyncio.Future[str | None]:
+            self.spent += called.input_tokens + called.output_tokens
+            return self.ctx.report(called.model_copy(update={"lists": asker.lists}))
+
         try:
-            ctx = replace(
-                self.ctx, report=lambda called: self.ctx.report(called.model_copy(update={"lists": asker.lists}))
-            )
-            done = await ctx.meter(profile, prompt, call)
-            self.spent += done.input_tokens + done.output_tokens
-            return done
+            return await replace(self.ctx, report=report).meter(call)
         finally:
             self._reserved -= most
             async with self._settled:
@@ -51,7 +47,6 @@ class Budget:
 
     def context_for(
         self,
-        crow: Harness,
         lists: tuple[int, ...],
         db: Db | None = None,
         job: Job | None = None,
@@ -59,7 +54,8 @@ class Budget:
     ) -> "BudgetedContext":
         own: dict[str, Any] = {one.name: getattr(self.ctx, one.name) for one in fields(JobContext)}
         own |= {name: value for name, value in (("db", db), ("job", job), ("roost", roost)) if value is not None}
-        return BudgetedContext(**own, budget=self, lists=lists, longest_answer=crow.sampling.max_tokens or 0)
+        own["_shortened"] = []
+        return BudgetedContext(**own, budget=self, lists=lists)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -68,10 +64,9 @@ class BudgetedContext(JobContext):
 
     budget: Budget
     lists: tuple[int, ...]
-    longest_answer: int
     used: list[int] = field(default_factory=list)
 
-    async def meter(self, profile: Profile, prompt: str, call: Callable[[], Awaitable[Response]]) -> Response:
-        done = await self.budget.meter(self, profile, prompt, call)
+    async def meter(self, call: Call) -> Response:
+        done = await self.budget.meter(self, call)
         self.used.append(done.input_tokens + done.output_tokens)
         return done

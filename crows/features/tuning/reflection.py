@@ -36,7 +36,7 @@ async def reflect(
 ) -> tuple[dict[str, Any], str]:
     """The fields in which the new variant departs from the live harness, and the pattern that it answers."""
     reviewer = roster.first(budget.ctx.db, "reviewer")
-    ctx = budget.context_for(reviewer, tuple({one.list for one in rollouts if one.list}))
+    ctx = budget.context_for(tuple({one.list for one in rollouts if one.list}))
 
     def read_harness(given: dict[str, Any]) -> tuple[dict[str, Any], str]:
         fields: dict[str, Any] = {name: given[name] for name in ("prompt", "output") if name in given}

@@ -61,7 +61,7 @@ async def roll_out(budget: Budget, crow: Harness, case: Case) -> Attempt:
             if jobs[0].kind != WorkTurn.stored_as:
                 feed(_from_the_record(tx, jobs[0], crow, case))
                 continue
-            ctx = budget.context_for(roster.named(tx, item.holder), case.lists, tx, jobs[0], Roost(tx, tx, None))
+            ctx = budget.context_for(case.lists, tx, jobs[0], Roost(tx, tx, None))
             try:
                 feed(await take_turn(ctx, tx.brief(jobs[0], WorkTurn)))
             except Unusable as error:

@@ -63,4 +63,4 @@ async def _judge(budget: Budget, case: Case, attempt: Attempt) -> Verdict:
     judge, form = roster.first(budget.ctx.db, "reviewer"), Form("score", "Score it.", fields, read)
     values: dict[str, object] = {"case": case, "attempt": attempt}
     turn = Turn(judge, "features/tuning/judge.j2", values, [form], "reviewer")
-    return (await run_turn(budget.context_for(judge, case.lists), turn)).move
+    return (await run_turn(budget.context_for(case.lists), turn)).move

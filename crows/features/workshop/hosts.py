@@ -55,6 +55,9 @@ class _WorkshopHost(ItemHost):
     def has_standing_grant(self, db: Db, action: Action) -> bool:
         return False
 
+    def runs_once(self, action: Action) -> bool:
+        return action.state == "approved" and action.tool in RUNS  # an edit can be made again
+
     def wish(self, tool: str) -> str:
         return _WISHES.get(tool) or super().wish(tool)
 

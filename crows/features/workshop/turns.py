@@ -47,7 +47,7 @@ async def plan(ctx: BuildContext, brief: PlanTurn) -> Crafted:
         "steps": steps,
         "request": next((step.text for step in reversed(steps) if step.kind == "request"), ""),
     }
-    move, _ = await run_turn(ctx, Turn(crow, "features/workshop/plan.j2", values, forms, small=small.plan))
+    move, *_ = await run_turn(ctx, Turn(crow, "features/workshop/plan.j2", values, forms, small=small.plan))
     return Crafted(job=ctx.job.id, move=move)
 
 
@@ -61,7 +61,7 @@ async def build(ctx: BuildContext, brief: BuildTurn) -> Crafted:
     crow, values = roster.named(ctx.db, brief.crow), await describe_task(ctx) | {"steps": steps_to_show(ctx)}
     deliver = Form("deliver", "Hand the change in.", {"result": field("string", "what and why")}, moves.read_delivery)
     forms = [*(moves.use_tool(tool(ctx)) for tool in BUILDING), deliver, escalate(ctx)]
-    move, _ = await run_turn(ctx, Turn(crow, "features/workshop/build.j2", values, forms, small=small.build))
+    move, *_ = await run_turn(ctx, Turn(crow, "features/workshop/build.j2", values, forms, small=small.build))
     return Crafted(job=ctx.job.id, move=move)
 
 

@@ -1,0 +1,219 @@
+"""A model as crows calls it, whatever its provider: each request is fitted to it, paced, timed, metered and retried."""
+
+import asyncio
+import random
+import re
+from collections.abc import Awaitable, Callable, Sequence
+from dataclasses import replace
+
+from crows.clock import Clock
+from crows.models.catalogue import Listing
+from crows.models.errors import (
+    Busy,
+    DoesNotFit,
+    LimitTooHigh,
+    Passing,
+    Refused,
+    TimedOut,
+    TooLong,
+    WantsResponses,
+)
+from crows.models.messages import Message, Text, as_prompt, as_text, has_calls, has_pictures, says, without_pictures
+from crows.models.model import Call, Meter, Model, Options, Response, ToolSpec, unmetered
+from crows.models.pace import Pace
+from crows.models.profile import Profile
+from crows.models.window import Fitted, Window, estimate_request, used_up_by_reasoning
+
+_MOST_ROUNDS = 14
+_MOST_REFUSALS = 3
+_MOST_BUSY = 12
+_FITS_ANY = 1500
+"""A prompt of so few tokens goes without asking the endpoint for its window."""
+_PROBE = Fitted([says("system", "You are being checked."), says("user", "Say OK.")], 20, 16)
+_PADDING = "one two three four five six seven eight nine ten " * 20
+
+
+class Client:
+    def __init__(
+        self,
+        profile: Profile,
+        connect: Callable[[Profile], Model],
+        describe: Callable[[Profile, str], Awaitable[Listing]],
+        pace: Pace,
+        clock: Clock,
+    ) -> None:
+        self._connect, self._describe, self._pace, self._clock = connect, describe, pace, clock
+        self._model = connect(profile)
+        self.profile = self._model.profile
+        """The settings, with what has been learned since."""
+        self._given = profile
+        self._window = Window(self.profile.window)
+        self._others: dict[str, Client] = {}
+        self._looked_up: asyncio.Task[None] | None = None
+        self._left_behind: list[Model] = []
+        self._tools_worked = False
+        self._tool_refusals = self._history_refusals = 0
+
+    def named(self, name: str | None) -> "Client":
+        """Another of the endpoint's models, as a crow's file may name. What is learned of it is its own."""
+        if not name or name == self._given.name or self._given.base_url is None:
+            return self
+        if name not in self._others:
+            profile = replace(self._given, name=name, named_by_crow=True)
+            self._others[name] = Client(profile, self._connect, self._describe, self._pace, self._clock)
+        return self._others[name]
+
+    def note_tools_refused(self) -> None:
+        """Count a request that was refused with tools and answered without. One alone may have had another cause."""
+        self._tool_refusals += 1
+        if self._tool_refusals >= _MOST_REFUSALS and not self._tools_worked:
+            self.profile = replace(self.profile, moves="json")
+
+    async def request(
+        self, messages: Sequence[Message], tools: Sequence[ToolSpec], options: Options, meter: Meter = unmetered
+    ) -> Response:
+        """One whole answer. Raises `Postponed` where it is worth asking again later, and any other `ModelError`."""
+        if has_pictures(messages) or estimate_request(messages, tools) > _FITS_ANY:
+            await self.look_up()
+        learned = self._window
+        blind, least = self.profile.pictures is False, 0
+        flat = flat_before = not tools or self._history_refusals >= _MOST_REFUSALS
+        for _ in range(_MOST_ROUNDS):
+            shown, model = without_pictures(messages) if blind else messages, self._model
+            sent = learned.fit(as_text(shown) if flat else shown, tools, options.max_tokens, least)
+            try:
+                response = await self._persist(meter, sent, tools, options, learned)
+            except WantsResponses:
+                self._go_over_to_responses(model)
+            except TooLong as error:
+                learned = learned.shrunk(error, sent)
+                if error.window:
+                    self._keep(learned)
+            except LimitTooHigh as error:
+                if not 0 < error.most < sent.max_tokens:
+                    raise
+                learned.most_answer = error.most
+            except Refused as error:
+                if has_pictures(sent.messages) and re.search("image|vision|modal", error.objection):
+                    blind = True
+                elif has_calls(sent.messages) and not error.billed:
+                    flat = True
+                else:
+                    raise
+            else:
+                if await self._was_cut(meter, sent, tools, options, response, learned):
+                    self._keep(learned := learned.was_cut(sent, response))
+                elif self._can_think_longer(sent, options, response, learned, least):
+                    least = sent.max_tokens * 4
+                else:
+                    learned.note(sent, response)
+                    learned.least_answer = max(learned.least_answer, 0 if response.cut_off else least)
+                    self._keep(learned)
+                    self._tools_worked |= bool(response.message.calls)
+                    self._history_refusals += flat and not flat_before
+                    if has_pictures(messages) and self.profile.pictures is None:
+                        self.profile = replace(self.profile, pictures=not blind)
+                    return response
+        raise DoesNotFit(f"{self.profile.where} took no form of this request, however short. Check model.window.")
+
+    async def look_up(self) -> None:
+        """Fill in what the endpoint or a published table says of the model, once. Settings come first."""
+
+        async def ask() -> None:
+            listing, known = await self._describe(self.profile, self.profile.name), self.profile
+            self._window.size = self._window.size or listing.window
+            self._pace.most = min(self._pace.most, listing.slots or self._pace.most)
+            pictures = listing.pictures if known.pictures is None else known.pictures
+            self.profile = replace(known, window=self._window.size, pictures=pictures)
+
+        self._looked_up = self._looked_up or asyncio.create_task(ask())
+        await asyncio.shield(self._looked_up)
+
+    async def close(self) -> None:
+        if self._looked_up is not None:
+            self._looked_up.cancel()
+        for part in (*self._others.values(), *self._left_behind, self._model):
+            if close := getattr(part, "close", None):
+                await close()
+
+    def _keep(self, learned: Window) -> None:
+        if (learned.size or 0) <= (self._window.size or 10**9) and learned.size:
+            self._window, self.profile = learned, replace(self.profile, window=learned.size)
+
+    def _go_over_to_responses(self, refusing: Model) -> None:
+        if refusing is self._model:  # or another call has already seen to it
+            self.profile = replace(self.profile, api="responses")
+            self._left_behind.append(self._model)
+            self._model = self._connect(self.profile)
+
+    def _can_think_longer(self, sent: Fitted, options: Options, response: Response, window: Window, least: int) -> bool:
+        is_at_most = sent.max_tokens < least or sent.max_tokens >= window.most_answer
+        is_at_most |= not window.of_plan and sent.max_tokens < options.max_tokens
+        return not (options.logprobs or is_at_most) and used_up_by_reasoning(response, sent.max_tokens)
+
+    async def _was_cut(
+        self, meter: Meter, sent: Fitted, tools: Sequence[ToolSpec], options: Options, answer: Response, window: Window
+    ) -> bool:
+        """Whether the server dropped a part of the prompt unasked. It did if a longer one is counted as no longer."""
+        if self.profile.api != "compatible" or not window.may_have_cut(sent, answer):
+            return False
+        longest = max(sent.messages, key=lambda message: len(message.text))
+        padded = [replace(one, parts=(Text(_PADDING), *one.parts)) if one is longest else one for one in sent.messages]
+        longer = Fitted(padded, sent.tokens, _PROBE.max_tokens)
+        try:
+            again = await self._persist(meter, longer, tools, options, window)
+        except Refused:  # a server that objects to a long prompt does not cut one
+            return False
+        return again.input_tokens < answer.input_tokens + _PADDING.count(" ") // 2
+
+    async def _persist(
+        self, meter: Meter, sent: Fitted, tools: Sequence[ToolSpec], options: Options, window: Window
+    ) -> Response:
+        """Try a request until it is answered, or it is plain whether the fault is its own or the endpoint's."""
+        failures = turned_away = 0
+        while True:
+            if self._pace.is_down:
+                await self._check_is_up(meter, window, only_if_down=True)
+            try:
+                return await self._attempt(meter, sent, tools, options, window)
+            except Busy as error:
+                turned_away += 1
+                if not self.profile.retries or turned_away == _MOST_BUSY:
+                    raise self._pace.postpone(error, least=30 if self.profile.retries else 1) from None
+            except Passing as error:
+                if failures == self.profile.retries or (error.after or 0) > 60:
+                    if error.outage:
+                        raise self._pace.go_down(error) from None
+                    await self._check_is_up(meter, window)
+                    raise
+                await self._clock.sleep((error.after or 0) + 0.5 * 2 ** min(failures, 6) * random.uniform(0.5, 1))
+                failures += 1
+
+    async def _check_is_up(self, meter: Meter, window: Window, *, only_if_down: bool = False) -> None:
+        """Raise `Postponed` unless a tiny request gets an answer, or at least a refusal."""
+        async with self._pace.checking:
+            if only_if_down and not self._pace.is_down:
+                return
+            try:
+                await self._attempt(meter, _PROBE, (), Options(0, _PROBE.max_tokens), window)
+            except (Busy, Refused):
+                self._pace.is_down = False
+            except Passing as error:
+                raise self._pace.go_down(error) from None
+
+    async def _attempt(
+        self, meter: Meter, sent: Fitted, tools: Sequence[ToolSpec], options: Options, window: Window
+    ) -> Response:
+        async def make() -> Response:
+            try:
+                async with self._pace.limit(self.profile.timeout_seconds):
+                    return await self._model.request(sent.messages, tools, replace(options, max_tokens=sent.max_tokens))
+            except TimeoutError:
+                limit = f"{self.profile.timeout_seconds:g} s (model.timeout_seconds)"
+                raise TimedOut(f"{self.profile.where} did not answer within {limit}.") from None
+
+        read, likely = round(sent.tokens * max(window.density, 1)), window.longest_seen or sent.max_tokens
+        shortened = f"about {sent.left_out:,} characters of its material did not fit {window}" if sent.left_out else ""
+        async with self._pace.turn():
+            prompt = as_prompt(sent.messages)
+            return await meter(Call(self.profile, prompt, make, read, sent.max_tokens, likely, shortened))

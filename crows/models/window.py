@@ -1,0 +1,140 @@
+"""What is known of a model's window, and how a request is made to fit it."""
+
+import json
+import string
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from crows.models.errors import DoesNotFit, TooLong
+from crows.models.messages import File, Material, Message, Part, Text, ToolCall, ToolResult, as_text, joined
+from crows.models.model import Response, ToolSpec
+from crows.wording import excerpt
+
+_PLAIN = (string.ascii_letters + " ").encode()
+_ASCII = bytes(range(128))
+_FOR_PICTURE, _FOR_MESSAGE = 1500, 5
+_LEAST_SHOWN, _LEAST_SHOWN_OF_RESULT = 30, 500
+_LONGEST_ANSWER = 128_000
+_MARGIN = 1.08
+
+
+def estimate_tokens(text: str) -> int:
+    """Words are cheap, figures and punctuation dear, and other scripts cost by their bytes."""
+    data = text.encode(errors="replace")
+    signs, foreign = len(data.translate(None, _PLAIN)), len(data.translate(None, _ASCII))
+    return round((len(data) - signs) / 4.3 + (signs - foreign) / 1.8 + foreign / 4)
+
+
+def estimate_request(messages: Sequence[Message], tools: Sequence[ToolSpec]) -> int:
+    pictures = sum(isinstance(part, File) for message in messages for part in message.parts)
+    offered = json.dumps([(tool.name, tool.description, tool.schema) for tool in tools], ensure_ascii=False)
+    said = sum(estimate_tokens(str(message)) + _FOR_MESSAGE for message in messages)
+    return said + pictures * _FOR_PICTURE + estimate_tokens(offered)
+
+
+@dataclass(frozen=True)
+class Fitted:
+    messages: Sequence[Message]
+    tokens: int
+    """Our own estimate of the prompt."""
+    max_tokens: int
+    left_out: int = 0
+    """How many characters had to go."""
+
+
+@dataclass
+class Window:
+    size: int | None
+    """How many tokens a prompt and its answer may have together."""
+    of_plan: bool = False
+    """The size is an account's allowance for a minute, against which an answer's whole limit counts."""
+    density: float = 1
+    """The endpoint's count of a prompt, over our estimate."""
+    most_answer: int = _LONGEST_ANSWER
+    least_answer: int = 0
+    """The limit that its reasoning has been seen to need."""
+    longest_seen: int = 0
+
+    def fit(self, messages: Sequence[Message], tools: Sequence[ToolSpec], max_tokens: int, least: int = 0) -> Fitted:
+        """Shorten the longest material until the request fits. The task and the instructions are never cut."""
+        least = max(least, self.least_answer)
+        wanted = min(max(max_tokens, least), self.most_answer)
+        if self.size is None:
+            return Fitted(joined(messages), estimate_request(messages, tools), wanted)
+        kept, scale = min(wanted, self.size // 4), max(self.density, 0.85) * _MARGIN
+        room, whole = (self.size - kept) / scale, messages
+        if estimate_request(messages, tools) > room:
+            if estimate_request(_shorten(messages, _LEAST_SHOWN_OF_RESULT), tools) > room:
+                whole = as_text(messages)  # in which the calls can be shortened too
+            messages = _shorten_to(whole, tools, room, self)
+        tokens = estimate_request(messages, tools)
+        wanted = max(kept, least) if self.of_plan else wanted
+        limit = min(wanted, self.most_answer, self.size - int(tokens * scale))
+        return Fitted(joined(messages), tokens, limit, max(0, _length(whole) - _length(messages)))
+
+    def shrunk(self, error: TooLong, sent: Fitted) -> "Window":
+        """What a refusal of this request says of the window."""
+        if error.window is not None and error.window < (self.size or error.window + 1):
+            return replace(self, size=error.window, of_plan=error.of_plan)
+        if error.window is not None and error.window == self.size:
+            return replace(self, density=max(self.density, 0.85) * 1.3)
+        return replace(self, size=min(int(sent.tokens * self.density * 0.6) * 4 // 3, int((self.size or 10**9) * 0.8)))
+
+    def may_have_cut(self, sent: Fitted, response: Response) -> bool:
+        """Whether the prompt's count is too low, or stops just at a likely size of window."""
+        counted = response.input_tokens
+        if sent.tokens < 1500 or not counted:
+            return False
+        sizes = (self.size or 0, (self.size or 0) // 2, *(2**power for power in range(10, 19)))
+        at_edge = any(abs(size - counted) <= 8 for size in sizes)
+        return counted < sent.tokens * min(self.density, 1) * (1.5 if at_edge else 0.7)
+
+    def was_cut(self, sent: Fitted, response: Response) -> "Window":
+        """What a prompt that the server cut says of the window. Some keep only a part of what would have fitted."""
+        return self.shrunk(TooLong("", "", window=max(response.input_tokens, 1024)), sent)
+
+    def note(self, sent: Fitted, response: Response) -> None:
+        self.longest_seen = max(self.longest_seen, response.output_tokens)
+        if sent.tokens >= 1500:
+            self.density = min(max(response.input_tokens / sent.tokens, 0.4), 4)
+
+    def __str__(self) -> str:
+        of = "the account's limit of {:,} tokens a minute" if self.of_plan else "the model's window of {:,} tokens"
+        return of.format(self.size or 0)
+
+
+def _length(messages: Sequence[Message]) -> int:
+    return sum(len(str(message)) for message in messages)
+
+
+def _shorten_to(messages: Sequence[Message], tools: Sequence[ToolSpec], room: float, window: Window) -> list[Message]:
+    low, high = _LEAST_SHOWN, max(_LEAST_SHOWN, int(room) * 5)
+    if (needed := estimate_request(_shorten(messages, low), tools)) > room:
+        raise DoesNotFit(
+            f"This does not fit {window}: with all its material cut short, it still takes about {needed:,}, and the "
+            "answer needs room too. Give the model a larger window (model.window), or the crow fewer tools."
+        )
+    while low < high:
+        middle = (low + high + 1) // 2
+        low, high = (middle, high) if estimate_request(_shorten(messages, middle), tools) <= room else (low, middle - 1)
+    return _shorten(messages, low)
+
+
+def _shorten(messages: Sequence[Message], length: int) -> list[Message]:
+    def short(part: Part) -> Part:
+        if not isinstance(part, Material | ToolResult) or len(part.text) <= length + 1:
+            return part
+        return replace(part, text=excerpt(part.text, length) if length > 200 else part.text[:length] + "…")
+
+    return [replace(message, parts=tuple(map(short, message.parts))) for message in messages]
+
+
+def used_up_by_reasoning(response: Response, limit: int) -> bool:
+    """Whether an answer was cut off with most of its limit spent on what cannot be seen."""
+    shown = [part.text if isinstance(part, Text) else part.arguments for part in _visible(response.message)]
+    seen = estimate_tokens("".join(shown))
+    return response.cut_off and (not seen or response.output_tokens - seen * 2 > limit / 4)
+
+
+def _visible(message: Message) -> list[Text | ToolCall]:
+    return [part for part in message.parts if isinstance(part, Text | ToolCall)]
