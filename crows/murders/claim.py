@@ -4,7 +4,9 @@ from crows.agent.approvals.approval import void_pending
 from crows.agent.tools.actions import drop_waiting_calls, open_action
 from crows.domain.items.item import Item, enter
 from crows.domain.nests.nest import is_stopped
+from crows.engine.rows import of_kind
 from crows.engine.tx import Tx
+from crows.murders.briefs import SaveResult
 from crows.murders.hosts import host_for
 
 
@@ -17,9 +19,10 @@ def proceed(tx: Tx, item: Item) -> None:
 
 
 def release(tx: Tx, item: Item, why: str) -> bool:
-    """Take an item's claim away, so that later deliveries are dropped. False if an approved action is past recall."""
+    """Take an item's claim away, so that later deliveries are dropped. False if an action or a result is past recall."""
     action = open_action(tx, item)
-    if tx.open_jobs("item = ? and state = 'begun'", item.id) or (action is not None and action.state == "underway"):
+    is_ending = tx.open_jobs(f"item = ? and (state = 'begun' or {of_kind(SaveResult)})", item.id)
+    if is_ending or (action is not None and action.state == "underway"):
         return False
     tx.drop_jobs("item = ?", item.id)
     void_pending(tx, item, why)

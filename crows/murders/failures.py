@@ -47,8 +47,8 @@ def _park_nest(tx: Tx, nest: int, reason: str) -> None:
     approved = "exists (select 1 from actions where item = items.id and state in ('approved', 'underway'))"
     clause = f"where nest = ? and state in ('queued', 'working', 'reviewing') and {accepted} and not {approved}"
     for item in tx.all(Item, f"{clause} order by id", nest):
-        release(tx, item, "the model is out of reach")
-        enter(tx, item, "failed", block="outage", reason=reason)
+        if release(tx, item, "the model is out of reach"):
+            enter(tx, item, "failed", block="outage", reason=reason)
     tx.drop_jobs("nest = ? and lane = 'model' and list is not null", nest)
     announce(tx, nest, reason, [Button(label="Retry", action="retry", style="primary")])
 

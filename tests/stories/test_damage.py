@@ -1,7 +1,10 @@
 """People's words and the crows' work arrive as they were written."""
 
+import asyncio
+
 import pytest
 
+from crows.agent.tools.files import WriteFile
 from tests.standins.model import deliver, hand_off, say, send_mail, text, use_tool
 
 AWKWARD = [
@@ -156,3 +159,35 @@ async def test_a_crow_cannot_say_that_a_file_was_saved_after_its_write_failed(ne
     await nest.give("put the plan in plan.md")
 
     assert nest.item(1).result == "The plan." and nest.post("the tool record shows no such thing", by="Sable")
+
+
+async def test_a_stop_while_a_long_result_is_being_saved_does_not_lose_it(nest, monkeypatch):
+    reached, released, write = asyncio.Event(), asyncio.Event(), WriteFile.run
+
+    async def write_slowly(*arguments):
+        reached.set()
+        await released.wait()
+        return await write(*arguments)
+
+    monkeypatch.setattr(WriteFile, "run", write_slowly)
+    nest.model.queue("Quill", deliver("A line of the handbook. " * 150 + "The end."))
+    await nest.give("write the handbook", wait=False)
+    await reached.wait()
+    await nest.command("stop", wait=False)
+    await nest.until(lambda: nest.app.db.value("select stopped from nests"))
+    released.set()
+    await nest.settle()
+
+    await nest.command("resume")
+
+    assert nest.states == ["done"] and nest.post("The end.") and len(nest.model.calls_by("Quill")) == 1
+
+
+@pytest.mark.parametrize("words", ["The plan is now in plan.md.", "Der Plan liegt in plan.md."])
+async def test_an_item_whose_file_could_not_be_written_is_not_done_whatever_its_result_says(nest, words):
+    (nest.home / "nests").write_text("a file where the folder should be")
+    nest.model.queue("Quill", use_tool("write_file", path="plan.md", text="The plan."), deliver(words))
+
+    await nest.give("write the plan to plan.md")
+
+    assert nest.states == ["drafted"] and nest.post("plan.md could not be saved.", by="Quill")

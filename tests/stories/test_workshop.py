@@ -424,3 +424,25 @@ async def test_only_an_owner_ties_a_nest_and_a_wrong_repository_is_named(nest, r
     await nest.give("fix the shop")
 
     assert nest.post(told, by="Corvin") and nest.states == ["failed"]
+
+
+async def test_a_build_with_a_long_result_leaves_no_copy_behind(nest, repo):
+    await tie(nest, repo)
+    await nest.restart(work={"long_result_chars": 100})
+    nest.model.queue("Jackdaw", write("login"))
+
+    await start(nest, task("login"))
+
+    assert nest.item(1, 1).file and list((nest.home / "workshop").glob("*/*")) == []
+
+
+async def test_an_approved_edit_is_made_again_after_a_crash(nest, repo):
+    nest.write_crow("Jackdaw", trust="nestling")
+    await tie(nest, repo)
+    nest.model.queue("Jackdaw", write("login"))
+    await start(nest, task("login"))
+
+    await nest.crash(lambda: approve(nest, "asks to use write_code"), "tool_ran", committed=False)
+    await nest.start()
+
+    assert nest.item(1, 1).state in ("done", "drafted") and nest.posts("Outcome unknown") == []

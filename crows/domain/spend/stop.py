@@ -37,5 +37,5 @@ def _follow(tx: Tx, nest: int, was: bool, by: str) -> None:
     tx.execute(f"update posts set held = ? where {unsent} and live is not 'board'", stopped, nest)
     if stopped:
         tx.execute(f"update posts set state = 'dropped' where {unsent} and rank = 2", nest)  # banter does not keep
-        tx.drop_jobs("nest = ? and (lane = 'model' or item is not null)", nest)
+        tx.drop_jobs("nest = ? and (lane = 'model' or (item is not null and rank > 0))", nest)  # 0 saves a result
     tx.record(NestStopped(nest=nest, by=by) if stopped else NestResumed(nest=nest, by=by))

@@ -4,6 +4,7 @@ import os
 from pathlib import Path
 
 from crows.domain.items.needs import needed_by
+from crows.engine.rows import of_kind
 from crows.engine.runner import JobError
 from crows.features.workshop.build import Build, task_of
 from crows.features.workshop.building import Commit, Prepare, name_files
@@ -14,6 +15,7 @@ from crows.features.workshop.joining import Join, Publish, finished_tasks
 from crows.features.workshop.plan import is_sensitive, owns
 from crows.features.workshop.planning import Clear, Survey
 from crows.features.workshop.shipping import Ship
+from crows.murders.briefs import SaveResult
 from crows.redaction import redact
 from crows.wording import shorten
 
@@ -115,7 +117,8 @@ async def publish(ctx: BuildContext, brief: Publish) -> Published:
 
 
 async def clear(ctx: BuildContext, brief: Clear) -> Cleared:
-    if not ctx.db.open_jobs("item = ?", ctx.db.get(Build, brief.build).item):  # or it was taken up again
+    item = ctx.db.get(Build, brief.build).item
+    if not ctx.db.open_jobs(f"item = ? and not {of_kind(SaveResult)}", item):  # or it was taken up again
         await copy_of(ctx.loop.home, brief.build).remove()
     return Cleared(job=ctx.job.id)
 
