@@ -18,9 +18,11 @@ _TICKS_IN_A_DOLLAR = 10**10
 _TAGS = "think|thinking|reasoning"
 _OPENED = re.compile(rf"\A\s*(?:<({_TAGS})>.*?(?:</\1>|\Z)(?:\s*(?=<(?:{_TAGS})>))?)+", re.DOTALL | re.IGNORECASE)
 # Some chat templates open the tag themselves, so that only its end is in the answer. An end tag that stands in JSON or
-# in code, or that follows a space or a quote, is being written about.
+# in code, or that follows a space or a quote and ends no paragraph, is being written about.
 _UNOPENED = re.compile(
-    rf"""\A(?![\s`]*(?:json\s*)?[{{\[])(?:(?!<(?:{_TAGS})>|```).)*?(?<![ \t`"'])</(?:{_TAGS})>""", re.DOTALL
+    rf"\A(?![\s`]*(?:json\s*)?[{{\[])(?:(?>```.*?```)|(?!<(?:{_TAGS})>|```).)*?"
+    rf"""(?:(?<![ \t`"'])</(?:{_TAGS})>|</(?:{_TAGS})>(?=\n\n))""",
+    re.DOTALL,
 )
 _END_TAG = re.compile(rf"</(?:{_TAGS})>")
 _PADDING = re.compile(r"\A(?:[ \t\r]*\n)*(?: (?=\S))?")

@@ -30,6 +30,8 @@ async def test_moves_travel_as_schema_constrained_json_where_the_profile_says_so
     [
         [text(f"<think>SECRET {{}}</think>\n{DELIVERY}")],
         [text(f"SECRET {{x}}</think>{DELIVERY}")],
+        [text(f"Perhaps:\n```json\n{DELIVERY.replace('The invite', 'SECRET')}\n```\nNo.\n</think>\n\n{DELIVERY}")],
+        [text(f'I will not say "SECRET"</think>\n\n{DELIVERY}')],
         [text(DELIVERY, reasoning_content="SECRET")],
         [text([{"type": "thinking", "text": "SECRET"}, {"type": "text", "text": DELIVERY}])],
         [deliver("<think>SECRET</think>The invite.")],
