@@ -51,7 +51,9 @@ if TYPE_CHECKING:
 
 FEATURES = (DEBATES, ROUTINES, STAFF, WATCHING, RECORD, WORKSHOP, TUNING, X, VAULT)
 """All that is added to the core. Their rules run in this order."""
-REGISTRY = RULES = Registry([CORE, *FEATURES])  # `RULES` is its name in `crows.rules`
+OFF: tuple[Feature, ...] = ()
+"""Move a feature here to take it out. What it stored stays readable, and `forget` still erases it."""
+REGISTRY = RULES = Registry([CORE, *FEATURES], OFF)  # `RULES` is its name in `crows.rules`
 
 _TOOL_SLOTS = 4
 _LONG_SLOTS = 16  # for the lane "shop", whose jobs can take minutes
@@ -78,7 +80,8 @@ class App:
         embedder: Embedder | None = None,
         features: Sequence[Feature] | None = None,
     ) -> None:
-        self.features = REGISTRY if features is None else Registry([CORE, *features])
+        off = [one for one in (*FEATURES, *OFF) if one not in (features or ())]
+        self.features = REGISTRY if features is None else Registry([CORE, *features], off)
         self.home = Home(home, environ, self.features)
         self.settings = self.home.settings
         self.toolbox = build_toolbox(self.settings, home, clock)

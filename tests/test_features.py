@@ -6,6 +6,7 @@ from dataclasses import replace
 import pytest
 
 from crows.app import FEATURES
+from crows.features.record.forgetting import forget
 from tests.reference import ROOT
 from tests.repos import make_repo
 from tests.standins.model import Held, Move, say, send_mail
@@ -101,3 +102,18 @@ def test_the_core_names_none_of_the_extras():
 
     assert len(core) > 100 and [file.name for file in core if names.search(file.read_text("utf-8"))] == []
     assert len(list(ROOT.glob("crows/*/__init__.py"))) <= 11
+
+
+async def test_with_a_feature_off_a_crow_may_still_name_its_tool_and_forget_spares_its_rows(nest):
+    nest.write_crow("Rook", tools=["read_file", "workshop"])
+    await nest.command("every day 9:00 UTC plan my zebra day")
+    await nest.wait(minutes=24 * 60)
+    nest.features = [one for one in without("workshop") if one.name != "routines"]
+    await nest.restart()
+
+    await forget(nest.app.loop, 1)
+
+    nest.features = None
+    await nest.restart()
+    await nest.command("every")
+    assert "zebra" in nest.told()

@@ -76,7 +76,8 @@ class Feature:
 class Registry:
     """The features of one installation, merged in their order."""
 
-    def __init__(self, features: Sequence[Feature] = ()) -> None:
+    def __init__(self, features: Sequence[Feature] = (), off: Sequence[Feature] = ()) -> None:
+        """Those that are `off` do nothing, but what they stored is still known, and can be erased."""
         self.rules: dict[type[Event], list[Rule]] = {}
         for table in (*(one.first_rules for one in features), *(one.rules for one in features)):
             for event, rules in table.items():
@@ -86,9 +87,10 @@ class Registry:
         self.views = {kind: draw for one in features for kind, draw in one.views.items()}
         self.hosts = {craft: host for one in features for craft, host in one.hosts.items()}
         self.requests = {key: serve for one in features for key, serve in one.requests.items()}
-        self.erasable = {row: sql for one in features for row, sql in one.erasable.items()}
+        self.erasable = {row: sql for one in (*features, *off) for row, sql in one.erasable.items()}
+        self._idle = [part for one in off for part in (*one.tools, *one.hooks)]
         self._parts = [part for one in features for part in (*one.commands, *one.tools, *one.proposals, *one.hooks)]
 
-    def declared(self, kind: type[T]) -> list[T]:
+    def declared(self, kind: type[T], *, even_off: bool = False) -> list[T]:
         """The commands, toolsets, proposals or hooks of this class."""
-        return [part for part in self._parts if isinstance(part, kind)]
+        return [part for part in (*self._parts, *self._idle * even_off) if isinstance(part, kind)]

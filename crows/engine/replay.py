@@ -49,6 +49,10 @@ def read_log(db: Db, condition: str = "1", *parameters: object, after: int = 0) 
     sql = f"select seq, at, cause, type, data from events where ({condition}) and seq > ? order by seq limit {_PAGE}"
     while page := db.rows(sql, *parameters, seq):
         for seq, at, cause, kind, data in page:
+            if kind not in types:
+                raise CrowsError(
+                    f"Event {seq} of the log is a {kind!r}, which no feature here declares, or is damaged."
+                )
             try:
                 event = db.load(types[kind], json.loads(data))
             except (KeyError, ValueError):

@@ -50,7 +50,7 @@ class Toolset:
 def tool_names(features: Registry, servers: Collection[str] = ()) -> set[str]:
     """The names of the tools and groups that a crow's file may list."""
     names = {tool.name for tool in (ListFiles, ReadFile, WriteFile, SendMail, ReadPage, WebSearch)} | {"web"}
-    names |= {name for toolset in features.declared(Toolset) for name in toolset.names}
+    names |= {name for toolset in features.declared(Toolset, even_off=True) for name in toolset.names}
     return names | {server + end for server in servers for end in ("", "_*")}
 
 

@@ -103,7 +103,7 @@ async def forget(loop: Loop, number: int) -> None:
     await asyncio.sleep(_CALLS_END_SECONDS)  # a call that has just been answered still logs its prompt
     try:
         _delete_files(loop.db, loop.home / "nests", loop.db.get(TodoList, number))
-        for hook in loop.db.features.declared(ErasesFiles):
+        for hook in loop.db.features.declared(ErasesFiles, even_off=True):
             await hook.call(loop, number)
     except OSError as error:
         raise CrowsError(f"Cannot delete {error.filename}: {error.strerror}. Mend that, and forget it again.") from None
