@@ -25,12 +25,14 @@ class MovedClock(Clock):
     def __init__(self):
         self.time = time.time()
         self.naps = []
+        self.naps_pass = False
 
     def now(self):
         return self.time
 
     async def sleep(self, seconds):
         self.naps.append(seconds)
+        self.time += seconds * self.naps_pass
         await asyncio.sleep(0)
 
 
@@ -125,6 +127,25 @@ class Nest:
         await self.app.sweep()
         await self.app.beat()
         await self.settle()
+
+    async def wait_for_model(self, most=60):
+        """Let time pass for as long as work waits for a provider."""
+        for _ in range(most):
+            if not self.app.is_waiting:
+                return
+            await self.wait(seconds=10)
+        raise AssertionError("work is still waiting for the model")
+
+    async def use(self, provider, **settings):
+        """Go on with another provider, given only its address, key and name. Naps now take time, as it counts it."""
+        await self.kill()
+        await self.model.close()
+        self.model, self.clock.naps_pass = await provider.start(), True
+        provider.now = self.clock.now
+        self.environ = {"OPENAI_BASE_URL": provider.url, "CROWS_MODEL": provider.name}
+        self.environ |= {"OPENAI_API_KEY": provider.key} if provider.key else {}
+        await self.restart(**settings)
+        return provider
 
     async def _act(self, action, wait):
         outcome = await action

@@ -21,7 +21,7 @@ from crows.models.classifier import Odds, Typed
 from crows.models.errors import Busy, DoesNotFit, ModelError, Postponed, TimedOut
 from crows.models.messages import Message, Part, Text, ToolCall
 from crows.models.model import Call, Response
-from crows.models.prices import price
+from crows.models.prices import cost_of
 from crows.models.roles import Models
 from crows.port import Adapter
 from crows.redaction import redact
@@ -79,10 +79,6 @@ class JobContext:
         return done
 
     def _count(self, call: Call, done: Response, estimated: bool = False) -> None:
-        tokens, profile = (done.input_tokens, done.output_tokens), call.profile
-        dollars = done.dollars
-        if dollars is None or None not in (profile.input_price, profile.output_price):
-            dollars = price(profile, done.model, *tokens, done.cached_tokens, done.cache_write_tokens)
         called = ModelCalled(
             job=self.job.id,
             model=done.model,
@@ -90,7 +86,7 @@ class JobContext:
             answer=str(done.message),
             input_tokens=done.input_tokens,
             output_tokens=done.output_tokens,
-            dollars=dollars,
+            dollars=cost_of(call.profile, done),
             estimated=estimated,
         )
         self._submit(self.report(called))

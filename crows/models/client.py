@@ -51,6 +51,7 @@ class Client:
         self._others: dict[str, Client] = {}
         self._looked_up: asyncio.Task[None] | None = None
         self._left_behind: list[Model] = []
+        self._switching = asyncio.Lock()
         self._tools_worked = False
         self._tool_refusals = self._history_refusals = 0
 
@@ -84,7 +85,7 @@ class Client:
             try:
                 response = await self._persist(meter, sent, tools, options, learned)
             except WantsResponses:
-                self._go_over_to_responses(model)
+                await self._go_over_to_responses(model)
             except TooLong as error:
                 learned = learned.shrunk(error, sent)
                 if error.window:
@@ -94,7 +95,7 @@ class Client:
                     raise
                 learned.most_answer = error.most
             except Refused as error:
-                if has_pictures(sent.messages) and re.search("image|vision|modal", error.objection):
+                if has_pictures(sent.messages) and re.search("image|vision|modal|must be a string", error.objection):
                     blind = True
                 elif has_calls(sent.messages) and not error.billed:
                     flat = True
@@ -102,7 +103,9 @@ class Client:
                     raise
             else:
                 if await self._was_cut(meter, sent, tools, options, response, learned):
-                    self._keep(learned := learned.was_cut(sent, response))
+                    known, self._looked_up = learned.size, None
+                    await self.look_up()  # a local server may tell its window only now that the model is loaded
+                    self._keep(learned := learned.was_cut(sent, response) if learned.size == known else learned)
                 elif self._can_think_longer(sent, options, response, learned, least):
                     least = sent.max_tokens * 4
                 else:
@@ -140,11 +143,12 @@ class Client:
         if (learned.size or 0) <= (self._window.size or 10**9) and learned.size:
             self._window, self.profile = learned, replace(self.profile, window=learned.size)
 
-    def _go_over_to_responses(self, refusing: Model) -> None:
-        if refusing is self._model:  # or another call has already seen to it
-            self.profile = replace(self.profile, api="responses")
-            self._left_behind.append(self._model)
-            self._model = self._connect(self.profile)
+    async def _go_over_to_responses(self, refusing: Model) -> None:
+        async with self._switching:
+            if refusing is self._model:  # or another call has already seen to it
+                self._model = await asyncio.to_thread(self._connect, replace(self.profile, api="responses"))
+                self.profile = replace(self.profile, api="responses")
+                self._left_behind.append(refusing)
 
     def _can_think_longer(self, sent: Fitted, options: Options, response: Response, window: Window, least: int) -> bool:
         is_at_most = sent.max_tokens < least or sent.max_tokens >= window.most_answer
@@ -212,7 +216,7 @@ class Client:
                 limit = f"{self.profile.timeout_seconds:g} s (model.timeout_seconds)"
                 raise TimedOut(f"{self.profile.where} did not answer within {limit}.") from None
 
-        read, likely = round(sent.tokens * max(window.density, 1)), window.longest_seen or sent.max_tokens
+        read, likely = round(sent.tokens * max(window.density, 1.2)), window.longest_seen or sent.max_tokens
         shortened = f"about {sent.left_out:,} characters of its material did not fit {window}" if sent.left_out else ""
         async with self._pace.turn():
             prompt = as_prompt(sent.messages)

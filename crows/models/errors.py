@@ -184,7 +184,8 @@ def explain(
         failed = ToolsRefused(refusal, heard)
         failed.billed = True
         return failed
-    if 400 <= status < 500 and status not in (408, 409, 429):
+    is_lack = status == 500 and re.search("image input|requires --jinja", heard)  # as Ollama and llama.cpp tell of one
+    if is_lack or (400 <= status < 500 and status not in (408, 409, 429)):
         return Refused(refusal, heard)
     busy = status in (429, 529) or (status == 503 and re.search("busy|slot", heard, re.IGNORECASE))
     error = Busy(f"{where} is limiting requests ({detail}).") if busy else Passing(f"{where} kept failing ({detail}).")

@@ -39,6 +39,8 @@ class Response:
     cache_write_tokens: int = 0
     dollars: float | None = None
     """The provider's own figure, where it gives one."""
+    served_by: str = ""
+    """The model that the answer names. On Azure only this has a price, since `model` is a deployment's name."""
     cut_off: bool = False
     first_token: tuple[tuple[str, float], ...] = ()
     """What the first token that is not blank might have been, with log probabilities, where they were asked for."""

@@ -1,6 +1,16 @@
 """What a call costs, where that can be known."""
 
+from crows.models.model import Response
 from crows.models.profile import Profile
+
+
+def cost_of(profile: Profile, response: Response) -> float | None:
+    """By the owner's prices, or else the provider's own figure, or else the table."""
+    if response.dollars is not None and None in (profile.input_price, profile.output_price):
+        return response.dollars
+    tokens = response.input_tokens, response.output_tokens, response.cached_tokens, response.cache_write_tokens
+    prices = (price(profile, name, *tokens) for name in (response.served_by or response.model, response.model))
+    return next((known for known in prices if known is not None), None)
 
 
 def price(

@@ -85,13 +85,15 @@ class Window:
         counted = response.input_tokens
         if sent.tokens < 1500 or not counted:
             return False
-        sizes = (self.size or 0, (self.size or 0) // 2, *(2**power for power in range(10, 19)))
-        at_edge = any(abs(size - counted) <= 8 for size in sizes)
-        return counted < sent.tokens * min(self.density, 1) * (1.5 if at_edge else 0.7)
+        return counted < sent.tokens * min(self.density, 1) * (1.5 if self._is_at_edge(counted) else 0.7)
+
+    def _is_at_edge(self, counted: int) -> bool:
+        return any(abs(size - counted) <= 8 for size in (self.size or 1024, *(2**power for power in range(10, 19))))
 
     def was_cut(self, sent: Fitted, response: Response) -> "Window":
-        """What a prompt that the server cut says of the window. Some keep only a part of what would have fitted."""
-        return self.shrunk(TooLong("", "", window=max(response.input_tokens, 1024)), sent)
+        """What a prompt that the server cut says of the window. Ollama drops whole messages, and keeps far less."""
+        is_full = self._is_at_edge(response.input_tokens) or response.input_tokens > max(sent.tokens / 3, 2000)
+        return self.shrunk(TooLong("", "", window=response.input_tokens if is_full else None), sent)
 
     def note(self, sent: Fitted, response: Response) -> None:
         self.longest_seen = max(self.longest_seen, response.output_tokens)

@@ -146,6 +146,7 @@ class _Usage(BaseModel):
 class _Response(BaseModel):
     choices: list[_Choice] = Field(min_length=1)
     usage: _Usage | None = None
+    model: JsonValue = None
 
 
 def _read_calls(message: _Message) -> list[ToolCall]:
@@ -184,6 +185,7 @@ def read_completion(body: object, model: str, request: str) -> Response:
         ),
         cut_off=choice.finish_reason == "length",
         model=model,
+        served_by=str(response.model or ""),
         # An endpoint that reports no usage must still count towards the cap.
         input_tokens=usage.prompt_tokens or len(request) // 4,
         output_tokens=usage.output_tokens or written // 4,

@@ -19,7 +19,7 @@ def proceed(tx: Tx, item: Item) -> None:
 
 
 def release(tx: Tx, item: Item, why: str) -> bool:
-    """Take an item's claim away, so that later deliveries are dropped. False if an action or a result is past recall."""
+    """Take an item's claim away, so that later deliveries are dropped. False if an act or result is past recall."""
     action = open_action(tx, item)
     is_ending = tx.open_jobs(f"item = ? and (state = 'begun' or {of_kind(SaveResult)})", item.id)
     if is_ending or (action is not None and action.state == "underway"):
