@@ -12,6 +12,7 @@ from crows.cli.lists import read_attachment, read_file
 from crows.cli.process import INTERRUPTED, console, first_to_end, run_app, start
 from crows.domain.items.item import ACTIVE, TodoList, is_active, items_of
 from crows.domain.nests.nest import TERMINAL, all_stopped, find_nest, is_stopped
+from crows.domain.spend.ledger import find_own_cap_reached
 from crows.errors import CrowsError
 from crows.features.record.export import as_json, as_markdown
 from crows.platforms import installed_adapters
@@ -125,7 +126,12 @@ async def _work(app: App, terminal: Terminal, lists: list[int], json_out: bool) 
 
 def _conclude(app: App, lists: list[int]) -> int:
     items = [item for todo in lists for item in items_of(app.db, todo)]
-    if any(item.block == "cap" for item in items):
+    parked = next((item for item in items if item.block == "cap"), None)
+    if parked and (own := find_own_cap_reached(app.db, app.loop.clock.now(), parked.nest)):
+        console.print(
+            f'{own} Wait until midnight UTC, or raise it with "nest cap" in `crows chat`. Then `crows resume`.'
+        )
+    elif parked:
         console.print(
             "The daily cap parked some items. Raise CROWS_DAILY_TOKENS, wait until midnight UTC, "
             'or say "extend" in `crows chat`. Then run `crows resume`.'

@@ -3,7 +3,7 @@
 import pytest
 
 from crows.domain.spend.ledger import find_cap_reached
-from tests.standins.model import Held
+from tests.standins.model import Held, say
 
 PRIVATE = "- write my resignation\n- plan my move\n- draft my goodbye"
 
@@ -206,3 +206,35 @@ async def test_the_check_before_a_call_does_not_read_other_days_or_other_nests(n
         nest.app.loop.tx.execute(f"{numbers} insert into spend {rows}")
 
     assert db.value("select count(*) from spend") > 9000 and steps() < 2 * before
+
+
+async def test_the_audit_waits_at_a_nests_own_cap_and_then_reads_what_it_missed(nest):
+    nest.model.queue("Rook", say("I will look into the vans."))
+    await nest.say("@Rook vans, please")
+    await nest.command("nest cap 1")
+    events = nest.app.db.value("select count(*) from events")
+
+    for _ in range(5):
+        await nest.wait(minutes=2)
+    assert nest.app.db.value("select count(*) from events") == events and nest.model.audits == []
+
+    await nest.command("nest cap clear")
+    await nest.wait(minutes=2)
+    assert any("look into the vans" in call.prompt for call in nest.model.audits)
+
+
+async def test_a_routine_that_is_short_but_dear_takes_an_owner(nest):
+    await nest.restart(work={"confirm_above": 2})
+
+    await nest.command("every day 9:00 UTC summarise " + "春季的账目" * 600, by="bo")
+
+    assert "Only an owner" in nest.told("bo") and "roughly" in nest.told("bo")
+
+
+async def test_the_command_line_names_the_terminals_own_cap(crows):
+    (crows.home / "crows.toml").write_text("[spend]\nnest_tokens = 0")
+
+    run = await crows("give", "-", stdin="- write the invite")
+
+    assert '"nest cap" in `crows chat`' in " ".join(run.err.split()) and "CROWS_DAILY_TOKENS" not in run.err
+    assert crows.model.calls == []

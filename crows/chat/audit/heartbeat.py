@@ -1,5 +1,7 @@
 """Find threads that went quiet with something owed or not yet judged, and set them going again."""
 
+import json
+
 from crows.agent.judge import SURE_AT
 from crows.chat.audit.judging import JudgeThread
 from crows.chat.audit.promises import NUDGE_AT
@@ -21,7 +23,8 @@ _OPEN_DEBT = f"{UNSETTLED} and state = 'open' and kind != 'order'"
 _FREE = "kind in ('round', 'answer')"  # these are pressed even when the thread's exchanges are used up
 _QUIET = f"""
     where id in (
-        select thread from lines where not judged and not ?
+        select thread from lines where not judged
+        and (select nest from threads where id = thread) not in (select value from json_each(?))
         union all select thread from debts
         where {_OPEN_DEBT} and ({_FREE} or not (select told_empty from threads where id = thread))
     ) and active_at <= ?
@@ -33,13 +36,15 @@ _QUIET = f"""
     )"""
 
 
-def _at_cap(db: Db, now: float) -> bool:
-    """Whether the daily cap is reached. Judging then waits, so that no promise goes unseen."""
-    return find_cap_reached(db, now) is not None
+def _at_cap(db: Db, now: float, nest: int) -> bool:
+    """Whether a daily cap holds this nest. Judging then waits, so that no promise goes unseen."""
+    return find_cap_reached(db, now, nest) is not None
 
 
 def quiet_threads(db: Db, now: float) -> list[Thread]:
-    threads = db.all(Thread, f"{_QUIET} order by id", _at_cap(db, now), now - db.settings.room.quiet_seconds)
+    unjudged = db.column("select distinct nest from threads where id in (select thread from lines where not judged)")
+    capped = json.dumps([nest for nest in unjudged if _at_cap(db, now, nest)])
+    threads = db.all(Thread, f"{_QUIET} order by id", capped, now - db.settings.room.quiet_seconds)
     return [thread for thread in threads if not is_stopped(db, thread.nest)]
 
 
@@ -48,7 +53,7 @@ def beat(tx: Tx, event: Heartbeat) -> None:
         if thread.id not in event.threads:
             continue
         lines = tx.column("select id from lines where thread = ? and not judged order by id", thread.id)
-        if lines and not _at_cap(tx, tx.now):
+        if lines and not _at_cap(tx, tx.now, thread.nest):
             tx.queue(JudgeThread(lines=lines), thread.nest, thread=thread.id, rank=5)
         else:
             _chase_oldest_debt(tx, thread)
@@ -95,7 +100,7 @@ def go_on_unjudged(tx: Tx, event: JobFailed) -> None:
     tries = tx.value(
         f"{tried} and json_extract(brief, '$.lines[0]') = ?", job.thread, tx.brief(job, JudgeThread).lines[0]
     )
-    _finish_judging(tx, job, for_good=tries >= _TRIES_AT_JUDGING and not _at_cap(tx, tx.now))
+    _finish_judging(tx, job, for_good=tries >= _TRIES_AT_JUDGING and not _at_cap(tx, tx.now, job.nest))
     tx.execute("update threads set active_at = ? where id = ?", tx.now, job.thread)
 
 

@@ -8,6 +8,7 @@ from crows.domain.nests.nest import TERMINAL, may_approve
 from crows.errors import CrowsError
 from crows.features.routines.routine import Routine, end, plan_next
 from crows.features.routines.schedule import EXAMPLE, Schedule, find_zone
+from crows.lists.estimate import estimate_list
 from crows.lists.reading import read_list
 from crows.wording import count, shorten
 
@@ -27,11 +28,14 @@ def _make(call: Call) -> None:
     tx = call.tx
     try:
         schedule, zone, text = Schedule.read(call.rest)
-        size = len(read_list(text, tx.settings.limits).items)
+        estimate = estimate_list(tx, call.nest.id, read_list(text, tx.settings.limits))
     except CrowsError as error:
         raise CommandError(str(error)) from None
+    size = estimate.items
     if size > tx.settings.work.confirm_above:
         call.check_owner(f"make a routine of over {tx.settings.work.confirm_above} items (work.confirm_above)")
+    elif estimate.is_large(tx):
+        call.check_owner(f"make a routine this dear: {str(estimate).rstrip('.')} each time")
     routine = Routine(nest=call.nest.id, requester=call.person, schedule=schedule, zone=_zone(call, zone), text=text)
     for known in tx.all(Routine, "where nest = ? and text = ? and zone = ?", call.nest.id, tx.keep(text), routine.zone):
         if known.schedule == schedule:
