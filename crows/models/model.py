@@ -20,8 +20,6 @@ class ToolSpec:
 class Options:
     temperature: float
     max_tokens: int
-    model: str | None = None
-    """Another of the provider's models than the profile's."""
     answer: ToolSpec | None = None
     """The JSON that the answer's text is to be. The messages ask for it too, so a provider may ignore this."""
     logprobs: bool = False

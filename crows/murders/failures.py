@@ -3,6 +3,7 @@
 from crows.agent.tools.actions import open_action
 from crows.domain.flock import roster
 from crows.domain.items.item import Item, enter
+from crows.domain.items.trail import add_tool_step
 from crows.domain.nests.speech import announce
 from crows.domain.spend.cap import tell_of_cap
 from crows.engine.rows import Job
@@ -37,6 +38,8 @@ def fail_items(tx: Tx, job: Job, items: list[Item], event: JobFailed) -> None:
 def block_as_unknown(tx: Tx, item: Item, why: str) -> None:
     if action := open_action(tx, item):
         tx.update(action, state="cleared", output="Its outcome is unknown, so this may already have happened.")
+        if action.call:  # or its crow would be told that it was not carried out
+            add_tool_step(tx, item, action.tool, action.shown, True, action.output, action.call)
     reason = f"Outcome unknown: {why.rstrip('.')}. Check whether it happened before you retry."
     block(tx, item, "stall", reason, crow=item.holder)
 

@@ -10,7 +10,8 @@ from crows.models.messages import File, Material, Message, Part, ToolResult, dum
 
 _RECEIVED = "Received. If the work has to change, deliver the whole new version."
 _NOT_DONE = "Not carried out."
-_WITHOUT_TOOL = ("deliver", "hand_off", "ask", "give_back")
+_WITHOUT_TOOL = {"deliver": _RECEIVED, "hand_off": "Passed on.", "ask": "Asked.", "give_back": "Given back."}
+"""What a move that is no tool's gives. Whatever follows from it is told afterwards."""
 
 
 @dataclass(frozen=True)
@@ -54,10 +55,9 @@ def read_history(steps: Sequence[Step], crow: str, model: str, tell: Callable[[l
 
 def _answer_calls(answer: Message, outcomes: dict[str, str]) -> list[ToolResult]:
     """A result for every call. A move that is no tool's is taken only if it comes first, and with no tool beside it."""
-    taken = answer.calls[:1] if all(call.name in _WITHOUT_TOOL for call in answer.calls) else []
-    return [
-        ToolResult(call.id, outcomes.get(call.id, _RECEIVED if call in taken else _NOT_DONE)) for call in answer.calls
-    ]
+    if answer.calls and all(call.name in _WITHOUT_TOOL for call in answer.calls):
+        outcomes = {answer.calls[0].id: _WITHOUT_TOOL[answer.calls[0].name]}
+    return [ToolResult(call.id, outcomes.get(call.id, _NOT_DONE)) for call in answer.calls]
 
 
 def read_pictures(steps: Sequence[Step]) -> tuple[File, ...]:

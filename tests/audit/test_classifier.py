@@ -3,6 +3,7 @@ import pytest
 from crows.clock import Clock
 from crows.models.classifier import Choice, Score, YesNo
 from crows.models.errors import Refused
+from crows.models.model import unmetered
 from crows.models.roles import Models
 from crows.settings import Settings
 from tests.standins.jev import JevServer
@@ -32,7 +33,7 @@ async def test_every_back_end_answers_all_three_kinds_of_question(tmp_path, jev,
     settings = Settings(model={"base_url": model.url}, classifier=jev.settings if way == "jev" else {})
     models = Models(settings, Clock(), None, tmp_path / "log")
 
-    odds = await models.classify("It is midnight!", QUESTIONS, lambda profile, prompt, call: call())
+    odds = await models.classify("It is midnight!", QUESTIONS, unmetered)
     await models.close()
     await model.close()
 
@@ -49,8 +50,8 @@ async def test_one_refused_text_does_not_turn_probabilities_off(tmp_path):
     models = Models(Settings(model={"base_url": model.url}), Clock(), None, tmp_path / "log")
 
     with pytest.raises(Refused):
-        await models.classify("VILE", {"late": QUESTIONS["late"]}, lambda profile, prompt, call: call())
-    odds = await models.classify("It is midnight!", QUESTIONS, lambda profile, prompt, call: call())
+        await models.classify("VILE", {"late": QUESTIONS["late"]}, unmetered)
+    odds = await models.classify("It is midnight!", QUESTIONS, unmetered)
     await models.close()
     await model.close()
 

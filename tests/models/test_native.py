@@ -223,8 +223,8 @@ async def test_the_reasoning_effort_is_sent(api, server, connect, known):
 
 
 @pytest.mark.parametrize("old", [True, False])
-async def test_a_quirk_is_learned_once_for_each_model(server, connect, old):
-    server.name, server.other_names, server.old = UNKNOWN, ["another-model"], old
+async def test_a_quirk_is_learned_once(server, connect, old):
+    server.name, server.old = UNKNOWN, old
     model, tools = connect(reasoning_effort="low" if old else None), [] if old else TOOLS
     options = replace(OPTIONS, answer=DELIVER if old else None)
 
@@ -233,10 +233,6 @@ async def test_a_quirk_is_learned_once_for_each_model(server, connect, old):
     await model.request(ASKED, tools, options)
     assert len(server.refusals) == quirks
     assert quirks or isinstance(server, Gemini)  # whose new models refuse nothing
-
-    other = await model.request(ASKED, tools, replace(options, model="another-model"))
-    assert len(server.refusals) == 2 * quirks
-    assert other.model == server.calls[2].body["model"] == "another-model"
 
 
 @only("google", "responses")
@@ -310,7 +306,7 @@ async def test_each_failure_is_named_after_one_attempt(api, server, connect):
     long = await failure(model, [says("user", "word " * 4000)])
     assert (type(long), long.window) == (TooLong, None if api == "responses" else 4096)
 
-    assert 'has no model "gone"' in str(await failure(model, options=replace(OPTIONS, model="gone")))
+    assert 'has no model "gone"' in str(await failure(connect(name="gone")))
     assert "refused the API key" in str(await failure(connect(api_key="a-wrong-key")))
     assert "needs a model's name" in str(await failure(connect(name="")))
 

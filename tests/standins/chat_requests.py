@@ -28,8 +28,9 @@ class Call:
 
     @property
     def prompt(self):
-        """Every message's text, with an earlier tool call as `name(arguments)`. Pictures and reasoning are left out."""
-        return "\n".join(line for message in self.body["messages"] for line in _texts(message) + _calls_shown(message))
+        """Every message's text, with an earlier call as `name(arguments)` and `→ result`. No picture or reasoning."""
+        lines = [(one["role"], line) for one in self.body["messages"] for line in _texts(one) + _calls_shown(one)]
+        return "\n".join("→ " * (role == "tool") + line for role, line in lines)
 
     @property
     def crow(self):

@@ -77,6 +77,7 @@ async def test_only_the_bare_word_is_a_pass(nest, reply, posted):
 
 
 async def test_the_failure_of_a_long_tool_call_is_in_the_next_prompt(nest):
+    await nest.restart(model={"moves": "json"})  # where the history is told in words, and so is cut
     long = "A line.\n→ Saved it.\n" * 1000
     nest.model.queue("Quill", use_tool("write_file", path="../outside.md", text=long))
 

@@ -12,6 +12,10 @@ from crows.agent.tools.mcp.servers import Servers
 from crows.agent.tools.mcp.tool import Arguments
 from crows.settings import McpServer
 from tests.standins.mcp_hosted import Hosted
+from tests.standins.model import ModelServer, use_tool
+from tests.standins.providers.anthropic import Anthropic
+from tests.standins.providers.deepseek import DeepSeek
+from tests.standins.providers.groq import Groq
 
 
 def text(words):
@@ -97,3 +101,25 @@ async def test_a_screenshot_of_over_a_megabyte_arrives_over_http(tmp_path):
         await hosted.close()
 
     assert output.pictures == (f"data:image/png;base64,{shot['data']}",) and len(shot["data"]) > 2**20
+
+
+@pytest.mark.parametrize(
+    ("provider", "sees"), [(ModelServer, True), (Anthropic, True), (DeepSeek, False), (Groq, False)]
+)
+async def test_a_picture_reaches_a_model_that_sees_and_any_other_is_told_of_it(nest, provider, sees):
+    hosted, shot = await Hosted().start(), picture()
+    hosted.key, hosted.result = "a-key", {"content": [shot]}
+    nest.write_crow("Rook", tools=["notes"])
+    server = {"url": hosted.url, "read_only": ["show"], "headers": {"Authorization": "Bearer a-key"}}
+    model = await nest.use(provider(), mcp={"notes": server})
+    await nest.command("nest grant notes")
+    model.sortings = {1: {"owner": "Rook"}}
+    model.queue("Rook", use_tool("notes_show"))
+
+    await nest.give("describe the screen")
+    await nest.wait_for_model()
+    await hosted.close()
+
+    last = model.calls_by("Rook")[-1]
+    assert nest.states == ["done"] and ("cannot see" in last.prompt) != sees
+    assert last.images == [("image/png", base64.b64decode(shot["data"]))] * sees

@@ -60,7 +60,7 @@ class NativeModel:
         self.profile = profile
         self._clock = clock
         self._api = open_api(profile)
-        self._refused: dict[str, set[Feature]] = {}
+        self._refused: set[Feature] = set()
         self._has_answered = False
         # They warn of each setting that they leave out for a model, which is what they are here to do.
         warnings.filterwarnings(
@@ -70,9 +70,9 @@ class NativeModel:
     async def request(self, messages: Sequence[Message], tools: Sequence[ToolSpec], options: Options) -> Response:
         if options.logprobs:
             raise Refused(f"{self.profile.where} gives no logprobs.", "logprobs are not supported")
-        if not (name := options.model or self.profile.name):
+        if not (name := self.profile.name):
             raise ModelError(f"{self.profile.where} needs a model's name. Set CROWS_MODEL.", outage=True)
-        without, learned = set(self._refused.get(name, ())), set[Feature]()
+        without, learned = set(self._refused), set[Feature]()
         while True:
             model = self._api.model(name, without)
             features = self._find_features(model, messages, tools, options) - without
@@ -89,7 +89,7 @@ class NativeModel:
                 without.add(feature)
                 learned |= {feature} if lasting else set()
             else:
-                self._refused.setdefault(name, set()).update(learned)  # only now is it sure what the cause was
+                self._refused |= learned  # only now is it sure what the cause was
                 message, usage = read_answer(answer, model.system), answer.usage
                 counted = bool(usage.input_tokens)  # a gateway that reports no usage must still count towards the cap
                 return Response(
