@@ -1,8 +1,8 @@
 """Find out whether an endpoint works, and what it can do, with two tiny calls."""
 
 from collections.abc import Sequence
+from contextlib import aclosing
 from dataclasses import dataclass, replace
-from typing import Any
 
 import httpx
 
@@ -11,7 +11,7 @@ from crows.models.ask import Question, ask
 from crows.models.catalogue import Listing, describe
 from crows.models.forms import Form, field
 from crows.models.messages import Message, ToolResult, says
-from crows.models.model import Options, Provider, Response, unmetered
+from crows.models.model import Call, Options, Provider, Response
 from crows.models.profile import Profile, build_profile
 from crows.models.roles import connect
 from crows.settings import Endpoint
@@ -47,12 +47,11 @@ async def check_model(endpoint: Endpoint, providers: Sequence[Provider]) -> Chec
     ]
     responses: list[Response] = []
 
-    async def keep(*call: Any) -> Response:
-        responses.append(await unmetered(*call))
+    async def keep(call: Call) -> Response:
+        responses.append(await call.make())
         return responses[-1]
 
-    async with open_client(profile) as http:
-        model = connect(profile, providers, http, Clock())
+    async with open_client(profile) as http, aclosing(connect(profile, providers, http, Clock())) as model:
         await ask(model, keep, question, forms)
         move = responses[-1].message
         results = tuple(ToolResult(call.id, _RESULT) for call in move.calls)

@@ -132,11 +132,13 @@ class Client:
         self._looked_up = self._looked_up or asyncio.create_task(ask())
         await asyncio.shield(self._looked_up)
 
-    async def close(self) -> None:
+    async def aclose(self) -> None:
         if self._looked_up is not None:
             self._looked_up.cancel()
-        for part in (*self._others.values(), *self._left_behind, self._model):
-            if close := getattr(part, "close", None):
+        for other in self._others.values():
+            await other.aclose()
+        for model in (*self._left_behind, self._model):
+            if close := getattr(model, "close", None):
                 await close()
 
     def _keep(self, learned: Window) -> None:

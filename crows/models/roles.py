@@ -123,7 +123,7 @@ class Models:
 
     async def close(self) -> None:
         for client in set(self._models.values()):
-            await client.close()
+            await client.aclose()
         await self._remote.aclose()
         await self._local.aclose()
         if self._embedded is not None:

@@ -78,7 +78,7 @@ async def test_a_list_from_hand_over_to_report(any_nest):
     assert nest.states == ["done", "done", "done", "done", "blocked", "blocked"]
     report = nest.post("Report on", by="Pica").text
     assert report.index("Needs you") < report.index("Mail the mayor") < report.index("Write the launch post")
-    assert f"{len(model.calls) - 4} model calls" in report  # less three for the mention, and one that was cut off
+    assert f"{len(model.calls) - 3} model calls" in report  # less three for the mention; one that was stopped counts
     assert nest.smtp.recipients == ["caterer@example.com", "printer@example.com"]
 
     avatars = {seen.speaker: seen.avatar for seen in nest.transcript}
