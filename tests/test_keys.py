@@ -4,6 +4,7 @@ import pytest
 
 from crows.models.profile import build_profile
 from crows.settings_file import SettingsFile
+from tests.standins import chat_requests
 from tests.standins.model import ModelServer, deliver
 
 A, B, OPENAI = "https://a.example/v1", "https://b.example/v1", "https://api.openai.com/v1"
@@ -80,8 +81,9 @@ async def test_a_saved_host_with_its_own_key_never_gets_the_exported_one(nest):
     assert nest.item(1).state == "done" and {call.key for call in other.calls} == {"saved-key-1"}
 
 
-async def test_headers_reach_no_record_and_the_other_settings_come_back_from_the_log(nest, crows):
+async def test_headers_reach_no_record_and_the_other_settings_come_back_from_the_log(nest, crows, monkeypatch):
     extra = {"seed": 7, "provider": {"order": ["a", "b"], "allow_fallbacks": False}}
+    monkeypatch.setattr(chat_requests, "KNOWN_FIELDS", chat_requests.KNOWN_FIELDS | set(extra))
     await nest.restart(model={"headers": {"X-Gate": "gate-0123456789"}, "extra_body": extra})
     nest.model.queue("Quill", deliver("The gate takes gate-0123456789."))
 

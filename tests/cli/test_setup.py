@@ -119,7 +119,6 @@ async def test_doctor_tells_of_each_distinct_model_once(crows):
     router, studio = await OpenRouter().start(), await LMStudio().start()
     (crows.home / "crows.toml").write_text(
         f'[model]\nbase_url = "{router.url}"\nname = "{router.name}"\nmoves = "json"\n'
-        "input_price = 0\noutput_price = 0\n"
         f'[model.triage]\nbase_url = "{studio.url}"\nname = "{studio.name}"\n'
         "window = 32768\ninput_price = 0.25\noutput_price = 2"
     )
@@ -133,7 +132,7 @@ async def test_doctor_tells_of_each_distinct_model_once(crows):
         "     API: OpenAI-compatible chat completions, with moves as JSON",
         "     Window: 1,048,576 tokens",
         "     Pictures: yes",
-        "     Price: free",
+        "     Price: as the provider reports with each call",
         f"ok   Model for triage: {studio.name} at {studio.url} answers.",
         "     API: OpenAI-compatible chat completions, with moves as tool calls",
         "     Window: 4,096 tokens",

@@ -12,6 +12,10 @@ from crows.app import open_home
 from crows.cli.providers import OFFERS, locate
 from crows.cli.setup_model import choose_model, put_model
 from tests.standins.model import ModelServer, use_tool
+from tests.standins.providers.anthropic import Anthropic
+from tests.standins.providers.gemini import Gemini
+from tests.standins.providers.openai import OpenAI
+from tests.standins.providers.openrouter import OpenRouter
 from tests.standins.providers.xai import XAI
 
 LABELS = [offer.label for offer in OFFERS]
@@ -48,7 +52,11 @@ async def choose(tmp_path, monkeypatch, capsys):
 @pytest.mark.parametrize(
     ("number", "label", "standin", "variable", "listed"),
     [
-        (8, "xAI", XAI, "XAI_API_KEY", "pictures; $3 in and $15 out"),
+        (2, "OpenAI", OpenAI, "OPENAI_API_KEY", ""),
+        (3, "OpenRouter", OpenRouter, "OPENROUTER_API_KEY", "  (1,048,576 tokens; pictures; $0.5 in and $3 out"),
+        (6, "Anthropic", Anthropic, "ANTHROPIC_API_KEY", "  (1,000,000 tokens; pictures)"),
+        (7, "Google", Gemini, "GOOGLE_API_KEY", "  (1,048,576 tokens)"),
+        (8, "xAI", XAI, "XAI_API_KEY", "  (pictures; $3 in and $15 out"),
     ],
 )
 async def test_a_key_is_found_the_models_are_listed_and_a_tool_is_tried(
@@ -61,14 +69,14 @@ async def test_a_key_is_found_the_models_are_listed_and_a_tool_is_tried(
 
     assert values == {"base_url": server.url, "api_key": server.key, "name": server.name}
     assert f"{number}. {label} (with the key in {variable})" in choose.out and server.key not in choose.out
-    assert f". {server.name}  ({listed}" in choose.out
+    assert f". {server.name}{listed}" in choose.out
     result = server.calls[-1].body["messages"][-1]
     assert result["role"] == "tool" and "A rook is" in str(result["content"])
 
 
 async def test_a_model_that_cannot_take_a_tools_result_is_not_chosen_and_the_key_need_not_be_pasted_again(choose):
     server = await choose.serve("xAI", XAI())
-    server.objection = lambda body: body["messages"][-1]["role"] == "tool" and "The template has no such role."
+    server.objection = lambda body: "A rook is" in str(body) and "The template has no such role."
 
     values = await choose(8, server.key, "", 1)
 
