@@ -59,6 +59,7 @@ class Shell:
         ours = ("OPENAI_", "CROWS_", "SLACK_", "DISCORD_", "PYTHONDONTWRITEBYTECODE")  # or each start compiles it all
         self.environ = {name: value for name, value in os.environ.items() if not name.startswith(ours)}
         self.environ |= {"CROWS_HOME": str(home), "OPENAI_BASE_URL": model.url, "CROWS_MODEL": "stand-in"}
+        self.environ |= dict.fromkeys(("OLLAMA_HOST", "LMSTUDIO_BASE_URL"), f"{model.url}/nothing")
         self._started = []
 
     async def start(self, *arguments, stdio=asyncio.subprocess.PIPE, preexec_fn=None, **environ):

@@ -55,7 +55,7 @@ def give(file: str, yes: bool, json_out: bool, attach: list[str]) -> int:
             key=uuid.uuid4().hex, place=terminal.place, person=terminal.person, text=text, files=files, confirmed=yes
         )
         earlier, known = _unfinished(app, terminal), app.db.value("select coalesce(max(id), 0) from lists")
-        acknowledgement = await app.loop.submit(handed)
+        acknowledgement = await app.core(TERMINAL).submit(handed)
         todo = app.db.first(TodoList, "where id > ?", known)
         if todo is None:
             raise CrowsError(str(acknowledgement))

@@ -19,6 +19,8 @@ from crows.models.wire import strip_leaked_reasoning
 T = TypeVar("T")
 
 _TAG = "move_name"  # plain "name" is a field of some forms
+_ONE_CALL = "\n\nAnswer by calling exactly one function."
+_CALLS = "\n\nAnswer by calling a function. Several tools called at once run in order; any other move goes alone."
 
 
 @dataclass(frozen=True)
@@ -81,7 +83,7 @@ async def _put(
     if model.profile.moves == "tools" and not (question.by_example or as_json):
         try:
             tools = [ToolSpec(form.name, form.description, form.schema) for form in forms]
-            return await send("\n\nAnswer by calling exactly one function.", tools)
+            return await send(_ONE_CALL if question.most_calls == 1 else _CALLS, tools)
         except ToolsRefused as refusal:
             refused = not refusal.billed
     answer = ToolSpec(forms[0].name if len(forms) == 1 else "move", "", _schema(forms))

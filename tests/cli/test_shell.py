@@ -197,3 +197,12 @@ async def test_audit_prints_a_line_for_each_snippet_and_ignores_its_label(crows)
 
     assert run.lists == [{"id": "a", "open": True, "probability": 0.947}, {"id": "b", "open": False, "probability": 0}]
     assert (bad.code, bad.err) == (2, "crows: -, line 1: messages is missing\n")
+
+
+async def test_our_own_key_in_a_list_reaches_neither_a_prompt_nor_the_log(crows):
+    crows.environ["OPENAI_API_KEY"] = key = "our-very-own-key-12345"
+
+    run = await crows("give", "-", "--json", stdin=f"- write a note about {key}")
+
+    assert run.states == ["done"] and all(key not in call.prompt for call in crows.model.calls)
+    assert all(key.encode() not in file.read_bytes() for file in crows.home.glob("crows.db*"))
