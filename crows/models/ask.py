@@ -87,7 +87,11 @@ async def _put(
         except ToolsRefused as refusal:
             refused = not refusal.billed
     answer = ToolSpec(forms[0].name if len(forms) == 1 else "move", "", _schema(forms))
-    response = await send("\n\nAnswer in JSON" + ("." if question.by_example else _describe(forms)), answer=answer)
+    how = "\n\nAnswer in JSON" + ("." if question.by_example else _describe(forms))
+    try:
+        response = await send(how, answer=answer)
+    except ToolsRefused:  # the endpoint could not read the answer, though we may
+        response = await send(how)
     if refused:
         model.note_tools_refused()
     return response

@@ -11,8 +11,9 @@ from urllib.parse import quote
 
 import httpx
 
-from crows.models.errors import ModelError, explain, read_error, unreachable
+from crows.models.errors import ModelError, unreachable
 from crows.models.profile import Profile
+from crows.models.refusals import explain, read_error
 
 Row = dict[str, Any]
 

@@ -24,7 +24,7 @@ from crows.models.pace import Pace
 from crows.models.profile import Profile
 from crows.models.window import Fitted, Window, estimate_request, used_up_by_reasoning
 
-_MOST_ROUNDS = 14
+_MOST_ROUNDS = 24
 _MOST_REFUSALS = 3
 _MOST_BUSY = 12
 _FITS_ANY = 1500
@@ -142,13 +142,18 @@ class Client:
                 await close()
 
     def _keep(self, learned: Window) -> None:
-        if (learned.size or 0) <= (self._window.size or 10**9) and learned.size:
+        """Keep a smaller window for later requests. A guess never takes the place of one that was stated."""
+        known = self._window
+        if learned.size and (not known.size or (learned.size <= known.size and known.is_guess >= learned.is_guess)):
             self._window, self.profile = learned, replace(self.profile, window=learned.size)
 
     async def _go_over_to_responses(self, refusing: Model) -> None:
         async with self._switching:
             if refusing is self._model:  # or another call has already seen to it
-                self._model = await asyncio.to_thread(self._connect, replace(self.profile, api="responses"))
+                # Azure has no Responses API under a deployment's own address.
+                address = re.sub(r"/openai/deployments/.*", "/openai/v1", self.profile.base_url or "")
+                changed = replace(self.profile, api="responses", base_url=address)
+                self._model = await asyncio.to_thread(self._connect, changed)
                 self.profile = replace(self.profile, api="responses")
                 self._left_behind.append(refusing)
 

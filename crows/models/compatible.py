@@ -13,11 +13,12 @@ from pydantic import ValidationError
 from crows.clock import Clock
 from crows.errors import CrowsError
 from crows.models.embedded.server import EmbeddedServer
-from crows.models.errors import ModelError, Passing, Refused, ToolsRefused, broken_off, explain, read_error, unreachable
+from crows.models.errors import ModelError, Passing, Refused, ToolsRefused, Unanswered, broken_off, unreachable
 from crows.models.messages import Message
 from crows.models.model import Options, Response, ToolSpec
 from crows.models.profile import Profile
-from crows.models.wire import read_completion, write_message
+from crows.models.refusals import explain, read_error
+from crows.models.wire import BrokenOff, read_completion, write_message
 
 log = logging.getLogger(__name__)
 
@@ -70,7 +71,7 @@ class Dialect:
             return replace(self, tool_choice="auto")
         if re.search(r"role .user. after role .tool", objection):
             return replace(self, user_after_tool=False)
-        if re.search(r"reasoning.effort", objection) and "reasoning_effort" in sent:
+        if re.search(r"reasoning.?effort|not support thinking", objection) and "reasoning_effort" in sent:
             log.warning("The model takes no reasoning_effort of %s, so none is sent.", self.reasoning_effort)
             return replace(self, reasoning_effort=None)
         if re.search(r"response.format|json.schema", objection) and "response_format" in sent:
@@ -117,6 +118,8 @@ class CompatibleModel:
         answer = await self._send("POST", "/chat/completions", content, model)
         try:
             return read_completion(answer, model, content)
+        except BrokenOff:
+            raise Unanswered(f"{self.profile.where} broke off its answer.") from None
         except ValidationError:
             raise Passing(f"{self.profile.where} sent something that is not a chat completion.") from None
 

@@ -30,6 +30,7 @@ def price(
     usage = genai_prices.Usage(
         input_tokens=input_tokens, output_tokens=output_tokens, cache_read_tokens=cached, cache_write_tokens=written
     )
+    model = model.removeprefix("models/")
     try:
         return float(genai_prices.calc_price(usage, model, provider_api_url=profile.base_url).total_price)
     except (LookupError, ValueError):

@@ -48,6 +48,8 @@ class Window:
     """How many tokens a prompt and its answer may have together."""
     of_plan: bool = False
     """The size is an account's allowance for a minute, against which an answer's whole limit counts."""
+    is_guess: bool = False
+    """The size is only one that worked, after a refusal that named none."""
     density: float = 1
     """The endpoint's count of a prompt, over our estimate."""
     most_answer: int = _LONGEST_ANSWER
@@ -75,10 +77,11 @@ class Window:
     def shrunk(self, error: TooLong, sent: Fitted) -> "Window":
         """What a refusal of this request says of the window."""
         if error.window is not None and error.window < (self.size or error.window + 1):
-            return replace(self, size=error.window, of_plan=error.of_plan)
+            return replace(self, size=error.window, of_plan=error.of_plan, is_guess=False)
         if error.window is not None and error.window == self.size:
             return replace(self, density=max(self.density, 0.85) * 1.3)
-        return replace(self, size=min(int(sent.tokens * self.density * 0.6) * 4 // 3, int((self.size or 10**9) * 0.8)))
+        asked = sent.tokens * self.density + sent.max_tokens
+        return replace(self, size=int(min(asked, self.size or asked) * 0.7), is_guess=True)
 
     def may_have_cut(self, sent: Fitted, response: Response) -> bool:
         """Whether the prompt's count is too low, or stops just at a likely size of window."""
@@ -93,7 +96,8 @@ class Window:
     def was_cut(self, sent: Fitted, response: Response) -> "Window":
         """What a prompt that the server cut says of the window. Ollama drops whole messages, and keeps far less."""
         is_full = self._is_at_edge(response.input_tokens) or response.input_tokens > max(sent.tokens / 3, 2000)
-        return self.shrunk(TooLong("", "", window=response.input_tokens if is_full else None), sent)
+        error = TooLong("", "", window=response.input_tokens if is_full else None)
+        return replace(self.shrunk(error, replace(sent, max_tokens=0)), is_guess=False)
 
     def note(self, sent: Fitted, response: Response) -> None:
         self.longest_seen = max(self.longest_seen, response.output_tokens)

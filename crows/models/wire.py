@@ -168,10 +168,18 @@ def _read_opaque(message: _Message, calls: list[ToolCall]) -> list[Opaque]:
     return [Opaque(fields)] if fields else []
 
 
+class BrokenOff(Exception):
+    """The provider behind a gateway failed in the middle of an answer."""
+
+
 def read_completion(body: object, model: str, request: str) -> Response:
     """Raises `ValidationError` for anything but a completion. Reasoning never reaches the text."""
     response = _Response.model_validate(body)
     choice, usage = response.choices[0], response.usage or _Usage()
+    if choice.finish_reason in ("error", "aborted", "insufficient_system_resource"):
+        raise BrokenOff
+    if choice.finish_reason == "content_filter":  # what is left of it is not the whole
+        choice.message = _Message()
     content = choice.message.content or ""
     text = content if isinstance(content, str) else "".join(part.text for part in content if part.type == "text")
     calls, details = _read_calls(choice.message), usage.prompt_tokens_details or _Details()
@@ -183,7 +191,7 @@ def read_completion(body: object, model: str, request: str) -> Response:
         message=Message(
             "assistant", (Text(strip_reasoning(text, request)), *calls, *_read_opaque(choice.message, calls))
         ),
-        cut_off=choice.finish_reason == "length",
+        cut_off=choice.finish_reason in ("length", "model_length"),
         model=model,
         served_by=str(response.model or ""),
         # An endpoint that reports no usage must still count towards the cap.

@@ -5,7 +5,19 @@ import json
 import pytest
 
 from crows.domain.spend.ledger import usage_today
-from tests.standins.model import Always, Fault, Held, ModelServer, deliver, send_mail, text, together, use_tool, verdict
+from tests.standins.model import (
+    Always,
+    Fault,
+    Held,
+    ModelServer,
+    Raw,
+    deliver,
+    send_mail,
+    text,
+    together,
+    use_tool,
+    verdict,
+)
 from tests.standins.providers.groq import Groq, tool_use_failed
 from tests.standins.providers.llamacpp import LlamaCpp
 from tests.standins.providers.mistral import Mistral
@@ -336,3 +348,23 @@ async def test_history_goes_as_words_to_an_endpoint_that_refuses_it_as_calls(nes
 
     last = nest.model.calls_by("Quill")[-1]
     assert nest.states == ["done"] and "write_file gave: " in last.prompt and "tools" in last.body
+
+
+@pytest.mark.parametrize("ending", ["error", "insufficient_system_resource", "model_length", "content_filter"])
+async def test_a_part_of_an_answer_is_never_taken_for_the_work(nest, ending):
+    nest.model.sortings = {1: {"owner": "Quill"}}
+    nest.model.queue("Quill", Raw({"content": "Dear all, we"}, ending), deliver("The invite."))
+
+    await nest.give("write the invite")
+
+    assert nest.item(1).result == "The invite."
+
+
+async def test_a_refusal_that_names_no_window_does_not_lower_a_stated_one_for_good(nest):
+    await nest.restart(model={"window": 100_000})
+    nest.model.queue("Corvin", *[Fault(400, "Your input exceeds the context window.")] * 3)
+    await nest.give("write the invite")
+
+    await nest.give(f"- sum up this lease\n  {LONG}")
+
+    assert nest.states == ["done"]

@@ -14,22 +14,14 @@ from pydantic_ai.output import OutputObjectDefinition
 from pydantic_ai.settings import ModelSettings
 
 from crows.clock import Clock
-from crows.models.errors import (
-    ModelError,
-    Refused,
-    ToolsRefused,
-    Unanswered,
-    broken_off,
-    explain,
-    read_error,
-    unreachable,
-)
+from crows.models.errors import ModelError, Refused, ToolsRefused, Unanswered, broken_off, unreachable
 from crows.models.messages import Message, as_prompt
 from crows.models.model import Options, Response, ToolSpec
 from crows.models.native.apis import Feature, open_api
 from crows.models.native.client import noting_replies
 from crows.models.native.parts import has_marks, read_answer, write_messages, write_tool
 from crows.models.profile import Profile
+from crows.models.refusals import explain, read_error
 
 log = logging.getLogger(__name__)
 
