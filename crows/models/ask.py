@@ -119,24 +119,25 @@ def _read(response: Response, question: Question, forms: Sequence[Form[T]]) -> A
     if not (text or calls):
         raise ValueError("it was empty")
     if calls:
-        made = [(call.name, _find_object(call.arguments)) for call in calls[: question.most_calls]]
+        made = [(call.name, _find_objects(call.arguments)[0]) for call in calls[: question.most_calls]]
     elif question.prose and (question.prose_only or not _holds_a_move(text, forms)):
         made = [(forms[0].name, {question.prose: text})]
     else:
-        made = [_read_json(text, forms[0].name if len(forms) == 1 else "")]
+        first, *more = _find_objects(text)
+        further = [move for move in map(_read_json, more) if move[0] in (form.name for form in forms)]
+        made = [_read_json(first, forms[0].name if len(forms) == 1 else ""), *further][: question.most_calls]
     return Answer([_fill(name, fields, question, forms) for name, fields in made], response.message)
 
 
 def _holds_a_move(text: str, forms: Sequence[Form[T]]) -> bool:
     """Whether text is meant as a move: it opens with JSON, or holds a call that was written out."""
     with suppress(ValueError):
-        if _read_json(text, "")[0] in (form.name for form in forms):
+        if _read_json(_find_objects(text)[0])[0] in (form.name for form in forms):
             return True
     return bool(re.match(r"[\s`]*(json\s*)?\{|\s*(<\|?|\[)(tool|function)[_=]", text, re.IGNORECASE))
 
 
-def _read_json(text: str, only_form: str) -> tuple[str, dict[str, Any]]:
-    fields = _find_object(text)
+def _read_json(fields: dict[str, Any], only_form: str = "") -> tuple[str, dict[str, Any]]:
     fields = fields["move"] if isinstance(fields.get("move"), dict) else fields
     # Some models write a tool call out as text, with its name and arguments.
     name = str(fields.get(_TAG) or only_form or fields.get("name"))
@@ -156,12 +157,15 @@ def _fill(name: str, fields: dict[str, Any], question: Question, forms: Sequence
     return form.read(given)
 
 
-def _find_object(text: str) -> dict[str, Any]:
-    """The JSON object in an answer, which may stand in a code fence or after a sentence."""
-    try:
-        found: dict[str, Any] = json.JSONDecoder(strict=False).raw_decode(text, text.index("{"))[0]
-    except (ValueError, RecursionError):
-        raise ValueError("it was not a JSON object") from None
+def _find_objects(text: str) -> list[dict[str, Any]]:
+    """The JSON objects in an answer, which may stand in code fences or after a sentence. There is at least one."""
+    found, end, decoder = [], 0, json.JSONDecoder(strict=False)
+    with suppress(ValueError, RecursionError):
+        while True:
+            one, end = decoder.raw_decode(text, text.index("{", end))
+            found.append(one)
+    if not found:
+        raise ValueError("it was not a JSON object")
     return found
 
 

@@ -12,6 +12,7 @@ from crows.models.errors import (
     Busy,
     DoesNotFit,
     LimitTooHigh,
+    ModelError,
     Passing,
     Refused,
     TimedOut,
@@ -20,7 +21,7 @@ from crows.models.errors import (
 )
 from crows.models.messages import Message, Text, as_prompt, as_text, has_calls, has_pictures, says, without_pictures
 from crows.models.model import Call, Meter, Model, Options, Response, ToolSpec, unmetered
-from crows.models.pace import Pace
+from crows.models.pace import Downtime, Pace, has_paid
 from crows.models.profile import Profile
 from crows.models.window import Fitted, Window, estimate_request, used_up_by_reasoning
 
@@ -51,9 +52,10 @@ class Client:
         self._others: dict[str, Client] = {}
         self._looked_up: asyncio.Task[None] | None = None
         self._left_behind: list[Model] = []
+        self._down = Downtime(clock)
         self._switching = asyncio.Lock()
         self._tools_worked = False
-        self._tool_refusals = self._history_refusals = 0
+        self._tool_refusals = self._history_refusals = self._picture_refusals = 0
 
     def named(self, name: str | None) -> "Client":
         """Another of the endpoint's models, as a crow's file may name. What is learned of it is its own."""
@@ -77,11 +79,12 @@ class Client:
         if has_pictures(messages) or estimate_request(messages, tools) > _FITS_ANY:
             await self.look_up()
         learned = self._window
-        blind, least = self.profile.pictures is False, 0
+        blind, least, short_of_credit = self.profile.pictures is False, 0, None
         flat = flat_before = not tools or self._history_refusals >= _MOST_REFUSALS
         for _ in range(_MOST_ROUNDS):
             shown, model = without_pictures(messages) if blind else messages, self._model
             sent = learned.fit(as_text(shown) if flat else shown, tools, options.max_tokens, least)
+            sent = replace(sent, max_tokens=min(sent.max_tokens, short_of_credit.most)) if short_of_credit else sent
             try:
                 response = await self._persist(meter, sent, tools, options, learned)
             except WantsResponses:
@@ -93,7 +96,10 @@ class Client:
             except LimitTooHigh as error:
                 if not 0 < error.most < sent.max_tokens:
                     raise
-                learned.most_answer = error.most
+                if error.of_credit:
+                    short_of_credit = error
+                else:
+                    learned.most_answer = self._window.most_answer = error.most
             except Refused as error:
                 if has_pictures(sent.messages) and re.search("image|vision|modal|must be a string", error.objection):
                     blind = True
@@ -102,6 +108,8 @@ class Client:
                 else:
                     raise
             else:
+                if short_of_credit and response.cut_off:
+                    raise ModelError(f"The account has too little credit left. {short_of_credit}", outage=True)
                 if await self._was_cut(meter, sent, tools, options, response, learned):
                     known, self._looked_up = learned.size, None
                     await self.look_up()  # a local server may tell its window only now that the model is loaded
@@ -115,7 +123,9 @@ class Client:
                     self._tools_worked |= bool(response.message.calls)
                     self._history_refusals += flat and not flat_before
                     if has_pictures(messages) and self.profile.pictures is None:
-                        self.profile = replace(self.profile, pictures=not blind)
+                        self._picture_refusals += blind  # one alone may have been about that picture
+                        if not blind or self._picture_refusals >= _MOST_REFUSALS:
+                            self.profile = replace(self.profile, pictures=not blind)
                     return response
         raise DoesNotFit(f"{self.profile.where} took no form of this request, however short. Check model.window.")
 
@@ -168,8 +178,8 @@ class Client:
         """Whether the server dropped a part of the prompt unasked. It did if a longer one is counted as no longer."""
         if self.profile.api != "compatible" or not window.may_have_cut(sent, answer):
             return False
-        longest = max(sent.messages, key=lambda message: len(message.text))
-        padded = [replace(one, parts=(Text(_PADDING), *one.parts)) if one is longest else one for one in sent.messages]
+        first = next(message for message in sent.messages if message.role != "system")  # which is the first to go
+        padded = [replace(one, parts=(Text(_PADDING), *one.parts)) if one is first else one for one in sent.messages]
         longer = Fitted(padded, sent.tokens, _PROBE.max_tokens)
         try:
             again = await self._persist(meter, longer, tools, options, window)
@@ -183,34 +193,40 @@ class Client:
         """Try a request until it is answered, or it is plain whether the fault is its own or the endpoint's."""
         failures = turned_away = 0
         while True:
-            if self._pace.is_down:
+            if self._down.cause:
                 await self._check_is_up(meter, window, only_if_down=True)
             try:
                 return await self._attempt(meter, sent, tools, options, window)
             except Busy as error:
                 turned_away += 1
-                if not self.profile.retries or turned_away == _MOST_BUSY:
+                if not (self.profile.retries or has_paid.get()) or turned_away == _MOST_BUSY:
                     raise self._pace.postpone(error, least=30 if self.profile.retries else 1) from None
             except Passing as error:
                 if failures == self.profile.retries or (error.after or 0) > 60:
                     if error.outage:
-                        raise self._pace.go_down(error) from None
-                    await self._check_is_up(meter, window)
+                        raise self._down.note(error) from None
+                    if not self.profile.named_by_crow:  # or one crow's model would hold up the other crows' work
+                        await self._check_is_up(meter, window)
                     raise
                 await self._clock.sleep((error.after or 0) + 0.5 * 2 ** min(failures, 6) * random.uniform(0.5, 1))
                 failures += 1
 
     async def _check_is_up(self, meter: Meter, window: Window, *, only_if_down: bool = False) -> None:
         """Raise `Postponed` unless a tiny request gets an answer, or at least a refusal."""
-        async with self._pace.checking:
-            if only_if_down and not self._pace.is_down:
+        async with self._down.checking:
+            if only_if_down and not self._down.cause:
                 return
+            self._down.check_is_due()
+            paid = has_paid.get()
             try:
                 await self._attempt(meter, _PROBE, (), Options(0, _PROBE.max_tokens), window)
             except (Busy, Refused):
-                self._pace.is_down = False
+                pass
             except Passing as error:
-                raise self._pace.go_down(error) from None
+                if error.outage or not self.profile.named_by_crow:
+                    raise self._down.note(error) from None
+            self._down.cause = None
+            has_paid.set(paid)
 
     async def _attempt(
         self, meter: Meter, sent: Fitted, tools: Sequence[ToolSpec], options: Options, window: Window

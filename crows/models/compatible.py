@@ -121,7 +121,8 @@ class CompatibleModel:
         except BrokenOff:
             raise Unanswered(f"{self.profile.where} broke off its answer.") from None
         except ValidationError:
-            raise Passing(f"{self.profile.where} sent something that is not a chat completion.") from None
+            failure = Unanswered if isinstance(answer, dict) and answer.get("usage") else Passing
+            raise failure(f"{self.profile.where} sent something that is not a chat completion.") from None
 
     async def _find_only_model(self) -> str:
         """A local server usually has one model, and then nobody needs to name it."""

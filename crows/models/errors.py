@@ -49,6 +49,8 @@ class LimitTooHigh(Refused):
     """The endpoint allows no answer as long as was asked for."""
 
     most: int = 0
+    of_credit = False
+    """The limit is only what the account can pay for just now."""
 
 
 class Passing(ModelError):

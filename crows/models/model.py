@@ -39,6 +39,8 @@ class Response:
     """The provider's own figure, where it gives one."""
     served_by: str = ""
     """The model that the answer names. On Azure only this has a price, since `model` is a deployment's name."""
+    cuts_prompts: bool = False
+    """The server is of a kind that cuts a long prompt and says nothing."""
     cut_off: bool = False
     first_token: tuple[tuple[str, float], ...] = ()
     """What the first token that is not blank might have been, with log probabilities, where they were asked for."""

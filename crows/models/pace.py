@@ -4,15 +4,20 @@ import asyncio
 import random
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
+from contextvars import ContextVar
 
 from crows.clock import Clock
 from crows.models.errors import Busy, Passing, Postponed
 
 _LONGEST_NAP = 10
 """A pause of more seconds is not waited out in memory."""
-_LONGEST_PAUSE = 60
+_LONGEST_NAP_ONCE_PAID = 120
+_LONGEST_PAUSE = 30
 _FORGIVEN_AFTER = 300
 _LEAST_GAP = 0.25
+
+has_paid = ContextVar("has_paid", default=False)
+"""Whether this task has had an answer. Starting its job again would pay for that again, so it waits longer."""
 
 
 class Pace:
@@ -21,15 +26,12 @@ class Pace:
         """How many calls may be in flight while all is well."""
         self.waiting: set[asyncio.Task[object] | None] = set()
         """The tasks that wait for their turn."""
-        self.is_down = False
-        self.checking = asyncio.Lock()
-        """Held by the one call that finds out whether the endpoint is down."""
         self._clock, self._on_wait = clock, on_wait
         self._line, self._freed = asyncio.Lock(), asyncio.Event()
         self._flying = 0
         self._width = float(most)
         self._gap = self._next_at = self._slept_to = self._slowed_at = 0.0
-        self._trouble: Passing | None = None
+        self._trouble: Busy | None = None
         """What has gone wrong since the last answer."""
         self._trouble_since = 0.0
         self._pauses = self._pauses_running = 0
@@ -52,6 +54,7 @@ class Pace:
             self._next_at = max(self._next_at, self._now + (error.after or 0))
             raise
         else:
+            has_paid.set(True)
             if pauses == self._pauses:
                 self._speed_up()
         finally:
@@ -78,28 +81,20 @@ class Pace:
                 self._limits[other] = allowed, renewals - 1
                 other.reschedule(running.time() + allowed)
 
-    def go_down(self, error: Passing) -> Postponed:
-        """Take it that no call would work. The longer that has been so, the later the next try."""
-        self._note(error)
-        self.is_down, self._pauses = True, self._pauses + 1
-        pause = min(max((self._now - self._trouble_since) / 2, _LONGEST_NAP), _LONGEST_PAUSE)
-        self._next_at = self._now + max(pause, error.after or 0)
-        return self.postpone(error)
-
-    def postpone(self, error: Passing, least: float = 1) -> Postponed:
+    def postpone(self, error: Busy, least: float = 1) -> Postponed:
         lasted = self._now - self._trouble_since if self._trouble else 0
         return Postponed(error, max(self._next_at - self._now, least), lasted)
 
     async def _wait(self) -> None:
         task = asyncio.current_task()
+        self._check_wait_is_short()
         if self._line.locked() or not self._has_room or self._next_at > self._now:
             self.waiting.add(task)
             self._on_wait()
         try:
             async with self._line:
                 while not self._has_room or self._next_at > self._now:
-                    if self._trouble and self._next_at - self._now > (0 if self.is_down else _LONGEST_NAP):
-                        raise self.postpone(self._trouble)
+                    self._check_wait_is_short()
                     if (until := self._next_at) > self._now:
                         await self._clock.sleep(until - self._now)
                         self._slept_to = max(self._slept_to, until)
@@ -113,14 +108,13 @@ class Pace:
         finally:
             self.waiting.discard(task)
 
+    def _check_wait_is_short(self) -> None:
+        if self._trouble and self._next_at - self._now > (_LONGEST_NAP_ONCE_PAID if has_paid.get() else _LONGEST_NAP):
+            raise self.postpone(self._trouble)
+
     @property
     def _has_room(self) -> bool:
         return self._flying < min(int(self._width), self.most)
-
-    def _note(self, error: Passing) -> None:
-        if self._trouble is None:
-            self._trouble_since = self._now
-        self._trouble = error
 
     def _narrow(self) -> None:
         self._width, self._slowed_at = max(1, min(self._width, self._flying + 1) // 2), self._now
@@ -128,14 +122,38 @@ class Pace:
     def _slow_down(self, error: Busy) -> None:
         if self._trouble is None:  # a limit that outlasts the first pause says nothing more about the rate
             self._gap = min(max(self._gap * 1.5, _LEAST_GAP), _LONGEST_NAP)
-        self._note(error)
+            self._trouble_since = self._now
+        self._trouble = error
         self._narrow()
-        pause = min(2 ** min(self._pauses_running, 10), _LONGEST_PAUSE / 2) if error.after is None else error.after
-        self.is_down, self._next_at = False, self._now + pause + random.uniform(0.05, 0.25)
+        pause = min(2 ** min(self._pauses_running, 10), _LONGEST_PAUSE) if error.after is None else error.after
+        self._next_at = self._now + pause + random.uniform(0.05, 0.25)
         self._pauses, self._pauses_running = self._pauses + 1, self._pauses_running + 1
 
     def _speed_up(self) -> None:
-        self.is_down, self._pauses_running = False, 0
+        self._pauses_running = 0
         self._trouble = None if self._next_at - self._now <= _LONGEST_NAP else self._trouble
         self._gap = self._gap * 0.95 if self._gap > _LEAST_GAP / 4 else 0
         self._width = min(self._width + 1 / self._width, self.most)
+
+
+class Downtime:
+    """Whether one model is down, and until when it is left alone. Others at its address may be well."""
+
+    def __init__(self, clock: Clock) -> None:
+        self.cause: Passing | None = None
+        self.checking = asyncio.Lock()
+        """Held by the one call that finds out."""
+        self._clock = clock
+        self._since = self._until = 0.0
+
+    def note(self, error: Passing) -> Postponed:
+        """Take it that no call would work. The longer that has been so, the later the next try."""
+        now = self._clock.now()
+        self._since, self.cause = self._since if self.cause else now, error
+        self._until = now + max(min(max((now - self._since) / 2, 10), 60), error.after or 0)
+        return Postponed(error, self._until - now, now - self._since)
+
+    def check_is_due(self) -> None:
+        now = self._clock.now()
+        if self.cause and self._since <= now < self._until:
+            raise Postponed(self.cause, self._until - now, now - self._since)

@@ -5,7 +5,17 @@ from collections.abc import Mapping
 from contextlib import suppress
 from email.utils import parsedate_to_datetime
 
-from crows.models.errors import Busy, LimitTooHigh, ModelError, Passing, Refused, TooLong, ToolsRefused, WantsResponses
+from crows.models.errors import (
+    Busy,
+    LimitTooHigh,
+    ModelError,
+    Passing,
+    Refused,
+    TooLong,
+    ToolsRefused,
+    Unanswered,
+    WantsResponses,
+)
 from crows.models.profile import Profile
 
 _NO_CREDIT = re.compile(
@@ -116,14 +126,15 @@ def explain(
         return Busy(f"{where} says that today's quota is used up (HTTP 429).", after=max(asked or 0, _A_DAILY_WAIT))
     if status in (429, 529) or (status == 503 and re.search("busy|slot", heard, re.IGNORECASE)):
         return Busy(f"{where} is limiting requests ({detail}).", after=asked)
-    return Passing(f"{where} kept failing ({detail}).", after=asked)
+    # A gateway that gave up waiting says nothing of whether the model ran.
+    return (Unanswered if status in (504, 524) else Passing)(f"{where} kept failing ({detail}).", after=asked)
 
 
 def _read_limit(refusal: str, status: int, heard: str) -> Refused | None:
     error: TooLong | LimitTooHigh
     if affords := _AFFORDS.search(heard):
         error = LimitTooHigh(refusal, heard)
-        error.most = int(affords[1])
+        error.most, error.of_credit = int(affords[1]), True
         return error if error.most >= 256 else None  # with less, the account is out of credit
     if most := _MOST_OUTPUT.search(heard):
         error = LimitTooHigh(refusal, heard)

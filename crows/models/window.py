@@ -84,11 +84,14 @@ class Window:
         return replace(self, size=int(min(asked, self.size or asked) * 0.7), is_guess=True)
 
     def may_have_cut(self, sent: Fitted, response: Response) -> bool:
-        """Whether the prompt's count is too low, or stops just at a likely size of window."""
+        """Whether the prompt's count is too low or stops at a likely size of window, or its server is known to cut."""
         counted = response.input_tokens
         if sent.tokens < 1500 or not counted:
             return False
-        return counted < sent.tokens * min(self.density, 1) * (1.5 if self._is_at_edge(counted) else 0.7)
+        if self._is_at_edge(counted) or (response.cuts_prompts and self.size is None):
+            return True
+        is_round = counted % 500 == 0 or counted % 256 == 0
+        return counted < sent.tokens * min(self.density, 1) * (1.1 if is_round else 0.75)
 
     def _is_at_edge(self, counted: int) -> bool:
         return any(abs(size - counted) <= 8 for size in (self.size or 1024, *(2**power for power in range(10, 19))))
@@ -101,8 +104,8 @@ class Window:
 
     def note(self, sent: Fitted, response: Response) -> None:
         self.longest_seen = max(self.longest_seen, response.output_tokens)
-        if sent.tokens >= 1500:
-            self.density = min(max(response.input_tokens / sent.tokens, 0.4), 4)
+        if sent.tokens >= 1500 or sent.left_out:  # one odd prompt, such as base64, must not set the rule for all
+            self.density = min(max(response.input_tokens / sent.tokens, 0.4), 1.2)
 
     def __str__(self) -> str:
         of = "the account's limit of {:,} tokens a minute" if self.of_plan else "the model's window of {:,} tokens"

@@ -147,6 +147,7 @@ class _Response(BaseModel):
     choices: list[_Choice] = Field(min_length=1)
     usage: _Usage | None = None
     model: JsonValue = None
+    system_fingerprint: JsonValue = None
 
 
 def _read_calls(message: _Message) -> list[ToolCall]:
@@ -193,6 +194,7 @@ def read_completion(body: object, model: str, request: str) -> Response:
         ),
         cut_off=choice.finish_reason in ("length", "model_length"),
         model=model,
+        cuts_prompts=response.system_fingerprint == "fp_ollama",
         served_by=str(response.model or ""),
         # An endpoint that reports no usage must still count towards the cap.
         input_tokens=usage.prompt_tokens or len(request) // 4,

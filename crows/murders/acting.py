@@ -7,7 +7,14 @@ from crows.agent.claims import find_blank
 from crows.agent.host import AskFirst, Gate, Host, Refuse, Review, Run
 from crows.agent.roost.feedback import Feedback, await_feedback, note_feedback
 from crows.agent.tool_loop import advance, call_next
-from crows.agent.tools.actions import Action, deeds_on_record, open_action, tool_record, waiting_calls
+from crows.agent.tools.actions import (
+    Action,
+    deeds_on_record,
+    drop_waiting_calls,
+    open_action,
+    tool_record,
+    waiting_calls,
+)
 from crows.agent.tools.links import may_open
 from crows.agent.tools.toolbox import is_from_server, usable
 from crows.domain.flock import roster, trials
@@ -97,6 +104,7 @@ class ItemHost(Host):
         return Run() if roster.named(tx, item.holder).is_at_least("fledgling") else AskFirst()
 
     def refused(self, tx: Tx, reason: str) -> None:
+        drop_waiting_calls(tx, self.row)  # or they could finish the item, with this part of it undone
         add_step(tx, self.row, "notice", "", reason)
         self.proceed(tx)
 

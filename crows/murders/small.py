@@ -51,7 +51,9 @@ async def work(ctx: JobContext, turn: Turn[Move]) -> TurnResult[Move]:
     forms = _few_moves(ctx, item, turn.crow, steps)
     offered = [form.name for form in forms]
     values = {"files": files[-_FILES:], "file_chars": _FILE_CHARS, "offered": offered}
-    move, *_ = await run_turn(ctx, turn.but(values, moves=forms, prose="result" if offered == ["deliver"] else None))
+    move, *_ = await run_turn(
+        ctx, turn.but(values, moves=forms, most_calls=1, prose="result" if offered == ["deliver"] else None)
+    )
     if isinstance(move, Deliver) and (len(files) > _FILES or any(len(file.text) > _FILE_CHARS for file in files)):
         move = Deliver(
             result=move.result, left_for_person="Check it: a small model reads only the start of attachments."

@@ -69,16 +69,17 @@ def _with_history(turn: Turn[Move], item: Item, steps: list[Step], model: str, s
         "request": next((step.text for step in reversed(steps) if step.kind == "request"), ""),
         "draft": "" if history.holds_draft else item.result,
     }
-    return turn.but(values, history=history.messages, most_calls=_MOST_CALLS if model else 1)
+    return turn.but(values, history=history.messages, most_calls=_MOST_CALLS)
 
 
 def _pick_moves(result: TurnResult[Move]) -> list[Move]:
     """Every call of a tool, in order. Any other move stands only alone, since it was made without their results."""
-    if result.answer is None or not result.answer.message.calls:
+    if result.answer is None:
         return [result.move]
-    made = zip(result.answer.moves, result.answer.message.calls, strict=False)
-    uses = [move.model_copy(update={"call": call.id}) for move, call in made if isinstance(move, UseTool)]
-    if uses and len(uses) < len(result.answer.message.calls):
+    made, ids = result.answer.moves, [call.id for call in result.answer.message.calls]
+    named = zip(made, ids or [""] * len(made), strict=False)
+    uses = [move.model_copy(update={"call": call}) for move, call in named if isinstance(move, UseTool)]
+    if uses and len(uses) < max(len(made), len(ids)):
         uses[-1] = uses[-1].model_copy(update={"more_to_do": True})
     return [*uses] or [result.move]
 

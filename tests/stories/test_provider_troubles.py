@@ -118,18 +118,62 @@ async def test_a_minute_of_429s_pauses_the_endpoint_and_the_board_says_so(nest):
     assert model.turned_away < 20 and nest.posts("limiting requests") == []
 
 
-async def test_at_one_request_a_second_all_items_finish_with_few_refusals(nest):
-    model, began = await nest.use(Mistral()), nest.clock.now()
-    model.queue("Sable", last := Held(None), task="note 20")
-    await nest.give(tasks(20), wait=False)
-    await last.reached.wait()
-    await nest.until(lambda: "slowed by the model's rate limit" in nest.board.text)
+async def test_at_one_request_a_second_the_board_says_so_and_all_items_finish(nest):
+    model = await nest.use(Mistral())
+    model.queue("Sable", first := Held(None))
+    await nest.give(tasks(12), wait=False)
+    await nest.until(lambda: nest.posts("the model's rate limit"))
 
-    last.released.set()
+    first.released.set()
     await nest.settle()
+    await nest.wait_for_model()
 
-    assert nest.states == ["done"] * 20
-    assert len(model.refused) < len(model.calls) and nest.clock.now() - began < 2 * len(model.calls)
+    assert nest.states == ["done"] * 12 and len(model.calls) == 25
+
+
+async def test_a_job_that_needs_two_calls_under_a_tight_limit_does_not_pay_for_the_first_again(nest):
+    model = await nest.use(Mistral())
+    model.gap, model.hidden_reasoning = 20, 12_000
+
+    await nest.give("write the invite")
+    await nest.wait_for_model()
+
+    assert nest.states == ["done"] and len(model.calls) == 4
+
+
+async def test_one_crows_model_being_down_holds_up_no_other_crow(nest):
+    nest.write_crow("Quill", model="another")
+    await nest.restart()
+    nest.model.sortings = {1: {"owner": "Quill"}, 2: {"owner": "Rook"}}
+    nest.model.queue("Quill", Always(Fault(503)))
+
+    await nest.give(tasks(2))
+
+    assert nest.states == ["failed", "done"]
+
+
+async def test_a_limit_that_is_due_to_low_credit_ends_with_it(nest):
+    nest.model.queue("Corvin", Fault(402, "You requested up to 8000 tokens, but can only afford 300."))
+
+    await nest.give("write the invite")
+
+    assert [call.body["max_tokens"] for call in nest.model.calls] == [8000, 300, 8000, 8000]
+
+
+async def test_an_ollama_that_hides_its_window_and_drops_the_task_is_found_out(nest):
+    class Proxied(Ollama):
+        def _routes(self):
+            return []
+
+    model = await nest.use(Proxied())
+    model.sortings = {1: {"owner": "Quill"}}
+    (nest.home / "nests/1").mkdir(parents=True)
+    (nest.home / "nests/1/a.txt").write_text(LONG[:5000])
+    model.queue("Quill", together(*[use_tool("read_file", path="a.txt")] * 3))
+
+    await nest.give("compare the three")
+
+    assert model.cut and model.calls_by("Quill")[-1] not in model.cut and nest.states == ["drafted"]
 
 
 async def test_a_busy_endpoint_holds_up_no_other(nest):
@@ -306,7 +350,9 @@ async def two_mails(nest):
     nest.model.queue("Quill", together(send_mail("sam@example.com"), send_mail("kim@example.com")))
 
 
-async def test_two_mail_calls_in_one_answer_are_two_cards(nest, two_mails):
+@pytest.mark.parametrize("moves", ["tools", "json"])
+async def test_two_mail_calls_in_one_answer_are_two_cards(nest, two_mails, moves):
+    await nest.restart(model={"moves": moves})
     await nest.give("mail Sam and Kim")
     await nest.press(nest.posts("sam@example.com")[-1], "Approve")
     assert nest.states == ["asking"] and len(nest.smtp.mails) == 1
@@ -325,6 +371,19 @@ async def test_calls_behind_one_that_is_sent_back_are_not_made_and_the_model_is_
 
     assert list(nest.model.calls_by("Quill")[1].tool_results.values()) == ["Not carried out."] * 2
     assert nest.posts("asks to use") == [] and nest.states == ["drafted"]
+
+
+async def test_calls_behind_one_that_the_gate_refuses_cannot_finish_the_item(nest):
+    await nest.grant_mail()
+    nest.model.sortings = {1: {"owner": "Quill", "tool": "send_mail"}}
+    to_sam = send_mail("sam@example.com")
+    nest.model.queue("Quill", to_sam, together(to_sam, send_mail("kim@example.com")))
+    await nest.give("mail Sam")
+    await nest.command("reject A1")
+
+    await nest.give("mail Sam and Kim")
+
+    assert nest.states == ["drafted"] and nest.smtp.mails == []
 
 
 async def test_a_delivery_beside_a_tool_call_waits_for_its_result(nest):
