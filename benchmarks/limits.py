@@ -1,12 +1,9 @@
 """How a list fares under a provider's limits: `crows give` as a whole process, in real time, against stand-ins."""
 
 import asyncio
-import json
-import os
-import sys
-import tempfile
 import time
 
+from benchmarks.lists import give
 from tests.standins.model import Fault, ModelServer
 from tests.standins.providers.mistral import Mistral
 from tests.standins.providers.ollama import Ollama
@@ -30,24 +27,7 @@ class ShutForAMinute(ModelServer):
 
 
 async def measure(limit: str, model: ModelServer, size: int, settings: str = "") -> str:
-    await model.start()
-    todo = "\n".join(f"- Write a short note about topic number {number}" for number in range(size))
-    with tempfile.TemporaryDirectory() as home:
-        with open(os.path.join(home, "crows.toml"), "w") as file:
-            file.write(settings)
-        endpoint = {"OPENAI_BASE_URL": model.url, "OPENAI_API_KEY": model.key or "", "CROWS_MODEL": model.name}
-        began = time.perf_counter()
-        process = await asyncio.create_subprocess_exec(
-            *(sys.executable, "-m", "crows", "give", "-", "--yes", "--json"),
-            env=os.environ | endpoint | {"CROWS_HOME": home},
-            stdin=asyncio.subprocess.PIPE,
-            stdout=asyncio.subprocess.PIPE,
-            stderr=asyncio.subprocess.DEVNULL,
-        )
-        out, _ = await process.communicate(todo.encode())
-        seconds = time.perf_counter() - began
-    await model.close()
-    done = sum(item["state"] == "done" for item in json.loads(out)["items"])
+    done, seconds = await give(model, size, settings)
     return f"| {limit} | {done} of {size} | {len(model.calls)} | {len(model.refused)} | {seconds:.0f} |"
 
 

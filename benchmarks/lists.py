@@ -9,6 +9,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from pathlib import Path
 
 from tests.standins.model import ModelServer
 
@@ -16,15 +17,17 @@ DELAY = 0.2
 CONCURRENCY = 8
 
 
-async def measure(size: int) -> tuple[str, int]:
-    model = await ModelServer(DELAY).start()
+async def give(model: ModelServer, size: int, settings: str = "") -> tuple[int, float]:
+    """Work a list of so many items. Return how many were done, and in how many seconds."""
+    await model.start()
     todo = "\n".join(f"- Write a short note about topic number {number}" for number in range(size))
+    endpoint = {"OPENAI_BASE_URL": model.url, "OPENAI_API_KEY": model.key or "", "CROWS_MODEL": model.name}
     with tempfile.TemporaryDirectory() as home:
-        environ = os.environ | {"CROWS_HOME": home, "OPENAI_BASE_URL": model.url, "CROWS_MODEL": "stand-in"}
+        Path(home, "crows.toml").write_text(settings)
         began = time.perf_counter()
         process = await asyncio.create_subprocess_exec(
             *(sys.executable, "-m", "crows", "give", "-", "--yes", "--json"),
-            env=environ,
+            env=os.environ | endpoint | {"CROWS_HOME": home},
             stdin=asyncio.subprocess.PIPE,
             stdout=asyncio.subprocess.PIPE,
             stderr=asyncio.subprocess.DEVNULL,
@@ -32,7 +35,12 @@ async def measure(size: int) -> tuple[str, int]:
         out, _ = await process.communicate(todo.encode())
         seconds = time.perf_counter() - began
     await model.close()
-    assert [item["state"] for item in json.loads(out)["items"]] == ["done"] * size
+    return sum(item["state"] == "done" for item in json.loads(out)["items"]), seconds
+
+
+async def measure(size: int) -> tuple[str, int]:
+    done, seconds = await give(model := ModelServer(DELAY), size)
+    assert done == size
     calls = len(model.calls)
     characters = sum(len(call.prompt) + len(json.dumps(call.body.get("tools", ""))) for call in model.calls)
     megabytes = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / (1024**2 if sys.platform == "darwin" else 1024)

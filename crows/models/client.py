@@ -4,7 +4,7 @@ import asyncio
 import random
 import re
 from collections.abc import Awaitable, Callable, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from crows.clock import Clock
 from crows.models.catalogue import Listing
@@ -32,6 +32,31 @@ _FITS_ANY = 1500
 """A prompt of so few tokens goes without asking the endpoint for its window."""
 _PROBE = Fitted([says("system", "You are being checked."), says("user", "Say OK.")], 20, 16)
 _PADDING = "one two three four five six seven eight nine ten " * 20
+
+
+@dataclass
+class _Shape:
+    """How one request is put, which changes with each thing that the endpoint objects to."""
+
+    window: Window
+    as_words: bool
+    """Its history is told in words, and not as calls and results."""
+    without_pictures: bool
+    least_answer: int = 0
+    short_of_credit: LimitTooHigh | None = None
+
+    def fit(self, messages: Sequence[Message], tools: Sequence[ToolSpec], options: Options) -> Fitted:
+        shown = without_pictures(messages) if self.without_pictures else messages
+        sent = self.window.fit(as_text(shown) if self.as_words else shown, tools, options.max_tokens, self.least_answer)
+        return (
+            replace(sent, max_tokens=min(sent.max_tokens, self.short_of_credit.most)) if self.short_of_credit else sent
+        )
+
+    def can_think_longer(self, sent: Fitted, options: Options, response: Response) -> bool:
+        """Whether reasoning used up an answer's limit, and there is room for a higher one."""
+        wanted = max(self.least_answer, 0 if self.window.of_plan else options.max_tokens)
+        has_room = wanted <= sent.max_tokens < self.window.most_answer
+        return has_room and not options.logprobs and used_up_by_reasoning(response, sent.max_tokens)
 
 
 class Client:
@@ -78,55 +103,31 @@ class Client:
         """One whole answer. Raises `Postponed` where it is worth asking again later, and any other `ModelError`."""
         if has_pictures(messages) or estimate_request(messages, tools) > _FITS_ANY:
             await self.look_up()
-        learned = self._window
-        blind, least, short_of_credit = self.profile.pictures is False, 0, None
-        flat = flat_before = not tools or self._history_refusals >= _MOST_REFUSALS
+        as_words = not tools or self._history_refusals >= _MOST_REFUSALS
+        shape = _Shape(self._window, as_words, without_pictures=self.profile.pictures is False)
         for _ in range(_MOST_ROUNDS):
-            shown, model = without_pictures(messages) if blind else messages, self._model
-            sent = learned.fit(as_text(shown) if flat else shown, tools, options.max_tokens, least)
-            sent = replace(sent, max_tokens=min(sent.max_tokens, short_of_credit.most)) if short_of_credit else sent
+            sent, model = shape.fit(messages, tools, options), self._model
             try:
-                response = await self._persist(meter, sent, tools, options, learned)
+                response = await self._persist(meter, sent, tools, options, shape.window)
             except WantsResponses:
                 await self._go_over_to_responses(model)
-            except TooLong as error:
-                learned = learned.shrunk(error, sent)
-                if error.window:
-                    self._keep(learned)
-            except LimitTooHigh as error:
-                if not 0 < error.most < sent.max_tokens:
-                    raise
-                if error.of_credit:
-                    short_of_credit = error
-                else:
-                    learned.most_answer = self._window.most_answer = error.most
-            except Refused as error:
-                if has_pictures(sent.messages) and re.search("image|vision|modal|must be a string", error.objection):
-                    blind = True
-                elif has_calls(sent.messages) and not error.billed:
-                    flat = True
-                else:
-                    raise
+                continue
+            except Refused as refusal:
+                self._give_way(shape, refusal, sent)
+                continue
+            if shape.short_of_credit and response.cut_off:
+                raise ModelError(f"The account has too little credit left. {shape.short_of_credit}", outage=True)
+            if await self._was_cut(meter, sent, tools, options, response, shape.window):
+                known, self._looked_up = shape.window.size, None
+                await self.look_up()  # a local server may tell its window only now that the model is loaded
+                shape.window = shape.window.was_cut(sent, response) if shape.window.size == known else shape.window
+                self._keep(shape.window)
+            elif shape.can_think_longer(sent, options, response):
+                shape.least_answer = sent.max_tokens * 4
             else:
-                if short_of_credit and response.cut_off:
-                    raise ModelError(f"The account has too little credit left. {short_of_credit}", outage=True)
-                if await self._was_cut(meter, sent, tools, options, response, learned):
-                    known, self._looked_up = learned.size, None
-                    await self.look_up()  # a local server may tell its window only now that the model is loaded
-                    self._keep(learned := learned.was_cut(sent, response) if learned.size == known else learned)
-                elif self._can_think_longer(sent, options, response, learned, least):
-                    least = sent.max_tokens * 4
-                else:
-                    learned.note(sent, response)
-                    learned.least_answer = max(learned.least_answer, 0 if response.cut_off else least)
-                    self._keep(learned)
-                    self._tools_worked |= bool(response.message.calls)
-                    self._history_refusals += flat and not flat_before
-                    if has_pictures(messages) and self.profile.pictures is None:
-                        self._picture_refusals += blind  # one alone may have been about that picture
-                        if not blind or self._picture_refusals >= _MOST_REFUSALS:
-                            self.profile = replace(self.profile, pictures=not blind)
-                    return response
+                self._history_refusals += shape.as_words and not as_words
+                self._learn(shape, sent, response, has_pictures(messages))
+                return response
         raise DoesNotFit(f"{self.profile.where} took no form of this request, however short. Check model.window.")
 
     async def look_up(self) -> None:
@@ -151,6 +152,35 @@ class Client:
             if close := getattr(model, "close", None):
                 await close()
 
+    def _give_way(self, shape: _Shape, refusal: Refused, sent: Fitted) -> None:
+        """Change a request's shape to meet a refusal, or raise that."""
+        if isinstance(refusal, TooLong):
+            shape.window = shape.window.shrunk(refusal, sent)
+            if refusal.window:
+                self._keep(shape.window)
+        elif isinstance(refusal, LimitTooHigh) and 0 < refusal.most < sent.max_tokens:
+            if refusal.of_credit:
+                shape.short_of_credit = refusal
+            else:
+                shape.window.most_answer = self._window.most_answer = refusal.most
+        elif has_pictures(sent.messages) and re.search("image|vision|modal|must be a string", refusal.objection):
+            shape.without_pictures = True
+        elif has_calls(sent.messages) and not refusal.billed:
+            shape.as_words = True
+        else:
+            raise refusal
+
+    def _learn(self, shape: _Shape, sent: Fitted, response: Response, had_pictures: bool) -> None:
+        """Keep what the shape that worked says of the model."""
+        shape.window.note(sent, response)
+        shape.window.least_answer = max(shape.window.least_answer, 0 if response.cut_off else shape.least_answer)
+        self._keep(shape.window)
+        self._tools_worked |= bool(response.message.calls)
+        if had_pictures and self.profile.pictures is None:
+            self._picture_refusals += shape.without_pictures  # one alone may have been about that picture
+            if not shape.without_pictures or self._picture_refusals >= _MOST_REFUSALS:
+                self.profile = replace(self.profile, pictures=not shape.without_pictures)
+
     def _keep(self, learned: Window) -> None:
         """Keep a smaller window for later requests. A guess never takes the place of one that was stated."""
         known = self._window
@@ -166,11 +196,6 @@ class Client:
                 self._model = await asyncio.to_thread(self._connect, changed)
                 self.profile = replace(self.profile, api="responses")
                 self._left_behind.append(refusing)
-
-    def _can_think_longer(self, sent: Fitted, options: Options, response: Response, window: Window, least: int) -> bool:
-        is_at_most = sent.max_tokens < least or sent.max_tokens >= window.most_answer
-        is_at_most |= not window.of_plan and sent.max_tokens < options.max_tokens
-        return not (options.logprobs or is_at_most) and used_up_by_reasoning(response, sent.max_tokens)
 
     async def _was_cut(
         self, meter: Meter, sent: Fitted, tools: Sequence[ToolSpec], options: Options, answer: Response, window: Window
