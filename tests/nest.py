@@ -1,8 +1,9 @@
 """A whole installation, seen from one nest: people act on a stage, and the transcript is read back."""
 
 import asyncio
+import sqlite3
 import time
-from contextlib import AsyncExitStack
+from contextlib import AsyncExitStack, closing
 
 import pytest
 import yaml
@@ -10,6 +11,7 @@ import yaml
 from crows.app import App
 from crows.clock import Clock
 from crows.domain.items.item import Item
+from crows.engine.db import scratch_database
 from crows.errors import CrowsError
 from tests.standins.core import toml
 from tests.standins.embeddings import Meanings
@@ -36,6 +38,14 @@ class MovedClock(Clock):
         await asyncio.sleep(0)
 
 
+def start_with_empty_database(home):
+    """Copy one that is already migrated, which is ten times quicker. The tests of the command still make their own."""
+    if not (path := home / "crows.db").exists():
+        path.touch(mode=0o600)
+        with closing(scratch_database().conn) as empty, closing(sqlite3.connect(path)) as new:
+            empty.backup(new)
+
+
 class Nest:
     """ada is the owner. After each action the flock works until it has nothing left to do, unless told not to wait."""
 
@@ -51,6 +61,7 @@ class Nest:
         self.embedder = Meanings()
 
     async def open(self):
+        start_with_empty_database(self.home)
         await self.model.start()
         await self.smtp.start()
         await self.stage.open()

@@ -15,6 +15,7 @@ from crows.domain.items.item import ACTIVE
 from crows.engine.loop import open_reader
 from crows.engine.replay import replay
 from crows.port import Note
+from tests.nest import start_with_empty_database
 from tests.simulation import BOUNDARIES, World
 from tests.standins.model import Held
 
@@ -53,6 +54,7 @@ async def test_whatever_fails_every_item_rests_nothing_happens_twice_or_unapprov
     kills, mails, reviewed = Counter(), 0, Counter()
     for seed in range(batch * RUNS // BATCHES, (batch + 1) * RUNS // BATCHES):
         (home := tmp_path / str(seed)).mkdir()
+        start_with_empty_database(home)
         world = World(home, seed)
 
         await asyncio.wait_for(world.run(), 30)

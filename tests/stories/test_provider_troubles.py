@@ -5,6 +5,7 @@ import json
 import pytest
 
 from crows.domain.spend.ledger import usage_today
+from tests.record.test_record import forget, stored
 from tests.standins.model import (
     Always,
     Fault,
@@ -362,6 +363,15 @@ async def test_two_mail_calls_in_one_answer_are_two_cards(nest, two_mails, moves
 
     assert nest.states == ["done"] and len(nest.smtp.mails) == 2 and len(nest.model.calls_by("Quill")) == 1
     assert "kim@example.com" in nest.model.calls_by("Sable")[0].prompt, "the reviewer knows what follows"
+
+
+async def test_forget_erases_stored_answers_and_calls_that_still_wait(nest, two_mails):
+    await nest.give("mail Sam and Kim")
+    assert stored(nest.home, "kim@example.com")
+
+    await forget(nest, 1)
+
+    assert stored(nest.home, "kim@example.com") == []
 
 
 async def test_calls_behind_one_that_is_sent_back_are_not_made_and_the_model_is_told(nest, two_mails):

@@ -11,6 +11,7 @@ from crows.agent.tools.mcp.results import read_result
 from crows.agent.tools.mcp.servers import Servers
 from crows.agent.tools.mcp.tool import Arguments
 from crows.settings import McpServer
+from tests.record.test_record import forget, stored
 from tests.standins.mcp_hosted import Hosted
 from tests.standins.model import ModelServer, use_tool
 from tests.standins.providers.anthropic import Anthropic
@@ -123,3 +124,5 @@ async def test_a_picture_reaches_a_model_that_sees_and_any_other_is_told_of_it(n
     last = model.calls_by("Rook")[-1]
     assert nest.states == ["done"] and ("cannot see" in last.prompt) != sees
     assert last.images == [("image/png", base64.b64decode(shot["data"]))] * sees
+    await forget(nest, 1)
+    assert stored(nest.home, shot["data"]) == []
