@@ -283,6 +283,14 @@ async def test_no_done_rests_on_a_prompt_that_did_not_fit(nest, server):
     assert all(model.calls_by(crow, "lease")[-1] not in cut for crow in (nest.item(1).owner, "Sable"))
 
 
+async def test_a_small_models_prompts_are_fitted_too(nest):
+    await nest.use(LlamaCpp(), model={"small": True})
+
+    await nest.give(f"- write a summary of this lease\n  {LONG}")
+
+    assert nest.states == ["drafted"] and nest.posts("did not fit the model's window of 4,096 tokens")
+
+
 async def test_a_count_that_happens_to_be_a_power_of_two_is_not_taken_for_a_cut(nest):
     count = nest.model._count_prompt
 
