@@ -1,6 +1,6 @@
 """The board: a list's one top-level message."""
 
-from crows.domain.items.item import ACTIVE, ICONS, PARKED, Item, TodoList, items_of, tally
+from crows.domain.items.item import ACTIVE, ICONS, PARKED, Item, TodoList, items_of, redraw_active_boards, tally
 from crows.domain.nests.nest import TERMINAL, is_stopped
 from crows.domain.nests.waiting import describe_wait
 from crows.engine.tx import Db, Tx
@@ -24,9 +24,7 @@ def add_link(tx: Tx, event: PostDelivered) -> None:
 
 
 def redraw_for_nest(tx: Tx, event: NestStopped | NestResumed) -> None:
-    active = f"select list from items where nest = ? and state in {ACTIVE}"
-    for board in tx.column(f"select board from lists where id in ({active}) order by id", event.nest):
-        tx.redraw(board)
+    redraw_active_boards(tx, event.nest)
 
 
 def redraw_terminal(tx: Tx, event: Started) -> None:

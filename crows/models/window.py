@@ -61,18 +61,19 @@ class Window:
         """Shorten the longest material until the request fits. The task and the instructions are never cut."""
         least = max(least, self.least_answer)
         wanted = min(max(max_tokens, least), self.most_answer)
+        tokens, left_out = estimate_request(messages, tools), 0
         if self.size is None:
-            return Fitted(joined(messages), estimate_request(messages, tools), wanted)
+            return Fitted(joined(messages), tokens, wanted)
         kept, scale = min(wanted, self.size // 4), max(self.density, 0.85) * _MARGIN
         room, whole = (self.size - kept) / scale, messages
-        if estimate_request(messages, tools) > room:
+        if tokens > room:
             if estimate_request(_shorten(messages, _LEAST_SHOWN_OF_RESULT), tools) > room:
                 whole = as_text(messages)  # in which the calls can be shortened too
             messages = _shorten_to(whole, tools, room, self)
-        tokens = estimate_request(messages, tools)
+            tokens, left_out = estimate_request(messages, tools), max(0, _length(whole) - _length(messages))
         wanted = max(kept, least) if self.of_plan else wanted
         limit = min(wanted, self.most_answer, self.size - int(tokens * scale))
-        return Fitted(joined(messages), tokens, limit, max(0, _length(whole) - _length(messages)))
+        return Fitted(joined(messages), tokens, limit, left_out)
 
     def shrunk(self, error: TooLong, sent: Fitted) -> "Window":
         """What a refusal of this request says of the window."""

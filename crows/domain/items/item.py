@@ -146,3 +146,9 @@ def is_active(db: Db, todo: int) -> bool:
 def enter(tx: Tx, item: Item, state: State, *, block: Block | None = None, reason: str = "", **fields: object) -> None:
     tx.update(item, state=state, block=block, reason=reason, **fields)
     tx.record(ItemChanged(item=item.id, list=item.list, state=state, crow=item.holder))
+
+
+def redraw_active_boards(tx: Tx, nest: int) -> None:
+    active = f"select list from items where nest = ? and state in {ACTIVE}"
+    for board in tx.column(f"select board from lists where id in ({active}) order by id", nest):
+        tx.redraw(board)

@@ -1,6 +1,6 @@
 """Waiting for a model's provider. The jobs stay queued, the boards say why, and work goes on by itself."""
 
-from crows.domain.items.item import ACTIVE, is_active
+from crows.domain.items.item import is_active, redraw_active_boards
 from crows.domain.nests.nest import is_stopped
 from crows.domain.nests.speech import announce
 from crows.engine.db import Stored
@@ -87,6 +87,4 @@ def end_waits(tx: Tx, event: Started) -> None:
 
 def _redraw_if_changed(tx: Tx, nest: int, before: str) -> None:
     if describe_wait(tx, nest) != before:
-        active = f"select list from items where nest = ? and state in {ACTIVE}"
-        for board in tx.column(f"select board from lists where id in ({active}) order by id", nest):
-            tx.redraw(board)
+        redraw_active_boards(tx, nest)
