@@ -18,11 +18,13 @@ from crows.domain.nests.nest import find_nest
 from crows.engine.db import is_current, scratch_database
 from crows.engine.feature import Registry
 from crows.engine.loop import Loop, open_reader
+from crows.engine.store import FileStore
 from crows.engine.tx import Db
 from crows.errors import CrowsError
 from crows.lists.reading import decode
+from crows.lists.receiving import receive_file, without_secrets
 from crows.platforms import own_tables
-from crows.port import Gesture, Overview, Person, Persona, Place, Said, Section, Watch
+from crows.port import Attachment, Gesture, Overview, Person, Persona, Place, Said, Section, Watch
 from crows.redaction import redact_own
 from crows.settings_file import SettingsFile
 
@@ -91,6 +93,7 @@ class PlatformCore(PlatformView):
     def __init__(self, home: Home, platform: str, loop: Loop) -> None:
         super().__init__(home, platform, loop.db, loop.clock)
         self.file_bytes = home.settings.limits.file_bytes
+        self.document_bytes = home.settings.limits.document_bytes
         self.menu = menu(home.features)
         self._loop = loop
 
@@ -101,7 +104,7 @@ class PlatformCore(PlatformView):
         """Submit a gesture, less any of our own keys that were pasted, which must not reach the log or a prompt."""
         clean = partial(redact_own, known=self._home.file.secrets)
         fields = {name: clean(text) for name in ("text", "attached") if (text := getattr(gesture, name, ""))}
-        files = [file.model_copy(update={"text": clean(file.text)}) for file in getattr(gesture, "files", ())]
+        files = [without_secrets(file, self._home.file.secrets) for file in getattr(gesture, "files", ())]
         gesture = gesture.model_copy(update=fields | ({"files": tuple(files)} if files else {}))
         return await self._loop.submit(gesture)
 
@@ -110,6 +113,9 @@ class PlatformCore(PlatformView):
 
     def decode(self, data: bytes) -> str:
         return decode(data, self._home.settings.limits)
+
+    async def take_file(self, name: str, data: bytes) -> Attachment:
+        return await receive_file(FileStore(self.home), name, data, self._home.settings.limits)
 
     def overview(self, person: Person) -> Overview:
         return queries.overview(self._db, self._platform, person)

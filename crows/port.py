@@ -5,7 +5,7 @@ An adapter is a class registered under the `crows.adapters` entry points. The co
 """
 
 import pkgutil
-from collections.abc import Mapping, Sequence
+from collections.abc import Awaitable, Callable, Mapping, Sequence
 from contextlib import AbstractAsyncContextManager
 from dataclasses import dataclass
 from pathlib import Path
@@ -29,6 +29,7 @@ __all__ = [
     "Commanded",
     "Core",
     "CrowsError",
+    "Earlier",
     "Enrolment",
     "Entry",
     "Feed",
@@ -54,20 +55,26 @@ __all__ = [
     "Pressed",
     "PublicPost",
     "Reacted",
+    "ReadsBack",
     "Receipt",
     "Row",
     "Said",
     "Section",
+    "SendsFiles",
+    "SharedFile",
     "Terminal",
     "Throttled",
     "TryLater",
     "Undeliverable",
     "Unreachable",
+    "Upload",
     "View",
     "Watch",
     "Wizard",
     "menu_of",
+    "most_file_bytes",
     "split_markdown",
+    "take_file",
 ]
 
 S = TypeVar("S", bound=Section)
@@ -101,6 +108,41 @@ class Post:
     """The only person who may be notified, and only by `send`."""
     topic: str = ""
     """A name for the thread, where a platform has to create and name one."""
+
+
+@dataclass(frozen=True)
+class Upload:
+    """A file that a crow hands back."""
+
+    name: str
+    """A file's name, with no folder in it. A model may have chosen it."""
+    data: bytes
+
+
+@dataclass(frozen=True)
+class SharedFile:
+    """A file on a message that was read back. It is downloaded only if the core asks."""
+
+    name: str
+    fetch: Callable[[], Awaitable[Attachment]]
+    """Downloads it and gives it to `take_file`. Where that fails, the attachment has a `fault`."""
+
+
+@dataclass(frozen=True)
+class Earlier:
+    """A message that was read back from a nest's channel."""
+
+    message: str
+    speaker: str
+    """The name of the person, app or crow."""
+    at: float
+    text: str
+    """All that a person sees of it: its words, with any blocks, embeds, pasted cells and forwarded messages."""
+    own: bool = False
+    """The flock posted it."""
+    files: tuple[SharedFile, ...] = ()
+    replies: int = 0
+    """How many messages are in the thread that hangs from it."""
 
 
 @dataclass(frozen=True)
@@ -314,6 +356,25 @@ def menu_of(core: Core) -> Mapping[str, Menu]:
     return menu
 
 
+def most_file_bytes(core: Core) -> int:
+    """The largest file that can be attached. Download no more than one byte past it."""
+    return int(getattr(core, "document_bytes", core.file_bytes))
+
+
+async def take_file(core: Core, name: str, data: bytes) -> Attachment:
+    """Have the core keep and read a file. One that cannot be read comes back with its `fault`, and is still passed on.
+
+    A program's own `Core` need only `decode`.
+    """
+    if take := getattr(core, "take_file", None):
+        taken: Attachment = await take(name, data)
+        return taken
+    try:
+        return Attachment(name=name, text=core.decode(data))
+    except CrowsError as error:
+        return Attachment(name=name, text="", fault=str(error))
+
+
 class Adapter(Protocol):
     pace: float
     """Seconds between two writes to one channel."""
@@ -367,6 +428,35 @@ class OpensDirect(Protocol):
 
     async def open_direct(self, user: str) -> Place:
         """Find or open the app's DM with this user id, and post nothing. It may raise `TryLater` or `Undeliverable`."""
+
+
+class ReadsBack(Protocol):
+    """Optional: an adapter that can read what was said before. Without it, a crow knows only what was said to crows.
+
+    Each method reads only `place.channel`, gives the oldest first, and may raise `TryLater` or `Undeliverable`.
+    """
+
+    async def read_thread(self, place: Place, most: int) -> Sequence[Earlier]:
+        """The message that `place.thread` hangs from, or a forum post's title and opening, and its newest replies."""
+
+    async def read_quoted(self, place: Place, message: str) -> Sequence[Earlier]:
+        """The message that a person replied to, after any few that it replies to in its turn."""
+
+    async def read_channel(self, place: Place, since: float, most: int) -> Sequence[Earlier]:
+        """The newest messages outside threads, none older than `since`."""
+
+
+class SendsFiles(Protocol):
+    """Optional: an adapter that posts a file under a crow's name. Without it, `upload` is used where there is one.
+
+    The post gives the key, the thread and the speaker, and its view is not shown. Both raise as `send` does.
+    """
+
+    async def send_file(self, post: Post, file: Upload) -> Receipt:
+        """Make one attempt. The receipt's link is where a person finds the file."""
+
+    async def find_file(self, post: Post, file: Upload) -> Receipt | None:
+        """Look for what an earlier `send_file` of this post may have left."""
 
 
 class Terminal(Adapter, Protocol):

@@ -323,6 +323,8 @@ class Classifier(Section):
 class Limits(Section):
     items: PositiveInt = 500
     file_bytes: PositiveInt = 5_000_000
+    document_bytes: PositiveInt = 25_000_000
+    document_pages: PositiveInt = 500
     item_chars: PositiveInt = 20_000
     nesting: PositiveInt = 20
     crows: PositiveInt = 30

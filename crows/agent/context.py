@@ -6,8 +6,9 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 
 from crows.agent.hard_rules import Barred
+from crows.agent.nest_files import NestFiles
 from crows.agent.roost.recall import Roost
-from crows.agent.tools.toolbox import Toolbox
+from crows.agent.tools.tool import Toolbox
 from crows.clock import Clock
 from crows.domain.nests.waiting import find_wait
 from crows.domain.spend.ledger import find_cap_reached
@@ -48,6 +49,10 @@ class JobContext:
     adapters: Mapping[str, Adapter]
     _unrecorded: list[Future[str | None]] = field(default_factory=list)
     _shortened: list[str] = field(default_factory=list)
+
+    @property
+    def files(self) -> NestFiles:
+        return NestFiles(self.db, self.loop.home, self.job.nest)
 
     async def classify(self, state: str, questions: Mapping[str, Typed]) -> dict[str, Odds]:
         with as_job_errors():

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from crows.agent.approvals.approval import Approval
 from crows.agent.context import JobContext
 from crows.agent.tools.actions import Action, UseOfTool
-from crows.agent.tools.toolbox import Toolbox
+from crows.agent.tools.tool import Toolbox
 from crows.domain.items.item import Item
 from crows.engine.rows import Brief, Job, Thread
 from crows.engine.tx import Db, Tx

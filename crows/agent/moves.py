@@ -6,7 +6,8 @@ from typing import Any
 
 from pydantic import TypeAdapter
 
-from crows.agent.tools.tool import Tool
+from crows.agent.context import JobContext
+from crows.agent.tools.tool import Tool, ToolError
 from crows.domain.flock.harness import Harness
 from crows.events.moves import Ask, Deliver, GiveBack, HandOff, Move, UseTool
 from crows.models.forms import Form, field, one_of
@@ -60,7 +61,7 @@ DELIVER = Form(
 )
 
 
-def use_tool(tool: Tool[Any]) -> Form[Move]:
+def use_tool(ctx: JobContext, tool: Tool[Any]) -> Form[Move]:
     fields = dict(tool.fields)
     if tool.effect == "outward":
         fields["why_needed"] = field("string", "one line in your own voice, for the person who approves")
@@ -68,7 +69,10 @@ def use_tool(tool: Tool[Any]) -> Form[Move]:
         fields["more_to_do"] = field("boolean", "false if this finishes the task")
 
     def read(given: dict[str, Any]) -> UseTool:
-        arguments = tool.read(given)
+        try:
+            arguments = tool.settle(ctx, tool.read(given))
+        except ToolError as error:
+            raise ValueError(str(error).rstrip(".")) from None
         return UseTool(
             tool=tool.name,
             arguments=arguments.model_dump_json(),

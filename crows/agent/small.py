@@ -47,9 +47,9 @@ class SmallJudge(Judge):
         return _VERDICT
 
 
-def without_options(tool: Tool[Any]) -> Form[Move]:
+def without_options(ctx: JobContext, tool: Tool[Any]) -> Form[Move]:
     """A tool's move with only the arguments that it needs, since a small model makes up every optional one."""
-    return replace(use_tool(tool), fields={name: one for name, one in tool.fields.items() if "anyOf" not in one})
+    return replace(use_tool(ctx, tool), fields={name: one for name, one in tool.fields.items() if "anyOf" not in one})
 
 
 def first_sentences(text: str, count: int) -> str:

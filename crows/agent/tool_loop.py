@@ -106,12 +106,12 @@ async def run_tool(ctx: JobContext, brief: UseOfTool) -> ToolRan:
     try:
         if (tool := toolbox.get(brief.tool)) is None:
             raise ToolError(f"{brief.tool} is no longer set up.")
-        done = await tool.run(job.nest, tool.arguments.model_validate_json(brief.arguments))
+        done = await tool.run(ctx, tool.arguments.model_validate_json(brief.arguments))
     except ToolError as error:
         return ToolRan(job=job.id, ok=False, output=redact(str(error), secrets))
     except OutcomeUnknown as error:
         raise JobError("unknown", redact(str(error), secrets)) from None
-    details = {"shortfall": done.shortfall, "opened": done.opened, "found": done.found, "pictures": done.pictures}
+    details = {name: value for name, value in vars(done).items() if name != "text"}
     return ToolRan(job=job.id, ok=True, output=redact(done.text, secrets), **details)
 
 

@@ -137,7 +137,7 @@ def _wake(tx: Tx, said: Said, item: Item, words: str) -> None:
     if objection := wake(tx, item, said.person, words):
         answer(tx, said, objection)
     else:
-        attach(tx, item.nest, said.files, todo=item.list)
+        attach(tx, said.files, todo=item.list)
 
 
 def _note_reply(tx: Tx, feedback: Feedback | None, said: Said, words: str) -> None:
@@ -166,7 +166,7 @@ def _overhear(tx: Tx, said: Said, around: Surroundings) -> None:
             return
     if around.thread is not None:
         hear_person(tx, around.thread.id, said.person, f"{said.text} {_name_files(said)}".strip())
-        attach(tx, around.thread.nest, said.files, todo=around.thread.list, thread=around.thread.id)
+        attach(tx, said.files, todo=around.thread.list, thread=around.thread.id)
 
 
 def _item_or_stuck_task(tx: Tx, item: Item) -> Item | None:

@@ -9,7 +9,7 @@ from dataclasses import replace
 from importlib.util import find_spec
 
 from crows.agent.tools.mail import SendMail
-from crows.agent.tools.search import Query, WebSearch
+from crows.agent.tools.search import WebSearch
 from crows.agent.tools.tool import ToolError
 from crows.app import open_home
 from crows.cli.model_facts import examine_models
@@ -106,7 +106,7 @@ async def _examine_search(home: Home) -> Finding:
     if not (web.searxng or web.brave_key):
         return Finding("Web search is not set up.", "Set web.searxng or BRAVE_API_KEY.", optional=True)
     try:
-        await WebSearch(web).run(0, Query(query="crows"))
+        await WebSearch(web).search("crows")
     except ToolError as error:
         return Finding(f"Web search: {error}", "Correct [web] in crows.toml.")
     return Finding("Web search answers.")

@@ -8,15 +8,32 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from itertools import count
+from typing import cast
 
 from crows.engine.loop import Loop
 from crows.engine.pieces import cut_to_fit
 from crows.engine.rows import PostRow, Thread
 from crows.engine.scope import Scope
+from crows.engine.store import FileStore
 from crows.engine.tx import Db
 from crows.errors import CrowsError
+from crows.events.files import StoredFile
 from crows.events.loop import PostDelivered, PostFailed
-from crows.port import Adapter, Board, Gone, Persona, Post, Receipt, TryLater, Undeliverable, Unreachable, View
+from crows.port import (
+    Adapter,
+    Board,
+    Gone,
+    Persona,
+    Place,
+    Post,
+    Receipt,
+    SendsFiles,
+    TryLater,
+    Undeliverable,
+    Unreachable,
+    Upload,
+    View,
+)
 
 log = logging.getLogger(__name__)
 
@@ -123,6 +140,8 @@ class Outbox:
                 await self._loop.clock.sleep(pause)
 
     async def _deliver(self, adapter: Adapter, channel: str, row: PostRow) -> PostDelivered:
+        if row.file is not None:
+            return await self._upload(adapter, self._draw(channel, row), row, row.file)
         pieces = cut_to_fit(self._draw(channel, row), adapter.fits)
         if row.message is not None:
             await adapter.edit(row.message, pieces[-1])
@@ -145,6 +164,23 @@ class Outbox:
             version -= 1  # what was found may be an older drawing
         messages = tuple(receipt.message for receipt in receipts)
         return PostDelivered(post=row.id, version=version, messages=messages, link=receipts[0].link)
+
+    async def _upload(self, adapter: Adapter, post: Post, row: PostRow, file: StoredFile) -> PostDelivered:
+        try:
+            data = await asyncio.to_thread(FileStore(self._loop.home).path(file.digest).read_bytes)
+        except OSError as error:
+            raise Undeliverable(f"the file is no longer in the store ({error.strerror})") from None
+        unsure, receipt = row.id in self._unsure, Receipt(post.key)
+        self._unsure.add(row.id)
+        if hasattr(adapter, "send_file"):
+            sender, upload = cast(SendsFiles, adapter), Upload(file.name, data)
+            receipt = (await sender.find_file(post, upload) if unsure else None) or await sender.send_file(post, upload)
+        elif hasattr(adapter, "upload"):
+            platform = self._db.value("select platform from nests where id = ?", row.nest)
+            await adapter.upload(Place(platform=platform, channel=post.channel, thread=post.thread), file.name, data)
+        else:
+            raise Undeliverable("this chat takes no files")
+        return PostDelivered(post=row.id, version=row.version, messages=(receipt.message,), link=receipt.link)
 
     def _draw(self, channel: str, row: PostRow) -> Post:
         view: View

@@ -4,6 +4,7 @@ from typing import Any, ClassVar, Literal
 
 from crows.engine.db import Stored
 from crows.events.event import Value
+from crows.events.files import StoredFile
 from crows.events.people import Person
 from crows.events.text import Text
 from crows.events.views import Note
@@ -26,13 +27,16 @@ class Thread(Stored):
     extra: int = 0
     told_empty: bool = False
     active_at: float = 0
+    summary: Text = ""
+    """What was said up to the line `summed_to`, once the whole no longer fitted a prompt."""
+    summed_to: int = 0
 
 
 class PostRow(Stored):
     """A fixed note, or a live view that is drawn from its subject's rows each time it is sent or edited."""
 
     table = "posts"
-    json_columns = ("note", "ping")
+    json_columns = ("note", "ping", "file")
 
     nest: int
     speaker: str
@@ -40,6 +44,8 @@ class PostRow(Stored):
     list: int | None = None
     item: int | None = None
     note: Note | None = None
+    file: StoredFile | None = None
+    """The file that it uploads. Its note then says only what to post instead, if the upload is refused."""
     live: str | None = None
     subject: int | None = None
     ping: Person | None = None

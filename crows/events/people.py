@@ -1,6 +1,9 @@
 """What people do, as an adapter reports it."""
 
+from typing import Literal
+
 from crows.events.event import Input, Value
+from crows.events.files import StoredPicture
 from crows.events.text import Text
 
 
@@ -18,6 +21,16 @@ class Attachment(Value):
     text: Text
     material: bool = False
     """Whether it is certainly for the crows to read, and not itself the list."""
+    fault: Text = ""
+    """Why it could not be read, in one line that does not name it. The message that it came with still counts."""
+    # `take_file` fills in the rest.
+    kind: Literal["text", "document", "table", "picture"] = "text"
+    about: str = ""
+    digest: str = ""
+    """Where the file store holds its bytes."""
+    pictures: tuple[StoredPicture, ...] = ()
+    as_list: Text = ""
+    """What the list reader gets of it, where that is not its text."""
 
 
 class Place(Value):

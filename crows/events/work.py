@@ -3,6 +3,7 @@
 from typing import Literal
 
 from crows.events.event import Fact
+from crows.events.files import StoredFile
 from crows.events.loop import Outcome
 from crows.events.moves import Link, Move, Sorting, UseTool
 from crows.events.people import Place
@@ -58,6 +59,8 @@ class ToolRan(Outcome, type="tool_ran"):
     opened: tuple[Text, ...] = ()
     found: tuple[Text, ...] = ()
     pictures: tuple[Text, ...] = ()
+    files: tuple[StoredFile, ...] = ()
+    offers: tuple[str, ...] = ()
 
 
 class ResultSaved(Outcome, type="result_saved"):

@@ -38,7 +38,7 @@ def separate(
         pointed_at = _is_named(file, words) or _POINTS.search(words) or _USES_A_FILE.search(words)
         return file.material or (tasks and bool(pointed_at))
 
-    parts = [words if tasks else "", pasted, *(file.text for file in files if not is_material(file))]
+    parts = [words if tasks else "", pasted, *(file.as_list or file.text for file in files if not is_material(file))]
     return "\n\n".join(filter(None, parts)), list(filter(is_material, files))
 
 

@@ -60,7 +60,7 @@ def start_list(
     tx.add(todo)
     for number, entry in enumerate(reading.items, 1):
         tx.add(Item(list=todo.id, nest=nest, number=number, title=entry.title, notes=entry.notes))
-    attach(tx, nest, files, todo=todo.id)
+    attach(tx, files, todo=todo.id)
     speaker = roster.first(tx, "assistant").name
     board = tx.post(PostRow(nest=nest, speaker=speaker, list=todo.id, live="board", subject=todo.id, rank=1))
     thread = tx.add(Thread(nest=nest, root=board.id, list=todo.id, topic=todo.label))

@@ -328,3 +328,54 @@ create table warnings (day text, about text, primary key (day, about)) without r
 def m003_providers(db: Database) -> None:
     """Jobs can wait for a provider, a tool's outcome is tied to the model's call, and a nest can have its own cap."""
     _run(db, _THIRD)
+
+
+_FOURTH = """
+create table talks (
+    id integer primary key, nest integer not null references nests, thread integer not null references threads,
+    list integer, crow text not null, requester text not null, turn text not null, at real not null,
+    turns integer not null, over integer not null
+);
+create index talks_by_thread on talks (thread);
+create index talks_open on talks (nest) where not over;
+create table read_back (
+    id integer primary key, thread integer not null references threads, message text not null,
+    speaker integer not null /* text */, text integer not null /* text */, line integer not null,
+    unique (thread, message)
+);
+create table steps_after (
+    id integer primary key, item integer references items, kind text not null, who text not null,
+    text integer not null /* text */, call text not null, talk integer references talks,
+    check ((item is null) != (talk is null))
+);
+insert into steps_after select id, item, kind, who, text, call, null from steps;
+drop table steps;
+alter table steps_after rename to steps;
+create index steps_by_item on steps (item);
+create index steps_by_talk on steps (talk) where talk is not null;
+alter table actions add column talk integer references talks;
+alter table actions add column files text not null default '[]';
+alter table actions add column offers text not null default '[]';
+create index actions_by_talk on actions (talk) where talk is not null;
+alter table calls add column talk integer references talks;
+alter table attachments add column name integer not null default 0 /* text */;
+alter table attachments add column kind text not null default 'text';
+alter table attachments add column about text not null default '';
+alter table attachments add column digest text not null default '';
+alter table attachments add column pictures text not null default '[]';
+alter table attachments add column fault integer not null default 0 /* text */;
+alter table attachments add column unseen integer not null default 0;
+alter table posts add column file text;
+alter table lines add column message text;
+alter table lines add column at real not null default 0;
+alter table threads add column summary integer not null default 0 /* text */;
+alter table threads add column summed_to integer not null default 0;
+alter table items add column began_at real;
+alter table nests add column reads integer not null default 1;
+"""
+
+
+@migrations()
+def m004_hands(db: Database) -> None:
+    """A conversation has steps and tool calls, a thread keeps what was read of it, and files go in and out."""
+    _run(db, _FOURTH)

@@ -70,15 +70,15 @@ def _few_moves(ctx: JobContext, item: Item, crow: Harness, steps: list[Step]) ->
     tried = {step.who for step in steps if step.kind == "tool"}
     possible = _ADDRESS.search(asked) if item.tool == "send_mail" else item.tool not in tried
     if item.tool in tools and item.tool not in ran and possible and not refused:
-        return [without_options(ctx.toolbox[item.tool])]
+        return [without_options(ctx, ctx.toolbox[item.tool])]
     found = [address for action in recent_record(ctx.db, item) for address in action.found]
     if found and "read_page" in tools and "read_page" not in tried:
-        form = without_options(ctx.toolbox["read_page"])
+        form = without_options(ctx, ctx.toolbox["read_page"])
         return [replace(form, fields={"url": one_of(found)})]
     if attachments.of_list(ctx.db, item.list):
         tried.add("read_file")  # its prompt shows them
     wanted = [name for name in ("read_file", "write_file") if name in tools and name not in tried]
-    files = [without_options(ctx.toolbox[name]) for name in wanted] if _FILE_NAME.search(asked) else []
+    files = [without_options(ctx, ctx.toolbox[name]) for name in wanted] if _FILE_NAME.search(asked) else []
     return [*files, replace(DELIVER, fields={"result": DELIVER.fields["result"]})]
 
 

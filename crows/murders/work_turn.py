@@ -6,7 +6,6 @@ from crows.agent import moves
 from crows.agent.context import JobContext
 from crows.agent.prompts import render_parts
 from crows.agent.tools import attachments
-from crows.agent.tools.files import Content
 from crows.agent.tools.tool import ToolError
 from crows.agent.tools.toolbox import usable
 from crows.agent.turn import Turn, TurnResult, run_turn
@@ -42,7 +41,10 @@ async def take_turn(ctx: JobContext, brief: WorkTurn) -> Moved:
         "files": attachments.of_list(db, item.list),
     }
     tools = [ctx.toolbox[name] for name in usable(db, item.nest, crow)]
-    forms = [moves.DELIVER, *(moves.use_tool(tool) for tool in tools if not (item.helper and tool.effect == "outward"))]
+    forms = [
+        moves.DELIVER,
+        *(moves.use_tool(ctx, tool) for tool in tools if not (item.helper and tool.effect == "outward")),
+    ]
     others = [other for other in members.workers(db, item.nest) if other.name != crow.name]
     if others and not item.helper and crow.is_at_least("fledgling"):
         forms.append(moves.hand_off(others))
@@ -89,7 +91,7 @@ async def save_result(ctx: JobContext, brief: SaveResult) -> ResultSaved:
     item = ctx.db.get(Item, ctx.job.item)
     path = f"results/L{item.list}-{item.number}{item.helper and f'-{item.helper.lower()}'}.md"
     try:
-        await ctx.toolbox["write_file"].run(item.nest, Content(path=path, text=brief.text))
+        await ctx.files.save(path, brief.text.encode())
     except ToolError as error:
         log.warning("A long result was not saved. %s", error)
         path = ""

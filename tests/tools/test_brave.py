@@ -2,7 +2,7 @@ import asyncio
 
 import pytest
 
-from crows.agent.tools.search import Query, WebSearch
+from crows.agent.tools.search import WebSearch
 from crows.agent.tools.tool import ToolError
 from crows.settings import Web
 from tests.nest import MovedClock
@@ -14,7 +14,7 @@ async def brave():
     site, clock = await Site().start(), MovedClock()
     site.now, site.naps = lambda: sum(clock.naps), clock.naps
     tool = WebSearch(Web(brave_key=BRAVE_KEY, brave_url=site.url), clock)
-    site.search = lambda: tool.run(1, Query(query="rooks"))
+    site.search = lambda: tool.search("rooks")
     yield site
     await site.close()
 

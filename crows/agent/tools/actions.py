@@ -1,6 +1,5 @@
 """The tool record: every use of a tool, from proposal to outcome."""
 
-import json
 import re
 from typing import ClassVar, Literal
 
@@ -8,6 +7,7 @@ from crows.domain.items.item import Item
 from crows.engine.db import Stored
 from crows.engine.rows import Brief, Lane, Thread
 from crows.engine.tx import Db, Tx
+from crows.events.files import StoredFile
 from crows.events.loop import Effect
 from crows.events.moves import UseTool
 from crows.events.text import Text
@@ -20,7 +20,7 @@ class Action(Stored):
     """One tool call. Its tool and arguments never change, so an approval of it is an approval of exactly those."""
 
     table = "actions"
-    json_columns = ("opened", "found")
+    json_columns = ("opened", "found", "files", "offers")
 
     item: int | None = None
     thread: int | None = None
@@ -45,6 +45,8 @@ class Action(Stored):
     found: tuple[Text, ...] = ()
     call: str = ""
     """The id that the model gave it."""
+    files: tuple[StoredFile, ...] = ()
+    offers: tuple[str, ...] = ()
 
 
 class WaitingCall(Stored):
@@ -101,9 +103,3 @@ class UseOfTool(Brief, kind="UseOfTool"):
 
     tool: str
     arguments: Text
-
-
-def save_file(tx: Tx, nest: int, todo: int | None, path: str, text: str) -> None:
-    """Queue a write to the nest's files, ahead of any crow's wish to read it."""
-    brief = UseOfTool(tool="write_file", arguments=json.dumps({"path": path, "text": text}, ensure_ascii=False))
-    tx.queue(brief, nest, list=todo, rank=0)

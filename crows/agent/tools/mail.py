@@ -12,6 +12,7 @@ from email.utils import formatdate, getaddresses, make_msgid, parseaddr
 
 from pydantic import BaseModel, Field, field_validator
 
+from crows.agent.context import JobContext
 from crows.agent.tools.tool import OutcomeUnknown, Output, Tool, ToolError
 from crows.settings import Smtp
 
@@ -58,7 +59,7 @@ class SendMail(Tool[Mail]):
     def show(self, arguments: Mail) -> str:
         return f"From: {self._smtp.sender}\nTo: {arguments.to}\nSubject: {arguments.subject}\n\n{arguments.body}"
 
-    async def run(self, nest: int, arguments: Mail) -> Output:
+    async def run(self, ctx: JobContext, arguments: Mail) -> Output:
         return await asyncio.to_thread(self._send, arguments)
 
     def _send(self, mail: Mail) -> Output:

@@ -7,6 +7,7 @@ from functools import partial
 import httpx
 from pydantic import BaseModel, Field, ValidationError
 
+from crows.agent.context import JobContext
 from crows.agent.tools.brave import BravePace
 from crows.agent.tools.tool import Output, Tool, ToolError
 from crows.clock import Clock
@@ -49,8 +50,11 @@ class WebSearch(Tool[Query]):
     def show(self, arguments: Query) -> str:
         return f"Search the web for: {arguments.query}"
 
-    async def run(self, nest: int, arguments: Query) -> Output:
-        answer = await self._ask(arguments.query)
+    async def run(self, ctx: JobContext, arguments: Query) -> Output:
+        return await self.search(arguments.query)
+
+    async def search(self, query: str) -> Output:
+        answer = await self._ask(query)
         hits = [hit for hit in (answer.web or answer).results if re.fullmatch(r"https?://\S+", hit.url)][:_RESULTS]
         lines = [f"{_plain(hit.title)}\n{hit.url}\n{_plain(hit.content or hit.description)}" for hit in hits]
         return Output("\n\n".join(lines) or "Nothing was found.", found=tuple(hit.url for hit in hits))

@@ -2,13 +2,18 @@
 
 import re
 from abc import ABC, abstractmethod
+from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Generic, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 from pydantic import BaseModel
 
+from crows.events.files import StoredFile
 from crows.events.loop import Effect, ToolFacts
 from crows.models.forms import Schema, field
+
+if TYPE_CHECKING:
+    from crows.agent.context import JobContext
 
 A = TypeVar("A", bound=BaseModel)
 
@@ -25,9 +30,13 @@ class Output:
     opened: tuple[str, ...] = ()
     """Web addresses that it really read."""
     found: tuple[str, ...] = ()
-    """Web addresses that a search gave."""
+    """Web addresses that a search, a page or a person gave, and that may be opened unasked."""
     pictures: tuple[str, ...] = ()
     """Each a `data:` address with a PNG, JPEG, GIF or WebP in base64."""
+    files: tuple[StoredFile, ...] = ()
+    """What it made for the person, who gets the last of each path with the result."""
+    offers: tuple[str, ...] = ()
+    """The names of tools that the crow is offered from now on."""
 
 
 class OutcomeUnknown(Exception):
@@ -53,6 +62,10 @@ class Tool(ABC, Generic[A]):
         """Validate a model's arguments. Raises `ValueError` with what the model should mend."""
         return self.arguments.model_validate(given)
 
+    def settle(self, ctx: "JobContext", arguments: A) -> A:
+        """Fix what the arguments refer to as it is now, so that a yes covers exactly that. Raises `ToolError`."""
+        return arguments
+
     def address(self, arguments: A) -> str:
         """The web address that it would open, if the model chooses one."""
         return ""
@@ -67,7 +80,7 @@ class Tool(ABC, Generic[A]):
         """Write out every argument, whole, for a card, a reviewer and the record."""
 
     @abstractmethod
-    async def run(self, nest: int, arguments: A) -> Output: ...
+    async def run(self, ctx: "JobContext", arguments: A) -> Output: ...
 
 
 class Guarded(Tool[A]):
@@ -82,5 +95,8 @@ class Guarded(Tool[A]):
     def facts(self) -> ToolFacts:
         return super().facts.model_copy(update={"guarded": True, "for_owner": self.for_owner, "crow": self.crow})
 
-    async def run(self, nest: int, arguments: A) -> Output:
+    async def run(self, ctx: "JobContext", arguments: A) -> Output:
         raise ToolError(f"{self.name} is carried out only by its own rules.")
+
+
+Toolbox = Mapping[str, Tool[Any]]

@@ -1,15 +1,16 @@
 """The tools that exist, and which of them a crow may use where."""
 
-from collections.abc import Awaitable, Callable, Collection, Mapping, Sequence
+from collections.abc import Awaitable, Callable, Collection, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from crows.agent.tools.files import ListFiles, ReadFile, WriteFile
+from crows.agent.tools.files import ListFiles, ReadFile
 from crows.agent.tools.mail import SendMail
 from crows.agent.tools.search import WebSearch
 from crows.agent.tools.tool import Tool
 from crows.agent.tools.web import ReadPage
+from crows.agent.tools.writing import WriteFile
 from crows.clock import Clock
 from crows.domain.flock.harness import Harness
 from crows.domain.nests.members import workers
@@ -18,8 +19,6 @@ from crows.engine.feature import Registry
 from crows.engine.tx import Db
 from crows.port import Installation
 from crows.settings import Settings
-
-Toolbox = Mapping[str, Tool[Any]]
 
 
 @dataclass
@@ -56,8 +55,7 @@ def tool_names(features: Registry, servers: Collection[str] = ()) -> set[str]:
 
 def build_toolbox(settings: Settings, home: Path, clock: Clock | None = None) -> dict[str, Tool[Any]]:
     """Our own tools. Those of MCP servers are added once the servers have listed them."""
-    folder, most = home / "nests", settings.limits.file_bytes
-    tools: list[Tool[Any]] = [ListFiles(folder, most), ReadFile(folder, most), WriteFile(folder, most)]
+    tools: list[Tool[Any]] = [ListFiles(), ReadFile(), WriteFile()]
     if settings.smtp.host:
         tools.append(SendMail(settings.smtp))
     if settings.web.read:

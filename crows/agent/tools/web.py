@@ -5,7 +5,8 @@ from typing import TYPE_CHECKING
 
 from pydantic import BaseModel, Field
 
-from crows.agent.tools.files import page_of
+from crows.agent.context import JobContext
+from crows.agent.tools.paging import page_of
 from crows.agent.tools.tool import Output, Tool, ToolError
 from crows.settings import Web
 
@@ -37,7 +38,7 @@ class ReadPage(Tool[Address]):
     def show(self, arguments: Address) -> str:
         return f"Open {self.address(arguments)}" + (f", page {arguments.page}" if arguments.page > 1 else "")
 
-    async def run(self, nest: int, arguments: Address) -> Output:
+    async def run(self, ctx: JobContext, arguments: Address) -> Output:
         from crows.agent.tools.fetch import fetch, resolve_by_dns
 
         most, seconds = self._settings.page_bytes, self._settings.timeout_seconds

@@ -83,7 +83,7 @@ def ask_crow(tx: Tx, said: Said, crow: Harness, quoted: PostRow | None, about: i
         return
     thread = thread_for_answer(tx, nest, said).id
     line = hear_person(tx, thread, said.person, words or ("(See the file.)" if said.files else "Hello?"))
-    attach(tx, nest.id, said.files, todo=tx.get(Thread, thread).list, thread=thread)
+    attach(tx, said.files, todo=tx.get(Thread, thread).list, thread=thread)
     debt = open_debt(
         tx, Debt(thread=thread, kind="answer", crow=crow.name, line=line.id, request=line.id, quote=line.text)
     )

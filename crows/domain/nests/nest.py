@@ -42,6 +42,8 @@ class Nest(Stored):
     """The repository that an owner has tied it to."""
     cap_tokens: int | None = None
     cap_dollars: float | None = None
+    reads: bool = True
+    """Whether crows may read back its channel and threads."""
 
 
 def find_nest(db: Db, place: Place) -> Nest | None:

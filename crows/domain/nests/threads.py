@@ -25,10 +25,14 @@ class Line(Stored):
     judged: bool = True
     answers: int | None = None
     """The line that it responds to."""
+    message: str | None = None
+    """The platform's id of a person's message."""
+    at: float = 0
 
 
 def add_line(tx: Tx, line: Line) -> Line:
     tx.execute("update threads set active_at = ? where id = ?", tx.now, line.thread)
+    line.at = tx.now
     return tx.add(line)
 
 

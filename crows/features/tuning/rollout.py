@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from crows.agent.context import Unusable
 from crows.agent.roost.recall import Roost
 from crows.agent.tools.actions import UseOfTool, open_action
+from crows.agent.tools.attachments import Attached
 from crows.domain.flock import roster
 from crows.domain.flock.harness import Harness
 from crows.domain.items.item import Item, TodoList
@@ -54,9 +55,7 @@ async def roll_out(budget: Budget, crow: Harness, case: Case) -> Attempt:
         tx.update(tx.get(Item, 1), title=case.task, notes=case.notes)
         tx.update(tx.get(TodoList, 1), context=case.context)
         for file in case.files:
-            tx.execute(
-                "insert into attachments values (null, 1, null, 0, ?, ?)", tx.keep(file.name), tx.keep(file.text)
-            )
+            tx.add(Attached(list=1, thread=None, line=0, path=file.name, text=file.text))
         while (item := tx.get(Item, 1)).state in ("queued", "working") and (jobs := tx.open_jobs("1 order by id")):
             if jobs[0].kind != WorkTurn.stored_as:
                 feed(_from_the_record(tx, jobs[0], crow, case))

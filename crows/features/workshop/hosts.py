@@ -7,7 +7,7 @@ from crows.agent.approvals.approval import Approval
 from crows.agent.context import JobContext
 from crows.agent.host import AskFirst, Gate, Run
 from crows.agent.tools.actions import Action
-from crows.agent.tools.toolbox import Toolbox
+from crows.agent.tools.tool import Toolbox
 from crows.domain.flock import roster
 from crows.domain.items.item import ACTIVE, FINISHED, Item, enter
 from crows.domain.items.needs import waiting_on

@@ -36,7 +36,7 @@ async def plan(ctx: BuildContext, turn: Turn[Move]) -> TurnResult[Move]:
 
 async def build(ctx: BuildContext, turn: Turn[Move]) -> TurnResult[Move]:
     """Have a small model rewrite the task's one file in plain text. The check says whether that was right."""
-    path, text, steps, writing = ctx.task.paths[0], "", turn.values["steps"], use_tool(WriteCode(ctx))
+    path, text, steps, writing = ctx.task.paths[0], "", turn.values["steps"], use_tool(ctx, WriteCode(ctx))
     if steps and steps[-1].kind == "tool":
         return TurnResult(Deliver(result=f"Rewrote {path}."))
     with suppress(ToolError):

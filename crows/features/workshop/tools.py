@@ -6,8 +6,11 @@ from pathlib import Path
 
 from pydantic import BaseModel, Field
 
-from crows.agent.tools.files import Content, Page, page_of
+from crows.agent.context import JobContext
+from crows.agent.tools.files import Page
+from crows.agent.tools.paging import page_of
 from crows.agent.tools.tool import A, Output, Tool, ToolError
+from crows.agent.tools.writing import Content
 from crows.engine.runner import JobError
 from crows.features.workshop.context import BuildContext
 from crows.features.workshop.git_jobs import remove_inner_repositories
@@ -84,7 +87,7 @@ class _CodeTool(Tool[A]):
 class ListCode(_CodeTool[Folder]):
     name, description, arguments = "list_code", "List the repository's files.", Folder
 
-    async def run(self, nest: int, arguments: Folder) -> Output:
+    async def run(self, ctx: JobContext, arguments: Folder) -> Output:
         where = ["--", arguments.folder.strip("/") or "."]
         planning = ["ls-tree", "-r", "--name-only", self._ctx.build.base, *where]
         return Output(
@@ -95,7 +98,7 @@ class ListCode(_CodeTool[Folder]):
 class ReadCode(_CodeTool[Page]):
     name, description, arguments = "read_code", "Read a file of the repository.", Page
 
-    async def run(self, nest: int, arguments: Page) -> Output:
+    async def run(self, ctx: JobContext, arguments: Page) -> Output:
         return Output(page_of(await self.whole(arguments.path), arguments.page))
 
     async def whole(self, path: str) -> str:
@@ -108,7 +111,7 @@ class ReadCode(_CodeTool[Page]):
 class SearchCode(_CodeTool[Search]):
     name, description, arguments = "search_code", "Find lines in the repository.", Search
 
-    async def run(self, nest: int, arguments: Search) -> Output:
+    async def run(self, ctx: JobContext, arguments: Search) -> Output:
         grep, base = ["grep", "-n", "-I", "-i", "-F", "-e", arguments.text], self._ctx.build.base
         found = await self._git([*grep, base], [*grep, "--untracked"])
         lines = [line.removeprefix(f"{base}:")[:200] for line in found.splitlines()]
@@ -118,7 +121,7 @@ class SearchCode(_CodeTool[Search]):
 class WriteCode(_CodeTool[Content]):
     name, description, arguments = "write_code", "Write a whole file.", Content
 
-    async def run(self, nest: int, arguments: Content) -> Output:
+    async def run(self, ctx: JobContext, arguments: Content) -> Output:
         with self._file(arguments.path, to_change=True) as file:
             file.parent.mkdir(parents=True, exist_ok=True)
             file.write_bytes(f"{arguments.text.removesuffix(chr(10))}\n".encode())
@@ -128,7 +131,7 @@ class WriteCode(_CodeTool[Content]):
 class EditCode(_CodeTool[Edit]):
     name, description, arguments = "edit_code", "Replace one passage of a file.", Edit
 
-    async def run(self, nest: int, arguments: Edit) -> Output:
+    async def run(self, ctx: JobContext, arguments: Edit) -> Output:
         with self._file(arguments.path, to_change=True) as file:
             text = file.read_bytes().decode()
             old, new = (
@@ -144,7 +147,7 @@ class EditCode(_CodeTool[Edit]):
 class DeleteCode(_CodeTool[File]):
     name, description, arguments = "delete_code", "Delete a file.", File
 
-    async def run(self, nest: int, arguments: File) -> Output:
+    async def run(self, ctx: JobContext, arguments: File) -> Output:
         with self._file(arguments.path, to_change=True) as file:
             file.unlink()
         return Output("Deleted.")
@@ -156,7 +159,7 @@ class RunCommand(_CodeTool[Command]):
     def show(self, arguments: Command) -> str:
         return arguments.command
 
-    async def run(self, nest: int, arguments: Command) -> Output:
+    async def run(self, ctx: JobContext, arguments: Command) -> Output:
         sandbox, seconds = self._ctx.sandbox, self._ctx.settings.workshop.command_seconds
         command = sandbox.wrap(["/bin/sh", "-c", f"exec 2>&1\n{arguments.command}"])
         try:
@@ -175,10 +178,10 @@ class Check(RunCommand):
 
     name = "check"
 
-    async def run(self, nest: int, arguments: Command) -> Output:
+    async def run(self, ctx: JobContext, arguments: Command) -> Output:
         await self._restore()
         try:
-            return await super().run(nest, arguments)
+            return await super().run(ctx, arguments)
         finally:
             await self._restore()
 

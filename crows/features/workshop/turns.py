@@ -31,7 +31,7 @@ def steps_to_show(ctx: BuildContext) -> list[Step]:
 
 async def plan(ctx: BuildContext, brief: PlanTurn) -> Crafted:
     item, crow, steps = ctx.item, roster.named(ctx.db, brief.crow), steps_to_show(ctx)
-    forms = [moves.use_tool(tool(ctx)) for tool in READING]
+    forms = [moves.use_tool(ctx, tool(ctx)) for tool in READING]
     if item.helper:
         forms.append(Form("deliver", "Report what you found.", {"result": field("string")}, moves.read_delivery))
     else:
@@ -60,7 +60,7 @@ async def describe_task(ctx: BuildContext) -> dict[str, object]:
 async def build(ctx: BuildContext, brief: BuildTurn) -> Crafted:
     crow, values = roster.named(ctx.db, brief.crow), await describe_task(ctx) | {"steps": steps_to_show(ctx)}
     deliver = Form("deliver", "Hand the change in.", {"result": field("string", "what and why")}, moves.read_delivery)
-    forms = [*(moves.use_tool(tool(ctx)) for tool in BUILDING), deliver, escalate(ctx)]
+    forms = [*(moves.use_tool(ctx, tool(ctx)) for tool in BUILDING), deliver, escalate(ctx)]
     move, *_ = await run_turn(ctx, Turn(crow, "features/workshop/build.j2", values, forms, small=small.build))
     return Crafted(job=ctx.job.id, move=move)
 

@@ -12,6 +12,7 @@ from pydantic import RootModel
 from referencing import Registry
 from referencing.exceptions import Unresolvable
 
+from crows.agent.context import JobContext
 from crows.agent.tools.mcp.connection import Connection
 from crows.agent.tools.mcp.results import read_result
 from crows.agent.tools.tool import OutcomeUnknown, Output, Tool, ToolError
@@ -88,7 +89,7 @@ class McpTool(Tool[Arguments]):
         lines = [f"{name}: {json.dumps(value, ensure_ascii=False)}" for name, value in arguments.root.items()]
         return "\n".join([f"{self._listed.name}, on the server {self.group}", *lines])
 
-    async def run(self, nest: int, arguments: Arguments) -> Output:
+    async def run(self, ctx: JobContext, arguments: Arguments) -> Output:
         try:
             result = await self._connection.call(self._listed.name, arguments.root)
         except OutcomeUnknown as error:

@@ -1,0 +1,52 @@
+"""Take in a file that a person has sent: keep its bytes, and read it for the crows and for the list reader."""
+
+import asyncio
+from collections.abc import Collection
+from contextlib import suppress
+
+from crows.documents.child import in_child
+from crows.documents.document import Unreadable
+from crows.documents.reading import read_document
+from crows.engine.store import FileStore
+from crows.errors import CrowsError
+from crows.events.files import StoredPicture
+from crows.events.people import Attachment
+from crows.lists.reading import decode
+from crows.redaction import redact_own
+from crows.settings import Limits
+
+
+async def receive_file(store: FileStore, name: str, data: bytes, limits: Limits) -> Attachment:
+    """One that cannot be read comes back with its fault."""
+    digest = ""
+    try:
+        if len(data) > limits.document_bytes:
+            raise Unreadable(f"It is over {limits.document_bytes:,} bytes (limits.document_bytes).")
+        digest = await asyncio.to_thread(store.put, data)
+        document = await read_document(store.path(digest), name, limits)
+        pictures = [
+            StoredPicture(digest=await asyncio.to_thread(store.put, one.data), media_type=one.media_type, page=one.page)
+            for one in document.pictures
+        ]
+    except Unreadable as error:
+        return Attachment(name=name, text="", material=True, digest=digest, fault=str(error))
+    except OSError as error:
+        return Attachment(name=name, text="", material=True, fault=f"crows could not keep it: {error.strerror}.")
+    as_list = ""
+    if document.kind == "table" and data.startswith(b"PK"):
+        with suppress(CrowsError):  # it is still material
+            as_list = await in_child(decode, data, limits)
+    return Attachment(
+        name=name,
+        text=document.text,
+        material=document.kind in ("document", "picture"),
+        kind=document.kind,
+        about=document.about,
+        digest=digest,
+        pictures=pictures,
+        as_list=as_list,
+    )
+
+
+def without_secrets(file: Attachment, known: Collection[str]) -> Attachment:
+    return file.model_copy(update={"text": redact_own(file.text, known), "as_list": redact_own(file.as_list, known)})
