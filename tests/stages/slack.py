@@ -5,7 +5,7 @@ import re
 from dataclasses import dataclass, field
 
 from adapters.slack import SlackAdapter
-from tests.stages.stage import PlatformStage, Seen
+from tests.stages.stage import PlatformStage, Received, Seen
 from tests.standins.slack import Slack, content
 from tests.standins.slack.sockets import PATIENCE
 from tests.standins.slack.workspace import APP_TOKEN, BOT, BOT_TOKEN, BOT_USER
@@ -73,10 +73,30 @@ class SlackStage(PlatformStage):
         await self.finish(self.slack.shortcut(self.id_of(person), message))
 
     async def give_file(self, person, name, data, words="@crows"):
-        return await self.say(person, words, subtype="file_share", files=[self.slack.upload(name, data)])
+        return await self.attach_files(person, words, {name: data})
+
+    async def attach_files(self, person, words, files, thread=None):
+        attached = [self.slack.upload(name, data) for name, data in files.items()]
+        return await self.say(person, words, thread, subtype="file_share", files=attached)
+
+    async def post_as_app(self, app, text, thread=None):
+        section = {"type": "section", "text": {"type": "mrkdwn", "text": self._encode(text)}}
+        return await self.post_content(app, thread, blocks=[section])
+
+    async def post_content(self, app, thread=None, text="", **extras):
+        """Another app's message, with any blocks, attachments and files."""
+        user = self.workspace.add_user(f"U0APP{len(self.workspace.users)}", app, is_bot=True)
+        sender = {"bot_id": f"B{user[1:]}", "bot_profile": {"name": app}}
+        message, envelopes = self.slack.write(user, self.channel, text, thread, **sender, **extras)
+        await self.finish(*envelopes)
+        return message.ts
+
+    def received(self):
+        shared = [file for file in self.workspace.uploads.values() if "channel" in file]
+        return [Received(file["name"], file["data"], file["username"], file["thread"]) for file in shared]
 
     def uploads(self):
-        return {file["name"]: file["data"] for file in self.workspace.uploads.values() if "channel" in file}
+        return {file.name: file.data for file in self.received()}
 
     def forbid_uploads(self):
         self.workspace.scopes.remove("files:write")

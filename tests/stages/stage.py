@@ -21,6 +21,16 @@ class Seen:
     pinged: list[str] = field(default_factory=list)  # people's names, or "everyone", ever notified by it
 
 
+@dataclass
+class Received:
+    """A file that the flock handed back."""
+
+    name: str
+    data: bytes = field(repr=False)
+    speaker: str
+    thread: str | None = None  # the id of the message that it hangs from
+
+
 class Stage(ABC):
     platform: str
 
@@ -59,6 +69,10 @@ class Stage(ABC):
     async def say(self, person, text, thread=None):
         """Write a message, and return its id. `@crows` in the text becomes a real mention of the app."""
 
+    async def attach_files(self, person, words, files, thread=None):
+        """As `say`, with `files`, a dict of names and bytes, attached to the one message."""
+        raise NotImplementedError
+
     @abstractmethod
     async def press(self, person, seen, label):
         """Press a button as it stood in `seen`, even if an edit has since removed it: clients lag."""
@@ -69,7 +83,11 @@ class Stage(ABC):
 
     @abstractmethod
     def transcript(self):
-        """The flock's public messages, oldest first, as `Seen`."""
+        """The flock's public messages, oldest first, as `Seen`. Uploads are not among them."""
+
+    def received(self):
+        """The files that the flock handed back, oldest first, as `Received`."""
+        raise NotImplementedError
 
     @abstractmethod
     def told(self, person):
@@ -94,6 +112,10 @@ class PlatformStage(Stage):
     @abstractmethod
     async def give_file(self, person, name, data, words="@crows"):
         """Mention the app in a message with this file attached."""
+
+    async def post_as_app(self, app, text, thread=None):
+        """Have another app, of this name, post words that are only in blocks or an embed. Return the message's id."""
+        raise NotImplementedError
 
     @abstractmethod
     def uploads(self):

@@ -55,6 +55,7 @@ class Methods:
         if "channel" in upload or len(upload.get("data", b"")) != upload["length"]:
             raise Refusal("file_not_found")
         upload |= {"channel": self._writable({"channel": args["channel_id"]}).id, "thread": args.get("thread_ts")}
+        upload["username"] = args.get("username", "crows")
         return {}
 
     def files_info(self, args):
