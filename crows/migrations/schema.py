@@ -333,14 +333,13 @@ def m003_providers(db: Database) -> None:
 _FOURTH = """
 create table talks (
     id integer primary key, nest integer not null references nests, thread integer not null references threads,
-    list integer, crow text not null, requester text not null, turn text not null, at real not null,
-    turns integer not null, over integer not null
+    list integer, crow text not null, requester text, job integer not null, line integer not null,
+    at real not null, turns integer not null, may_ask integer not null
 );
 create index talks_by_thread on talks (thread);
-create index talks_open on talks (nest) where not over;
 create table read_back (
     id integer primary key, thread integer not null references threads, message text not null,
-    speaker integer not null /* text */, text integer not null /* text */, line integer not null,
+    speaker integer not null /* text */, text integer not null /* text */, line integer not null, at real not null,
     unique (thread, message)
 );
 create table steps_after (

@@ -1,6 +1,15 @@
 """Long text, a page at a time."""
 
-PAGE = 6000
+from crows.agent.context import JobContext
+from crows.agent.room import room_in_chars
+
+PAGE, LONGEST_PAGE, _SMALL_PAGE = 6000, 24_000, 2300
+
+
+async def page_size(ctx: JobContext) -> int:
+    """The characters of one page. Several fit the worker's window together."""
+    model = ctx.models["worker"]
+    return _SMALL_PAGE if model.profile.small else min(LONGEST_PAGE, await room_in_chars(model) // 4)
 
 
 def page_of(text: str, page: int, size: int = PAGE) -> str:

@@ -2,6 +2,7 @@
 
 from typing import Literal
 
+from crows.domain.nests.zones import find_zone, keep_zone
 from crows.engine.db import Stored
 from crows.engine.tx import Db, Tx
 from crows.events.people import Person, Place
@@ -74,6 +75,7 @@ def ensure_nest(tx: Tx, place: Place, person: Person) -> Nest:
 
 def note_presence(tx: Tx, nest: Nest, person: Person) -> None:
     tx.execute("insert or replace into presence values (?, ?, ?)", nest.id, person.id, tx.now)
+    keep_zone(tx, nest.platform, person, find_zone(person.zone))
 
 
 def was_present(db: Db, nest: Nest, person: Person, since: float) -> bool:

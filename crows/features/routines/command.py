@@ -5,9 +5,10 @@ from zoneinfo import ZoneInfo
 
 from crows.chat.command import Call, CommandError
 from crows.domain.nests.nest import TERMINAL, may_approve
+from crows.domain.nests.zones import keep_zone, zone_of
 from crows.errors import CrowsError
 from crows.features.routines.routine import Routine, end, plan_next
-from crows.features.routines.schedule import EXAMPLE, Schedule, find_zone
+from crows.features.routines.schedule import EXAMPLE, Schedule
 from crows.lists.estimate import estimate_list
 from crows.lists.reading import read_list
 from crows.wording import count, shorten
@@ -49,12 +50,9 @@ def _make(call: Call) -> None:
 
 def _zone(call: Call, named: str) -> str:
     """A person's time zone. Discord does not tell, so one that they have named is kept for their next routine."""
-    who = call.nest.platform, call.person.id
-    if named:
-        call.tx.execute("insert or replace into zones values (?, ?, ?)", *who, named)
-    earlier = call.tx.value("select zone from zones where platform = ? and person = ?", *who)
-    if zone := named or find_zone(call.person.zone) or earlier:
-        return str(zone)
+    keep_zone(call.tx, call.nest.platform, call.person, named)
+    if zone := named or zone_of(call.tx, call.nest.platform, call.person):
+        return zone
     raise CommandError(
         "I cannot see your time zone. Name it this once, after the time: `every weekday 9:00 Europe/London …`."
     )

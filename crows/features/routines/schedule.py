@@ -2,12 +2,12 @@
 
 import re
 from datetime import UTC, datetime, timedelta
-from functools import cache
 from typing import Self
-from zoneinfo import ZoneInfo, available_timezones
+from zoneinfo import ZoneInfo
 
 from apscheduler.triggers.cron import CronTrigger
 
+from crows.domain.nests.zones import find_zone
 from crows.errors import CrowsError
 from crows.events.event import Value
 
@@ -100,13 +100,3 @@ def _read_weekdays(days: str) -> tuple[int, ...]:
         chosen += [(chosen[-1] + step) % 7 for step in range((named[0] - chosen[-1]) % 7)] if dash and chosen else []
         chosen += named
     return tuple(sorted(set(chosen)))
-
-
-@cache
-def _zones() -> dict[str, str]:
-    # EST and its like are fixed offsets, which would be an hour out for half of the year.
-    return {name.lower(): name for name in available_timezones() if "/" in name or name in ("UTC", "GMT")}
-
-
-def find_zone(name: str) -> str:
-    return _zones().get(name.lower(), "") if name else ""
