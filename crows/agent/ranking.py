@@ -63,6 +63,8 @@ def _pairs(found: re.Match[str]) -> str:
 
 
 class _Piece(NamedTuple):
+    page: int
+    """How many markers come before it. Their own numbers can repeat, where a text is several documents."""
     marker: str
     text: str
 
@@ -74,17 +76,17 @@ def passages(text: str, query: str, chars: int) -> str:
     pieces = _cut(text, max(1, min(_LONGEST_PIECE, chars // 5)))
     # Neighbours are ranked in pairs, so that a match comes with the words on each side of it.
     pairs = ["".join(piece.text for piece in pieces[at : at + 2]) for at in range(max(1, len(pieces) - 1))]
-    chosen, markers, gap = set[int](), {""}, len(f"\n{GAP}\n")
+    chosen, pages, gap = set[int](), {0}, len(f"\n{GAP}\n")
     room = chars - gap
     for at in rank(query, pairs):
         new = {at, min(at + 1, len(pieces) - 1)} - chosen
-        unseen = {pieces[one].marker for one in new} - markers
-        cost = sum(len(pieces[one].text) for one in new) + sum(len(marker) + 2 for marker in unseen)
+        unseen = {pieces[one].page: pieces[one].marker for one in new if pieces[one].page not in pages}
+        cost = sum(len(pieces[one].text) for one in new) + sum(len(marker) + 2 for marker in unseen.values())
         cost += gap if chosen.isdisjoint(range(at - 1, at + 3)) else 0
         if cost <= room:
             room -= cost
             chosen |= new
-            markers |= unseen
+            pages.update(unseen)
     if not chosen:
         return f"{text[: chars - gap].rstrip()}\n{GAP}" if chars > gap else text[: max(0, chars)]
     return _join(pieces, sorted(chosen))
@@ -98,20 +100,20 @@ def _cut(text: str, size: int) -> list[_Piece]:
         re.DOTALL,
     )
     parts = ["", *_MARKER.split(text)]
-    pages = zip(parts[::2], parts[1::2], strict=True)
-    return [_Piece(marker, words) for marker, page in pages for words in piece.findall(page)]
+    pages = enumerate(zip(parts[::2], parts[1::2], strict=True))
+    return [_Piece(page, marker, words) for page, (marker, body) in pages for words in piece.findall(body)]
 
 
 def _join(pieces: Sequence[_Piece], chosen: Sequence[int]) -> str:
-    blocks, marker, after = list[list[str]](), "", 0
+    blocks: list[list[str]] = [[]]
+    page = after = 0
     for at in chosen:
         if at != after:
             blocks += [[GAP], []]
-        if pieces[at].marker != marker:
-            blocks += [[marker := pieces[at].marker], []]
-        blocks = blocks or [[]]
+        if pieces[at].page != page:
+            blocks += [[pieces[at].marker], []]
         blocks[-1].append(pieces[at].text)
-        after = at + 1
+        page, after = pieces[at].page, at + 1
     if after < len(pieces):
         blocks.append([GAP])
     return "\n".join(filter(None, ("".join(block).strip() for block in blocks)))
