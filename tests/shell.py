@@ -27,7 +27,8 @@ def let_children_hear_signals():
             signal.signal(ending, lambda number, frame: None)
 
 
-def _run(arguments, environ, streams):
+def _run(arguments, environ, streams, folder):
+    os.chdir(folder)
     os.environ.clear()
     os.environ.update(environ)
     for number, stream in enumerate(streams):
@@ -52,7 +53,7 @@ class Run:
 
 
 class Shell:
-    """Runs the real command in a process of its own."""
+    """Runs the real command in a process of its own, with its home as the working directory."""
 
     def __init__(self, home, model):
         self.home, self.model = home, model
@@ -64,7 +65,7 @@ class Shell:
 
     async def start(self, *arguments, stdio=asyncio.subprocess.PIPE, preexec_fn=None, **environ):
         command = (sys.executable, "-m", "crows", *arguments)
-        streams = dict.fromkeys(("stdin", "stdout", "stderr"), stdio) | {"preexec_fn": preexec_fn}
+        streams = dict.fromkeys(("stdin", "stdout", "stderr"), stdio) | {"preexec_fn": preexec_fn, "cwd": self.home}
         self._started.append(await asyncio.create_subprocess_exec(*command, env=self.environ | environ, **streams))
         return self._started[-1]
 
@@ -73,7 +74,7 @@ class Shell:
         with TemporaryDirectory() as folder:
             streams = [Path(folder, name) for name in ("in", "out", "err")]
             streams[0].write_text(stdin)
-            process = FORKS.Process(target=_run, args=(arguments, self.environ | environ, streams))
+            process = FORKS.Process(target=_run, args=(arguments, self.environ | environ, streams, self.home))
             process.start()
             await asyncio.to_thread(process.join, 60)
             process.kill()

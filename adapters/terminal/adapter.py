@@ -8,20 +8,24 @@ import time
 import uuid
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
+from pathlib import Path
 
 import tzlocal
 from rich.console import Group, RenderableType
 from rich.padding import Padding
 
-from adapters.terminal import render
+from adapters.terminal import files, render
 from adapters.terminal.screen import Screen
 from crows.port import (
     Activity,
+    Attachment,
     Board,
     Card,
     Commanded,
     Core,
+    CrowsError,
     Gesture,
+    Handed,
     Note,
     Person,
     Place,
@@ -31,10 +35,15 @@ from crows.port import (
     Receipt,
     Said,
     Undeliverable,
+    Upload,
+    menu_of,
+    most_file_bytes,
+    take_file,
 )
 
 _REACTIONS = {"👍": True, "✅": True, "👎": False, "❌": False}
 _ANSWER = re.compile(r"(?P<yes>y|yes)|no?|(?:n[,:]?|no[,:]) +(?P<reason>.+)", re.IGNORECASE | re.DOTALL)
+_ATTACH = re.compile(r"/attach(?:\s+(.*))?", re.DOTALL)
 _PROGRESS_SECONDS = 10
 
 
@@ -53,8 +62,12 @@ def _zone() -> str:
 class TerminalAdapter:
     pace = 0.0
 
-    def __init__(self, core: Core, *, chat: bool = False) -> None:
+    def __init__(self, core: Core, *, chat: bool = False, out: Path | None = None) -> None:
+        """`out` is the folder for the files that crows hand back."""
         self._core = core
+        self._out = (out or files.DEFAULT_FOLDER).absolute()
+        self._held: dict[str, Attachment] = {}
+        """What goes with the next message, by path."""
         self._screen = Screen(sys.stdout if chat else sys.stderr)
         self.place = Place(platform="terminal", channel="terminal", name="terminal", direct=True)
         self.person = Person(id="you", name=_user_name(), zone=_zone())
@@ -98,6 +111,15 @@ class TerminalAdapter:
     async def send(self, post: Post) -> Receipt:
         await self.edit(post.key, post)
         return Receipt(post.key)
+
+    async def send_file(self, post: Post, file: Upload) -> Receipt:
+        path = await asyncio.to_thread(files.save, self._out, file, post.key)
+        line = f"Saved {path}"
+        await self._screen.show(render.as_lines(post.speaker, Note(text=line)), render.plain_words(post.speaker, line))
+        return Receipt(post.key, str(path))
+
+    async def find_file(self, post: Post, file: Upload) -> Receipt | None:
+        return None  # its line is not on this screen, and saving it again makes no second file
 
     async def edit(self, message: str, post: Post) -> None:
         view = post.view
@@ -154,10 +176,41 @@ class TerminalAdapter:
         return "> "
 
     async def enter(self, line: str) -> None:
-        if reply := await self._core.submit(self._read(line.strip())):
+        if attach := _ATTACH.fullmatch(line.strip()):
+            await self._screen.show(f"{render.clean(await self._hold(attach[1] or ''))}\n")
+        elif reply := await self._core.submit(self._with_held(self._read(line.strip()))):
             await self._screen.show(
                 f"{render.clean(reply)}\n", Padding(render.Prose(reply), (0, 0, 1, 0), expand=False)
             )
+
+    async def _hold(self, typed: str) -> str:
+        if not typed:
+            return "Name the file, or drop it here: /attach report.pdf"
+        lines = []
+        for path in files.paths_in(typed):
+            try:
+                file = await asyncio.to_thread(files.load, path, most_file_bytes(self._core))
+            except CrowsError as error:
+                lines.append(str(error))
+            else:
+                self._held[path] = await take_file(self._core, file.name, file.data)
+                lines.append(f"{file.name} goes with your next message.")
+        return "\n".join(lines)
+
+    def _with_held(self, gesture: Gesture) -> Gesture:
+        """Held files wait out commands and answers: with a file on it, `stop` would be an ordinary message."""
+        if not self._held or not isinstance(gesture, Said | Commanded) or self._is_command(gesture):
+            return gesture
+        held, self._held = tuple(self._held.values()), {}
+        if isinstance(gesture, Said):
+            return gesture.model_copy(update={"files": held})
+        text = re.sub(r"^add(\s+|$)", "", gesture.text)
+        return Handed(key=gesture.key, place=self.place, person=self.person, text=text, files=held)
+
+    def _is_command(self, gesture: Said | Commanded) -> bool:
+        word, *rest = gesture.text.lower().rstrip(".!").split() or [""]
+        verbs = {button.action.split()[0] for card in self._cards.values() for button in card.buttons}
+        return word in (*menu_of(self._core), *verbs) and (isinstance(gesture, Commanded) or len(rest) <= 1)
 
     def _read(self, line: str) -> Gesture:
         key, place, person = uuid.uuid4().hex, self.place, self.person

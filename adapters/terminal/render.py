@@ -9,6 +9,7 @@ from rich.console import Group, RenderableType
 from rich.markdown import Markdown
 from rich.padding import Padding
 from rich.panel import Panel
+from rich.segment import Segment, Segments
 from rich.table import Table
 from rich.text import Text
 
@@ -65,7 +66,16 @@ def in_colour(crow: Persona, view: Note | Card) -> RenderableType:
         parts.append(Panel(Text(clean(view.details)), title=title, title_align="left", border_style=crow.colour))
     if small_print := _small_print(view):
         parts.append(Text(small_print, "dim"))
-    return Group(Text(label(crow), f"bold {crow.colour}"), Padding(Group(*parts), (0, 0, 1, 2), expand=False))
+    return Group(_name(crow), Padding(Group(*parts), (0, 0, 1, 2), expand=False))
+
+
+def plain_words(crow: Persona, line: str) -> RenderableType:
+    """A line that is no Markdown, and is not broken up, so that a path in it can be copied."""
+    return Group(_name(crow), Segments([Segment(f"  {clean(line)}\n\n")]))
+
+
+def _name(crow: Persona) -> Text:
+    return Text(label(crow), f"bold {crow.colour}")
 
 
 def board_as_lines(board: Board) -> str:

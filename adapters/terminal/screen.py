@@ -21,7 +21,7 @@ class Screen:
 
     def _ansi(self, content: RenderableType) -> str:
         with self.console.capture() as capture:
-            self.console.print(content)
+            self.console.print(content, crop=False)
         return capture.get()
 
     async def show(self, plain: str, coloured: RenderableType | None = None) -> None:

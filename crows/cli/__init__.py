@@ -26,6 +26,10 @@ File = Annotated[
 ]
 Named = Annotated[str | None, typer.Option("--list", metavar="LIST", help="The same, as an option.")]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON on standard output.")]
+Out = Annotated[
+    Path | None,
+    typer.Option("--out", metavar="FOLDER", help="Where the crows' files go. By default, crows-files here."),
+]
 
 
 @cli.command()
@@ -36,29 +40,30 @@ def give(
     ] = False,
     json: Json = False,
     attach: Annotated[
-        list[str] | None, typer.Option("--attach", metavar="FILE", help="A text file for the crows to read.")
+        list[str] | None, typer.Option("--attach", metavar="FILE", help="A document or picture for the crows to read.")
     ] = None,
+    out: Out = None,
 ) -> None:
     """Work one list here, and exit when every item rests."""
     from crows.cli import terminal
 
-    raise typer.Exit(terminal.give(file, yes, json, attach or []))
+    raise typer.Exit(terminal.give(file, yes, json, attach or [], out))
 
 
 @cli.command()
-def resume(json: Json = False) -> None:
+def resume(json: Json = False, out: Out = None) -> None:
     """Finish the terminal lists that were interrupted."""
     from crows.cli import terminal
 
-    raise typer.Exit(terminal.resume(json))
+    raise typer.Exit(terminal.resume(json, out))
 
 
 @cli.command()
-def chat() -> None:
+def chat(out: Out = None) -> None:
     """Talk to the flock here, with every chat command."""
     from crows.cli import terminal
 
-    raise typer.Exit(terminal.chat())
+    raise typer.Exit(terminal.chat(out))
 
 
 @cli.command()

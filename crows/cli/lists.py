@@ -8,9 +8,9 @@ from pathlib import Path
 from textwrap import indent
 
 from crows.errors import CrowsError
-from crows.events.people import Attachment
 from crows.lists.reading import Reading, decode, read_list
 from crows.platforms import own_tables
+from crows.port import Upload
 from crows.settings import Limits
 from crows.settings_file import SettingsFile, find_home
 
@@ -19,11 +19,12 @@ def _limits() -> Limits:
     return SettingsFile(find_home(), os.environ, own_tables()).core.limits
 
 
-def read_attachment(file: str) -> Attachment:
+def read_attachment(file: str) -> Upload:
     try:
-        return Attachment(name=Path(file).name, text=read_text(file, _limits()), material=True)
+        data = _read_bytes(file, _limits().document_bytes)
     except CrowsError as error:
         raise CrowsError(f"--attach {file}: {error}") from None
+    return Upload(Path(file).name.encode(errors="replace").decode(), data)
 
 
 def read_file(file: str) -> tuple[str, Reading]:
@@ -33,11 +34,11 @@ def read_file(file: str) -> tuple[str, Reading]:
 
 
 def read_text(file: str, limits: Limits) -> str:
-    return decode(_read_bytes(file, limits), limits)
+    return decode(_read_bytes(file, limits.file_bytes), limits)
 
 
-def _read_bytes(file: str, limits: Limits) -> bytes:
-    enough = limits.file_bytes + 1  # to know that it is too much
+def _read_bytes(file: str, most: int) -> bytes:
+    enough = most + 1  # to know that it is too much
     if file == "-":
         return sys.stdin.buffer.read(enough)
     try:

@@ -6,6 +6,8 @@ import sys
 import threading
 import uuid
 from collections.abc import AsyncIterator
+from pathlib import Path
+from typing import Any
 
 from crows.app import App
 from crows.cli.lists import read_attachment, read_file
@@ -16,17 +18,18 @@ from crows.domain.spend.ledger import find_own_cap_reached
 from crows.errors import CrowsError
 from crows.features.record.export import as_json, as_markdown
 from crows.platforms import installed_adapters
-from crows.port import Handed, Pressed, Terminal
+from crows.port import Handed, Pressed, Terminal, take_file
 
 _WELCOME = (
     'Hand over a list with "/crows write the invite; plan the agenda", or paste one. "@Rook …" asks one crow, '
-    '"help" lists the commands, and Ctrl-D leaves.\n'
+    '"/attach report.pdf" adds a file to your next message, "help" lists the commands, and Ctrl-D leaves.\n'
 )
 
 
-def open_terminal(app: App, chat: bool = False) -> Terminal:
+def open_terminal(app: App, chat: bool = False, out: Path | None = None) -> Terminal:
     adapter: type[Terminal] = installed_adapters()[TERMINAL]()
-    return adapter(app.core(TERMINAL), chat=chat)
+    options: dict[str, Any] = {"out": out.expanduser()} if out else {}  # a program's own terminal need not take it
+    return adapter(app.core(TERMINAL), chat=chat, **options)
 
 
 async def press(app: App, terminal: Terminal, action: str) -> str | None:
@@ -43,14 +46,16 @@ def _check_not_stopped(app: App, terminal: Terminal, own_stop_counts: bool) -> N
         raise CrowsError("The terminal nest is stopped. Run `crows resume` first.")
 
 
-def give(file: str, yes: bool, json_out: bool, attach: list[str]) -> int:
+def give(file: str, yes: bool, json_out: bool, attach: list[str], out: Path | None = None) -> int:
     text, _ = read_file(file)  # a bad list is refused before anything is downloaded
-    files = tuple(map(read_attachment, attach))
+    attached = list(map(read_attachment, attach))
 
     async def main(app: App) -> int:
-        terminal = open_terminal(app)
+        terminal = open_terminal(app, out=out)
         _check_not_stopped(app, terminal, own_stop_counts=True)
         await start(app)
+        taken = [await take_file(app.core(TERMINAL), one.name, one.data) for one in attached]
+        files = tuple(one.model_copy(update={"material": True}) for one in taken)
         handed = Handed(
             key=uuid.uuid4().hex, place=terminal.place, person=terminal.person, text=text, files=files, confirmed=yes
         )
@@ -70,9 +75,9 @@ def give(file: str, yes: bool, json_out: bool, attach: list[str]) -> int:
     return run_app(main)
 
 
-def resume(json_out: bool) -> int:
+def resume(json_out: bool, out: Path | None = None) -> int:
     async def main(app: App) -> int:
-        terminal = open_terminal(app)
+        terminal = open_terminal(app, out=out)
         _check_not_stopped(app, terminal, own_stop_counts=False)
         lists, nest = _unfinished(app, terminal), find_nest(app.db, terminal.place)
         if nest is None or not (lists or nest.stopped):
@@ -145,9 +150,9 @@ def _conclude(app: App, lists: list[int]) -> int:
     return int(any(item.state == "failed" for item in items))
 
 
-def chat() -> int:
+def chat(out: Path | None = None) -> int:
     async def main(app: App) -> int:
-        terminal = open_terminal(app, chat=True)
+        terminal = open_terminal(app, chat=True, out=out)
         await start(app)
 
         async def follow_script() -> None:

@@ -61,6 +61,7 @@ class DiscordStage(PlatformStage):
         self.server.rules.application["owner"] = serializers.user_payload(self.backend.users[self.people["ada"].id])
         self.bot_role = next(role for role in self.backend.guilds[self.guild.id].roles.values() if role.managed)
         self.bot_role.permissions = permissions.bits(permissions.REQUIRED + permissions.OPTIONAL)
+        self._apps = {}
         self._reader = Reader(self.backend)
 
     async def close(self):
@@ -141,25 +142,41 @@ class DiscordStage(PlatformStage):
         await self.people[person].context_menu(self.channel, commands.MENU, self.handle(message))
 
     async def give_file(self, person, name, data, words="@crows"):
-        await self.people[person].send(self.channel, self._with_mentions(words), attachments=[(name, data)])
+        await self.attach_files(person, words, {name: data})
 
     async def give_cells(self, person, rows):
         await self.say(person, "@crows\n" + "\n".join("\t".join(row) for row in rows))
 
     async def say(self, person, text, thread=None):
+        return await self._write(person, self._room(thread, self.people[person].id), text)
+
+    async def attach_files(self, person, words, files, thread=None):
+        return await self._write(person, self._room(thread, self.people[person].id), words, files.items())
+
+    async def post_as_app(self, app, text, thread=None):
+        if app not in self._apps:
+            self._apps[app] = self.guild.add_member(self.env.create_user(app, bot=True)).id
+        room = self._room(thread, self._apps[app])
+        message = self.backend.create_message(room, self._apps[app], embeds=[{"type": "rich", "description": text}])
+        await self.settle()
+        return str(message.id)
+
+    def _room(self, thread, author):
+        """The channel, or the thread under a message, which is made or reopened if need be."""
         if thread is not None and int(thread) not in self.backend.channels:
-            self.backend.create_thread(self.channel.id, "a thread", self.people[person].id, message_id=int(thread))
+            self.backend.create_thread(self.channel.id, "a thread", author, message_id=int(thread))
         if thread is not None and self.backend.channels[int(thread)].thread_metadata.archived:
             self.server.rules.archive(thread, archived=False)
-        return await self._write(person, int(thread or self.channel.id), text)
+        return int(thread or self.channel.id)
 
     async def say_directly(self, person, text):
         return await self._write(person, self.backend.get_dm_channel(self.people[person].id).id, text)
 
-    async def _write(self, person, room, text):
-        text, files = self._with_mentions(text), []
+    async def _write(self, person, room, text, files=()):
+        text = self._with_mentions(text)
         if len(text) > MAX_MESSAGE:
-            text, files = "", self.backend.store_attachments(room, [("message.txt", text.encode())])
+            text, files = "", [("message.txt", text.encode()), *files]
+        files = self.backend.store_attachments(room, list(files))
         message = self.backend.create_message(room, self.people[person].id, text, attachments=files)
         await self.settle()
         return str(message.id)
@@ -178,9 +195,11 @@ class DiscordStage(PlatformStage):
     def transcript(self):
         return self._reader.transcript(self.channel.id)
 
+    def received(self):
+        return self._reader.received()
+
     def uploads(self):
-        files = [file for one in self.backend.messages[self.channel.id].values() for file in one.attachments]
-        return {file["filename"]: self.backend.cdn.get(file["url"]) for file in files}
+        return {file.name: file.data for file in self.received()}
 
     def forbid_uploads(self):
         for role in self.backend.get_guild(self.guild.id).roles.values():

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 import discord
 
-from tests.stages.stage import Seen
+from tests.stages.stage import Received, Seen
 
 ORDINARY = (discord.MessageType.default.value, discord.MessageType.reply.value)
 
@@ -25,7 +25,15 @@ class Reader:
     def transcript(self, channel):
         """Of a channel with its threads."""
         rooms = {room.id for room in self.backend.channels.values() if channel in (room.id, room.parent_id)}
-        return [self._seen(m) for m in self._flock_messages() if m.channel_id in rooms and not m.is_ephemeral]
+        public = (m for m in self._flock_messages() if m.channel_id in rooms and not m.is_ephemeral)
+        return [self._seen(message) for message in public if not message.attachments]
+
+    def received(self):
+        return [
+            Received(file["filename"], self.backend.cdn.get(file["url"]), self._speaker(message), self._thread(message))
+            for message in self._flock_messages()
+            for file in message.attachments
+        ]
 
     def told(self, user):
         return [
@@ -55,11 +63,14 @@ class Reader:
             speaker=self._speaker(message),
             avatar=self._avatar(message),
             text=self._text(message),
-            thread=str(message.channel_id) if self.backend.channels[message.channel_id].is_thread else None,
+            thread=self._thread(message),
             buttons=[button["label"] for button in buttons],
             pinged=list(self._pinged[message.id]),
             custom_ids={button["label"]: button["custom_id"] for button in buttons},
         )
+
+    def _thread(self, message):
+        return str(message.channel_id) if self.backend.channels[message.channel_id].is_thread else None
 
     def _speaker(self, message):
         """Where the bot speaks for a crow, the crow's name stands in front."""

@@ -2,22 +2,35 @@
 
 import io
 import re
-from contextlib import redirect_stdout
+import shlex
+from contextlib import chdir, redirect_stdout
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from adapters.terminal import TerminalAdapter
 from adapters.terminal.render import label
 from crows.port import Board
-from tests.stages.stage import Seen, Stage
+from tests.stages.stage import Received, Seen, Stage
 
 
 class WatchedTerminal(TerminalAdapter):
     """The real adapter, noting which of its output belongs to which post."""
 
     def __init__(self, core, stage):
-        with redirect_stdout(stage.screen):
+        with redirect_stdout(stage.screen), chdir(stage.out.parent):
             super().__init__(core, chat=True)
         self.person = self.person.model_copy(update={"name": "ada"})
         self._stage = stage
+
+    async def send_file(self, post, file):
+        receipt = await super().send_file(post, file)
+        self._stage.saved.setdefault(Path(receipt.link), (post.speaker.name, post.thread))
+        return receipt
+
+    def _read(self, line):
+        gesture = super()._read(line)
+        self.last_message = getattr(gesture, "message", None)
+        return gesture
 
     async def edit(self, message, post):
         screen = self._stage.screen
@@ -43,9 +56,12 @@ class TerminalStage(Stage):
         self.screen = io.StringIO()
         self.seen = {}
         self._told = []
+        self._desk = TemporaryDirectory()
+        self.out = Path(self._desk.name, "crows-files").resolve()
+        self.saved = {}  # path: speaker and thread
 
     async def close(self):
-        pass
+        self._desk.cleanup()
 
     def id_of(self, person):
         return "you"
@@ -70,6 +86,13 @@ class TerminalStage(Stage):
 
     async def say(self, person, text, thread=None):
         await self._type(text)
+        return self.adapter.last_message
+
+    async def attach_files(self, person, words, files, thread=None):
+        for name, data in files.items():
+            (path := Path(self._desk.name, name)).write_bytes(data)
+            await self.adapter.enter(f"/attach {shlex.quote(str(path))}")
+        return await self.say(person, words or "@crows")
 
     async def press(self, person, seen, label):
         answers = {"Approve": "y", "Reject": "n", "Go ahead": "y", "Stop": "stop"}
@@ -80,6 +103,9 @@ class TerminalStage(Stage):
 
     def transcript(self):
         return list(self.seen.values())
+
+    def received(self):
+        return [Received(path.name, path.read_bytes(), *by) for path, by in self.saved.items()]
 
     def told(self, person):
         return self._told

@@ -4,6 +4,7 @@ import csv
 import io
 import json
 import re
+from collections import defaultdict
 from typing import Any, ClassVar, Literal, cast
 
 from crows.agent.context import JobContext
@@ -11,7 +12,7 @@ from crows.domain.items.item import ACTIVE, PARKED, TodoList, items_of, tally
 from crows.domain.nests.nest import TERMINAL, Nest
 from crows.domain.nests.speech import announce
 from crows.domain.spend.ledger import usage_of_list
-from crows.engine.rows import Brief, Job, Lane, Thread
+from crows.engine.rows import Brief, Job, Lane, PostRow, Thread
 from crows.engine.runner import JobError
 from crows.engine.tx import Db, Tx
 from crows.events.loop import JobFailed
@@ -32,13 +33,26 @@ _FITS_A_POST = 6000
 def as_markdown(db: Db, todo: int) -> str:
     """Every outcome in one document, for a file or a pipe. Empty if no item has one."""
     items = [item for item in items_of(db, todo) if item.state not in ACTIVE and item.block not in PARKED]
-    parts = [(f"## #{item.number} {item.title} ({item.state})", item.result, item.reason) for item in items]
-    return "\n\n".join(text for part in parts for text in part if text)
+    files, parts = _files_by_item(db, todo), []
+    for item in items:
+        saved = "\n".join(f"File: {link}" for link in files[item.id])
+        parts += [f"## #{item.number} {item.title} ({item.state})", item.result, item.reason, saved]
+    return "\n\n".join(filter(None, parts))
+
+
+def _files_by_item(db: Db, todo: int) -> defaultdict[int, list[str]]:
+    """Where each item's files are: paths in the terminal, and web links in a chat. Of one name, only the newest."""
+    clause = "where file is not null and link != '' and item in (select id from items where list = ?) order by id"
+    newest = {(post.item, post.file.name): post.link for post in db.all(PostRow, clause, todo) if post.file}
+    files = defaultdict(list)
+    for (item, _), link in newest.items():
+        files[item or 0].append(link)
+    return files
 
 
 def as_json(db: Db, todo: int) -> dict[str, Any]:
     """A list in the shape that `--json` prints. Scripts depend on it."""
-    usage = usage_of_list(db, todo)
+    usage, files = usage_of_list(db, todo), _files_by_item(db, todo)
     return {
         "list": todo,
         "items": [
@@ -50,6 +64,7 @@ def as_json(db: Db, todo: int) -> dict[str, Any]:
                 "reviewer": item.reviewer or None,
                 "result": item.result or None,
                 "reason": item.reason or None,
+                "files": files[item.id],
             }
             for item in items_of(db, todo)
         ],
