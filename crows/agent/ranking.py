@@ -30,6 +30,7 @@ _IDEOGRAPH = re.compile(f"[{_HAN}]")
 _UNSPACED = re.compile(f"[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\uac00-\ud7a3{_HAN}]+")
 
 _MARKER = re.compile(r"^(\[(?:Page|Slide) \d{1,6}\])\r?$\n?", re.MULTILINE)
+_BROKEN_WORD = re.compile(r"\s\S{0,20}\Z")
 _LONGEST_PIECE = 300
 
 
@@ -88,7 +89,7 @@ def passages(text: str, query: str, chars: int) -> str:
             chosen |= new
             pages.update(unseen)
     if not chosen:
-        return f"{text[: chars - gap].rstrip()}\n{GAP}" if chars > gap else text[: max(0, chars)]
+        return f"{_BROKEN_WORD.sub('', text[: chars - gap + 1])}\n{GAP}" if chars > gap else text[: max(0, chars)]
     return _join(pieces, sorted(chosen))
 
 
