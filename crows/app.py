@@ -12,6 +12,7 @@ from apscheduler.schedulers.asyncio import AsyncIOScheduler
 
 from crows.agent.context import JobContext
 from crows.agent.roost.recall import Roost
+from crows.agent.skills import load_skills
 from crows.agent.tools.toolbox import Startup, Toolset, build_toolbox
 from crows.chat.audit.heartbeat import quiet_threads
 from crows.chat.command import menu
@@ -84,7 +85,8 @@ class App:
         self.features = REGISTRY if features is None else Registry([CORE, *features], off)
         self.home = Home(home, environ, self.features)
         self.settings = self.home.settings
-        self.toolbox = build_toolbox(self.settings, home, clock)
+        skills, unusable = load_skills(home)
+        self.toolbox = build_toolbox(self.settings, home, clock, skills)
         self.loop = Loop(self.home.database, self.features, clock)
         self.db = self.loop.db
         self.scope = Scope()
@@ -92,7 +94,7 @@ class App:
         self._adapters: Mapping[str, Adapter] = {}
         self._models: Models | None = None
         self._servers: Servers | None = None
-        self.warnings: list[str] = []
+        self.warnings: list[str] = unusable
         self.grace_seconds = 0.0
         """How long an outward action may take to finish when work ends."""
         self.watchdog = Watchdog(0)

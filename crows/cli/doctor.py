@@ -8,6 +8,7 @@ from contextlib import suppress
 from dataclasses import replace
 from importlib.util import find_spec
 
+from crows.agent.skills import load_skills
 from crows.agent.tools.mail import SendMail
 from crows.agent.tools.search import WebSearch
 from crows.agent.tools.tool import ToolError
@@ -26,6 +27,7 @@ from crows.features.x.tool import public_crow
 from crows.installation import Home, PlatformView
 from crows.platforms import installed_accounts, installed_adapters
 from crows.port import Account, Finding, NotConfigured, Platform
+from crows.wording import count, shorten
 
 
 def doctor() -> int:
@@ -49,6 +51,8 @@ async def _examine(home: Home) -> AsyncIterator[Finding]:
         yield finding
     yield await _examine_mail(home)
     yield await _examine_search(home)
+    for finding in _examine_skills(home):
+        yield finding
     for finding in await _examine_servers(home) if home.settings.mcp else ():
         yield finding
     for finding in await _examine_workshop(home) if home.settings.workshop.repos else ():
@@ -88,6 +92,16 @@ def _examine_files(home: Home) -> Iterator[Finding]:
     holds_secrets = named or any(len(secret) > 9 and secret in written for secret in home.file.secrets)
     if holds_secrets and os.name == "posix" and path.stat().st_mode & 0o077:
         yield Finding(f"{path} holds secrets, and others can read it.", f"Run: chmod 600 {path}")
+
+
+def _examine_skills(home: Home) -> Iterator[Finding]:
+    skills, faults = load_skills(home.path)
+    if skills:
+        yield Finding(f"{count(len(skills), 'skill')}: {shorten(', '.join(skill.name for skill in skills), 400)}")
+    elif not faults:
+        yield Finding("There are no skills.", f"Put a skill's folder in {home.path / 'skills'}.", optional=True)
+    for fault in faults:
+        yield Finding(fault, f"Mend that, or move it out of {home.path / 'skills'}.")
 
 
 async def _examine_mail(home: Home) -> Finding:

@@ -5,9 +5,12 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from crows.agent.skills import Skill
 from crows.agent.tools.files import ListFiles, ReadFile
 from crows.agent.tools.mail import SendMail
+from crows.agent.tools.past_work import FindWork, OpenWork
 from crows.agent.tools.search import WebSearch
+from crows.agent.tools.skills import OpenSkill
 from crows.agent.tools.tool import Tool
 from crows.agent.tools.web import ReadPage
 from crows.agent.tools.writing import WriteFile
@@ -49,13 +52,19 @@ class Toolset:
 def tool_names(features: Registry, servers: Collection[str] = ()) -> set[str]:
     """The names of the tools and groups that a crow's file may list."""
     names = {tool.name for tool in (ListFiles, ReadFile, WriteFile, SendMail, ReadPage, WebSearch)} | {"web"}
+    names |= {FindWork.name, OpenWork.name, OpenSkill.name}
     names |= {name for toolset in features.declared(Toolset, even_off=True) for name in toolset.names}
     return names | {server + end for server in servers for end in ("", "_*")}
 
 
-def build_toolbox(settings: Settings, home: Path, clock: Clock | None = None) -> dict[str, Tool[Any]]:
+def build_toolbox(
+    settings: Settings, home: Path, clock: Clock | None = None, skills: Sequence[Skill] = ()
+) -> dict[str, Tool[Any]]:
     """Our own tools. Those of MCP servers are added once the servers have listed them."""
     tools: list[Tool[Any]] = [ListFiles(), ReadFile(), WriteFile()]
+    tools += [FindWork(), OpenWork()]
+    if skills:
+        tools.append(OpenSkill(skills))
     if settings.smtp.host:
         tools.append(SendMail(settings.smtp))
     if settings.web.read:
