@@ -29,7 +29,7 @@ _IDEOGRAPH = re.compile(f"[{_HAN}]")
 # Thai, Lao, Burmese, Khmer, kana and Chinese; and Korean, which joins its particles to their words.
 _UNSPACED = re.compile(f"[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\uac00-\ud7a3{_HAN}]+")
 
-_MARKER = re.compile(r"^(\[(?:Page|Slide) \d{1,6}\])\r?$\n?", re.MULTILINE)
+_MARKER = re.compile(r"^(\[(?:Page|Slide) \d[^\]\n]{0,60}\])\r?$\n?", re.MULTILINE)
 _BROKEN_WORD = re.compile(r"\s\S{0,20}\Z")
 _LONGEST_PIECE = 300
 

@@ -59,6 +59,7 @@ def test_passages_keep_the_texts_order_and_pages_and_mark_the_gaps():
     assert found.index("A deposit is held.") < found.index(f"{GAP}\n[Page 20]\n")
     assert "45 days" in passages(text, "When is the deposit forfeited?", 300)
     assert passages(text, "zebra", 40) == f"[Page 1]\nThe parties shall meet\n{GAP}"
+    assert "[Slide 12, hidden]" in passages(text.replace("Page 12", "Slide 12, hidden"), "held", 300)
     assert passages(text, "zebra", len(text)) == text
     assert "押金不退" in passages("双方每月开会。" * 200 + "押金不退。" + "双方每月开会。" * 200, "押金", 100)
 
