@@ -109,6 +109,7 @@ class Smtp(Section):
     password: SecretStr | None = None
     security: Literal["starttls", "tls", "none"] = "starttls"
     timeout_seconds: PositiveFloat = 30
+    attachment_bytes: PositiveInt = 18_000_000
 
     @model_validator(mode="after")
     def _check_complete(self) -> Self:
@@ -330,6 +331,14 @@ class Limits(Section):
     crows: PositiveInt = 30
 
 
+class Python(Section):
+    seconds: Annotated[float, Field(gt=0, le=86_400)] = 60
+    memory_bytes: Annotated[int, Field(ge=10_000_000, le=10**12)] = 500_000_000
+    output_chars: Annotated[int, Field(ge=100)] = 10_000
+    calls: Annotated[int, Field(ge=20, le=10**8)] = 5000
+    files: PositiveInt = 20
+
+
 class Settings(Section):
     owners: tuple[Annotated[str, AfterValidator(_check_owner)], ...] = ()
     concurrency: PositiveInt = 8
@@ -338,6 +347,7 @@ class Settings(Section):
     smtp: Smtp = Smtp()
     web: Web = Web()
     mcp: dict[Annotated[str, AfterValidator(_check_server_name)], McpServer] = Field(default_factory=dict)
+    python: Python = Python()
     checks: Checks = Checks()
     roost: Roost = Roost()
     watching: Watching = Watching()

@@ -9,6 +9,7 @@ from aiosmtpd.smtp import SMTP
 class MailServer:
     def __init__(self):
         self.mails = []
+        self.envelopes = []  # who each was really delivered to
         self.unknown = set()  # addresses that it refuses
         self.hang_up = False  # take the mail, then drop the connection before saying so
         self.received = asyncio.Event()
@@ -41,6 +42,7 @@ class MailServer:
 
     async def handle_DATA(self, server, session, envelope):
         self.mails.append(message_from_bytes(envelope.content, policy=policy.default))
+        self.envelopes.append(envelope.rcpt_tos)
         self.received.set()
         await self.may_answer.wait()
         if self.hang_up:

@@ -1,6 +1,7 @@
 """`send_mail`, over the owner's SMTP server."""
 
 import asyncio
+import mimetypes
 import re
 import smtplib
 import ssl
@@ -9,21 +10,51 @@ from email import policy
 from email.header import Header
 from email.message import EmailMessage
 from email.utils import formatdate, getaddresses, make_msgid, parseaddr
+from typing import Any
 
 from pydantic import BaseModel, Field, field_validator
 
 from crows.agent.context import JobContext
 from crows.agent.tools.tool import OutcomeUnknown, Output, Tool, ToolError
+from crows.engine.store import FileStore
+from crows.events.files import StoredFile
+from crows.models.forms import Schema, field
 from crows.settings import Smtp
+from crows.wording import count, join
 
 _PORTS = {"starttls": 587, "tls": 465, "none": 25}
+_MOST_ATTACHMENTS = 20
 _ADDRESS = re.compile(r"[A-Za-z0-9.!#$%&'*+/=?^_{|}~-]+@[A-Za-z0-9-]+(\.[A-Za-z0-9-]+)+")
+
+
+def _optional(default: object, description: str = "") -> Any:
+    """Left out when empty, so that a plain mail is stored as it always was, and still matches one sent before."""
+    return Field(default=default, description=description, exclude_if=lambda value: not value)
 
 
 class Mail(BaseModel):
     to: str = Field(description="addresses that you were given, separated by commas; never guess one")
     subject: str = Field(min_length=1)
     body: str = Field(min_length=1, description="plain text, complete, with no blanks left to fill")
+    cc: str = _optional("")
+    reply_to: str = _optional("")
+    attachments: tuple[str, ...] = _optional((), "paths of this nest's files")
+    pinned: tuple[StoredFile, ...] = _optional(())
+    """The attachments as the card showed them. Only `settle` sets it."""
+
+    @property
+    def recipients(self) -> list[str]:
+        return list(dict.fromkeys(filter(None, f"{self.to}, {self.cc}".split(", "))))
+
+    @field_validator("attachments", mode="before")
+    @classmethod
+    def _as_list(cls, paths: object) -> object:
+        return [paths] if isinstance(paths, str) else paths
+
+    @field_validator("cc", "reply_to")
+    @classmethod
+    def _check_others(cls, addresses: str) -> str:
+        return cls._check_to(addresses) if addresses.strip() else ""
 
     @field_validator("to")
     @classmethod
@@ -56,35 +87,75 @@ class SendMail(Tool[Mail]):
     def __init__(self, smtp: Smtp) -> None:
         self._smtp = smtp
 
+    @property
+    def fields(self) -> dict[str, Schema]:
+        fields, text = super().fields, field("string")
+        optional = {"cc": text, "reply_to": text, "attachments": field("array", items=text)}
+        return {name: fields[name] for name in ("to", "subject", "body")} | {
+            name: {"anyOf": [kind, field("null")]} | {key: fields[name][key] for key in fields[name] if key != "type"}
+            for name, kind in optional.items()
+        }
+
+    def read(self, given: dict[str, object]) -> Mail:
+        # A digest of the model's own could name any nest's file.
+        return super().read({name: value for name, value in given.items() if name in self.fields and value is not None})
+
+    def settle(self, ctx: JobContext, arguments: Mail) -> Mail:
+        paths = tuple(dict.fromkeys(path for path in arguments.attachments if path.strip()))
+        if len(paths) > _MOST_ATTACHMENTS:
+            raise ToolError(f"A mail takes at most {_MOST_ATTACHMENTS} attachments.")
+        pinned, most = tuple(map(ctx.files.keep, paths)), self._smtp.attachment_bytes
+        if (size := sum(file.size for file in pinned)) > most:
+            raise ToolError(f"The attachments are {size:,} bytes, and a mail takes {most:,} (smtp.attachment_bytes).")
+        return arguments.model_copy(update={"attachments": paths, "pinned": pinned})
+
     def show(self, arguments: Mail) -> str:
-        return f"From: {self._smtp.sender}\nTo: {arguments.to}\nSubject: {arguments.subject}\n\n{arguments.body}"
+        mail = arguments
+        headers = [("From", self._smtp.sender), ("To", mail.to), ("Cc", mail.cc), ("Reply-To", mail.reply_to)]
+        lines = [f"{name}: {value}" for name, value in headers if value] + [f"Subject: {mail.subject}"]
+        lines += [f"Attachment: {_name(file)} ({_size(file.size)})" for file in mail.pinned]
+        return "\n".join([*lines, "", mail.body])
 
     async def run(self, ctx: JobContext, arguments: Mail) -> Output:
-        return await asyncio.to_thread(self._send, arguments)
+        return await asyncio.to_thread(self._send, arguments, ctx.files.store)
 
-    def _send(self, mail: Mail) -> Output:
-        _, sender = parseaddr(self._smtp.sender or "")
+    def _compose(self, mail: Mail, sender: str, store: FileStore) -> bytes:
         message = EmailMessage(policy.SMTP.clone(refold_source="none"))
         message["From"], message["To"] = self._smtp.sender, mail.to
+        for header, addresses in (("Cc", mail.cc), ("Reply-To", mail.reply_to)):
+            if addresses:
+                message[header] = addresses
         # Assigned as usual, an encoded word in the subject would be decoded, line breaks and all.
         plain = mail.subject.isascii() and mail.subject.isprintable() and "=?" not in mail.subject
         message.set_raw("Subject", Header(mail.subject, None if plain else "utf-8", header_name="Subject").encode())
         message["Date"] = formatdate(localtime=True)
         message["Message-ID"] = make_msgid(domain=sender.rpartition("@")[2])
         message.set_content(mail.body, cte="quoted-printable")
+        for file in mail.pinned:
+            try:
+                data = store.path(file.digest).read_bytes()
+            except OSError:
+                raise ToolError(f"The attachment {_name(file)} is no longer there, so nothing was sent.") from None
+            message.add_attachment(data, *_media_type(_name(file)), filename=_name(file))
+        return message.as_bytes()
+
+    def _send(self, mail: Mail, store: FileStore) -> Output:
+        _, sender = parseaddr(self._smtp.sender or "")
+        message = self._compose(mail, sender, store)
         with closing(self.connect()) as server:
             try:
                 # `send_message` would turn a line's leading "From " into ">From ", which nobody approved.
-                refused = server.sendmail(sender, mail.to.split(", "), message.as_bytes())
+                refused = server.sendmail(sender, mail.recipients, message)
             except smtplib.SMTPRecipientsRefused:
-                raise ToolError(f"The mail server refused the address {mail.to}.") from None
+                raise ToolError(f"The mail server refused the address {', '.join(mail.recipients)}.") from None
             except (smtplib.SMTPResponseException, smtplib.SMTPNotSupportedError) as error:
                 raise ToolError(f"The mail server refused it ({_describe(error)}).") from None
             except OSError:
                 raise OutcomeUnknown("the connection to the mail server broke while sending") from None
             with suppress(OSError):  # the mail is accepted, however the goodbye goes
                 server.quit()
-        reached = ", ".join(address for address in mail.to.split(", ") if address not in refused)
+        reached = ", ".join(address for address in mail.recipients if address not in refused)
+        reached += f", with {join([_name(file) for file in mail.pinned])}" if mail.pinned else ""
         if refused:
             return Output(f"Sent to {reached}.", f"Reach {', '.join(refused)}, which the mail server refused.")
         return Output(f"Sent to {reached}.")
@@ -107,6 +178,23 @@ class SendMail(Tool[Mail]):
                 server.close()
             raise ToolError(f"Cannot use the mail server {host}:{port} ({_describe(error)}). Check [smtp].") from None
         return server
+
+
+def _name(file: StoredFile) -> str:
+    """What the card and the mail both call it: one line, with nothing that a reader would decode or not see."""
+    return "".join(char if char.isprintable() else "_" for char in file.name).replace("=?", "=_").strip()
+
+
+def _size(size: int) -> str:
+    if size < 1000:
+        return count(size, "byte")
+    return f"{size / 1000:.0f} KB" if size < 999_500 else f"{size / 1_000_000:.1f} MB"
+
+
+def _media_type(name: str) -> list[str]:
+    kind, packed = mimetypes.guess_type(name)
+    # A message/* part may not be in base64.
+    return (kind if kind and not packed and not kind.startswith("message/") else "application/octet-stream").split("/")
 
 
 def _describe(error: Exception) -> str:

@@ -9,6 +9,7 @@ from crows.agent.skills import Skill
 from crows.agent.tools.files import ListFiles, ReadFile
 from crows.agent.tools.mail import SendMail
 from crows.agent.tools.past_work import FindWork, OpenWork
+from crows.agent.tools.python import RunPython
 from crows.agent.tools.search import WebSearch
 from crows.agent.tools.skills import OpenSkill
 from crows.agent.tools.tool import Tool
@@ -52,7 +53,7 @@ class Toolset:
 def tool_names(features: Registry, servers: Collection[str] = ()) -> set[str]:
     """The names of the tools and groups that a crow's file may list."""
     names = {tool.name for tool in (ListFiles, ReadFile, WriteFile, SendMail, ReadPage, WebSearch)} | {"web"}
-    names |= {FindWork.name, OpenWork.name, OpenSkill.name}
+    names |= {FindWork.name, OpenWork.name, OpenSkill.name, RunPython.name}
     names |= {name for toolset in features.declared(Toolset, even_off=True) for name in toolset.names}
     return names | {server + end for server in servers for end in ("", "_*")}
 
@@ -61,7 +62,7 @@ def build_toolbox(
     settings: Settings, home: Path, clock: Clock | None = None, skills: Sequence[Skill] = ()
 ) -> dict[str, Tool[Any]]:
     """Our own tools. Those of MCP servers are added once the servers have listed them."""
-    tools: list[Tool[Any]] = [ListFiles(), ReadFile(), WriteFile()]
+    tools: list[Tool[Any]] = [ListFiles(), ReadFile(), WriteFile(), RunPython()]
     tools += [FindWork(), OpenWork()]
     if skills:
         tools.append(OpenSkill(skills))

@@ -1,9 +1,16 @@
-"""`write_file`: a file for the person, or a note among the nest's files."""
+"""`write_file`: a file for the person, of the kind that its name says."""
+
+from datetime import UTC, datetime
+from functools import partial
 
 from pydantic import BaseModel, Field
 
 from crows.agent.context import JobContext
-from crows.agent.tools.tool import Output, Tool
+from crows.agent.nest_files import NestFiles
+from crows.agent.tools.tool import Output, Tool, ToolError
+from crows.documents.making.made import CannotMake
+from crows.documents.making.make import from_text
+from crows.settings import Limits
 
 
 class Content(BaseModel):
@@ -13,7 +20,10 @@ class Content(BaseModel):
 
 class WriteFile(Tool[Content]):
     name = "write_file"
-    description = "Save a text file in this nest, replacing any of that name. Only when the task asks for a file."
+    description = (
+        "Make a file, which the person receives: .docx from Markdown, .xlsx or .csv from CSV, .ics, or text. "
+        "Only when the task asks for a file."
+    )
     effect = "files"
     arguments = Content
 
@@ -21,6 +31,20 @@ class WriteFile(Tool[Content]):
         return f"File: {arguments.path}\n\n{arguments.text}"
 
     async def run(self, ctx: JobContext, arguments: Content) -> Output:
-        return Output(
-            f"Saved {arguments.path}.", files=(await ctx.files.save(arguments.path, arguments.text.encode()),)
-        )
+        path, now = arguments.path, datetime.fromtimestamp(ctx.clock.now(), UTC)
+        try:
+            made = await from_text(
+                path, arguments.text, now, partial(read_bytes, ctx.files, limits=ctx.settings.limits)
+            )
+        except CannotMake as error:
+            raise ToolError(f"{path} could not be made. {error}") from None
+        return Output(f"Saved {path} ({made.about}).", files=(await ctx.files.save(path, made.data),))
+
+
+def read_bytes(files: NestFiles, path: str, limits: Limits) -> bytes:
+    try:
+        if (file := files.locate(path)).stat().st_size > limits.document_bytes:
+            raise ToolError(f"{path} is over {limits.document_bytes:,} bytes (limits.document_bytes).")
+        return file.read_bytes()
+    except OSError as error:
+        raise ToolError(f"{path}: {error.strerror}.") from None

@@ -1,13 +1,11 @@
 """A list and its results as a file."""
 
-import csv
-import io
 import json
-import re
 from collections import defaultdict
 from typing import Any, ClassVar, Literal, cast
 
 from crows.agent.context import JobContext
+from crows.documents.making.delimited import ENCODING, as_csv
 from crows.domain.items.item import ACTIVE, PARKED, TodoList, items_of, tally
 from crows.domain.nests.nest import TERMINAL, Nest
 from crows.domain.nests.speech import announce
@@ -25,8 +23,6 @@ Format = Literal["md", "csv", "json"]
 FORMATS: dict[str, Format] = {"markdown": "md", "md": "md", "csv": "csv", "json": "json"}
 
 _COLUMNS = ("number", "title", "notes", "state", "owner", "reviewer", "result", "reason")
-_FORMULA = tuple("=+-@＝＋－＠")
-_INNER_FORMULA = re.compile(r"(?<=[;\t\n])(?==[\w+-]|[-+@]\w+[(|])")  # where a spreadsheet splits on these instead
 _FITS_A_POST = 6000
 
 
@@ -79,9 +75,7 @@ def export(db: Db, todo: int, kind: Format) -> str:
         whole["items"] = [row | {"notes": item.notes} for row, item in zip(whole["items"], items, strict=True)]
         return json.dumps(whole, ensure_ascii=False, indent=2) + "\n"
     if kind == "csv":
-        out = io.StringIO()
-        csv.writer(out).writerows([_COLUMNS, *([_as_text(getattr(item, name)) for name in _COLUMNS] for item in items)])
-        return out.getvalue()
+        return as_csv([_COLUMNS, *([getattr(item, name) for name in _COLUMNS] for item in items)])
     parts = [f"# List {db.get(TodoList, todo).label}", tally(items)]
     for item in items:
         crows = [item.state, item.result and item.owner, item.reviewer and f"checked by {item.reviewer}"]
@@ -90,14 +84,8 @@ def export(db: Db, todo: int, kind: Format) -> str:
     return "\n\n".join(filter(None, parts)) + "\n"
 
 
-def _as_text(value: object) -> str:
-    """Escape a cell that starts like a formula, which a spreadsheet would run."""
-    text = _INNER_FORMULA.sub("'", str(value))
-    return f"'{text}" if text.lstrip().startswith(_FORMULA) or text.startswith(("\t", "\r")) else text
-
-
 def as_file(text: str, kind: Format) -> bytes:
-    return text.encode("utf-8-sig" if kind == "csv" else "utf-8")  # without the mark, Excel guesses a code page
+    return text.encode(ENCODING if kind == "csv" else "utf-8")
 
 
 class SendExport(Brief, kind="SendExport"):

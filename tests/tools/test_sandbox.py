@@ -1,0 +1,100 @@
+import asyncio
+import subprocess
+import sys
+
+import psutil
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from crows.agent.sandbox.headers import find_header, name_columns
+from crows.agent.sandbox.run import run_code
+from crows.settings import Python
+
+
+async def test_code_gets_inputs_and_functions_and_gives_its_print_and_value():
+    async def double(number):
+        return 1 // bool(number) * 2 * number
+
+    code = "try:\n    double(0)\nexcept ZeroDivisionError:\n    print('caught')\n{'sum': [double(n) + size('ab')]}"
+
+    outcome = await run_code(code, Python(), {"n": 20}, {"double": double, "size": len})
+
+    assert (outcome.printed, outcome.value, outcome.error) == ("caught\n", {"sum": [42]}, None)
+    assert outcome.shown == "{'sum': [42]}"
+
+
+@pytest.mark.parametrize(
+    ("code", "limits", "words"),
+    [
+        ("def f():\n    1 / 0\nf()", {}, "ZeroDivisionError: division by zero\nat line 3: 1 / 0"),
+        ("while True: pass", {"seconds": 0.3}, "over 0.3 s (python.seconds)"),
+        ("wait()", {"seconds": 0.3}, "(python.seconds)"),
+        ("'x' * 10**9", {}, "(python.memory_bytes)"),
+        ("while True: nothing()", {"calls": 20}, "over 20 calls out of the sandbox (python.calls)"),
+        ("open(own).read()", {}, "PermissionError"),
+        ("import os\nos.getenv('PATH')", {}, "not supported"),
+        ("import socket", {}, "No module named 'socket'"),
+    ],
+)
+async def test_a_fault_or_a_limit_is_named_and_what_was_printed_is_kept(code, limits, words):
+    functions = {"wait": asyncio.Event().wait, "nothing": lambda: None}
+
+    outcome = await run_code(f"print('so far'); nothing()\n{code}", Python(**limits), {"own": __file__}, functions)
+
+    assert words in str(outcome.error) and outcome.printed == "so far\n"
+
+
+async def test_long_output_keeps_its_start_and_its_end():
+    code = "for n in range(1000): print(n)\na = ['x']\nfor n in range(18): a = [a, a]\na"
+
+    outcome = await run_code(code, Python(output_chars=100))
+
+    assert outcome.printed.startswith("0\n1\n") and outcome.printed.endswith("998\n999\n")
+    assert "3,790 characters left out" in outcome.printed and len(outcome.shown) < 150
+
+
+async def test_cancelling_a_run_ends_its_process():
+    begun = asyncio.Event()
+    run = asyncio.create_task(run_code("begin()\nwhile True: pass", Python(), {}, {"begin": begun.set}))
+    await begun.wait()
+    [worker] = [child for child in psutil.Process().children() if child.name().startswith("monty")]
+
+    run.cancel()
+
+    with pytest.raises(asyncio.CancelledError):
+        await run
+    assert psutil.wait_procs([worker], timeout=20)[1] == []
+
+
+def test_the_tools_import_nothing_heavy_until_they_are_used():
+    heavy = "{'pydantic_monty', 'matplotlib', 'docx', 'xlsxwriter', 'icalendar'}"
+    code = f"import sys, crows.agent.tools.python; print({heavy} & set(sys.modules))"
+
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
+
+
+BODY = [["Ann", "North", 1], ["Bo", None, 2], ["Cy", "South", 3]]
+
+
+@pytest.mark.parametrize(
+    ("top", "header"),
+    [
+        ([["Name", "Region", "Total"]], 0),
+        ([["Name", None, "Total"]], 0),
+        ([[None, 2026, 2027]], 0),
+        ([["Sales report", None, None], [], ["Name", "Region", "Total"]], 2),
+        ([["Account", 1234], ["Period", "May"], ["Name", "Region", "Total"]], 2),
+        ([["Sales", None, "May 2027"], [None] * 3, ["Name", "Region", "Total"]], 2),
+    ],
+)
+def test_the_header_is_found_under_title_rows(top, header):
+    assert find_header(top + BODY) == header
+
+
+@given(st.lists(st.sampled_from(["a", "a 2", " a", "column 2", "", None, 1]), max_size=6), st.integers(0, 8))
+def test_every_column_gets_a_name_of_its_own(header, width):
+    names = name_columns(header, width)
+
+    assert len(set(names)) == max(width, len(header)) and all(names)
+    assert "a 2" not in header or names[header.index("a 2")] == "a 2"
