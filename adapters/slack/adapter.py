@@ -13,8 +13,9 @@ from adapters.slack.chores import Chores
 from adapters.slack.connection import Connection
 from adapters.slack.delivery import Delivery
 from adapters.slack.directory import Directory
-from adapters.slack.files import Files
+from adapters.slack.downloads import Downloads
 from adapters.slack.gestures import Gestures
+from adapters.slack.history import History
 from adapters.slack.home import Home
 from adapters.slack.inbound import Inbound
 from adapters.slack.logs import log
@@ -25,12 +26,15 @@ from adapters.slack.routes import build_app
 from adapters.slack.settings import read_settings
 from adapters.slack.signs import Signs
 from adapters.slack.threads import Threads
+from adapters.slack.tickets import Tickets
 from adapters.slack.tokens import identify
+from adapters.slack.uploads import Uploads
 from adapters.slack.whispers import Whispers
 from crows.port import (
     Activity,
     Core,
     CrowsError,
+    Earlier,
     Enrolment,
     Finding,
     Installation,
@@ -39,6 +43,7 @@ from crows.port import (
     Post,
     Receipt,
     TryLater,
+    Upload,
     Wizard,
 )
 
@@ -48,7 +53,8 @@ _CATCH_UP_SECONDS = 3
 class SlackAdapter:
     _api: Api
     _outbound: Outbound
-    _files: Files
+    _uploads: Uploads
+    _history: History
     _signs: Signs
     _backfill: Backfill
     _connection: Connection
@@ -110,10 +116,25 @@ class SlackAdapter:
         return Place(platform="slack", channel=opened["channel"]["id"], direct=True)
 
     async def upload(self, place: Place, name: str, data: bytes) -> None:
-        await self._files.upload(place, name, data)
+        await self._uploads.upload(place, Upload(name, data))
+
+    async def send_file(self, post: Post, file: Upload) -> Receipt:
+        return await self._uploads.send(post, file)
+
+    async def find_file(self, post: Post, file: Upload) -> Receipt | None:
+        return await self._uploads.find(post)
+
+    async def read_thread(self, place: Place, most: int) -> Sequence[Earlier]:
+        return await self._history.thread(place, most)
+
+    async def read_quoted(self, place: Place, message: str) -> Sequence[Earlier]:
+        return await self._history.quoted(place, message)
+
+    async def read_channel(self, place: Place, since: float, most: int) -> Sequence[Earlier]:
+        return await self._history.channel(place, since, most)
 
     async def flush(self) -> None:
-        """Wait for what goes on in the background: catching up, private replies and signs."""
+        """Wait for what goes on in the background: catching up, slow files, private replies and signs."""
         await self._backfill.flush()
         await self._chores.flush()
 
@@ -128,10 +149,15 @@ class SlackAdapter:
             log.warning("The Slack app lacks %s. `crows doctor` says what to do.", ", ".join(needed))
         avatars = Avatars(api, settings.avatar_url)
         await avatars.load()
-        inbound = self._listen(session, me)
-        self._backfill, self._files = inbound.backfill, inbound.files
+        downloads = Downloads(self._core, api, session, settings)
+        inbound = self._listen(me, downloads)
+        self._backfill = inbound.backfill
         opened.push_async_callback(self._backfill.close)
         self._outbound = Outbound(api, me, avatars, inbound.threads)
+        tickets = Tickets(self._core)
+        tickets.tidy()
+        self._uploads = Uploads(api, session, me, avatars, inbound.threads, tickets, self.pace)
+        self._history = History(api, me, inbound.directory, downloads)
         self._signs = Signs(api, self._chores)
         listeners = {
             "message": inbound.take_message,
@@ -149,10 +175,10 @@ class SlackAdapter:
         opened.push_async_callback(self._connection.close)
         await self._connection.open()
 
-    def _listen(self, session: aiohttp.ClientSession, me: Identity) -> Inbound:
+    def _listen(self, me: Identity, downloads: Downloads) -> Inbound:
         core, api = self._core, self._api
         directory, threads, whispers = Directory(api, me), Threads(api), Whispers(api, self._chores)
-        gestures, files = Gestures(me, directory, threads), Files(core, api, session, self._settings)
-        delivery = Delivery(core, gestures, files, whispers)
+        gestures = Gestures(me, directory, threads)
+        delivery = Delivery(core, gestures, downloads, whispers)
         backfill = Backfill(core, api, directory, threads, gestures, delivery)
-        return Inbound(core, api, me, directory, threads, gestures, files, delivery, backfill, whispers)
+        return Inbound(core, api, me, directory, threads, gestures, delivery, backfill, whispers, self._chores)

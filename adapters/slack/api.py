@@ -3,8 +3,10 @@
 import asyncio
 import math
 import re
+import time
 from collections.abc import AsyncIterator, Mapping
 from dataclasses import dataclass
+from decimal import Decimal
 from typing import Any
 from urllib.parse import urlsplit
 from urllib.request import getproxies, proxy_bypass
@@ -22,6 +24,9 @@ from crows.port import Gone, TryLater, Undeliverable, Unreachable
 Json = dict[str, Any]
 
 CALL_SECONDS = 20
+# Time for 25 MB at one megabit a second, but not for a server that has fallen silent.
+TRANSFER = aiohttp.ClientTimeout(total=240, sock_connect=CALL_SECONDS, sock_read=CALL_SECONDS)
+_DAY = 86_400
 _PASSING = {"ratelimited", "rate_limited", "internal_error", "fatal_error", "service_unavailable", "request_timeout"}
 _NO_WAY_IN = {
     "not_in_channel": "invite the app to the channel",
@@ -43,7 +48,14 @@ _VANISHED = {
     "cant_update_message",
     "edit_window_closed",
 }
-_ADVICE = _NO_WAY_IN | {"missing_scope": "give the app the scopes that `crows doctor` names, and reinstall it"}
+_ADVICE = _NO_WAY_IN | {
+    "missing_scope": "give the app the scopes that `crows doctor` names, and reinstall it",
+    "file_uploads_disabled": "the workspace allows no uploads",
+    "file_uploads_except_images_disabled": "the workspace allows only pictures to be uploaded",
+    "file_upload_size_restricted": "the file is larger than the workspace allows",
+    "storage_limit_reached": "the workspace's storage is full",
+    **dict.fromkeys(("file_type_not_allowed", "blocked_file_type"), "the workspace allows no file of this type"),
+}
 
 
 class Refused(Undeliverable):
@@ -112,10 +124,16 @@ class Api:
         self._client.proxy = proxy_for(url)
 
     async def call(
-        self, method: str, arguments: Json | None = None, *, seconds: float = CALL_SECONDS, patient: bool = False
+        self,
+        method: str,
+        arguments: Json | None = None,
+        *,
+        seconds: float = CALL_SECONDS,
+        patient: bool = False,
+        sparing: bool = False,
     ) -> Json:
-        """The wait for a turn counts against `seconds`, unless the caller is patient."""
-        wait = self._pacing.reserve(method, math.inf if patient else seconds / 2) if self._pacing else 0
+        """The wait for a turn counts against `seconds`, unless the caller is patient. For `sparing`, see `Pacing`."""
+        wait = self._pacing.reserve(method, math.inf if patient else seconds / 2, sparing) if self._pacing else 0
         if wait:
             await asyncio.sleep(wait)
         try:
@@ -135,6 +153,17 @@ class Api:
             if not (cursor := page.get("response_metadata", {}).get("next_cursor")):
                 return
             arguments["cursor"] = cursor
+
+    def messages(
+        self, channel: str, thread: str | None = None, after: Decimal = Decimal(0), *, patient: bool = False
+    ) -> AsyncIterator[Json]:
+        """A channel's, newest first, or a thread's, oldest first and with its opening however old that is."""
+        arguments = {"channel": channel, "oldest": str(after), "include_all_metadata": True}
+        if thread:
+            return self.pages("conversations.replies", arguments | {"ts": thread}, "messages", patient=patient)
+        # Without `latest`, the pages would run from the old end. It is well ahead, since our clock is not Slack's.
+        latest = {"latest": f"{max(time.time(), float(after)) + _DAY:.6f}"}
+        return self.pages("conversations.history", arguments | latest, "messages", patient=patient)
 
     async def _attempt(self, method: str, arguments: Json | None, seconds: float) -> Json:
         try:

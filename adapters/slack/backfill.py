@@ -10,10 +10,12 @@ from adapters.slack.delivery import Delivery
 from adapters.slack.directory import Directory
 from adapters.slack.gestures import Gestures, is_written, verdict
 from adapters.slack.logs import log
+from adapters.slack.shown import files_in
 from adapters.slack.threads import Threads
 from crows.port import Core, OpenCard, TryLater, Watch
 
 PATROL_SECONDS = 10
+DOWNLOAD_HEAD_START_SECONDS = 2
 _LAST_LOOK_SECONDS = 25
 _OLDER_PARENTS = 200  # how far behind the cursor to look for a message with new replies
 _HEAD_START_SECONDS = 1  # of the three that Slack waits for an acknowledgement
@@ -101,13 +103,27 @@ class Backfill:
         # Reactions have no time. Where answers conflict, the order that carries nothing out is taken.
         noes, ayes = await self._find_answers(watch.channel, list(watch.cards))
         await self._deliver_answers(watch.channel, noes)
-        for message in missed:
-            if not self.cursors.is_heard(watch.channel, message["ts"]):
+        loading: list[asyncio.Task[None]] = []
+        try:
+            for message in missed:
+                if self.cursors.is_heard(watch.channel, message["ts"]):
+                    continue
                 await self._directory.account(message["user"], patient=True)
-                await self._delivery.say(message | {"channel": watch.channel})
-                self.cursors.note(watch.channel, message["ts"])
-        await self._deliver_answers(watch.channel, ayes)
+                if files_in(message):  # a quick download keeps its place, but a stop does not wait for a slow one
+                    loading.append(asyncio.create_task(self._hear(watch.channel, message)))
+                    await asyncio.wait(loading[-1:], timeout=DOWNLOAD_HEAD_START_SECONDS)
+                else:
+                    await self._hear(watch.channel, message)
+            await self._deliver_answers(watch.channel, ayes)
+            await asyncio.gather(*loading)
+        finally:
+            for task in loading:
+                task.cancel()
         return newest
+
+    async def _hear(self, channel: str, message: Json) -> None:
+        await self._delivery.say(message | {"channel": channel})
+        self.cursors.note(channel, message["ts"])
 
     async def _find_messages(self, watch: Watch) -> tuple[list[Json], Decimal]:
         """People's messages since the cursor, oldest first, and the time up to which that is all of them."""
@@ -115,8 +131,7 @@ class Backfill:
         found: dict[Decimal, Json] = {}
         threads = dict.fromkeys(watch.threads, True)
         newest, older = cursor, 0
-        history = {"channel": watch.channel, "oldest": str(floor)}
-        async for message in self._api.pages("conversations.history", history, "messages", patient=True):
+        async for message in self._api.messages(watch.channel, after=floor, patient=True):
             found[written := Decimal(message["ts"])] = message
             replied = Decimal(message.get("latest_reply", 0))
             # Only history moves the cursor: a reply that is read later may be newer than a message that is not.
@@ -126,9 +141,8 @@ class Backfill:
             if (older := older + (written <= cursor)) == _OLDER_PARENTS:
                 break
         for thread in [thread for thread, unread in threads.items() if unread]:
-            replies = {"channel": watch.channel, "ts": thread, "oldest": str(cursor)}
             try:
-                async for message in self._api.pages("conversations.replies", replies, "messages", patient=True):
+                async for message in self._api.messages(watch.channel, thread, cursor, patient=True):
                     found[Decimal(message["ts"])] = message
             except Vanished:
                 continue

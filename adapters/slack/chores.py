@@ -1,23 +1,25 @@
-"""Calls to Slack that nobody waits for."""
+"""Work that goes on with nobody waiting for it."""
 
 import asyncio
 from collections.abc import Coroutine
-from typing import Any
+from typing import Any, TypeVar
 
 from adapters.slack.logs import log
 from crows.port import TryLater, Undeliverable
+
+T = TypeVar("T")
 
 _FAREWELL_SECONDS = 3
 
 
 class Chores:
     def __init__(self) -> None:
-        self._tasks: set[asyncio.Task[None]] = set()
+        self._tasks: set[asyncio.Task[Any]] = set()
 
-    def start(self, work: Coroutine[Any, Any, None], loss: str) -> asyncio.Task[None]:
+    def start(self, work: Coroutine[Any, Any, T], loss: str) -> asyncio.Task[T]:
         """`loss` tells the log what a failure cost."""
 
-        def finish(task: asyncio.Task[None]) -> None:
+        def finish(task: asyncio.Task[T]) -> None:
             self._tasks.discard(task)
             if not task.cancelled() and (error := task.exception()):
                 expected = isinstance(error, TryLater | Undeliverable)

@@ -3,26 +3,37 @@
 import asyncio
 from collections import defaultdict
 from collections.abc import Coroutine
-from decimal import Decimal
+from dataclasses import dataclass, field
 from typing import Any
 
-from adapters.slack import richtext
 from adapters.slack.api import Json
-from adapters.slack.files import Files
+from adapters.slack.downloads import Downloads
 from adapters.slack.gestures import Gestures
+from adapters.slack.shown import files_in
 from adapters.slack.whispers import Whispers
-from crows.port import Core, Gesture, Said
+from crows.port import Core, Gesture, Handed, Said
 
 Reading = Coroutine[Any, Any, Gesture | None]
 
+_LOADS_KEPT = 1_000
+
+
+@dataclass
+class _Load:
+    """One gesture's files, over all its deliveries. Slack delivers again whatever took it over three seconds."""
+
+    turn: asyncio.Lock = field(default_factory=asyncio.Lock)
+    stored: bool = False
+
 
 class Delivery:
-    def __init__(self, core: Core, gestures: Gestures, files: Files, whispers: Whispers) -> None:
+    def __init__(self, core: Core, gestures: Gestures, downloads: Downloads, whispers: Whispers) -> None:
         self._core = core
         self._gestures = gestures
-        self._files = files
+        self._downloads = downloads
         self._whispers = whispers
         self._turns: defaultdict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
+        self._loads: defaultdict[tuple[str, str], _Load] = defaultdict(_Load)
 
     async def submit(self, channel: str, reading: Reading, response_url: str | None = None) -> None:
         # Look-ups overlap, but gestures keep their order: the first answer to a card wins, not the best cached.
@@ -30,34 +41,41 @@ class Delivery:
         try:
             async with self._turns[channel]:
                 if gesture := await read:
-                    await self.store(gesture, response_url)
+                    await self._store(gesture, response_url)
         finally:
             read.cancel()
 
-    async def store(self, gesture: Gesture, response_url: str | None = None) -> None:
-        """Out of turn, for what needed a download: a stop must not wait behind one."""
-        if reply := await self._core.submit(gesture):
-            self._whispers.tell(gesture.place, gesture.person, reply, response_url)
-
     async def say(self, event: Json) -> None:
-        if not (files := richtext.files(event)):
+        if not (files := files_in(event)):
             await self.submit(event["channel"], self._gestures.message(event))
             return
         async with self._turns[event["channel"]]:
             if (said := await self._gestures.message(event)) is None:
                 return
             if said.person.guest or not self._core.is_for_flock(said):
-                await self.store(said)
+                await self._store(said)
                 return
-        attached, faults = await self._files.read(files)
-        if faults:
-            self._complain(said, faults)
-        if said.text or said.attached or attached:
-            await self.store(said.model_copy(update={"files": attached}))
+        await self.carry(said, files)
 
-    def _complain(self, said: Said, faults: str) -> None:
-        """Once, though a message may be delivered again or read back."""
-        key = f"unreadable:{said.place.channel}:{said.person.id}"
-        if Decimal(said.message) > Decimal(self._core.recall(key) or 0):
-            self._core.remember(key, said.message)
-            self._whispers.tell(said.place, said.person, faults)
+    async def carry(
+        self, gesture: Said | Handed, files: list[Json], response_url: str | None = None, *, refusable: bool = False
+    ) -> str:
+        """Store a gesture with its files, out of turn: a stop must not wait behind a download.
+
+        Where it is refusable and nothing in it can be read, say why instead.
+        """
+        load = self._loads[gesture.place.channel, gesture.key]
+        if len(self._loads) > _LOADS_KEPT:
+            del self._loads[next(iter(self._loads))]
+        async with load.turn:
+            if not load.stored:
+                taken = await self._downloads.take_all([] if gesture.person.guest else files)
+                if refusable and taken and not gesture.text.strip() and all(file.fault for file in taken):
+                    return "\n".join(f"I could not read {file.name}. {file.fault}" for file in taken)
+                await self._store(gesture.model_copy(update={"files": taken}), response_url)
+                load.stored = True
+        return ""
+
+    async def _store(self, gesture: Gesture, response_url: str | None = None) -> None:
+        if reply := await self._core.submit(gesture):
+            self._whispers.tell(gesture.place, gesture.person, reply, response_url)

@@ -2,6 +2,8 @@
 
 import asyncio
 import time
+from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 
 from adapters.slack.api import CALL_SECONDS, Api, Identity, Json, Refused
@@ -50,9 +52,17 @@ class Directory:
             log.warning("%s. %s counts as a guest this time.", error, user)
             stranger = Person(id=user, name=known[1].person.name if known else user, guest=True)
             return Account(stranger, bot=False, identified=False)
-        account = read_account(answer["user"], self._me.workspaces)
-        self._accounts[user] = time.monotonic(), account
-        return account
+        return self._keep(user, answer["user"])
+
+    async def names(self, users: Sequence[str], seconds: float) -> dict[str, str]:
+        """As many as can be had in that time, without using up the turns that tell a member from a guest."""
+        with suppress(TimeoutError, TryLater):
+            async with asyncio.timeout(seconds):
+                for user in dict.fromkeys(users):
+                    if user not in self._accounts:  # an old name will do
+                        with suppress(Refused):
+                            self._keep(user, (await self._api.call("users.info", {"user": user}, sparing=True))["user"])
+        return {user: self._accounts[user][1].person.name for user in users if user in self._accounts}
 
     async def place(self, channel: str, thread: str | None = None) -> Place:
         direct = channel.startswith("D")
@@ -85,6 +95,11 @@ class Directory:
             if channel not in self._names:
                 return "Slack did not tell me whether I can post here, so nothing was started. Please try again."
         return await self.place(channel)
+
+    def _keep(self, user: str, about: Json) -> Account:
+        account = read_account(about, self._me.workspaces)
+        self._accounts[user] = time.monotonic(), account
+        return account
 
     async def _describe(self, channel: str) -> Json:
         answer = await self._api.call("conversations.info", {"channel": channel}, seconds=LOOKUP_SECONDS)

@@ -20,7 +20,7 @@ def draw(channel: str) -> Json:
             _field(
                 FILES,
                 "Files",
-                "The list, or material that the tasks above refer to.",
+                "The list, or documents, spreadsheets and pictures for the tasks above. Up to 10 MB each.",
                 {"type": "file_input", "max_files": limits.FILES},
             ),
         ],

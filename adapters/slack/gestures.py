@@ -4,11 +4,12 @@ import asyncio
 
 from adapters.slack import richtext, wire
 from adapters.slack.api import Identity, Json
-from adapters.slack.directory import Directory
+from adapters.slack.directory import LOOKUP_SECONDS, Directory
+from adapters.slack.shown import Shown, people_in
 from adapters.slack.threads import Threads
 from crows.port import Invited, Person, Place, Pressed, Reacted, Said
 
-_HUMAN_SUBTYPES = (None, "file_share", "thread_broadcast", "me_message")
+HUMAN_SUBTYPES = (None, "file_share", "thread_broadcast", "me_message")
 _VERDICTS = {"white_check_mark": True, "+1": True, "x": False, "-1": False}
 _ALIASES = {"thumbsup": "+1", "thumbsdown": "-1"}
 _MENTIONS_LOOKED_UP = 25  # one roll call must not use up the rate limit by which everyone is identified
@@ -16,7 +17,7 @@ _MENTIONS_LOOKED_UP = 25  # one roll call must not use up the rate limit by whic
 
 def is_written(message: Json) -> bool:
     """By a person, as far as the message itself tells."""
-    return message.get("subtype") in _HUMAN_SUBTYPES and "user" in message and not message.get("bot_id")
+    return message.get("subtype") in HUMAN_SUBTYPES and "user" in message and not message.get("bot_id")
 
 
 def verdict(emoji: str) -> bool | None:
@@ -37,10 +38,19 @@ class Gestures:
     async def content(self, message: Json) -> tuple[str, tuple[Person, ...], str]:
         """What was typed, whom it mentions, and what was pasted or forwarded with it."""
         text, mentions = await self.text(wire.without_mention(richtext.body(message), self._me.user))
-        parts = [(await self.text(richtext.body(other)))[0] for other in richtext.forwarded(message)]
-        return text, mentions, "\n\n".join(part for part in [*richtext.tables(message), *parts] if part)
+        attached = Shown({}).handed(message)  # most messages have none, and need no more names
+        return text, mentions, attached and (await self._show(message)).handed(message)
+
+    async def all_of(self, message: Json) -> str:
+        """A message that is handed over as a list. It may be an app's."""
+        if message.get("bot_id"):
+            return (await self._show(message)).whole(message)
+        text, _, attached = await self.content(message)
+        return "\n\n".join(filter(None, (text, attached)))
 
     async def message(self, event: Json) -> Said | None:
+        if event["user"] == self._me.user:  # the share of an upload may look like a person's message
+            return None
         account, place, (text, mentions, attached) = await asyncio.gather(
             self._directory.account(event["user"]),
             self._directory.place(event["channel"], _thread_of(event)),
@@ -89,6 +99,9 @@ class Gestures:
         if account.bot or not isinstance(place, Place):
             return None
         return Invited(key=f"invitation:{at}", place=place, person=account.person)
+
+    async def _show(self, message: Json) -> Shown:
+        return Shown(await self._directory.names(people_in(message), LOOKUP_SECONDS))
 
 
 def _plain(emoji: str) -> str:

@@ -1,21 +1,29 @@
-"""What arrives on the socket. Each method returns once there is nothing left to store, and only then is it acked."""
+"""What arrives on the socket. Each method returns once there is nothing left to store, and only then is it acked.
+
+The exception is a form or a shortcut whose files outlast Slack's patience. The person is told, and keeps the original.
+"""
 
 import asyncio
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Coroutine
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
+from typing import Any
 
-from adapters.slack import form, richtext
+from adapters.slack import form
 from adapters.slack.api import Api, Identity, Json, Refused
 from adapters.slack.backfill import Backfill
+from adapters.slack.chores import Chores
 from adapters.slack.delivery import Delivery
 from adapters.slack.directory import LOOKUP_SECONDS, Directory
-from adapters.slack.files import Files
 from adapters.slack.gestures import Gestures, is_written, verdict
 from adapters.slack.logs import log
+from adapters.slack.shown import files_in
 from adapters.slack.threads import Threads
 from adapters.slack.whispers import Whispers
-from crows.port import Commanded, Core, Handed, TryLater
+from crows.port import Commanded, Core, Handed, Person, TryLater
+
+ANSWER_SECONDS = 2.5  # Slack waits three, and then shows an error
+_STILL_READING = "I am still reading the files. There is no need to hand them over again: I will answer in the channel."
 
 
 @dataclass(frozen=True)
@@ -26,10 +34,10 @@ class Inbound:
     directory: Directory
     threads: Threads
     gestures: Gestures
-    files: Files
     delivery: Delivery
     backfill: Backfill
     whispers: Whispers
+    chores: Chores
 
     async def take_command(self, command: Json) -> None:
         if not command.get("text", "").strip() and await self._open_form(command):
@@ -40,24 +48,17 @@ class Inbound:
     async def take_form(self, body: Json) -> dict[str, str]:
         """Return what is wrong, by field. The form then stays open with all that was typed."""
         channel, text, files = form.read(body["view"])
-        async with self._live(channel):
-            # The key is the form's, so submitting again after Slack has tired of a slow download counts once.
-            handed = await self._hand(f"form:{body['view']['id']}", channel, body["user"]["id"], text, files)
-            if isinstance(handed, str):
-                return {form.FILES if files else form.TEXT: handed}
-            await self.delivery.store(handed)
-        return {}
+        # The key is the form's, so submitting it again counts once.
+        handing = self._hand(f"form:{body['view']['id']}", channel, body["user"]["id"], text, files)
+        fault = await self._in_time(handing, channel, body["user"]["id"]) if files else await handing
+        return {form.FILES if files else form.TEXT: fault} if fault else {}
 
     async def take_shortcut(self, body: Json) -> None:
-        channel, message = body["channel"]["id"], body["message"]
-        async with self._live(channel):
-            text, _, attached = await self.gestures.content(message)
-            key, whole = f"shortcut:{body['trigger_id']}", "\n\n".join(filter(None, (text, attached)))
-            handed = await self._hand(key, channel, body["user"]["id"], whole, richtext.files(message))
-            if isinstance(handed, str):
-                self.whispers.respond(body["response_url"], handed)
-            else:
-                await self.delivery.store(handed, body["response_url"])
+        channel, user, url = body["channel"]["id"], body["user"]["id"], body["response_url"]
+        text, files = await self.gestures.all_of(body["message"]), files_in(body["message"])
+        handing = self._hand(f"shortcut:{body['trigger_id']}", channel, user, text, files, url)
+        if fault := await self._in_time(handing, channel, user) if files else await handing:
+            self.whispers.respond(url, fault)
 
     async def take_press(self, body: Json) -> None:
         async with self._live(channel := body["channel"]["id"]):
@@ -126,12 +127,29 @@ class Inbound:
         key = f"command:{command['trigger_id']}"
         return Commanded(key=key, place=place, person=account.person, text=text, mentions=mentions)
 
-    async def _hand(self, key: str, channel: str, user: str, text: str, files: list[Json]) -> Handed | str:
-        """The list, or why there is none. Half a list is never handed over."""
+    async def _hand(
+        self, key: str, channel: str, user: str, text: str, files: list[Json], response_url: str | None = None
+    ) -> str:
+        """Hand a list over, or say why there is none. Only a form comes with no response URL."""
         if not text.strip() and not files:
             return "There is no list here. Write one task on each line, or attach a file."
-        account, place = await asyncio.gather(self.directory.account(user), self.directory.enter(channel))
-        if isinstance(place, str):
-            return place
-        read, faults = await self.files.read([] if account.person.guest else files)
-        return faults or Handed(key=key, place=place, person=account.person, text=text, files=read)
+        async with self._live(channel):
+            account, place = await asyncio.gather(self.directory.account(user), self.directory.enter(channel))
+            if isinstance(place, str):
+                return place
+            handed = Handed(key=key, place=place, person=account.person, text=text)
+            return await self.delivery.carry(handed, files, response_url, refusable=response_url is None)
+
+    async def _in_time(self, handing: Coroutine[Any, Any, str], channel: str, user: str) -> str:
+        """Its fault, if any. Where Slack will not wait for that, it goes on, and a fault is told in private."""
+
+        async def follow_up() -> None:
+            if fault := await task:
+                self.whispers.tell(await self.directory.place(channel), Person(id=user, name=user), fault)
+
+        task = self.chores.start(handing, "A list with files was not taken.")
+        await asyncio.wait([task], timeout=ANSWER_SECONDS)
+        if task.done():
+            return task.result()
+        self.chores.start(follow_up(), "Its sender was not told.")
+        return _STILL_READING

@@ -14,8 +14,13 @@ class Scope(NamedTuple):
     optional: bool = False
 
 
+_READING = "What is read goes to the model's provider. An owner can turn reading off with `/crows nest reading off`"
+
 SCOPES = {
-    "channels:history": Scope("Hear messages in public channels that the app is in, and catch up after being offline"),
+    "channels:history": Scope(
+        "Hear messages in public channels that the app is in, catch up after being offline, and read such a channel's"
+        f" history and threads on request. {_READING}"
+    ),
     "channels:join": Scope("Join a public channel when someone uses /crows in it", optional=True),
     "channels:manage": Scope("Make a public channel when someone asks for one", optional=True),
     "channels:read": Scope("Learn a public channel's name, and when the app is added to one"),
@@ -23,12 +28,19 @@ SCOPES = {
     "chat:write.customize": Scope("Post under each crow's own name and picture"),
     "commands": Scope("Offer /crows and the message shortcut"),
     "emoji:read": Scope("See whether the crows' pictures were uploaded as custom emoji", optional=True),
-    "files:read": Scope("Read a file that someone hands to the flock", optional=True),
-    "files:write": Scope("Attach a list's results when someone asks for an export", optional=True),
-    "groups:history": Scope("Hear messages in private channels that the app was invited to"),
+    "files:read": Scope(
+        "Read a file that someone hands to the flock, or that is in a conversation which a crow was asked to read."
+        " What is read goes to the model's provider",
+        optional=True,
+    ),
+    "files:write": Scope("Hand back the files that crows make, and exports", optional=True),
+    "groups:history": Scope(
+        "Hear messages in private channels that the app was invited to, and read such a channel's history and threads"
+        f" on request. {_READING}"
+    ),
     "groups:read": Scope("Learn such a private channel's name, and when the app is added to one"),
     "groups:write": Scope("Make a private channel when someone asks for one in private", optional=True),
-    "im:history": Scope("Hear direct messages to the app"),
+    "im:history": Scope(f"Hear direct messages to the app, and read their history on request. {_READING}"),
     "im:read": Scope("Tell a direct message with the app from one between two people"),
     "im:write": Scope("Warn an owner of the daily cap before they have ever written to the app", optional=True),
     "reactions:read": Scope("Take a tick or a cross on an approval card as an answer"),

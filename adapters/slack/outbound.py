@@ -1,8 +1,6 @@
 """Sending, editing and finding the flock's posts."""
 
-import time
-
-from adapters.slack.api import Api, Identity, Json, Refused, Vanished
+from adapters.slack.api import Api, Identity, Json, Refused
 from adapters.slack.avatars import Avatars
 from adapters.slack.blocks import ERRORS, render
 from adapters.slack.logs import log
@@ -10,8 +8,12 @@ from adapters.slack.threads import Threads
 from crows.port import Card, Gone, Person, Post, Receipt, TryLater
 
 _EVENT_TYPE = "crows_post"  # with a dot in it, Slack would drop the metadata in silence
-_CLOCK_SKEW_SECONDS = 300
 _SEED_SECONDS = 2
+
+
+def mark_on(message: Json) -> Json:
+    """What `send` left in a message's metadata."""
+    return message.get("metadata", {}).get("event_payload") or {}
 
 
 class Outbound:
@@ -26,7 +28,7 @@ class Outbound:
             await self._threads.check(post.channel, post.thread)
         arguments = {
             "channel": post.channel,
-            "metadata": {"event_type": _EVENT_TYPE, "event_payload": {"key": post.key}},
+            "metadata": {"event_type": _EVENT_TYPE, "event_payload": {"key": post.key, "crow": post.speaker.name}},
             "unfurl_links": False,
             "unfurl_media": False,
             "username": post.speaker.name,
@@ -43,14 +45,12 @@ class Outbound:
         await self._write("chat.update", {"channel": post.channel, "ts": message}, post, byline=post.speaker.name)
 
     async def find(self, post: Post) -> Receipt | None:
-        thread = post.thread
-        try:
-            message = await self._search(post, thread)
-        except Vanished:
-            thread = None  # a reply to a deleted message may land at the top level
-            if (message := await self._search(post, thread)) is None:
-                raise
-        return None if message is None else await self._finish(post, message, thread)
+        def is_it(message: Json) -> bool:
+            return mark_on(message).get("key") == post.key and message.get("bot_id") == self._me.bot
+
+        if (found := await self._threads.find(post.channel, post.thread, post.queued_at, is_it)) is None:
+            return None
+        return await self._finish(post, found["ts"], self._threads.thread_of(post.channel, found["ts"]))
 
     async def _take_back(self, post: Post, stray: str) -> Receipt:
         """The thread was deleted a moment ago, and the reply landed at the top level."""
@@ -71,16 +71,6 @@ class Outbound:
                 raise
         # Slack expands Markdown into blocks of its own, and may then find too many. Nothing was posted.
         return await self._api.call(method, arguments | render(post.view, ping, byline, formatted=False))
-
-    async def _search(self, post: Post, thread: str | None) -> str | None:
-        method = "conversations.replies" if thread else "conversations.history"
-        oldest = max(0, min(post.queued_at, time.time()) - _CLOCK_SKEW_SECONDS)
-        arguments = {"channel": post.channel, "oldest": f"{oldest:.6f}", "include_all_metadata": True}
-        async for message in self._api.pages(method, arguments | ({"ts": thread} if thread else {}), "messages"):
-            key = message.get("metadata", {}).get("event_payload", {}).get("key")
-            if key == post.key and message.get("bot_id") == self._me.bot:
-                return str(message["ts"])
-        return None
 
     async def _finish(self, post: Post, message: str, thread: str | None) -> Receipt:
         self._threads.note(post.channel, message, thread)

@@ -20,6 +20,7 @@ _TIERS = {
     "chat.postMessage": Tier(30, 270),  # "several hundred"; the core paces each channel
     **dict.fromkeys(("conversations.create", "emoji.list", "reactions.remove", "users.list"), _TWO),
     **dict.fromkeys(("chat.postEphemeral", "files.info", "users.info", "views.open", "views.publish"), _FOUR),
+    **dict.fromkeys(("files.getUploadURLExternal", "files.completeUploadExternal"), _FOUR),
 }
 
 
@@ -28,12 +29,15 @@ class Pacing:
         self._now = now
         self._rested: dict[str, float] = {}  # when each method has its whole burst again
 
-    def reserve(self, method: str, patience: float) -> float:
-        """Take the method's next turn, and return the seconds until it comes."""
+    def reserve(self, method: str, patience: float, sparing: bool = False) -> float:
+        """Take the method's next turn, and return the seconds until it comes.
+
+        A sparing caller leaves half of the burst to those who cannot wait.
+        """
         gap, head_start = _spacing(method)
         now = self._now()
         rested = max(self._rested.get(method, now), now)
-        wait = max(0, rested - head_start - now)
+        wait = max(0, rested - (head_start / 2 if sparing else head_start) - now)
         if wait > patience:
             raise TryLater(f"Slack's rate limit for {method} is used up", wait)
         self._rested[method] = rested + gap

@@ -1,8 +1,13 @@
 """Which messages are known to exist, and the thread that each is in."""
 
-from adapters.slack.api import Api, Refused, ShutOut, Vanished
+import time
+from collections.abc import Callable
+from decimal import Decimal
+
+from adapters.slack.api import Api, Json, Refused, ShutOut, Vanished
 
 _KEPT = 5_000
+_CLOCK_SKEW_SECONDS = 300
 
 
 class Threads:
@@ -37,3 +42,17 @@ class Threads:
         except Refused:
             return  # an app that may not read can still post
         self.note(channel, thread, None)
+
+    async def find(self, channel: str, thread: str | None, since: float, wanted: Callable[[Json], bool]) -> Json | None:
+        """Look for a message that was sent there no earlier than `since`."""
+        after = Decimal(f"{max(0, min(since, time.time()) - _CLOCK_SKEW_SECONDS):.6f}")
+        try:
+            async for message in self._api.messages(channel, thread, after):
+                if wanted(message):
+                    self.note(channel, message["ts"], thread)
+                    return message
+        except Vanished:  # a reply to a deleted message may land at the top level
+            if thread is None or (stray := await self.find(channel, None, since, wanted)) is None:
+                raise
+            return stray
+        return None

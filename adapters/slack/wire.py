@@ -8,11 +8,17 @@ from adapters.slack.escaping import JOINER
 _USER = re.compile(r"<@([UW][A-Z0-9]+)(?:\|[^<>]*)?>")
 _TOKEN_OR_ENTITY = re.compile(r"<([^<>|]+)(?:\|([^<>]*))?>|&(?:amp|lt|gt);")
 _ENTITY = re.compile(r"&(?:amp|lt|gt);")
+_STRAY = re.compile(r"<(?![@#!]\w|[a-z]+:[^\s<>|]+[|>])", re.I)
 _CHARACTERS = {"&amp;": "&", "&lt;": "<", "&gt;": ">"}
 
 
 def encode(text: str) -> str:
     return text.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
+
+
+def mend(written: str) -> str:
+    """Escape each `<` that starts no token. An app's blocks come back as the app wrote them."""
+    return _STRAY.sub("&lt;", written)
 
 
 def mentioned(wire: str) -> list[str]:

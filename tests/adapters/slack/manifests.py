@@ -15,6 +15,10 @@ crows is a flock of AI teammates that works to-do lists in Slack. Your own team 
 account. It reads only its own direct messages and the channels that it is in. What it works on goes to the model
 provider that its owner configures.
 
+When someone asks a crow about a thread or a channel, the crow reads that thread or that channel's recent history, with
+other people's messages and files, and what it reads goes to that provider too. It never reads one channel from another.
+An owner turns this off for a channel with `/crows nest reading off`.
+
 | Bot scope | Needed | Why |
 |---|---|---|
 {rows}

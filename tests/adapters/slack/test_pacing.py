@@ -15,6 +15,13 @@ def test_a_method_gets_nearly_all_of_its_tier_in_a_minute_and_no_more(method, li
     assert waits[0] == pacing.reserve("views.open", 0) == 0
 
 
+def test_a_sparing_caller_leaves_turns_for_one_who_cannot_wait():
+    pacing = Pacing(lambda: 0)
+    while not pacing.reserve("users.info", math.inf, sparing=True):
+        pass
+    assert [pacing.reserve("users.info", 0) for _ in range(10)] == [0] * 10
+
+
 async def test_a_retry_after_holds_that_method_in_every_nest(stage, core_with):
     adapter = await stage.attach(core_with(pace_seconds=1))
     first = await adapter.send(post("Hello"))

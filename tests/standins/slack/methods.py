@@ -19,6 +19,7 @@ class Methods:
         self.edits_drop_persona = False  # reports of real Slack disagree
         self.deletes_personas = False  # the documentation says that it cannot
         self.page_size = 999
+        self.scanning = []  # the ids of uploads that are complete, but not yet shared
         self.signs = 0  # how often the app has put eyes on a message
 
     def auth_test(self, args):
@@ -45,18 +46,50 @@ class Methods:
 
     def files_getUploadURLExternal(self, args):
         self._need("files:write")
+        if not args.get("filename") or int(args["length"]) < 1:
+            raise Refusal("invalid_arguments")
         key = f"FUP{len(self._workspace.uploads)}"
         self._workspace.uploads[key] = {"name": args["filename"], "length": int(args["length"])}
-        return {"file_id": key, "upload_url": f"{self.upload_url}/{key}"}
+        return {"file_id": key, "upload_url": f"{self.origin}/upload/{key}"}
 
     def files_completeUploadExternal(self, args):
+        """It works once for a file, names no message, and leaves the sharing for later."""
         self._need("files:write")
-        [upload] = [self._workspace.uploads[file["id"]] for file in json.loads(args["files"])]
+        [key] = [file["id"] for file in json.loads(args["files"])]
+        upload = self._workspace.uploads[key]
         if "channel" in upload or len(upload.get("data", b"")) != upload["length"]:
             raise Refusal("file_not_found")
-        upload |= {"channel": self._writable({"channel": args["channel_id"]}).id, "thread": args.get("thread_ts")}
-        upload["username"] = args.get("username", "crows")
-        return {}
+        channel = self._writable({"channel": args["channel_id"]}).id
+        persona = args if "chat:write.customize" in self._workspace.scopes else {}
+        upload |= {"channel": channel, "thread": args.get("thread_ts"), "username": persona.get("username", "crows")}
+        upload["icon"] = persona.get("icon_emoji") or persona.get("icon_url", "")
+        self.scanning.append(key)
+        return {"files": [{"id": key, "title": upload["name"]}]}
+
+    def share_uploads(self):
+        """End the scans. How a share names its sender is not documented, so it looks like a person's message."""
+        while self.scanning:
+            upload = self._workspace.uploads[key := self.scanning.pop(0)]
+            if self._workspace.message(upload["channel"], upload["thread"]) is None:
+                upload["thread"] = None
+            file = self.keep_file(key, upload["name"], upload["data"], BOT_USER)
+            extras = {"subtype": "file_share", "upload": True, "username": upload["username"], "files": [file]}
+            share = Message(upload["channel"], self._workspace.next_ts(), "", upload["thread"], BOT_USER, extras=extras)
+            self._workspace.messages.append(share)
+            self._announce(share.channel, share.wire())
+
+    def keep_file(self, key, name, data, user="U0ADA"):
+        about = {
+            "id": key,
+            "name": name,
+            "filetype": name.rpartition(".")[2].lower() if "." in name else "text",
+            "size": len(data),
+            "url_private": f"{self.origin}/files/{key}",
+            "url_private_download": f"{self.origin}/files/{key}/download",
+            "permalink": f"https://nest.slack.example/files/{user}/{key}/{re.sub(r'[^a-z0-9.]', '_', name.lower())}",
+        }
+        self._workspace.files[key] = about, data
+        return about
 
     def files_info(self, args):
         self._need("files:read")
@@ -125,14 +158,18 @@ class Methods:
 
     def conversations_history(self, args):
         top = [m for m in self._readable(args) if not m.thread or m.extras.get("subtype") == "thread_broadcast"]
-        return self._page(args, [self._show(message, args) for message in reversed(top)])
+        from_old_end = Decimal(args.get("oldest", 0)) and "latest" not in args
+        page = self._page(args, top if from_old_end else top[::-1])
+        newest_first = sorted(page["messages"], key=lambda message: Decimal(message.ts), reverse=True)
+        return page | {"messages": [self._show(message, args) for message in newest_first]}
 
     def conversations_replies(self, args):
         messages = self._readable(args)
         if (parent := self._workspace.message(args["channel"], args["ts"])) is None:
             raise Refusal("thread_not_found")
-        thread = [parent, *(message for message in messages if message.thread == parent.ts)]  # however old the parent
-        return self._page(args, [self._show(message, args) for message in thread])
+        page = self._page(args, [message for message in messages if message.thread == parent.ts])
+        # However old the parent is, and on every page.
+        return page | {"messages": [self._show(message, args) for message in (parent, *page["messages"])]}
 
     def chat_postMessage(self, args):
         message = self.compose(self._writable(args).id, args)
@@ -259,8 +296,8 @@ class Methods:
     def _readable(self, args):
         channel = self._joined(args)
         self._need(f"{channel.family}:history")
-        oldest = Decimal(args.get("oldest", 0))
-        return [m for m in self._workspace.messages if m.channel == channel.id and Decimal(m.ts) > oldest]
+        oldest, latest = Decimal(args.get("oldest", 0)), Decimal(args.get("latest", "Infinity"))
+        return [m for m in self._workspace.messages if m.channel == channel.id and oldest < Decimal(m.ts) < latest]
 
     def _reacted_to(self, args):
         if (message := self._workspace.message(self._joined(args).id, args["timestamp"])) is None:

@@ -24,10 +24,13 @@ class Fault:
     content_type: str = "text/html"
     accepted: bool = False  # the call takes effect all the same
     hang_up: bool = False
+    location: str = ""  # to redirect to
 
     def answer(self, request):
         if self.hang_up:
             request.transport.abort()
+        if self.location:
+            raise web.HTTPFound(self.location)
         if self.body is not None:
             return web.Response(status=self.status, text=self.body, content_type=self.content_type)
         headers = {"Retry-After": str(self.retry_after)} if self.retry_after else {}
@@ -42,19 +45,21 @@ class Slack(OnLoopback):
         self.calls = []  # the names of the methods called
         self.downloads = []  # the ids of the files asked for
         self.gates = {}  # a method waits for its asyncio.Event
+        self.slow_scans = False  # an upload is then shared only by `methods.share_uploads`, not after the next call
         self._faults = defaultdict(deque)
         self._responses = []  # for each response URL: channel, user, uses left
 
     async def start(self):
-        app = web.Application()
+        app = web.Application(client_max_size=10**9)
         app.router.add_route("*", "/api/{method}", self._handle_call)
         app.router.add_post("/respond/{number}", self._handle_response)
         app.router.add_get("/files/{file}", self._handle_download)
+        app.router.add_get("/files/{file}/download", self._handle_download)
         app.router.add_post("/upload/{file}", self._handle_upload)
         app.router.add_get("/link", self.sockets.handle)
         await self.listen(app, shutdown_timeout=1)
         self.api_url = f"http://{self.host}/api/"
-        self.methods.upload_url = f"http://{self.host}/upload"
+        self.methods.origin = f"http://{self.host}"
 
     async def stop(self):
         await self.sockets.drop()
@@ -92,10 +97,7 @@ class Slack(OnLoopback):
 
     def upload(self, name, data):
         """Return the file as a message or a form carries it."""
-        key = f"F{len(self.workspace.files)}"
-        about = {"id": key, "name": name, "size": len(data), "url_private": f"http://{self.host}/files/{key}"}
-        self.workspace.files[key] = about, data
-        return about
+        return self.methods.keep_file(f"F{len(self.workspace.files)}", name, data)
 
     def unarchive(self, user, channel):
         place = self.workspace.channels[channel]
@@ -152,7 +154,10 @@ class Slack(OnLoopback):
         return {"response_url": url, "trigger_id": trigger}
 
     async def _handle_upload(self, request):
-        self.workspace.uploads[request.match_info["file"]]["data"] = await request.read()
+        data = await request.read()
+        if self._faults["upload"]:
+            return self._faults["upload"].popleft().answer(request)
+        self.workspace.uploads[request.match_info["file"]]["data"] = data
         return web.Response(text="OK")
 
     async def _handle_download(self, request):
@@ -163,7 +168,12 @@ class Slack(OnLoopback):
             return self._faults["download"].popleft().answer(request)
         if request.headers.get("Authorization") != f"Bearer {BOT_TOKEN}" or "files:read" not in self.workspace.scopes:
             return web.Response(text=SIGN_IN, content_type="text/html")
-        return web.Response(body=self.workspace.files[key][1])
+        if key not in self.workspace.files:
+            raise web.HTTPNotFound
+        about, data = self.workspace.files[key]
+        if about["filetype"] == "pdf" and not request.path.endswith("/download"):
+            raise web.HTTPFound(f"http://localhost:{request.url.port}/another-domain/{key}")
+        return web.Response(body=data, content_type="text/html" if about["filetype"] == "html" else None)
 
     async def _handle_call(self, request):
         method = request.match_info["method"]
@@ -174,10 +184,13 @@ class Slack(OnLoopback):
         fault = self._faults[method].popleft() if self._faults[method] else None
         if fault and not fault.accepted:
             return fault.answer(request)
+        scanned = bool(self.methods.scanning) and not self.slow_scans
         try:
             answer = {"ok": True} | self._run(method, request.headers.get("Authorization", ""), args)
         except Refusal as refusal:
             answer = {"ok": False, "error": str(refusal)}
+        if scanned:
+            self.methods.share_uploads()
         headers = {"X-OAuth-Scopes": ",".join(sorted(self.workspace.scopes))}
         return fault.answer(request) if fault else web.json_response(answer, headers=headers)
 
