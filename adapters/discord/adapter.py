@@ -6,6 +6,7 @@ The SDK is slow to load, and people who use only Slack should not wait for it, s
 import asyncio
 from collections.abc import Sequence
 from contextlib import AbstractAsyncContextManager, suppress
+from functools import partial
 
 from adapters.discord import render
 from adapters.discord.settings import read_settings
@@ -13,6 +14,7 @@ from crows.port import (
     Activity,
     Core,
     CrowsError,
+    Earlier,
     Enrolment,
     Finding,
     Installation,
@@ -21,6 +23,7 @@ from crows.port import (
     Place,
     Post,
     Receipt,
+    Upload,
     Wizard,
 )
 
@@ -34,12 +37,14 @@ class DiscordAdapter:
         from adapters.discord.bot import Bot
         from adapters.discord.gateway import Gateway
         from adapters.discord.posts import Posts
+        from adapters.discord.reading import Reading
         from adapters.discord.signs import Signs
 
         self.pace = settings.pace_seconds
         self.bot = Bot(core, settings.servers)
         self._gateway = Gateway(self.bot, settings.token)
         self._posts = Posts(self.bot, core, self.bot.channels)
+        self._reading = partial(Reading, self.bot, core, self.bot.servers, self.bot.channels)
         self._signs = Signs(self.bot)
 
     @classmethod
@@ -88,6 +93,21 @@ class DiscordAdapter:
     async def find(self, post: Post) -> Receipt | None:
         return await self._posts.find(post)
 
+    async def send_file(self, post: Post, file: Upload) -> Receipt:
+        return await self._posts.send_file(post, file)
+
+    async def find_file(self, post: Post, file: Upload) -> Receipt | None:
+        return await self._posts.find_file(post, file)
+
+    async def read_thread(self, place: Place, most: int) -> Sequence[Earlier]:
+        return await self._reading(place).thread(most)
+
+    async def read_quoted(self, place: Place, message: str) -> Sequence[Earlier]:
+        return await self._reading(place).quoted(message)
+
+    async def read_channel(self, place: Place, since: float, most: int) -> Sequence[Earlier]:
+        return await self._reading(place).channel(since, most)
+
     def working(self, activity: Activity) -> AbstractAsyncContextManager[None]:
         return self._signs.working(activity)
 
@@ -98,4 +118,4 @@ class DiscordAdapter:
         return await self.bot.channels.open_direct(user)
 
     async def upload(self, place: Place, name: str, data: bytes) -> None:
-        await self._posts.upload(place, name, data)
+        await self._posts.upload(place, Upload(name, data))

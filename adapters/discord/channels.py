@@ -12,6 +12,7 @@ from adapters.discord.servers import Servers
 from crows.port import Person, Place, Post, Undeliverable, Unreachable
 
 MAX_NAME = 100
+WRONG_KIND = "crows cannot post in this kind of Discord channel. Use a text channel."
 
 Home = discord.TextChannel | discord.VoiceChannel | discord.StageChannel | discord.DMChannel | discord.Thread
 
@@ -51,10 +52,17 @@ class Channels:
 
     async def home(self, channel: str) -> Home:
         """A nest's channel, if the bot may work there."""
+        home = await self.reach(channel)
+        if isinstance(home, discord.ForumChannel):
+            raise Unreachable(WRONG_KIND)
+        return home
+
+    async def reach(self, channel: str) -> Home | discord.ForumChannel:
+        """A channel, if the bot may look into it."""
         async with attempt():
             home = await self._get(int(channel))
-        if not isinstance(home, Home):
-            raise Unreachable("crows cannot post in this kind of Discord channel. Use a text channel.")
+        if not isinstance(home, Home | discord.ForumChannel):
+            raise Unreachable(WRONG_KIND)
         if home.guild is not None and not self._servers.serves(home.guild.id):
             raise Unreachable(f"Discord server {home.guild.id} is not served. Name it in discord.servers.")
         # A webhook would go on posting where the bot was shut out, and nobody there could answer the flock.
@@ -129,7 +137,7 @@ class Channels:
         return self._client.get_channel(channel) or await self._client.fetch_channel(channel)
 
 
-def may(home: Home, permission: str) -> bool:
+def may(home: Home | discord.ForumChannel, permission: str) -> bool:
     """By the cache. Where that cannot tell, the answer is yes, and Discord has the last word."""
     channel = home.parent if isinstance(home, discord.Thread) else home
     if channel is None or channel.guild is None or channel.guild.me is None:

@@ -8,8 +8,9 @@ from typing import Any
 import discord
 from discord import Interaction, app_commands
 
+from adapters.discord.content import forwarded_text, own_text
 from adapters.discord.faults import attempt
-from adapters.discord.files import File, files_of, forwarded_text
+from adapters.discord.files import File, files_of
 from adapters.discord.interactions import Interactions
 from crows.port import Core, Menu, TryLater, Undeliverable, menu_of
 
@@ -23,7 +24,7 @@ MENU = "Give to the crows"
 def register(tree: app_commands.CommandTree[discord.Client], interactions: Interactions, core: Core) -> None:
     @tree.context_menu(name=MENU)
     async def give(interaction: Interaction, message: discord.Message) -> None:
-        text = "\n".join(part for part in (message.content, forwarded_text(message)) if part)
+        text = "\n".join(part for part in (own_text(message), forwarded_text(message)) if part)
         await interactions.hand(interaction, text, files_of(message))
 
     crows = app_commands.Group(name="crows", description="Your flock of AI teammates")
@@ -31,7 +32,7 @@ def register(tree: app_commands.CommandTree[discord.Client], interactions: Inter
     @crows.command(description="Hand the flock a to-do list")
     @app_commands.describe(
         text="The list. Leave both out for a form that takes several lines",
-        file="The list as a file, or material that the text refers to",
+        file="The list as a file, or a document or picture that the text refers to",
     )
     async def add(interaction: Interaction, text: str = "", file: discord.Attachment | None = None) -> None:
         if text.strip() or file:

@@ -56,6 +56,8 @@ def translate(error: BaseException, *, in_thread: bool = False) -> TryLater | Un
     kind, advice = _MEANINGS.get(error.code, (Undeliverable, ""))
     if error.status == 401 and error.code not in WEBHOOK_GONE:
         kind, advice = Unreachable, f"The bot token was revoked. {NEW_TOKEN}"
+    elif error.status == 413:
+        advice = "The file is over the upload limit there."
     elif error.code == UNKNOWN_CHANNEL and in_thread:
         kind, advice = Gone, "The thread was deleted."
     elif error.code == THREAD_LOCKED and not in_thread:

@@ -21,6 +21,7 @@ log = logging.getLogger(__name__)
 
 FORM = "crows:list"
 MAX_FORM = 4000
+MAX_FORM_FILES = 10
 MAX_CHOICE = 100
 
 NOT_SERVED = "This flock does not serve this server. Its owner can name the server in `discord.servers`."
@@ -37,8 +38,12 @@ def _form() -> discord.ui.Modal:
         required=False,
     )
     form.add_item(discord.ui.Label(text="Your to-do list", component=box))
-    upload: discord.ui.FileUpload[discord.ui.Modal] = discord.ui.FileUpload(custom_id="file", required=False)
-    form.add_item(discord.ui.Label(text="Or a file", description="Text, Markdown or CSV", component=upload))
+    upload: discord.ui.FileUpload[discord.ui.Modal] = discord.ui.FileUpload(
+        custom_id="file", required=False, max_values=MAX_FORM_FILES
+    )
+    form.add_item(
+        discord.ui.Label(text="Files", description="A list, or documents and pictures for it", component=upload)
+    )
     form.stop()  # it is answered by its id, so that a form left open across a restart still works
     return form
 
@@ -88,7 +93,7 @@ class Interactions:
         data: Any = interaction.data
         if interaction.type is discord.InteractionType.modal_submit and data["custom_id"] == FORM:
             uploads = data.get("resolved", {}).get("attachments", {}).values()
-            files = [File(file["filename"], file["url"], file.get("content_type")) for file in uploads]
+            files = [File.of(discord.Attachment(data=file, state=interaction._state)) for file in uploads]
             await self.hand(interaction, data["components"][0]["component"].get("value") or "", files)
         elif interaction.type is discord.InteractionType.component and (action := action_of(data["custom_id"])):
 

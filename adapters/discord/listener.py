@@ -1,27 +1,29 @@
 """Each nest's messages and reactions in order: first what was missed, then what arrives.
 
 A resumed session replays what it missed, but a new one does not, so it starts with a gap in every nest. A nest's
-cursors move only while it has no gap.
+cursors move only while it has no gap. Only `stop` and `resume` may pass a message whose files are slow to come.
 """
 
 import asyncio
 import logging
 from collections import defaultdict
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from collections.abc import AsyncIterator, Iterable, Iterator
+from contextlib import asynccontextmanager, contextmanager
 
 import discord
 
 from adapters.discord.channels import Channels, place_of
 from adapters.discord.faults import attempt
+from adapters.discord.files import files_of
 from adapters.discord.history import History
-from adapters.discord.messages import VERDICTS, Messages, User, is_spoken, plain_emoji
+from adapters.discord.messages import VERDICTS, Messages, User, is_brake, is_spoken, plain_emoji
 from adapters.discord.servers import Servers
 from crows.port import Core, Person, Place, TryLater, Undeliverable, Watch
 
 log = logging.getLogger(__name__)
 
 RETRY_SECONDS = 30
+BRAKE_SECONDS = 0.5
 
 
 class Listener:
@@ -37,6 +39,7 @@ class Listener:
         self._messages = Messages(client, core, servers)
         self._history = History(core, channels)
         self._turns: defaultdict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
+        self._brakes: defaultdict[str, dict[int, discord.Message]] = defaultdict(dict)
         self._gaps: set[str] = set()
         self._warned: dict[str, str] = {}
         self._caught_up_to: dict[int, int] = {}
@@ -67,13 +70,42 @@ class Listener:
         server, room = message.guild.id if message.guild else None, message.channel.id
         if (place := await self._locate(room, server)) is None:
             return
-        async with self._turn(place.channel):
-            if message.id <= self._caught_up_to.get(room, 0):
-                return
-            if is_spoken(message):
-                await self._messages.hear(message, place, await self._servers.person(message.author))
-            if place.channel not in self._gaps:
-                self._history.advance(room, message.id)
+        with self._in_line(place.channel, [message]):
+            async with self._turn(place.channel):
+                if message.id <= self._caught_up_to.get(room, 0):
+                    return
+                if is_spoken(message):
+                    await self._hear(message, place, await self._servers.person(message.author))
+                if place.channel not in self._gaps:
+                    self._history.advance(room, message.id)
+
+    @contextmanager
+    def _in_line(self, nest: str, messages: Iterable[discord.Message]) -> Iterator[None]:
+        brakes = {message.id: message for message in messages if is_brake(message)}
+        self._brakes[nest] |= brakes
+        try:
+            yield
+        finally:
+            for id in brakes:
+                self._brakes[nest].pop(id, None)
+
+    async def _hear(self, message: discord.Message, place: Place, person: Person) -> None:
+        """A brake that passes is heard again in its turn, which moves the cursor. Its key makes it count once."""
+        brakes = self._brakes[place.channel]
+        if not files_of(message):
+            brakes.pop(message.id, None)
+            return await self._messages.hear(message, place, person)
+        hearing = asyncio.create_task(self._messages.hear(message, place, person))
+        try:
+            while (await asyncio.wait([hearing], timeout=BRAKE_SECONDS))[1]:
+                while brakes:
+                    brake = brakes.pop(min(brakes))
+                    where = place_of(brake.channel, brake.channel.id, brake.guild.id if brake.guild else None)
+                    await self._messages.hear(brake, where, await self._servers.person(brake.author))
+            hearing.result()
+        finally:
+            hearing.cancel()
+            await asyncio.gather(hearing, return_exceptions=True)
 
     async def react(self, event: discord.RawReactionActionEvent) -> None:
         emoji = plain_emoji(event.emoji)
@@ -156,10 +188,11 @@ class Listener:
         answers = [found for card in watch.cards for found in await self._history.reactions(home, card)]
         # Reactions have no time. Where answers conflict, the order that carries nothing out is taken.
         await answer(yes=False)
-        for message in missed:
-            room = message.channel
-            if is_spoken(message):
-                await self._messages.hear(message, place_of(room, room.id, server), await identify(message.author))
-            self._history.advance(room.id, message.id)
-            self._caught_up_to[room.id] = message.id
+        with self._in_line(watch.channel, missed):
+            for message in missed:
+                room = message.channel
+                if is_spoken(message):
+                    await self._hear(message, place_of(room, room.id, server), await identify(message.author))
+                self._history.advance(room.id, message.id)
+                self._caught_up_to[room.id] = message.id
         await answer(yes=True)

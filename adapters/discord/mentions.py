@@ -1,8 +1,9 @@
 """What a person typed, with Discord's `<@123>` forms turned back into what they saw."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from datetime import UTC, datetime
 
 import discord
 
@@ -13,6 +14,7 @@ MAX_LOOKUPS = 25
 
 _MENTION = re.compile(r"<(@!?|@&|#)([0-9]{1,20})>( ?)")
 _CUSTOM_EMOJI = re.compile(r"<a?(:\w+:)[0-9]+>")
+_TIME = re.compile(r"<t:([0-9]{1,10})(?::[a-zA-Z])?>")
 
 
 @dataclass(frozen=True)
@@ -43,18 +45,43 @@ async def read(
             users[id] = member
     mentions = [await servers.person(users[id]) for id in wanted if id in users and not users[id].bot]
 
-    def spell(match: re.Match[str]) -> str:
+    unaddressed = _MENTION.sub(lambda match: "" if int(match[2]) in ours else match[0], text)
+    plain = _spell(unaddressed, guild, {id: user.display_name for id, user in users.items()})
+    to_app = any(id in ours for _, id in found)
+    return Typed(plain.strip(" \n") if to_app else plain, to_app, tuple(mentions))
+
+
+def _spell(text: str, guild: discord.Guild | None, people: Mapping[int, str]) -> str:
+    def name(match: re.Match[str]) -> str:
         kind, id, space = match[1], int(match[2]), match[3]
-        if id in ours:
-            return ""
         if kind == "#":
             name = getattr(guild and guild.get_channel_or_thread(id), "name", "unknown")
         elif kind == "@&":
             name = getattr(guild and guild.get_role(id), "name", "unknown").removeprefix("@")
         else:
-            name = users[id].display_name if id in users else "unknown"
+            name = people.get(id, "unknown")
         return f"{kind[0]}{name}{space}"
 
-    plain = _CUSTOM_EMOJI.sub(r"\1", _MENTION.sub(spell, text))
-    to_app = any(id in ours for _, id in found)
-    return Typed(plain.strip(" \n") if to_app else plain, to_app, tuple(mentions))
+    text = _TIME.sub(lambda match: f"{datetime.fromtimestamp(int(match[1]), UTC):%Y-%m-%d %H:%M} UTC", text)
+    return _CUSTOM_EMOJI.sub(r"\1", _MENTION.sub(name, text))
+
+
+class Names:
+    """People's names, for messages that are read back. Discord sends none for a mention in an embed or a forward."""
+
+    def __init__(self, servers: Servers) -> None:
+        self._servers = servers
+        self._known: dict[int, str] = {}
+        self._lookups = 0
+
+    async def of(self, user: int) -> str:
+        if user not in self._known and self._lookups < MAX_LOOKUPS:
+            self._lookups += 1
+            member = await self._servers.find_member(user)
+            self._known[user] = member.display_name if member else "unknown"
+        return self._known.get(user, "unknown")
+
+    async def spell(self, text: str, message: discord.Message) -> str:
+        self._known |= {user.id: user.display_name for user in (message.author, *message.mentions)}
+        users = [int(match[2]) for match in _MENTION.finditer(text) if match[1] in ("@", "@!")]
+        return _spell(text, message.guild, {user: await self.of(user) for user in users})

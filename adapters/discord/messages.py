@@ -6,12 +6,13 @@ import re
 import discord
 
 from adapters.discord import mentions
+from adapters.discord.content import forwarded_text
 from adapters.discord.dialect import adapt
 from adapters.discord.faults import attempt
-from adapters.discord.files import files_of, forwarded_text, is_long_paste, read_files
+from adapters.discord.files import files_of, is_long_paste, read_files, read_paste
 from adapters.discord.markup import split
 from adapters.discord.servers import Servers
-from crows.port import Core, CrowsError, Person, Place, Reacted, Said, TryLater, Undeliverable
+from crows.port import Core, Person, Place, Reacted, Said, TryLater, Undeliverable
 
 log = logging.getLogger(__name__)
 
@@ -30,6 +31,12 @@ def is_spoken(message: discord.Message) -> bool:
     """Whether a person wrote it."""
     human = not (message.author.bot or message.author.system or message.webhook_id)
     return human and message.type in (discord.MessageType.default, discord.MessageType.reply)
+
+
+def is_brake(message: discord.Message) -> bool:
+    """Whether it is `stop` or `resume`, with at most a name in front. The core decides whether it counts."""
+    words = [word for word in re.findall(r"[^\W\d]+", message.content.lower()) if word not in ("all", "please")]
+    return is_spoken(message) and words[-1:] in (["stop"], ["resume"]) and len(words) <= 2 and not files_of(message)
 
 
 def _reaction_key(message: int, user: int, emoji: str) -> str:
@@ -56,14 +63,7 @@ class Messages:
             reply_to=str(replied.message_id) if replied and replied.message_id else None,
             mentions=typed.mentions,
         )
-        try:
-            said = await self._with_files(said, message)
-        except CrowsError as error:
-            if self._core.is_for_flock(said):
-                await self._tell(message.author, str(error))
-            if not said.text.strip():
-                return
-        await self._tell(message.author, await self._core.submit(said))
+        await self._tell(message.author, await self._core.submit(await self._with_files(said, message)))
 
     async def react(self, place: Place, message: int, user: User, person: Person, emoji: str) -> None:
         key = _reaction_key(message, user.id, emoji)
@@ -93,10 +93,10 @@ class Messages:
         if said.person.guest or not (files or forwarded):
             return said
         changes: dict[str, object] = {}
-        if is_long_paste(message) and (said.place.direct or self._is_nest(said.place)):
-            # Whom it is for can only be read inside it.
-            [paste] = await read_files(files, self._core)
-            typed = await self._read(message, self._with_real_mention(paste.text, message))
+        # Whom a long paste is for can only be read inside it.
+        is_paste = is_long_paste(message) and (said.place.direct or self._is_nest(said.place))
+        if is_paste and (paste := await read_paste(files[0], self._core)) is not None:
+            typed = await self._read(message, self._with_real_mention(paste, message))
             field = "attached" if typed.to_app or said.place.direct else "text"
             changes = {field: typed.text, "to_app": typed.to_app, "mentions": typed.mentions}
         elif self._core.is_for_flock(said):

@@ -14,7 +14,11 @@ class Need(NamedTuple):
 
 REQUIRED = (
     Need("view_channel", "View Channels", "Hear mentions and replies"),
-    Need("read_message_history", "Read Message History", "Catch up after an outage, and never post twice"),
+    Need(
+        "read_message_history",
+        "Read Message History",
+        "Read a thread or channel on request, for the owner's model. Catch up after an outage, and never post twice",
+    ),
     Need("manage_webhooks", "Manage Webhooks", "Give each crow its own name and picture"),
     Need("send_messages", "Send Messages", "Show typing, and post for a crow that has no webhook"),
     Need("create_public_threads", "Create Public Threads", "Keep the work on a list out of the channel"),
@@ -25,7 +29,7 @@ REQUIRED = (
 OPTIONAL = (
     Need("manage_roles", "Manage Roles", "Make an empty role for each crow, so that @ completes its name"),
     Need("manage_channels", "Manage Channels", "Make a new channel when somebody asks for a new nest"),
-    Need("attach_files", "Attach Files", "Give a list's results as a file when somebody asks for an export"),
+    Need("attach_files", "Attach Files", "Hand back the files that crows make, and exports"),
 )
 
 

@@ -1,23 +1,25 @@
 """Sending, editing and finding the flock's messages."""
 
-import io
 import logging
 import re
 import time
-from collections.abc import AsyncIterator, Iterable
+from collections.abc import AsyncIterator, Callable, Iterable
 from contextlib import asynccontextmanager
 from datetime import UTC, datetime
+from functools import partial
+from typing import Any
 
 import discord
 from discord.utils import MISSING
 
+from adapters.discord import uploads
 from adapters.discord.buttons import view_of
-from adapters.discord.channels import Channels, Destination, Home, may
-from adapters.discord.faults import THREAD_ARCHIVED, UNKNOWN_MESSAGE, WEBHOOK_GONE, attempt
-from adapters.discord.render import Rendered, render
+from adapters.discord.channels import Channels, Destination, Home
+from adapters.discord.faults import PATIENCE_SECONDS, THREAD_ARCHIVED, UNKNOWN_MESSAGE, WEBHOOK_GONE, attempt
+from adapters.discord.render import Rendered, render, signature
 from adapters.discord.resends import once
 from adapters.discord.webhooks import Webhooks
-from crows.port import Card, Core, Gone, Place, Post, Receipt, TryLater, Undeliverable
+from crows.port import Card, Core, Gone, Place, Post, Receipt, TryLater, Undeliverable, Upload
 
 log = logging.getLogger(__name__)
 
@@ -26,6 +28,9 @@ SEED_SECONDS = 10
 CLOCK_SKEW_SECONDS = 120  # `queued_at` is by our clock, and a message's time by Discord's
 CLOSED_COLOUR = "#80848e"
 NOBODY = discord.AllowedMentions.none()
+
+Draw = Callable[[bool], dict[str, Any]]
+"""The arguments of a send, given whether the crow's name has to stand in front."""
 
 _STRIPPABLE = re.compile(r"[\s\x00-\x1f\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufe0f\ufeff]")
 
@@ -46,6 +51,22 @@ def _pings(post: Post) -> discord.AllowedMentions:
     return NOBODY.merge(discord.AllowedMentions(users=[discord.Object(post.ping.id)])) if post.ping else NOBODY
 
 
+def _words(post: Post, signed: bool) -> dict[str, Any]:
+    message = render(post, signed=signed)
+    return {
+        "content": message.content,
+        "embeds": _embeds(post, message),
+        "view": view_of(post.view.buttons),
+        "allowed_mentions": _pings(post),
+        "suppress_embeds": not message.panels,  # the flag hides our own embeds too, and outlasts edits
+    }
+
+
+def _file(post: Post, file: Upload, signed: bool) -> dict[str, Any]:
+    content = signature(post.speaker) if signed else ""
+    return {"content": content, "file": uploads.attach(file, post.key), "allowed_mentions": NOBODY}
+
+
 def _gist(content: str, embeds: Iterable[discord.Embed]) -> str:
     """A message's lasting words, less the characters that Discord may strip.
 
@@ -53,6 +74,10 @@ def _gist(content: str, embeds: Iterable[discord.Embed]) -> str:
     """
     titles = [embed.title or (embed.description or "").partition("\n")[0] for embed in embeds]
     return _STRIPPABLE.sub("", content + "".join(titles[:1]))
+
+
+def _receipt(to: Destination, message: int) -> Receipt:
+    return Receipt(str(message), to.room.get_partial_message(message).jump_url)
 
 
 class Posts:
@@ -65,8 +90,14 @@ class Posts:
     async def send(self, post: Post) -> Receipt:
         async with self._at_home(post) as home:
             to = await self._channels.open(home, post)
-            message = await self._send_as_crow(to, post) or await self._send_as_bot(to, post)
-        return await self._finish(to, message.id, post)
+            message = await self._send(to, post, partial(_words, post))
+        return await self._finish(to, message, post)
+
+    async def send_file(self, post: Post, file: Upload) -> Receipt:
+        async with self._at_home(post, uploads.patience(file)) as home:
+            uploads.check(home, file)
+            to = await self._channels.open(home, post)
+            return _receipt(to, await self._send(to, post, partial(_file, post, file)))
 
     async def edit(self, message: int, post: Post) -> None:
         async with self._at_home(post) as home:
@@ -82,63 +113,58 @@ class Posts:
                 await self._edit(to, message, post)
 
     async def find(self, post: Post) -> Receipt | None:
-        async with self._at_home(post) as home:
-            to = await self._channels.find(home, post.thread)
-            message = await self._search(to, post) if to else None
-        return await self._finish(to, message, post) if to and message else None
+        def is_it(message: discord.Message, signed: bool) -> bool:
+            return not message.attachments and _gist(message.content, message.embeds) == gists[signed]
 
-    async def upload(self, place: Place, name: str, data: bytes) -> None:
+        drawn = {signed: render(post, signed=signed) for signed in (False, True)}
+        gists = {signed: _gist(one.content, _embeds(post, one)) for signed, one in drawn.items()}
+        found = await self._search(post, is_it)
+        return await self._finish(*found, post) if found else None
+
+    async def find_file(self, post: Post, file: Upload) -> Receipt | None:
+        found = await self._search(post, lambda message, _: uploads.is_on(message, post.key))
+        return _receipt(*found) if found else None
+
+    async def upload(self, place: Place, file: Upload) -> None:
+        """As the bot, since no crow made it."""
         home = await self._channels.home(place.channel)
-        if not may(home, "attach_files"):
-            raise Undeliverable("The bot lacks Attach Files here")
+        uploads.check(home, file)
         with once():
-            async with attempt():
+            async with attempt(uploads.patience(file)):
                 to = await self._channels.find(home, place.thread) or Destination(home)
-                await to.room.send(file=discord.File(io.BytesIO(data), name))
+                await to.room.send(file=uploads.attach(file))
 
     @asynccontextmanager
-    async def _at_home(self, post: Post) -> AsyncIterator[Home]:
+    async def _at_home(self, post: Post, seconds: float = PATIENCE_SECONDS) -> AsyncIterator[Home]:
         with once():
             home = await self._channels.home(post.channel)
-            async with attempt(in_thread=post.thread is not None and isinstance(home, discord.TextChannel)):
+            async with attempt(seconds, in_thread=post.thread is not None and isinstance(home, discord.TextChannel)):
                 yield home
 
-    async def _send_as_crow(self, to: Destination, post: Post) -> discord.Message | None:
-        message = render(post, signed=False)
+    async def _send(self, to: Destination, post: Post, draw: Draw) -> int:
+        return (await self._send_as_crow(to, post, draw) or await self._send_as_bot(to, post, draw)).id
+
+    async def _send_as_crow(self, to: Destination, post: Post, draw: Draw) -> discord.Message | None:
+        thread = to.room if isinstance(to.room, discord.Thread) else MISSING
         for _ in range(2):  # a deleted webhook is made again, once
             webhook = await self._webhooks.provide(to.home, post.speaker)
             if webhook is None:
                 break
             try:
-                return await webhook.send(
-                    message.content,
-                    embeds=_embeds(post, message),
-                    view=view_of(post.view.buttons),
-                    allowed_mentions=_pings(post),
-                    suppress_embeds=not message.panels,  # the flag hides our own embeds too, and outlasts edits
-                    thread=to.room if isinstance(to.room, discord.Thread) else MISSING,
-                    wait=True,
-                )
+                message: discord.Message = await webhook.send(**draw(False), thread=thread, wait=True)
+                return message
             except discord.HTTPException as error:
                 if error.code not in WEBHOOK_GONE:
                     raise
                 self._webhooks.forget(to.home, post.speaker)
         return None
 
-    async def _send_as_bot(self, to: Destination, post: Post) -> discord.Message:
-        message = render(post, signed=True)
-        reply_to = None
+    async def _send_as_bot(self, to: Destination, post: Post, draw: Draw) -> discord.Message:
+        parts = draw(True)
         if post.thread and to.thread is None:
-            reply_to = to.home.get_partial_message(int(post.thread)).to_reference(fail_if_not_exists=False)
-        return await to.room.send(
-            message.content,
-            embeds=_embeds(post, message),
-            view=view_of(post.view.buttons),
-            allowed_mentions=_pings(post),
-            suppress_embeds=not message.panels,
-            reference=reply_to,  # type: ignore[arg-type]  # None is the default, which the overloads leave out
-            nonce=post.key,
-        )
+            parts["reference"] = to.home.get_partial_message(int(post.thread)).to_reference(fail_if_not_exists=False)
+        message: discord.Message = await to.room.send(**parts, nonce=post.key)
+        return message
 
     async def _edit(self, to: Destination, message: int, post: Post) -> None:
         if webhook := self._webhooks.recall(to.home, post.speaker):
@@ -163,20 +189,23 @@ class Posts:
             content=new.content, embeds=_embeds(post, new), view=view_of(post.view.buttons), allowed_mentions=NOBODY
         )
 
-    async def _search(self, to: Destination, post: Post) -> int | None:
-        gists = {}
-        for author, signed in ((self._webhooks.recall(to.home, post.speaker), False), (self._client.user, True)):
-            if author is not None:
-                expected = render(post, signed=signed)
-                gists[author.id] = _gist(expected.content, _embeds(post, expected))
+    async def _search(
+        self, post: Post, is_it: Callable[[discord.Message, bool], bool]
+    ) -> tuple[Destination, int] | None:
+        """Among the messages of the crow's webhook and of the bot, which are signed, that are not on record."""
         queued_at = min(post.queued_at, time.time())  # the clock may have been set back since
         since = datetime.fromtimestamp(max(queued_at - CLOCK_SKEW_SECONDS, 0), UTC)
-        async for message in to.room.history(limit=None):
-            if message.created_at < since:
-                break
-            same = message.author.id in gists and gists[message.author.id] == _gist(message.content, message.embeds)
-            if same and not self._core.is_delivered(post.channel, str(message.id)):
-                return message.id
+        async with self._at_home(post) as home:
+            if (to := await self._channels.find(home, post.thread)) is None:
+                return None
+            authors = ((self._webhooks.recall(home, post.speaker), False), (self._client.user, True))
+            signed = {author.id: signs for author, signs in authors if author is not None}
+            async for message in to.room.history(limit=None):
+                if message.created_at < since:
+                    break
+                same = message.author.id in signed and is_it(message, signed[message.author.id])
+                if same and not self._core.is_delivered(post.channel, str(message.id)):
+                    return to, message.id
         return None
 
     async def _finish(self, to: Destination, message: int, post: Post) -> Receipt:
@@ -188,4 +217,4 @@ class Posts:
                         await sent.add_reaction(emoji)
             except (TryLater, Undeliverable) as error:
                 log.warning("Discord: a card went out without its tick and cross. %s", error)
-        return Receipt(str(message), sent.jump_url)
+        return _receipt(to, message)

@@ -6,7 +6,7 @@ from typing import assert_never
 
 from adapters.discord.dialect import adapt
 from adapters.discord.markup import MAX_CONTENT, ZERO_WIDTH, code_block, escape, escape_line, units
-from crows.port import Board, Card, Note, Post, Row
+from crows.port import Board, Card, Note, Persona, Post, Row
 
 MAX_TITLE = 256
 MAX_DESCRIPTION = 4096
@@ -36,9 +36,13 @@ class Rendered:
     panels: tuple[Panel, ...] = ()
 
 
+def signature(crow: Persona) -> str:
+    return f"**{escape_line(crow.name)}:**"
+
+
 def render(post: Post, *, signed: bool) -> Rendered:
     """`signed` puts the crow's name first, for a message that goes out under the bot's."""
-    name = f"**{escape_line(post.speaker.name)}:**" if signed else ""
+    name = signature(post.speaker) if signed else ""
     lead = _join(" ", name, f"<@{post.ping.id}>" if post.ping else "")
     match post.view:
         case Note(text=text, footer=footer):

@@ -27,7 +27,11 @@ address. It needs neither Administrator nor the member list.
 |---|---|
 | `bot` | Join the server |
 | `applications.commands` | Offer `/crows` and the "{commands.MENU}" message menu |
-| Message Content Intent | Read replies to a crow, and messages that name one |
+| Message Content Intent | Read replies to a crow, messages that name one, and what a crow is asked to read |
+
+Called into a thread, a forum post or a reply, a crow reads it, with its files. Asked about a channel, it reads that
+channel's recent messages. It reads only on request, and only in the channel where it was asked. **What it reads goes
+to the provider of the owner's model.** An owner can turn this off in a channel with `/crows nest reading off`.
 
 ## Required ({bits(REQUIRED)})
 

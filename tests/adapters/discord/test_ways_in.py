@@ -1,9 +1,11 @@
+import asyncio
+
 import pytest
 from simcord.builders import ChannelHandle
 from simcord.enums import ChannelType
 
 from adapters.discord.commands import MENU
-from crows.port import Handed, Note
+from crows.port import Attachment, Handed, Note
 from tests.adapters.brought import brought
 
 LIST = "- call Sam\n- buy milk"
@@ -49,16 +51,84 @@ async def test_a_forward_brings_its_text_and_files(stage, core):
     assert (brought(core.gestures[-1]), core.gestures[-1].reply_to) == (f"for friday\n\n{LIST}", None)
 
 
-@pytest.mark.parametrize("file", [("big.txt", b"x" * 5000), ("photo.png", b"png"), ("a.bin", b"\x89PNG\0\1\0\2\3\0")])
-async def test_a_file_that_cannot_be_a_list_is_refused_by_name(stage, core, file):
+async def test_every_way_in_gives_each_file_to_the_core_whole_or_with_its_fault(stage, core):
+    async def take_file(name, data):
+        return Attachment(name=name, text=data.hex())
+
+    core.take_file, core.document_bytes = take_file, 100
+    ada, files = stage.people["ada"], {"photo.png": b"\x89PNG", "big.pdf": b"x" * 101, "full.pdf": b"x" * 100}
+
+    message = await stage.attach_files("ada", "@crows compare these", files)
+    await ada.context_menu(stage.channel, MENU, stage.handle(message))
+    await ada.submit_modal(await ada.slash(stage.channel, "crows add"), {"file": list(files.items())})
+    await ada.forward(stage.handle(message), ada.user.dm_channel)
+
+    too_big = "It is over 100 bytes (limits.document_bytes)."
+    expected = [("photo.png", "89504e47", ""), ("big.pdf", "", too_big), ("full.pdf", "78" * 100, "")]
+    assert [[(one.name, one.text, one.fault) for one in gesture.files] for gesture in core.gestures] == [expected] * 4
+    assert core.gestures[0].text == "compare these"
+    assert "big.pdf" not in stage.server.downloads and stage.told("ada") == []
+
+
+async def test_a_file_that_is_lost_or_understated_has_a_fault_and_one_that_was_renamed_has_its_name(stage, core):
     core.file_bytes, sizes, decode = 100, [], core.decode
     core.decode = lambda data: sizes.append(len(data)) or decode(data)
+    dm = stage.backend.get_dm_channel(stage.people["ada"].id).id
+    lost, long, renamed = stage.backend.store_attachments(dm, [FILE, ("long.txt", b"x" * 5000), ("a81f.md", b"milk")])
+    files = [lost | {"url": f"{lost['url']}-gone"}, long | {"size": 1}, renamed | {"title": "список"}]
 
-    await stage.give_file("ada", *file)
-    await stage.people["ada"].slash(stage.channel, "crows add", file=file)
+    stage.backend.create_message(dm, stage.people["ada"].id, "see these", attachments=files)
+    await stage.settle()
 
-    assert [told.startswith(f"Could not read {file[0]}.") for told in stage.told("ada")] == [True, True]
-    assert core.gestures == [] and max(sizes, default=0) <= 101
+    [said] = core.gestures
+    assert "HTTP 404" in said.files[0].fault and "100" in said.files[1].fault and max(sizes) == 101
+    assert (said.text, said.files[2].name, said.files[2].text) == ("see these", "список.md", "milk")
+
+
+async def test_an_apps_embed_can_be_handed_over_but_a_links_preview_is_no_part_of_a_list(stage, core):
+    ada, alert = stage.people["ada"], await stage.post_as_app("tracker", LIST)
+    linked = await stage.say("ada", "read https://example.com/a")
+    preview = {"type": "rich", "url": "https://example.com/a", "title": "Buy now"}
+    stage.backend.edit_message(stage.channel.id, int(linked), {"embeds": [preview]})
+
+    for message in (alert, linked):
+        await ada.context_menu(stage.channel, MENU, stage.handle(message))
+    await ada.forward(stage.handle(alert), ada.user.dm_channel)
+
+    assert [brought(gesture) for gesture in core.gestures[1:]] == [LIST, "read https://example.com/a", LIST]
+
+
+@pytest.mark.parametrize("missed", [False, True])
+async def test_only_a_stop_passes_a_slow_download_and_the_cursor_does_not(stage, core, watch, monkeypatch, missed):
+    monkeypatch.setattr("adapters.discord.listener.BRAKE_SECONDS", 0.01)
+    watch()
+    stopped, submit = asyncio.Event(), core.submit
+
+    async def note(gesture):
+        await submit(gesture)
+        stopped.set()
+
+    async def write():
+        ada, room = stage.people["ada"].id, stage.channel.id
+        mention = f"<@{stage.backend.bot_user.id}>"
+        stage.backend.create_message(room, ada, mention, attachments=stage.backend.store_attachments(room, [FILE]))
+        for words in ("by Friday", f"{mention} stop all, please"):
+            stage.backend.create_message(room, ada, words)
+
+    core.submit = note
+    stage.server.serving_files.clear()
+    writing = asyncio.create_task(stage.drop_socket(write) if missed else write())
+    await asyncio.wait_for(stopped.wait(), 20)
+    assert [gesture.text for gesture in core.gestures] == ["stop all, please"]
+    assert not any("cursor" in key for key in core.store)
+
+    stage.server.serving_files.set()
+    await writing
+    await stage.settle()
+
+    stop, file, follow_up, again = core.gestures
+    assert (brought(file), follow_up.text, again.key) == (LIST, "by Friday", stop.key)
+    assert core.store[f"discord.cursor.{stage.channel.id}"] == stop.message
 
 
 async def test_a_long_paste_is_read_in_dms_and_nests(stage, core, watch):

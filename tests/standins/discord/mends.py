@@ -5,6 +5,7 @@ from dataclasses import replace
 from unittest.mock import patch
 
 from simcord.backend import errors, serializers
+from simcord.enums import MessageType
 from simcord.http.router import RequestContext
 from simcord.http.routes import interactions
 
@@ -14,6 +15,7 @@ _webhook = interactions._incoming_webhook
 _body = interactions._incoming_webhook_body
 _role = serializers.role_payload
 _member = serializers.member_payload
+_message = serializers.message_payload
 _fields = RequestContext.fields
 
 
@@ -31,6 +33,18 @@ def _body_with_buttons(ctx):
     if _webhook(ctx).creator_id == ctx.backend.bot_user.id:
         return dict(ctx.body()), True
     return _body(ctx)
+
+
+def _message_in_full(backend, message, **options):
+    payload = _message(backend, message, **options)
+    if (thread := backend.channels.get(message.id)) and thread.parent_id == message.channel_id:
+        payload["thread"] = serializers.thread_payload(backend, thread)
+    if message.type == MessageType.THREAD_CREATED:
+        payload["message_reference"] = {"type": 0, "channel_id": str(message.system_metadata.channel_id)}
+        payload.pop("referenced_message", None)
+    if (webhook := backend.webhooks.get(message.webhook_id)) and webhook.creator_id == backend.bot_user.id:
+        payload["application_id"] = str(backend.application_id)
+    return payload
 
 
 def _fields_or_avatar(ctx, *names, ignore=(), **options):
@@ -52,5 +66,6 @@ def mend(backend, guests):
     patches.enter_context(patch.object(interactions, "_incoming_webhook_body", _body_with_buttons))
     patches.enter_context(patch.object(serializers, "role_payload", role_with_its_bot))
     patches.enter_context(patch.object(serializers, "member_payload", member_or_guest))
+    patches.enter_context(patch.object(serializers, "message_payload", _message_in_full))
     patches.enter_context(patch.object(RequestContext, "fields", _fields_or_avatar))
     return patches

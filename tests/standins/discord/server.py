@@ -1,5 +1,6 @@
 """The HTTP side, and the faults that a test can ask of it."""
 
+import asyncio
 import fnmatch
 import json
 import re
@@ -50,12 +51,15 @@ class DiscordServer(OnLoopback):
         self.faults = []
         self.made = Counter()  # by path: how much of the allowance is used
         self.downloads = []
+        self.serving_files = asyncio.Event()  # while it is clear, downloads hang
+        self.serving_files.set()
+        self.upload_limit = 10 << 20
         self.errors = []  # requests that Discord's description rules out, and gaps in the stand-in
         self.secrets = {TOKEN}
         backend.clock.now = lambda: datetime.now(UTC)  # ids carry the time, and the adapter compares them with its own
 
     async def start(self):
-        app = web.Application()
+        app = web.Application(client_max_size=100 << 20)
         app.router.add_get("/gateway/", self.gateway.serve)
         app.router.add_get("/cdn/{path:.*}", self._download)
         app.router.add_route("*", "/api/v10{path:/.*}", self._rest)
@@ -74,6 +78,7 @@ class DiscordServer(OnLoopback):
 
     async def _download(self, request):
         self.downloads.append(request.path.rpartition("/")[2])
+        await self.serving_files.wait()
         data = self.backend.cdn.get(f"{cdn.CDN_BASE}/{request.match_info['path']}")
         return web.Response(status=404) if data is None else web.Response(body=data)
 
@@ -82,7 +87,13 @@ class DiscordServer(OnLoopback):
         if request.content_type == "multipart/form-data":
             form = await request.post()
             text = form["payload_json"]
-            files = [discord.File(part.file, part.filename) for name, part in form.items() if name != "payload_json"]
+            if request.content_length > self.upload_limit:
+                return _json({"code": 40005, "message": "Request entity too large"}, 413)
+            for stated in json.loads(text)["attachments"]:
+                name = "_".join(re.sub(r"[^\w\s.-]", "", stated["filename"], flags=re.ASCII).split()).strip("_")
+                files.append(
+                    discord.File(form[f"files[{stated['id']}]"].file, name, description=stated.get("description"))
+                )
         else:
             text = await request.text()
         by_token = re.match(r"/(webhooks|interactions)/\d+/.", path)
