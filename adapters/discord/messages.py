@@ -39,6 +39,14 @@ def is_brake(message: discord.Message) -> bool:
     return is_spoken(message) and words[-1:] in (["stop"], ["resume"]) and len(words) <= 2 and not files_of(message)
 
 
+def _replied_to(message: discord.Message, place: Place) -> str | None:
+    if message.type is discord.MessageType.reply and message.reference and message.reference.message_id:
+        return str(message.reference.message_id)  # a forward has a reference too, to a message somewhere else
+    # A forum post or a private thread is a nest, so only this tells the core that the message stands under an opening.
+    stands_alone = isinstance(message.channel, discord.Thread) and place.thread is None
+    return place.channel if stands_alone and message.id != message.channel.id else None
+
+
 def _reaction_key(message: int, user: int, emoji: str) -> str:
     return f"reaction.{message}.{user}.{ord(emoji):x}"
 
@@ -50,8 +58,6 @@ class Messages:
         self._servers = servers
 
     async def hear(self, message: discord.Message, place: Place, person: Person) -> None:
-        # A forward has a reference too, to a message somewhere else.
-        replied = message.reference if message.type is discord.MessageType.reply else None
         typed = await self._read(message, message.content)
         said = Said(
             key=f"message.{message.id}",
@@ -60,7 +66,7 @@ class Messages:
             message=str(message.id),
             text=typed.text,
             to_app=typed.to_app,
-            reply_to=str(replied.message_id) if replied and replied.message_id else None,
+            reply_to=_replied_to(message, place),
             mentions=typed.mentions,
         )
         await self._tell(message.author, await self._core.submit(await self._with_files(said, message)))

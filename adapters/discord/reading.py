@@ -16,6 +16,7 @@ from adapters.discord.servers import Servers
 from crows.port import Core, Earlier, Place, SharedFile, Undeliverable
 
 MOST_QUOTED = 5
+MOST_AROUND = 100
 
 NO_HISTORY = (
     "The bot lacks Read Message History here. "
@@ -85,6 +86,7 @@ class Reading:
             return [await self._earlier(message)] if message and _is_shown(message) else []
 
     async def quoted(self, message: str) -> Sequence[Earlier]:
+        """In a forum post or a private thread, the thread comes too: no place names it, since it is the nest."""
         async with self._home() as home:
             thread = await self._thread_in(home)
             rooms = {room.id: room for room in (thread, home) if room and not isinstance(room, discord.ForumChannel)}
@@ -101,7 +103,10 @@ class Reading:
                     break
                 known = above.resolved if isinstance(above.resolved, discord.Message) else None
                 found = known or await _fetch(rooms[above.channel_id], above.message_id)
-            return [await self._earlier(one) for one in reversed(chain)]
+            read = [await self._earlier(one) for one in reversed(chain)]
+            if isinstance(home, discord.Thread) and (chain or message == self._place.channel):
+                read += await self._whole(home, home, MOST_AROUND)
+            return sorted({one.message: one for one in read}.values(), key=lambda one: int(one.message))
 
     async def channel(self, since: float, most: int) -> Sequence[Earlier]:
         async with self._home() as home:

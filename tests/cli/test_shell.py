@@ -9,6 +9,13 @@ import sys
 
 import pytest
 
+from crows.app import REGISTRY
+from crows.clock import Clock
+from crows.engine.loop import Loop
+from crows.engine.rows import PostRow
+from crows.engine.store import FileStore
+from crows.events.files import StoredFile
+from crows.port import Note
 from tests.stages.slack import SlackStage
 from tests.standins.core import toml
 from tests.standins.model import Held, deliver, send_mail
@@ -44,6 +51,29 @@ async def test_give_prints_the_documented_json_and_its_progress_elsewhere(crows)
     assert "Report on L1" in run.err
 
 
+async def test_a_list_runs_beside_an_unreadable_attachment_and_its_undelivered_files_go_to_the_named_folder(crows):
+    (crows.home / "crows.toml").write_text("[limits]\ndocument_bytes = 100")
+    (crows.home / "notes.txt").write_text("It is at the pier.")
+    (crows.home / "scan.pdf").write_bytes(b"x" * 101)
+
+    run = await crows("give", "-", "--json", "--attach", "notes.txt", "--attach", "scan.pdf", stdin=LIST)
+
+    assert run.states == ["done", "done"] and any("at the pier" in call.prompt for call in crows.model.calls)
+    assert ["scan.pdf" in line for line in run.err.splitlines() if "limits.document_bytes" in line] == [True]
+    assert not (crows.home / "crows-files").exists()
+
+    loop = Loop(crows.home / "crows.db", REGISTRY, Clock())
+    for data in (b"first", b"revised"):  # as a kill just before they were saved leaves them
+        file = StoredFile(path="invite.md", digest=FileStore(crows.home).put(data), size=len(data))
+        loop.tx.post(PostRow(nest=1, speaker="Quill", list=1, item=1, note=Note(text="refused"), file=file))
+    loop.close()
+    resumed = await crows("resume", "--json", "--out", "made/today")
+
+    newest = crows.home / "made/today/invite-2.md"
+    assert [item["files"] for item in resumed.lists[0]["items"]] == [[str(newest)], []]
+    assert newest.read_text() == "revised" and f"Quill: Saved {newest}" in resumed.err
+
+
 async def test_a_repeat_needs_yes_where_nobody_can_be_asked(crows):
     first = await crows("give", "-", stdin=LIST)
     assert "## #1 write the invite (done)" in first.out
@@ -59,6 +89,7 @@ async def test_a_repeat_needs_yes_where_nobody_can_be_asked(crows):
     [
         (["give", "-"], "", {}, "empty"),
         (["give", "no-such-file.md"], "", {}, "no-such-file.md"),
+        (["give", "crows.toml", "--attach", "gone.pdf"], "owners = []", {}, "--attach gone.pdf"),
         (["resume"], "", {"CROWS_CONCURRENCY": "lots"}, "CROWS_CONCURRENCY"),
         (["chat"], "[spend]\ndaily_token = 5", {}, "daily_tokens?"),
         (["run"], "", {}, "SLACK_BOT_TOKEN"),

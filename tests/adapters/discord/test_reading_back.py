@@ -144,16 +144,20 @@ async def test_a_reply_brings_a_short_chain_that_ends_at_a_deleted_message_or_an
     assert [await quoted(one, at(here, chain[0].id)) for one in (inside, chain[0])] == [["inside"], ["0"]]
 
 
-async def test_a_forum_post_is_read_with_its_title_and_a_forum_as_its_posts(stage):
+async def test_a_forum_post_is_read_with_its_title_and_a_forum_as_its_posts(stage, core):
     forum = stage.guild.create_forum_channel("ideas")
     first, second = forum_post(stage, forum, "Dark mode", "Please"), forum_post(stage, forum, "Export", "As CSV")
     asked = write(stage, first, "what do you think?", by="ada")
     stage.server.rules.archive(second.id)
-    await stage.drop_socket(stage.settle)
+    await stage.settle()
 
     for place in (at(first), at(first, asked.id), at(forum, first.id)):
         read = await stage.adapter.read_thread(place, 50)
         assert lines(read) == [("bo", "Dark mode\n\nPlease"), ("ada", "what do you think?")]
+    opening, said = core.gestures[0], core.gestures[-1]
+    assert (opening.reply_to, said.message, said.reply_to) == (None, str(asked.id), str(first.id))
+    assert lines(await stage.adapter.read_quoted(said.place, said.reply_to)) == lines(read)
+    assert await stage.adapter.read_quoted(said.place, str(second.id)) == []
     assert lines(await stage.adapter.read_channel(at(first), 0, 50)) == lines(read)
     posts = await stage.adapter.read_channel(at(forum), 0, 50)
     assert [(one.text, one.replies) for one in posts] == [("Dark mode\n\nPlease", 1), ("Export\n\nAs CSV", 0)]
