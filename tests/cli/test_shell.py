@@ -55,8 +55,9 @@ async def test_a_list_runs_beside_an_unreadable_attachment_and_its_undelivered_f
     (crows.home / "crows.toml").write_text("[limits]\ndocument_bytes = 100")
     (crows.home / "notes.txt").write_text("It is at the pier.")
     (crows.home / "scan.pdf").write_bytes(b"x" * 101)
+    todo = "- write the invite from notes.txt\n- plan the week\n"
 
-    run = await crows("give", "-", "--json", "--attach", "notes.txt", "--attach", "scan.pdf", stdin=LIST)
+    run = await crows("give", "-", "--json", "--attach", "notes.txt", "--attach", "scan.pdf", stdin=todo)
 
     assert run.states == ["done", "done"] and any("at the pier" in call.prompt for call in crows.model.calls)
     assert ["scan.pdf" in line for line in run.err.splitlines() if "limits.document_bytes" in line] == [True]

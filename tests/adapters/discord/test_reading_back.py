@@ -154,7 +154,7 @@ async def test_a_forum_post_is_read_with_its_title_and_a_forum_as_its_posts(stag
     for place in (at(first), at(first, asked.id), at(forum, first.id)):
         read = await stage.adapter.read_thread(place, 50)
         assert lines(read) == [("bo", "Dark mode\n\nPlease"), ("ada", "what do you think?")]
-    opening, said = core.gestures[0], core.gestures[-1]
+    opening, said = (gesture for gesture in core.gestures if gesture.place.channel == str(first.id))
     assert (opening.reply_to, said.message, said.reply_to) == (None, str(asked.id), str(first.id))
     assert lines(await stage.adapter.read_quoted(said.place, said.reply_to)) == lines(read)
     assert await stage.adapter.read_quoted(said.place, str(second.id)) == []
