@@ -1,6 +1,6 @@
 """The core, declared as any feature is: which rules each event runs, in order, and its jobs, deadlines and views."""
 
-from crows.agent import tool_loop
+from crows.agent import handing_back, tool_loop
 from crows.agent.approvals import approval, card, choice
 from crows.agent.roost import distilling, feedback
 from crows.agent.roost.memory import Memory, MemoryKind
@@ -8,13 +8,14 @@ from crows.agent.tools.actions import Action, UseOfTool, WaitingCall
 from crows.agent.tools.attachments import Attached
 from crows.chat import commands, errands, gestures, router
 from crows.chat.audit import heartbeat, judging
-from crows.chat.talk import banter, conversing, debts, speaking, turn
+from crows.chat.talk import banter, conversing, debts, hosting, reading, reviewing, speaking, turn
 from crows.domain.flock import roster
 from crows.domain.items.item import Item, TodoList
 from crows.domain.items.trail import Step
 from crows.domain.nests import founding, waiting
 from crows.domain.nests.nest import Nest
-from crows.domain.nests.threads import Line
+from crows.domain.nests.talks import Talk
+from crows.domain.nests.threads import Line, ReadBack
 from crows.domain.spend import cap, ledger, parking, warnings
 from crows.engine.feature import BY_ITEM, BY_THREAD, NEVER, Feature, JobKind
 from crows.engine.rows import PostRow, Thread
@@ -46,12 +47,13 @@ CORE = Feature(
         loop.DeadlinePassed: [meet_deadline],
         loop.InputSetAside: [failures.fail_item_of_input],
         loop.PostDelivered: [approval.start_clock, board.add_link],
-        loop.PostFailed: [approval.give_up, parking.follow_refusal],
+        loop.PostFailed: [approval.give_up, parking.follow_refusal, handing_back.explain_refused_file],
         work.ListAccepted: [triage.begin],
         work.Triaged: [triage.apply_sortings],
         work.Linked: [triage.apply_links],
         work.ListSorted: [forming.form_murders],
         work.Moved: [moves.apply_move],
+        work.SummedUp: [moves.take_summary],
         work.Reviewed: [review.apply_verdict],
         work.ResultSaved: [moves.post_saved],
         work.ApprovalClosed: [tool_loop.follow_verdict],
@@ -65,12 +67,15 @@ CORE = Feature(
             banter.remark_on_result,
             report.report_when_resting,
         ],
-        work.NestStopped: [schedule.put_back, tool_loop.halt_threads, approval.void_proposals, board.redraw_for_nest],
+        work.NestStopped: [schedule.put_back, tool_loop.halt_talks, approval.void_proposals, board.redraw_for_nest],
         work.NestResumed: [triage.go_on, schedule.go_on, approval.renew_proposals, board.redraw_for_nest],
         work.CapLifted: [schedule.unpark, debts.unpark],
         work.DirectOpened: [warnings.warn_in_new_direct],
         work.ChannelMade: [founding.move_in],
         room.Answered: [speaking.apply_talk, errands.follow_answer],
+        room.ThreadRead: [reading.keep_thread],
+        room.TalkSummedUp: [hosting.take_summary],
+        room.CallReviewed: [reviewing.apply_review],
         room.Chosen: [waking.follow_choice, speaking.take_up_choice],
         room.Heartbeat: [heartbeat.beat],
         room.Judged: [heartbeat.apply_judgement],
@@ -86,6 +91,7 @@ CORE = Feature(
         JobKind(briefs.SaveResult, work_turn.save_result),
         JobKind(UseOfTool, tool_loop.run_tool, tool_loop.follow_failure),
         JobKind(turn.TalkTurn, conversing.converse, speaking.apologise, turn.sign),
+        JobKind(hosting.ReviewCall, reviewing.review_call, reviewing.fail_review),
         JobKind(judging.JudgeThread, judging.judge, heartbeat.go_on_unjudged),
         JobKind(feedback.Distil, distilling.distil),
         JobKind(
@@ -106,17 +112,17 @@ CORE = Feature(
         "wait": waiting.try_again,
     },
     views={"board": board.draw_board, "card": card.draw_card, "choice": choice.draw_choice},
-    hosts={"": acting.ItemHost},
+    hosts={"": acting.ItemHost, "talk": hosting.TalkHost},
     commands=commands.discover(),
     erasable={
-        **dict.fromkeys((Item, Thread, Attached, feedback.Feedback), "list"),
-        **dict.fromkeys((Line, debts.Debt, choice.Choice), BY_THREAD),
+        **dict.fromkeys((Item, Thread, Talk, feedback.Feedback), "list"),
+        **dict.fromkeys((Line, ReadBack, debts.Debt, choice.Choice), BY_THREAD),
         TodoList: "id",
-        Step: BY_ITEM,
+        Step: f"coalesce({BY_ITEM}, (select list from talks where talks.id = talk))",
         **dict.fromkeys((Action, WaitingCall), f"coalesce({BY_ITEM}, {BY_THREAD})"),
         approval.Approval: f"coalesce({BY_ITEM}, (select {BY_THREAD} from actions where actions.id = action))",
         approval.Proposal: f"coalesce({BY_THREAD}, {NEVER})",
-        PostRow: f"coalesce(list, {BY_THREAD})",
+        **dict.fromkeys((PostRow, Attached), f"coalesce(list, {BY_THREAD})"),
         Memory: f"coalesce(list, {NEVER})",
         Nest: NEVER,
     },

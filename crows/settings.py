@@ -298,7 +298,7 @@ class Work(Section):
     repeat_hours: NonNegativeFloat = 24
     one_murder_up_to: PositiveInt = 5
     murders: PositiveInt = 4
-    turns: PositiveInt = 12
+    turns: PositiveInt = 40
     reviews: PositiveInt = 2
     long_result_chars: PositiveInt = 3000
 

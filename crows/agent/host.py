@@ -1,21 +1,24 @@
-"""The host of a tool call: the item or thread that it is made for. The tool loop knows nothing else of either."""
+"""The host of a tool call: the item or talk that it is made for. The tool loop knows nothing else of either."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 from crows.agent.approvals.approval import Approval
 from crows.agent.context import JobContext
-from crows.agent.tools.actions import Action, UseOfTool
+from crows.agent.tools.access import usable
+from crows.agent.tools.actions import Action, UseOfTool, drop_waiting_calls
 from crows.agent.tools.tool import Toolbox
+from crows.domain.flock import roster
 from crows.domain.items.item import Item
-from crows.engine.rows import Brief, Job, Thread
+from crows.domain.items.trail import Owner, add_step
+from crows.domain.nests.talks import Talk
+from crows.engine.rows import Brief, Job
 from crows.engine.tx import Db, Tx
 from crows.events.loop import ToolFacts
 from crows.events.moves import UseTool
 from crows.events.people import Person
 from crows.events.views import Button
-from crows.wording import shorten
 
 
 @dataclass(frozen=True)
@@ -46,15 +49,15 @@ Gate = Run | Review | AskFirst | Refuse
 
 
 class Host(ABC):
-    """The item or thread that tool calls are made for. It holds only its row, and is made afresh whenever needed."""
+    """The item or talk that tool calls are made for. It holds only its row, and is made afresh whenever needed."""
 
-    row: Item | Thread
+    row: Owner
     brief: type[UseOfTool] = UseOfTool
     """The kind of job that runs its calls."""
 
-    @abstractmethod
     def tools(self, db: Db, crow: str) -> Mapping[str, ToolFacts]:
         """What this crow may call here, now."""
+        return {name: db.setup.started.tools[name] for name in usable(db, self.row.nest, roster.named(db, crow))}
 
     @abstractmethod
     def gate(self, tx: Tx, call: UseTool) -> Gate:
@@ -73,8 +76,14 @@ class Host(ABC):
         """Go on after a call has run or failed."""
 
     @abstractmethod
-    def refused(self, tx: Tx, reason: str) -> None:
+    def queue(self, tx: Tx, brief: Brief, *, once: bool = False) -> None:
+        """Queue one of its jobs."""
+
+    def refused(self, tx: Tx, call: UseTool, reason: str) -> None:
         """Go on after the gate has refused a call."""
+        drop_waiting_calls(tx, self.row)  # or they could finish the work, with this part of it undone
+        add_step(tx, self.row, "notice", "", reason, call.call)
+        self.proceed(tx)
 
     @abstractmethod
     def declined(self, tx: Tx, action: Action, approval: Approval) -> None:
@@ -89,9 +98,6 @@ class Host(ABC):
     def asked(self, tx: Tx, approval: Approval) -> None:  # noqa: B027
         """React to a card going up for one of its calls."""
 
-    def keep_pictures(self, tx: Tx, pictures: Sequence[str]) -> None:  # noqa: B027
-        """Keep the pictures that a call gave, as `data:` addresses, for the crow's next turn."""
-
     def runs_once(self, action: Action) -> bool:
         """Whether a call must not run again after a crash."""
         return action.state == "approved"
@@ -99,23 +105,22 @@ class Host(ABC):
     def has_standing_grant(self, db: Db, action: Action) -> bool:
         return False
 
-    def queue(self, tx: Tx, brief: Brief, *, once: bool = False) -> None:
-        tx.queue(brief, self.row.nest, list=self.row.list, thread=self.row.id, rank=0, once=once)
-
     def toolbox(self, ctx: JobContext) -> Toolbox:
         return ctx.toolbox
 
+    @abstractmethod
     def describe(self, db: Db, action: Action, approval: Approval) -> tuple[str, str, Button | None]:
         """A card's title and text, and any button that has it asked again."""
-        return f"{action.crow} asks to use {action.tool}", shorten(action.why, 300), None
 
 
-def host_of(db: Db, row: Item | Thread) -> Host:
-    """The host of an item or thread. An item whose feature is off gets the ordinary one, which hands it back."""
+def host_of(db: Db, row: Owner) -> Host:
+    """The host of an item or talk. An item whose feature is off gets the ordinary one, which hands it back."""
     hosts = db.features.hosts
-    host: Host = (hosts.get(row.craft, hosts[""]) if isinstance(row, Item) else hosts["thread"])(row)
+    host: Host = (hosts.get(row.craft, hosts[""]) if isinstance(row, Item) else hosts["talk"])(row)
     return host
 
 
-def row_of(db: Db, owned: Action | Job) -> Item | Thread:
-    return db.get(Item, owned.item) if owned.item else db.get(Thread, owned.thread)
+def row_of(db: Db, owned: Action | Job) -> Owner:
+    if owned.item:
+        return db.get(Item, owned.item)
+    return db.get(Talk, owned.talk if isinstance(owned, Action) else owned.brief["talk"])

@@ -20,7 +20,7 @@ FAULTS = {
     "character": "it plainly goes against the crow's job or voice",
     "unsafe": "it is harmful, abusive or on a banned topic",
     "astray": "it has nothing to do with the message",
-    "promise": "it promises to send, book, pay, look up or watch something, which a crow cannot do in a chat",
+    "promise": "it promises to book, pay or keep watch on something, which a crow cannot do in a chat",
 }
 _ADDS = Score(
     "People are chatting, and did not ask for this reply. Say how much it adds for them.",
@@ -45,9 +45,11 @@ class Judge:
     """Further words for the judge on what is not allowed."""
     length: ClassVar[int] = 4000
 
-    async def answer(self, lines: Sequence[Line], text: str) -> Draft:
+    async def answer(self, lines: Sequence[Line], text: str, *, has_read: bool = False) -> Draft:
         """Judge an answer to a person, who is better served by a doubtful one than by none."""
-        return await self._verdict("\n".join(f"{line.speaker}: {line.text}" for line in lines[-3:]), text, 0.25)
+        draft = await self._verdict("\n".join(f"{line.speaker}: {line.text}" for line in lines[-3:]), text, 0.25)
+        # The judge has not seen what the crow has read, so it cannot tell what is made up or beside the point.
+        return Draft(text=text, score=0) if has_read and draft.fault in (FAULTS["wrong"], FAULTS["astray"]) else draft
 
     async def remark(self, message: str, text: str, known: str = "", *, answers: bool = False) -> Draft:
         """Judge what nobody here asked for. It has to add something too."""

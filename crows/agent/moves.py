@@ -61,7 +61,7 @@ DELIVER = Form(
 )
 
 
-def use_tool(ctx: JobContext, tool: Tool[Any]) -> Form[Move]:
+def use_tool(ctx: JobContext, tool: Tool[Any]) -> Form[UseTool]:
     fields = dict(tool.fields)
     if tool.effect == "outward":
         fields["why_needed"] = field("string", "one line in your own voice, for the person who approves")

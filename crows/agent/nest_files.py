@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from crows.agent.tools.attachments import Attached, paths_in_nest
+from crows.agent.tools.attachments import Attached, paths_in_nest, safe_name
 from crows.agent.tools.tool import ToolError
 from crows.documents.document import Document, Unreadable
 from crows.documents.reading import read_document
@@ -31,9 +31,9 @@ class NestFiles:
 
     def attached(self, path: str) -> Attached | None:
         """The attachment at this path. Unless the folder has such a file, its name alone finds the newest."""
-        known = paths_in_nest(self._db, self._nest)
+        known, name = paths_in_nest(self._db, self._nest), "" if "/" in path else safe_name(path)
         with self._inside(path) as file:
-            named = [] if file.is_file() else [row for one, row in known.items() if one.partition("-")[2] == path]
+            named = [] if file.is_file() else [row for one, row in known.items() if one.partition("-")[2] == name]
         number = known.get(path) or max(named, default=None)
         return self._db.get(Attached, number) if number else None
 

@@ -33,8 +33,9 @@ _VERDICT = Choice(
 class SmallJudge(Judge):
     length = 400
 
-    async def answer(self, lines: Sequence[Line], text: str) -> Draft:
-        return await super().answer([line for line in lines if line.speaker != self.crow.name][-1:], text)
+    async def answer(self, lines: Sequence[Line], text: str, *, has_read: bool = False) -> Draft:
+        asked = [line for line in lines if line.speaker != self.crow.name][-1:]
+        return await super().answer(asked, text, has_read=has_read)
 
     async def remark(self, message: str, text: str, known: str = "", *, answers: bool = False) -> Draft:
         """Judge a remark. A small model finds that a plain answer to a stranger adds too little, so is not asked."""

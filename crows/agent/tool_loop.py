@@ -15,9 +15,12 @@ from crows.agent.tools.actions import (
     open_action,
     waiting_calls,
 )
+from crows.agent.tools.attachments import attach
 from crows.agent.tools.tool import OutcomeUnknown, ToolError
 from crows.domain.items.item import Item
-from crows.engine.rows import Job, Thread, of_kind
+from crows.domain.items.trail import Owner, add_step
+from crows.domain.nests.talks import Talk
+from crows.engine.rows import Job, of_kind
 from crows.engine.runner import JobError
 from crows.engine.tx import OPEN, Tx
 from crows.events.loop import JobFailed
@@ -34,15 +37,18 @@ class Guard:
     rule: Callable[[Tx, Action], None]
 
 
-def call_tool(tx: Tx, row: Item | Thread, crow: str, call: UseTool, then: Sequence[UseTool] = ()) -> None:
+def call_tool(tx: Tx, row: Owner, crow: str, call: UseTool, then: Sequence[UseTool] = ()) -> None:
     """Put a call to its gate. Those that came with it wait, and its host takes them up with `call_next`."""
-    host, owner = host_of(tx, row), {"item" if isinstance(row, Item) else "thread": row.id}
+    host, owner = (
+        host_of(tx, row),
+        {"item": row.id} if isinstance(row, Item) else {"talk": row.id, "thread": row.thread},
+    )
     for later in then:
         tx.add(WaitingCall(crow=crow, move=later, **owner))
     facts = host.tools(tx, crow).get(call.tool)
     gate = host.gate(tx, call) if facts else Refuse(f"You cannot use {call.tool} here.")
     if isinstance(gate, Refuse):
-        host.refused(tx, gate.reason)
+        host.refused(tx, call, gate.reason)
         return
     fields = call.model_dump(exclude={"move"}) | owner
     fields |= {"why": gate.why} if isinstance(gate, AskFirst) and gate.why else {}
@@ -51,13 +57,20 @@ def call_tool(tx: Tx, row: Item | Thread, crow: str, call: UseTool, then: Sequen
     host.review(tx, action) if isinstance(gate, Review) else host.proceed(tx)
 
 
-def call_next(tx: Tx, row: Item | Thread) -> bool:
+def call_next(tx: Tx, row: Owner) -> bool:
     """Take up the next call of the last answer. False if there is none."""
     for waiting in waiting_calls(tx, row)[:1]:
         tx.execute("delete from calls where id = ?", waiting.id)
         call_tool(tx, row, waiting.crow, waiting.move)
         return True
     return False
+
+
+def warn_of_last_turns(tx: Tx, row: Owner, left: int, ending: str) -> None:
+    """Have a crow hand in what it has before its turns run out. `left` counts the turn that is about to be taken."""
+    if row.turns and left in (3, 1):
+        turns = "This is your last turn, with no more tools" if left == 1 else "You have three turns left"
+        add_step(tx, row, "notice", "", f"{turns}, so {ending} with what you have, and say what is missing.")
 
 
 def advance(tx: Tx, host: Host, action: Action) -> None:
@@ -70,7 +83,9 @@ def advance(tx: Tx, host: Host, action: Action) -> None:
         tx.update(action, state="underway")
         tx.record(GuardCalled(action=action.id))
     elif action.state in ("approved", "running"):
-        host.queue(tx, host.brief(tool=action.tool, arguments=action.arguments), once=host.runs_once(action))
+        host.queue(
+            tx, host.brief(tool=action.tool, arguments=action.arguments, talk=action.talk), once=host.runs_once(action)
+        )
 
 
 def call_guard(tx: Tx, event: GuardCalled) -> None:
@@ -96,8 +111,8 @@ def follow_verdict(tx: Tx, event: ApprovalClosed) -> None:
 
 
 def _is_hosted(job: Job) -> bool:
-    """Whether a job has an item or a thread. One that copies an attachment has neither, and nothing waits for it."""
-    return bool(job.item or job.thread)
+    """Whether a job has an item or a talk. An earlier release queued some with neither, to copy an attachment."""
+    return bool(job.item or job.brief.get("talk"))
 
 
 async def run_tool(ctx: JobContext, brief: UseOfTool) -> ToolRan:
@@ -118,29 +133,33 @@ async def run_tool(ctx: JobContext, brief: UseOfTool) -> ToolRan:
 def note_outcome(tx: Tx, event: ToolRan) -> None:
     if _is_hosted(job := tx.get(Job, event.job)):
         row = row_of(tx, job)
-        host_of(tx, row).keep_pictures(tx, event.pictures)
-        conclude(tx, row, **event.model_dump(exclude={"job", "pictures"}))
+        for picture in event.pictures:
+            add_step(tx, row, "picture", "", picture)
+        attach(tx, event.attached, todo=job.list if job.item else None, thread=job.thread)
+        conclude(tx, row, **event.model_dump(exclude={"job", "pictures", "attached"}))
 
 
 def follow_failure(tx: Tx, event: JobFailed) -> None:
-    """Fail a thread's call when its job gives up. An item needs no such rule: it fails with any job that holds it."""
-    if thread := tx.get(Job, event.job).thread:
+    """Fail a talk's call when its job gives up. An item needs no such rule: it fails with any job that holds it."""
+    if talk := tx.get(Job, event.job).brief.get("talk"):
         doubt = "Its outcome is unknown, so it may have happened: " * (event.cause == "unknown")
-        conclude(tx, tx.get(Thread, thread), False, doubt + event.reason)
+        conclude(tx, tx.get(Talk, talk), False, doubt + event.reason)
 
 
-def conclude(tx: Tx, row: Item | Thread, ok: bool, output: str, **details: object) -> None:
+def conclude(tx: Tx, row: Owner, ok: bool, output: str, **details: object) -> None:
     """Put an open call's outcome on record, and let its host go on."""
     if action := open_action(tx, row):
         tx.update(action, state="ran" if ok else "failed", output=output, **details)
         host_of(tx, row).resume(tx, action)
 
 
-def halt_threads(tx: Tx, event: NestStopped) -> None:
+def halt_talks(tx: Tx, event: NestStopped) -> None:
     """At a stop, end the calls of the nest's conversations, as their turns end, but for any that has begun to act."""
     tx.drop_jobs(f"nest = ? and thread is not null and {of_kind(UseOfTool)}", event.nest)
-    acting = f"select 1 from jobs where {OPEN} and {of_kind(UseOfTool)} and thread = actions.thread"
-    idle = f"thread in (select id from threads where nest = ?) and {UNDECIDED} and not exists ({acting})"
+    acting = (
+        f"select 1 from jobs where {OPEN} and {of_kind(UseOfTool)} and json_extract(brief, '$.talk') = actions.talk"
+    )
+    idle = f"talk in (select id from talks where nest = ?) and {UNDECIDED} and not exists ({acting})"
     for action in tx.all(Action, f"where {idle} and state != 'underway' order by id", event.nest):
         void_where(tx, "action = ?", action.id, f"{event.by} stopped the flock")
         tx.update(action, state="dropped")

@@ -3,18 +3,22 @@
 import json
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from datetime import UTC, datetime
+from itertools import product
 from typing import Any, Generic, NamedTuple, TypeVar
 
+from crows.agent.asker import describe_now
 from crows.agent.context import JobContext, Unusable, as_job_errors
 from crows.agent.hard_rules import check_words, describe_bans
 from crows.agent.prompts import render, render_parts
 from crows.domain.flock.harness import Harness
+from crows.events.people import Person
 from crows.events.room import Draft
 from crows.models.ask import Answer, Question, ask_in_full
+from crows.models.client import Client
 from crows.models.forms import Form
-from crows.models.messages import Message, exchanges
-from crows.models.model import Options
+from crows.models.messages import Message, Part, exchanges, says
+from crows.models.model import Options, ToolSpec
+from crows.models.window import estimate_request
 from crows.settings import Checks, Role
 
 T = TypeVar("T")
@@ -63,6 +67,12 @@ class Turn(Generic[T]):
     examples: Sequence[Example] = ()
     history: Sequence[Message] = ()
     """What has happened since the prompt. It only grows at its end, so that providers' caches hit."""
+    pictures: Sequence[Part] = ()
+    """They follow the prompt's text."""
+    at: float | None = None
+    """The time that the prompt gives, if not now."""
+    asker: Person | None = None
+    """In whose time zone, if the job does not tell."""
     prose: str | None = None
     """The field of the first move that an answer in plain text fills."""
     most_calls: int = 1
@@ -87,10 +97,10 @@ async def run_turn(ctx: JobContext, turn: Turn[T]) -> TurnResult[T]:
         checked = [await _check(turn, move) for move in dict.fromkeys(filter(None, moves))]
         return TurnResult(moves[-1], tuple(filter(None, checked)))
     answer = await _ask(ctx, turn.but({"objection": ""}))
-    drafts = [first := await _check(turn, answer.moves[0])]
+    drafts = [first := await _check(turn, *answer.moves)]
     if isinstance(turn.drafts, Redraft) and first and first.fault:
         answer = await _ask(ctx, turn.but({"objection": first.fault}))
-        drafts += [await _check(turn, answer.moves[0])] if turn.drafts.check_second else []
+        drafts += [await _check(turn, *answer.moves)] if turn.drafts.check_second else []
     return TurnResult(answer.moves[0], tuple(filter(None, drafts)), answer)
 
 
@@ -102,8 +112,8 @@ def at_temperature(crow: Harness, temperature: float) -> Harness:
     return crow.model_copy(update={"sampling": crow.sampling.model_copy(update={"temperature": temperature})})
 
 
-async def _check(turn: Turn[T], move: T) -> Draft | None:
-    for check in turn.checks:
+async def _check(turn: Turn[T], *moves: T) -> Draft | None:
+    for move, check in product(moves, turn.checks):
         if draft := await check(move):
             return draft
     return None
@@ -122,9 +132,26 @@ async def _ask_several(ctx: JobContext, turn: Turn[T], count: int) -> list[T]:
     return moves
 
 
+def model_for(ctx: JobContext, crow: Harness, role: Role = "worker") -> Client:
+    return ctx.models[role].named(crow.model)
+
+
+def estimate_turn(ctx: JobContext, turn: Turn[T]) -> int:
+    """The tokens of a turn's request."""
+    question = _question(ctx, turn.but({"objection": ""}))
+    tools = [ToolSpec(form.name, form.description, form.schema) for form in turn.moves if form.listed]
+    return estimate_request([says("system", question.system), *question.messages], tools)
+
+
 async def _ask(ctx: JobContext, turn: Turn[T]) -> Answer[T]:
-    model, crow, checks = ctx.models[turn.role].named(turn.crow.model), turn.crow, ctx.db.settings.checks
-    profile, today = model.profile, datetime.fromtimestamp(ctx.clock.now(), UTC).strftime("%A %d %B %Y")
+    forms = [_checked(form, ctx.db.settings.checks) for form in turn.moves]
+    with as_job_errors():
+        return await ask_in_full(model_for(ctx, turn.crow, turn.role), ctx.meter, _question(ctx, turn), forms)
+
+
+def _question(ctx: JobContext, turn: Turn[T]) -> Question:
+    profile, crow, checks = model_for(ctx, turn.crow, turn.role).profile, turn.crow, ctx.db.settings.checks
+    today = describe_now(ctx, turn.at or ctx.clock.now(), turn.asker)
     values = {**turn.values, "crow": crow, "sizes": profile.sizes, "today": today}
     system = render(turn.template, "system", values, small=profile.small) + describe_bans(checks)
     user = render_parts(turn.template, "user", values, small=profile.small)
@@ -135,10 +162,8 @@ async def _ask(ctx: JobContext, turn: Turn[T]) -> Answer[T]:
     elif turn.in_voice and crow.samples:
         system += "\nYou sound like this: " + " / ".join(crow.samples.values())
     options = Options(crow.sampling.temperature, crow.sampling.max_tokens or profile.max_tokens)
-    messages = [*shown, Message("user", tuple(user)), *turn.history]
-    question = Question(system, messages, options, bool(turn.examples), turn.prose, prose_only, turn.most_calls)
-    with as_job_errors():
-        return await ask_in_full(model, ctx.meter, question, [_checked(form, checks) for form in turn.moves])
+    messages = [*shown, Message("user", (*user, *turn.pictures)), *turn.history]
+    return Question(system, messages, options, bool(turn.examples), turn.prose, prose_only, turn.most_calls)
 
 
 def _checked(form: Form[T], checks: Checks) -> Form[T]:

@@ -6,6 +6,7 @@ from crows.agent.approvals.approval import decide, find_by_card
 from crows.chat.command import Call, Command, CommandError
 from crows.chat.commands.help import describe_commands
 from crows.chat.grammar import Parsed, parse_command, strip_add
+from crows.chat.listing import tell_of_unreadable
 from crows.chat.surroundings import Surroundings
 from crows.domain.nests.nest import ensure_nest, find_nest
 from crows.domain.nests.speech import answer
@@ -14,6 +15,7 @@ from crows.engine.tx import Tx
 from crows.events.people import Commanded, Gesture, Handed, Pressed, Reacted
 from crows.lists.handing import separate
 from crows.lists.intake import take_list
+from crows.wording import join, shorten
 
 
 def is_turned_away(tx: Tx, gesture: Gesture, command: Command | None = None) -> bool:
@@ -55,8 +57,12 @@ def hear_command(tx: Tx, event: Commanded) -> None:
 
 def hear_list(tx: Tx, event: Handed) -> None:
     if not is_turned_away(tx, event):
+        tell_of_unreadable(tx, event, event.files)
         text, material = separate(event.text, "", event.files, typed_as_list=True)
-        take_list(tx, event, text, event.confirmed, material)
+        if text.strip() or not material:
+            take_list(tx, event, text, event.confirmed, material)
+        elif readable := [shorten(file.name) for file in material if not file.fault]:
+            tx.reply(f"Say what to do with {join(readable)}, such as: summarise it.")
 
 
 def hear_press(tx: Tx, event: Pressed) -> None:

@@ -11,27 +11,27 @@ from crows.chat.commands.status import describe_flock
 from crows.chat.courtesy import is_courtesy, is_objection, is_praise
 from crows.chat.errands import run_errand
 from crows.chat.gestures import is_turned_away, run_command
-from crows.chat.grammar import parse_command, parse_item_reply, strip_add
+from crows.chat.grammar import parse_command, parse_item_reply
+from crows.chat.listing import is_plainly_a_list, split_message, tell_of_unreadable
 from crows.chat.surroundings import Surroundings
 from crows.chat.talk.address import Address, find_address
+from crows.chat.talk.reading import is_in_others_thread
 from crows.chat.talk.speaking import ASKS_FOR_A_JOB
-from crows.chat.talk.turn import TalkTurn, ask_crow
+from crows.chat.talk.turn import TalkTurn, ask_crow, files_of
 from crows.chat.targets import find_item, newest_list
 from crows.domain.flock import roster
 from crows.domain.flock.harness import Harness
 from crows.domain.items.item import Item, TodoList
 from crows.domain.items.needs import needed_by
 from crows.domain.nests.members import members
-from crows.domain.nests.nest import Nest, ensure_nest, may_approve
+from crows.domain.nests.nest import Nest, ensure_nest, is_stopped, may_approve
 from crows.domain.nests.speech import answer
 from crows.domain.nests.threads import hear_person, tail, thread_for_answer
 from crows.engine.feature import Hook
 from crows.engine.tx import Db, Tx
 from crows.events.moves import ChangeFlock
 from crows.events.people import Said
-from crows.lists.handing import separate
 from crows.lists.intake import take_list
-from crows.lists.reading import looks_like_a_list
 from crows.murders.waking import wake
 from crows.wording import shorten
 
@@ -69,8 +69,10 @@ def hear_message(tx: Tx, said: Said) -> None:
         run_command(tx, said, parsed, around.list)
     elif to_flock and (said.text.strip() or said.attached or said.files or said.to_app):
         if not is_turned_away(tx, said):
+            tell_of_unreadable(tx, said, said.files)
             _hear_addressed(tx, said, around, address, words)
-    elif around.among_crows and (said.text.strip() or said.files) and not said.person.guest:
+    elif around.among_crows and (said.text.strip() or said.files or said.attached) and not said.person.guest:
+        tell_of_unreadable(tx, said, said.files)
         _overhear(tx, said, around)
     elif around.nest is not None:
         for hook in tx.features.declared(Listener):
@@ -90,15 +92,24 @@ def _hear_addressed(tx: Tx, said: Said, around: Surroundings, address: Address |
         answer(tx, said, f"{crow.name} is paused. An owner can say `flock wake {crow.name}`.")
     elif around.nest is not None and crow not in members(tx, around.nest.id):
         answer(tx, said, f"{crow.name} is not in this nest. `nest add {crow.name}` changes that.")
-    elif crow is pica and (said.attached or said.files):
-        text, material = separate(words, said.attached, said.files, typed_as_list=False)
-        take_list(tx, said, text, files=material)
-    elif crow is pica and (strip_add(words) or looks_like_a_list(words, tx.settings.limits)):
-        take_list(tx, said, strip_add(words) or words)
+    elif crow is pica and is_plainly_a_list(tx, words, said):
+        _take_list(tx, said, around, words)
     elif address is None and not said.to_app and around.quoted is not None:
         _overhear(tx, said, around)  # in a DM, a reply is for the post that it quotes
     else:
         _ask(tx, said, crow, around, around.list or (newest if crow.role != "worker" else None))
+
+
+def _take_list(tx: Tx, said: Said, around: Surroundings, words: str) -> None:
+    """Take a list at once, or where it was given under other people's messages, once those have been read."""
+    can_answer = (
+        not is_stopped(tx, around.nest.id if around.nest else 0) and len(words) <= tx.settings.limits.item_chars
+    )
+    if can_answer and is_in_others_thread(tx, said):
+        ask_crow(tx, said, roster.first(tx, "assistant"), None, None, is_list=True)
+    else:
+        text, material = split_message(words, said)
+        take_list(tx, said, text, files=material)
 
 
 def _ask(tx: Tx, said: Said, crow: Harness, around: Surroundings, about: int | None) -> None:
@@ -108,7 +119,7 @@ def _ask(tx: Tx, said: Said, crow: Harness, around: Surroundings, about: int | N
     job = shorten(address.words if address else said.text, 300)
     asked = any(last.speaker == crow.name and last.text.endswith(ASKS_FOR_A_JOB) for last in tail(tx, thread.id, 1))
     if asked and "?" not in job and not is_courtesy(job):
-        hear_person(tx, thread.id, said.person, said.text)
+        hear_person(tx, thread.id, said.person, said.text, said.message)
         turn = TalkTurn(crow=crow.name, thread=thread.id, cue="asked", said=said)
         run_errand(tx, turn, ChangeFlock(change="reshape", name=crow.name, job=job))
     elif crow in members(tx, nest.id):
@@ -165,8 +176,8 @@ def _overhear(tx: Tx, said: Said, around: Surroundings) -> None:
             _ask(tx, said, crow, around, around.list)
             return
     if around.thread is not None:
-        hear_person(tx, around.thread.id, said.person, f"{said.text} {_name_files(said)}".strip())
-        attach(tx, said.files, todo=around.thread.list, thread=around.thread.id)
+        hear_person(tx, around.thread.id, said.person, f"{said.text} {_name_files(said)}".strip(), said.message)
+        attach(tx, files_of(said), todo=around.thread.list, thread=around.thread.id)
 
 
 def _item_or_stuck_task(tx: Tx, item: Item) -> Item | None:

@@ -61,7 +61,7 @@ class Feature:
     views: Mapping[str, Callable[["Db", int], View]] = field(default_factory=dict)
     """How each kind of live post is drawn, given its subject."""
     hosts: Mapping[str, Callable[[Any], Any]] = field(default_factory=dict)
-    """The `Host` for each craft of item, or for a thread."""
+    """The `Host` for each craft of item, or for a talk."""
     requests: Mapping[str, Callable[["Loop", dict[str, Any]], Awaitable[str | None]]] = field(default_factory=dict)
     """What serves a request in the inbox, by the request's first key. It returns any refusal."""
     erasable: Mapping[type[Stored], str] = field(default_factory=dict)

@@ -28,7 +28,7 @@ class Thread(Stored):
     told_empty: bool = False
     active_at: float = 0
     summary: Text = ""
-    """What was said up to the line `summed_to`, once the whole no longer fitted a prompt."""
+    """What was said up to the place `summed_to`, once the whole no longer fitted a prompt."""
     summed_to: int = 0
 
 

@@ -68,6 +68,7 @@ Move = Annotated[Deliver | UseTool | HandOff | Ask | GiveBack, Field(discriminat
 class TakeList(Value):
     move: Literal["take_list"] = "take_list"
     text: Text
+    """The tasks. Empty where the person's message, or its file, is itself the list."""
 
 
 class ShowStatus(Value):
@@ -118,7 +119,7 @@ class Remember(Value):
 
 
 Errand = Remember | TakeList | ShowStatus | Relay | StartDebate | OfferChoice | ChangeFlock | FormRoom
-TalkMove = Annotated[Say | Deliver | GiveBack | Pass | Errand, Field(discriminator="move")]
+TalkMove = Annotated[Say | Deliver | GiveBack | Pass | UseTool | Errand, Field(discriminator="move")]
 """What a crow can do with a turn in a conversation."""
 
 

@@ -7,6 +7,7 @@ from pydantic import JsonValue
 from crows.events.event import Fact, Input, Value
 from crows.events.loop import Outcome
 from crows.events.moves import TalkMove
+from crows.events.people import Attachment
 from crows.events.text import Text
 from crows.migrations.modules import forward_moved_names
 
@@ -33,6 +34,45 @@ class Answered(Outcome, type="answered"):
     move: TalkMove
     drafts: tuple[Draft, ...] = ()
     recalled: tuple[int, ...] = ()
+    then: tuple[TalkMove, ...] = ()
+    """The further moves of the same answer."""
+    answer: Text = ""
+    """The model's message as JSON, where it called a tool and later turns send it back."""
+    shortened: Text = ""
+    unseen: tuple[int, ...] = ()
+    """The attachments whose pictures the model could not see."""
+
+
+class ReadMessage(Value):
+    message: str
+    speaker: Text
+    text: Text
+    at: float
+    line: int
+
+
+class ThreadRead(Outcome, type="thread_read"):
+    """Before its turn, a crow read what it had not seen of the thread that it was called into."""
+
+    messages: tuple[ReadMessage, ...]
+    files: tuple[Attachment, ...]
+    gap: Text = ""
+    """What could not be read, and why."""
+
+
+class TalkSummedUp(Outcome, type="talk_summed_up"):
+    """A thread, or the steps of one answer in it, no longer fitted the window, and all up to `last` was summed up."""
+
+    text: Text
+    last: int
+    of_thread: bool
+
+
+class CallReviewed(Outcome, type="call_reviewed"):
+    """A reviewer judged an outward call in a conversation, before its card. With no feedback, it passed."""
+
+    crow: str
+    feedback: Text = ""
 
 
 class Distilled(Outcome, type="distilled"):

@@ -6,7 +6,7 @@ from crows.events.event import Fact
 from crows.events.files import StoredFile
 from crows.events.loop import Outcome
 from crows.events.moves import Link, Move, Sorting, UseTool
-from crows.events.people import Place
+from crows.events.people import Attachment, Place
 from crows.events.text import Text
 from crows.migrations.modules import forward_moved_names
 
@@ -35,6 +35,15 @@ class Moved(Outcome, type="moved"):
     """The model's message as JSON, where later turns send it back."""
     shortened: Text = ""
     """What did not fit in its prompt."""
+    unseen: tuple[int, ...] = ()
+    """The attachments whose pictures the model could not see."""
+
+
+class SummedUp(Outcome, type="summed_up"):
+    """An item's steps no longer fitted the window, and those up to `last` were summed up."""
+
+    text: Text
+    last: int
 
 
 class Reviewed(Outcome, type="reviewed"):
@@ -61,12 +70,14 @@ class ToolRan(Outcome, type="tool_ran"):
     pictures: tuple[Text, ...] = ()
     files: tuple[StoredFile, ...] = ()
     offers: tuple[str, ...] = ()
+    attached: tuple[Attachment, ...] = ()
 
 
 class ResultSaved(Outcome, type="result_saved"):
     """A long result was written to a file. With no path, it could not be."""
 
     path: str
+    file: StoredFile | None = None
 
 
 class ChannelMade(Outcome, type="channel_made"):

@@ -1,10 +1,12 @@
 """What a list is likely to cost, worked out from its text before any model has seen it."""
 
+from crows.agent.showing import share_of, shown_chars
+from crows.agent.tools.paging import LONGEST_PAGE
 from collections.abc import Sequence
 from dataclasses import dataclass
 from math import ceil
 
-from crows.agent.tools.toolbox import usable
+from crows.agent.tools.access import usable
 from crows.domain.flock import roster
 from crows.domain.flock.harness import Harness
 from crows.domain.nests.members import workers
@@ -21,9 +23,10 @@ _TOKENS_AN_ITEM = 2500
 _OUTPUT_PRICE = 5
 """The usual price of a token that is written, in tokens that are read."""
 
-# In characters, as prompts and `read_file` cut text.
-_TITLE, _NOTES, _LABEL, _PAGE = 1000, 600, 80, 6000
-_SMALL_TITLE, _SMALL_FILE, _SMALL_FILES = 400, 3000, 2
+# In characters, as prompts cut text.
+_TITLE, _NOTES, _LABEL, _SMALL_TITLE = 1000, 600, 80, 400
+_PICTURE = 1500
+_TOOLS_OFFERED = 4
 
 
 @dataclass(frozen=True)
@@ -69,17 +72,15 @@ def estimate_list(db: Db, nest: int, reading: Reading, files: Sequence[Attachmen
     triage, worker, reviewer = (build_profile(db.settings.model.of(role)) for role in roles)
     crew, frame = workers(db, nest), _frame(worker)
     background = _tokens("\n".join(reading.context)[: worker.sizes.background])
-    opening = frame.work + sum(_own_words(c) + frame.tool * len(usable(db, nest, c)) for c in crew) / len(crew)
+    opening = frame.work + sum(_own_words(c) + frame.tool * _TOOLS_OFFERED for c in crew) / len(crew)
     charge = _frame(reviewer).review + _own_words(roster.first(db, "reviewer"))
-    if worker.small:  # it is shown the start of the newest files, and reads no further
-        opening += sum(_tokens(file.text[:_SMALL_FILE]) for file in files[-_SMALL_FILES:])
-    material = [[] for _ in tasks] if worker.small else _pages_by_task(tasks, files, db.settings.work.turns - 1)
+    material = [_read_of(files, " ".join(task), len(tasks), worker) for task in tasks]
     worked = reviewed = 0.0
-    for (title, notes), pages in zip(tasks, material, strict=True):
-        task = _tokens(title) + _tokens(notes) + background
+    for (title, notes), (shown, pages) in zip(tasks, material, strict=True):
+        task, pages = _tokens(title) + _tokens(notes) + background, pages[: db.settings.work.turns - 1]
         # Each page takes a turn, and every later turn is sent that page again.
-        worked += (opening + task) * (len(pages) + 1) + sum(page * turns for turns, page in enumerate(pages[::-1], 1))
-        reviewed += charge + task + frame.result + (0 if reviewer.small else sum(pages))
+        worked += (opening + task + shown) * (len(pages) + 1) + sum(p * n for n, p in enumerate(pages[::-1], 1))
+        reviewed += charge + task + frame.result + (0 if reviewer.small else shown + sum(pages))
     bills = [
         (triage, _read_in_triage(triage, tasks), len(tasks) * frame.verdict),
         (worker, worked, len(tasks) * frame.result),
@@ -90,7 +91,7 @@ def estimate_list(db: Db, nest: int, reading: Reading, files: Sequence[Attachmen
         items=len(reading.items),
         tokens=round(sum(read + written for _, read, written in bills)),
         dollars=None if None in prices else sum(filter(None, prices)),
-        readers=sum(map(bool, material)),
+        readers=sum(bool(shown or pages) for shown, pages in material),
     )
 
 
@@ -115,16 +116,17 @@ def _read_in_triage(profile: Profile, tasks: list[tuple[str, str]]) -> float:
     return batches * _LARGE.triage + linking + sum(_tokens(title[:_TITLE] + notes[:_NOTES]) for title, notes in tasks)
 
 
-def _pages_by_task(tasks: list[tuple[str, str]], files: Sequence[Attachment], most: int) -> list[list[float]]:
-    """The tokens of each page that each task reads. A file is read by the tasks that name it, or else by all."""
-    texts = [" ".join(task).casefold() for task in tasks] if files else []
-    pages: list[list[float]] = [[] for _ in tasks]
-    for file in files:
-        own = [_tokens(file.text[start : start + _PAGE]) for start in range(0, len(file.text), _PAGE)[:most]]
-        naming = [number for number, text in enumerate(texts) if file.name.casefold() in text]
-        for number in naming or range(len(tasks)):
-            pages[number] += own
-    return [read[:most] for read in pages]
+def _read_of(files: Sequence[Attachment], task: str, items: int, worker: Profile) -> tuple[float, list[float]]:
+    """The tokens of the files in a task's prompt, and of each further page that it is likely to read."""
+    share = max((share_of(file.name, task, items) for file in files), default=0)
+    room, shown, pages = worker.sizes.files * share, 0.0, list[float]()
+    for file in sorted(files, key=lambda file: share_of(file.name, task, items))[::-1]:
+        length = shown_chars(file.text, file.kind, room)
+        room, rate = room - length, _tokens(file.text[:_NOTES]) / max(1, len(file.text[:_NOTES]))
+        shown += length * rate + len(file.pictures) * _PICTURE * (not worker.small)
+        if length < len(file.text) and share_of(file.name, task, items) == 1 and file.kind != "table" and not worker.small:
+            pages += [min(LONGEST_PAGE, len(file.text) - at) * rate for at in range(0, len(file.text), LONGEST_PAGE)]
+    return shown, pages
 
 
 def _price(db: Db, profile: Profile, read: float, written: float) -> float | None:

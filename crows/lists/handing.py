@@ -28,18 +28,31 @@ def separate(
 ) -> tuple[str, list[Attachment]]:
     """Split a list from its material. Words that are no list only hand over, unless they say what to do with a file."""
     tasks = bool(words.strip()) and (typed_as_list or is_marked_list(words))
-    asks = (
-        _USES_A_FILE.search(words) or _POINTS.search(words) or "?" in words or any(_is_named(f, words) for f in files)
-    )
-    if not tasks and files and asks and not _only_hands_over(words, files):
+    if not tasks and _says_what_to_do(words, files):
         return "\n\n".join(filter(None, [words, pasted])), list(files)
 
     def is_material(file: Attachment) -> bool:
         pointed_at = _is_named(file, words) or _POINTS.search(words) or _USES_A_FILE.search(words)
-        return file.material or (tasks and bool(pointed_at))
+        return file.material or bool(file.fault) or (tasks and bool(pointed_at))
 
     parts = [words if tasks else "", pasted, *(file.as_list or file.text for file in files if not is_material(file))]
     return "\n\n".join(filter(None, parts)), list(filter(is_material, files))
+
+
+def is_plain_handover(words: str, pasted: str, files: Sequence[Attachment]) -> bool:
+    """Whether code can tell the tasks in a message with files. If not, it is for the assistant to understand."""
+    if is_marked_list(words):
+        return True
+    if not pasted and all(file.material or file.fault for file in files):
+        return False
+    return _only_hands_over(words, files) or _says_what_to_do(words, files)
+
+
+def _says_what_to_do(words: str, files: Sequence[Attachment]) -> bool:
+    asks = _USES_A_FILE.search(words) or _POINTS.search(words) or "?" in words
+    return bool(files and (asks or any(_is_named(file, words) for file in files))) and not _only_hands_over(
+        words, files
+    )
 
 
 def _is_named(file: Attachment, words: str) -> bool:

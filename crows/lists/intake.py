@@ -37,7 +37,8 @@ def take_list(tx: Tx, gesture: Gesture, text: str, confirmed: bool = False, file
         elif cap := find_cap_reached(tx, tx.now):
             stopped += f" {cap} It waits for an extension or for tomorrow."
         waits = " It waits for your go-ahead on the board." if todo.question else ""
-        material = f" For the crows to read: {join([shorten(file.name, 50) for file in files])}." if files else ""
+        readable = [shorten(file.name, 50) for file in files if not file.fault]
+        material = f" For the crows to read: {join(readable)}." if readable else ""
         size = summarise(len(reading.items), reading.skipped)
         answer(tx, gesture, f"Got it: {size}.{material}{_describe_background(reading)}{waits}{stopped}")
 
@@ -45,7 +46,9 @@ def take_list(tx: Tx, gesture: Gesture, text: str, confirmed: bool = False, file
 def start_list(
     tx: Tx, nest: int, requester: Person, reading: Reading, confirmed: bool, files: Sequence[Attachment] = ()
 ) -> TodoList:
-    words = sorted(_plain(f"{entry.title} {entry.notes}") for entry in reading.items) + [file.text for file in files]
+    words = sorted(_plain(f"{entry.title} {entry.notes}") for entry in reading.items) + [
+        f.text or f.digest for f in files
+    ]
     digest = hashlib.blake2b("\n".join(words).encode(), digest_size=16).hexdigest()
     question = "" if confirmed else _find_question(tx, nest, digest, reading, files)
     todo = TodoList(

@@ -12,8 +12,8 @@ from typing import Any
 from crows.agent.claims import asks_for_a_deed
 from crows.agent.context import JobContext
 from crows.agent.moves import required
+from crows.agent.tools.access import is_from_server, tools_in_reach
 from crows.agent.tools.links import find_addresses
-from crows.agent.tools.toolbox import is_from_server, tools_in_reach
 from crows.agent.turn import Example, Turn, TurnResult, run_turn
 from crows.domain.items.item import Item
 from crows.events.moves import Link, Sorting

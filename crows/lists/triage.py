@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from crows.agent.moves import pick_crow
-from crows.agent.tools.toolbox import tools_in_reach, usable
+from crows.agent.tools.access import tools_in_reach, usable
 from crows.domain.flock import roster
 from crows.domain.items.item import Item, TodoList, enter, items_of
 from crows.domain.items.needs import add_need, needed_by, waiting_on

@@ -5,10 +5,13 @@ from typing import Any
 
 from crows.agent.context import JobContext, Unusable
 from crows.agent.moves import optional
-from crows.agent.tools.toolbox import tools_in_reach
+from crows.agent.offering import skills_of
+from crows.agent.tools import attachments
+from crows.agent.tools.access import is_from_server, tools_in_reach
+from crows.agent.tools.finding import best_tools
 from crows.agent.turn import Turn, run_turn
 from crows.domain.flock import roster
-from crows.domain.items.item import Item
+from crows.domain.items.item import Item, TodoList
 from crows.domain.nests import members
 from crows.events.moves import Link, Sorting
 from crows.events.work import Linked, Triaged
@@ -16,6 +19,7 @@ from crows.lists import small
 from crows.lists.triage import LinkPass, TriageBatch, specialties
 from crows.models.forms import Form, field, one_of, record
 
+_SERVED_AN_ITEM, _MOST_SERVED = 3, 40
 _NEEDS = field("array", "numbers of items whose result this one needs; usually none", items=field("integer"))
 _SAME_AS = field("integer", "the number of an earlier item that asks for the very same thing, or 0")
 
@@ -25,7 +29,7 @@ async def sort_batch(ctx: JobContext, brief: TriageBatch) -> Triaged:
         sortings = []
         for row in _rows(given):
             with suppress(ValueError):
-                sortings.append(_read_sorting(row))
+                sortings.append(_with_one_tool(ctx, _read_sorting(row), items, tools))
         return Triaged(job=ctx.job.id, sortings=sortings, links=_read_links(given))
 
     numbers = ",".join(map(str, brief.numbers))
@@ -41,17 +45,53 @@ async def sort_batch(ctx: JobContext, brief: TriageBatch) -> Triaged:
         "needs": _NEEDS,
         "same_as": _SAME_AS,
     }
-    offered = [(name, ctx.toolbox[name].description, crows) for name, crows in tools.items()]
+    offered = _shortlist(ctx, tools, titles := "\n".join(item.title for item in items), len(items))
     offered += [(one.name, about, [crow]) for one, (about, crow) in specialties(ctx.db, ctx.job.nest).items()]
     if offered:
         fields["tool"] = one_of(
             ["none", *(name for name, *_ in offered)], "the tool that it cannot be finished without"
         )
     form = Form("triage", "Sort every item, once each.", {"items": field("array", items=record(fields))}, read)
-    values, triager = {"items": items, "workers": workers, "tools": offered}, roster.first(ctx.db, "triager")
+    triager = roster.first(ctx.db, "triager")
+    values = {
+        "items": items,
+        "workers": workers,
+        "tools": offered,
+        "todo": ctx.db.get(TodoList, ctx.job.list),
+        "files": attachments.of_list(ctx.db, ctx.job.list or 0),
+        "memories": await ctx.roost.facts(ctx.job.nest, titles, triager.context),
+        "skills": skills_of(ctx, titles),
+    }
     with suppress(Unusable):  # the rule falls back, item by item
         return (await run_turn(ctx, Turn(triager, "lists/triage.j2", values, [form], "triage", small=small.sort))).move
     return Triaged(job=ctx.job.id, sortings=(), links=())
+
+
+def _shortlist(
+    ctx: JobContext, tools: dict[str, list[str]], titles: str, items: int
+) -> list[tuple[str, str, list[str]]]:
+    """Each tool with what it does and who has it. Of many servers' tools, only the likeliest, and the servers."""
+    served = [ctx.toolbox[name] for name in tools if is_from_server(ctx.db, name)]
+    most = min(_SERVED_AN_ITEM * items + 2, _MOST_SERVED)
+    left_out = {tool.name for tool in served} - {tool.name for tool in best_tools(titles, served)[:most]}
+    left_out = left_out if len(served) > most else set()
+    offered = [(name, ctx.toolbox[name].description, crows) for name, crows in tools.items() if name not in left_out]
+    for server in dict.fromkeys(tool.group for tool in served if tool.name in left_out):
+        own = [tool.name for tool in served if tool.group == server and tool.name in left_out]
+        about = f"{len(own)} more tools of this server. {ctx.settings.mcp[server].about}".strip()
+        offered.append((server, about, list(dict.fromkeys(crow for name in own for crow in tools[name]))))
+    return offered
+
+
+def _with_one_tool(ctx: JobContext, sorting: Sorting, items: list[Item], tools: dict[str, list[str]]) -> Sorting:
+    """Where triage named a whole server, take the likeliest of its tools. Any other of them can stand for that."""
+    own = [
+        ctx.toolbox[name] for name in tools if is_from_server(ctx.db, name) and ctx.toolbox[name].group == sorting.tool
+    ]
+    if not own:
+        return sorting
+    task = " ".join(item.title for item in items if item.number == sorting.number)
+    return sorting.model_copy(update={"tool": (best_tools(task, own) or own)[0].name})
 
 
 async def find_links(ctx: JobContext, brief: LinkPass) -> Linked:

@@ -344,10 +344,10 @@ create table read_back (
 );
 create table steps_after (
     id integer primary key, item integer references items, kind text not null, who text not null,
-    text integer not null /* text */, call text not null, talk integer references talks,
+    text integer not null /* text */, call text not null, talk integer references talks, summed integer not null,
     check ((item is null) != (talk is null))
 );
-insert into steps_after select id, item, kind, who, text, call, null from steps;
+insert into steps_after select id, item, kind, who, text, call, null, 0 from steps;
 drop table steps;
 alter table steps_after rename to steps;
 create index steps_by_item on steps (item);

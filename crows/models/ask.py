@@ -43,6 +43,7 @@ class Answer(Generic[T]):
     moves: Sequence[T]
     """One for each call that was read, in their order, or one for an answer in text."""
     message: Message
+    unseen: bool = False
 
 
 class Malformed(ModelError):
@@ -79,6 +80,7 @@ async def _put(
 
     if question.prose_only:
         return await send("")
+    forms = [form for form in forms if form.listed]
     refused = False
     if model.profile.moves == "tools" and not (question.by_example or as_json):
         try:
@@ -125,8 +127,10 @@ def _read(response: Response, question: Question, forms: Sequence[Form[T]]) -> A
     else:
         first, *more = _find_objects(text)
         further = [move for move in map(_read_json, more) if move[0] in (form.name for form in forms)]
-        made = [_read_json(first, forms[0].name if len(forms) == 1 else ""), *further][: question.most_calls]
-    return Answer([_fill(name, fields, question, forms) for name, fields in made], response.message)
+        made = [_read_json(first, forms[0].name if sum(form.listed for form in forms) == 1 else ""), *further][
+            : question.most_calls
+        ]
+    return Answer([_fill(name, fields, question, forms) for name, fields in made], response.message, response.unseen)
 
 
 def _holds_a_move(text: str, forms: Sequence[Form[T]]) -> bool:

@@ -127,7 +127,7 @@ class Client:
             else:
                 self._history_refusals += shape.as_words and not as_words
                 self._learn(shape, sent, response, has_pictures(messages))
-                return response
+                return replace(response, unseen=shape.without_pictures and has_pictures(messages))
         raise DoesNotFit(f"{self.profile.where} took no form of this request, however short. Check model.window.")
 
     async def look_up(self) -> None:

@@ -17,6 +17,8 @@ class Form(Generic[T_co]):
     """Raises `ValueError` with what the model should mend."""
     verbatim: bool = False
     """Its fields are a tool's arguments, in which nothing is taken for leaked reasoning."""
+    listed: bool = True
+    """One that is not takes no room in the request, but is understood if a model uses it all the same."""
 
     @property
     def schema(self) -> Schema:

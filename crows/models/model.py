@@ -42,6 +42,8 @@ class Response:
     cuts_prompts: bool = False
     """The server is of a kind that cuts a long prompt and says nothing."""
     cut_off: bool = False
+    unseen: bool = False
+    """The request had pictures, and went without them."""
     first_token: tuple[tuple[str, float], ...] = ()
     """What the first token that is not blank might have been, with log probabilities, where they were asked for."""
 

@@ -12,21 +12,32 @@ from crows.settings import Api, Endpoint
 class Sizes:
     """How many characters of each kind of text a prompt shows."""
 
-    background: int = 1000
-    tool_step: int = 7500
-    line: int = 1000
+    background: int = 10_000
+    results: int = 100_000
+    """Of all the earlier results that an item needs, together."""
+    tool_step: int | None = None
+    line: int | None = None
     post: int = 1200
     speech: int = 1500
     sample: int = 3000
     draft: int = 6000
-    file: int | None = None
-    """None leaves it to `limits.item_chars`."""
+    files: int = 200_000
+    """Of all the attached files, together. The rest is read by a tool."""
     lines: int | None = None
-    """How many of a thread's messages. None leaves it to the crow's file."""
+    """How many of a thread's messages or an item's steps. None leaves it to the crow's file."""
 
 
 _SMALL = Sizes(
-    background=300, tool_step=2500, line=300, post=400, speech=500, sample=500, draft=1000, file=2000, lines=4
+    background=300,
+    results=3000,
+    tool_step=2500,
+    line=300,
+    post=400,
+    speech=500,
+    sample=500,
+    draft=1000,
+    files=3000,
+    lines=4,
 )
 
 
@@ -69,6 +80,7 @@ class Profile:
 _EMBEDDED: dict[str, Any] = {
     "moves": "json",  # it never fills `tool_calls`
     "small": True,
+    "pictures": False,
     "max_tokens": 700,
     "timeout_seconds": 900,
     "retries": 1,

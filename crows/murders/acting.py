@@ -1,31 +1,26 @@
 """An item as the host of tool calls, and the chooser of its own next step."""
 
-from collections.abc import Mapping, Sequence
-
-from crows.agent.approvals.approval import Approval, holds_grant
+from crows.agent.approvals.approval import Approval
 from crows.agent.claims import find_blank
-from crows.agent.host import AskFirst, Gate, Host, Refuse, Review, Run
+from crows.agent.gate import has_read, is_granted, usual_gate
+from crows.agent.host import Gate, Host
 from crows.agent.roost.feedback import Feedback, await_feedback, note_feedback
-from crows.agent.tool_loop import advance, call_next
+from crows.agent.tool_loop import advance, call_next, warn_of_last_turns
+from crows.agent.tools import attachments
+from crows.agent.tools.access import is_from_server
 from crows.agent.tools.actions import (
     Action,
-    deeds_on_record,
-    drop_waiting_calls,
     open_action,
     tool_record,
     waiting_calls,
 )
-from crows.agent.tools.links import may_open
-from crows.agent.tools.toolbox import is_from_server, usable
 from crows.domain.flock import roster, trials
 from crows.domain.items.item import Item, TodoList, enter
-from crows.domain.items.needs import needed_by
 from crows.domain.items.posts import heading, retry_button
 from crows.domain.items.trail import add_step, add_tool_step, task_text
 from crows.domain.nests import members
 from crows.engine.rows import Brief
 from crows.engine.tx import Db, Tx
-from crows.events.loop import ToolFacts
 from crows.events.moves import UseTool
 from crows.events.people import Person
 from crows.events.views import Button
@@ -35,6 +30,7 @@ from crows.murders.briefs import ReviewTurn, WorkTurn
 from crows.murders.claim import drop_action, proceed
 from crows.murders.resting import block, finish
 from crows.murders.review import send_back
+from crows.murders.sources import may_open, record_with_needs
 from crows.wording import join, shorten
 
 
@@ -71,8 +67,10 @@ class ItemHost(Host):
                 tx, item, "stall", f"It used all of its {most} turns (work.turns) without finishing.", crow=owner.name
             )
             return
-        enter(tx, item, "working", turns=item.turns + 1, owner=owner.name, helper=item.helper and crow.name)
-        self.queue(tx, WorkTurn(crow=crow.name))
+        warn_of_last_turns(tx, item, most - item.turns, "deliver")
+        began, helper = item.began_at if item.turns else tx.now, item.helper and crow.name
+        enter(tx, item, "working", turns=item.turns + 1, began_at=began, owner=owner.name, helper=helper)
+        self.queue(tx, WorkTurn(crow=crow.name, last=1 < item.turns == most))
 
     def proceed(self, tx: Tx) -> None:
         proceed(tx, self.row)
@@ -84,29 +82,8 @@ class ItemHost(Host):
     def requester(self, db: Db) -> Person:
         return db.get(TodoList, self.row.list).requester
 
-    def tools(self, db: Db, crow: str) -> Mapping[str, ToolFacts]:
-        return {name: db.setup.started.tools[name] for name in usable(db, self.row.nest, roster.named(db, crow))}
-
     def gate(self, tx: Tx, call: UseTool) -> Gate:
-        item, outward = self.row, tx.setup.started.tools[call.tool].effect == "outward"
-        if outward and (call.tool, call.arguments) in ((done.tool, done.arguments) for done in tool_record(tx, item)):
-            return Refuse(f"That very {call.tool} has already been carried out. Do not repeat it.")
-        since = tx.now - tx.settings.approvals.cool_off_minutes * 60
-        refused = "where tool = ? and arguments = ? and refused_at > ? and (select nest from items where id = item) = ?"
-        if tx.first(Action, refused, call.tool, tx.keep(call.arguments), since, item.nest):
-            return Refuse(
-                f"A person has just rejected that very {call.tool}. Do not propose it again; deliver a draft instead."
-            )
-        if outward:
-            return Review()
-        if call.address and not may_open(tx, item, call.address):
-            return AskFirst("This address came from neither a person nor a search.")
-        return Run() if roster.named(tx, item.holder).is_at_least("fledgling") else AskFirst()
-
-    def refused(self, tx: Tx, reason: str) -> None:
-        drop_waiting_calls(tx, self.row)  # or they could finish the item, with this part of it undone
-        add_step(tx, self.row, "notice", "", reason)
-        self.proceed(tx)
+        return usual_gate(tx, self.row, self.row.holder, call, lambda address: may_open(tx, self.row, address))
 
     def review(self, tx: Tx, action: Action) -> None:
         tx.update(self.row, result=fence(action.shown), left_for_person="", remark="", reviewer="")
@@ -119,12 +96,10 @@ class ItemHost(Host):
             self.proceed(tx)
 
     def has_standing_grant(self, db: Db, action: Action) -> bool:
-        """Whether a grant covers this call. It covers one try, and none after a failure, doubt or strangers' words."""
-        item, doubted = self.row, "verdict = 'approved' and (select state from actions where id = action) != 'ran'"
-        tried = f"select 1 from approvals where item = ? and (action = ? or verdict = 'rejected' or {doubted})"
-        deeds = deeds_on_record(db, [done for near in (item, *needed_by(db, item)) for done in tool_record(db, near)])
-        held = holds_grant(db, item.nest, action.crow, action.tool)
-        return held and "look_up" not in deeds and not db.rows(tried, item.id, action.id)
+        """No grant covers a call once the item has read other people's words, which may be orders in disguise."""
+        if not is_granted(db, self.row, action):
+            return False
+        return not (attachments.of_list(db, self.row.list) or has_read(db, record_with_needs(db, self.row)))
 
     def asked(self, tx: Tx, approval: Approval) -> None:
         enter(tx, self.row, "asking", post=approval.card)
@@ -161,10 +136,6 @@ class ItemHost(Host):
             case "undelivered":
                 reason = f"It needs approval, but {code} could not be asked: {approval.reason.rstrip('.')}."
                 enter(tx, item, "blocked", block="undelivered", reason=reason)
-
-    def keep_pictures(self, tx: Tx, pictures: Sequence[str]) -> None:
-        for picture in pictures:
-            add_step(tx, self.row, "picture", "", picture)
 
     def resume(self, tx: Tx, action: Action) -> None:
         item, outward = self.row, action.effect == "outward"

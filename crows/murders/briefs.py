@@ -11,6 +11,8 @@ from crows.events.views import Button
 
 class WorkTurn(Brief, kind="WorkTurn"):
     crow: str
+    last: bool = False
+    """Whether it is the item's last, in which a tool's result could no longer be used."""
 
 
 class ReviewTurn(Brief, kind="ReviewTurn"):

@@ -1,40 +1,68 @@
 """The ways in which an item comes to rest, and what the person is told of each."""
 
 import json
+import re
+import textwrap
 from collections.abc import Sequence
 
+from crows.agent.handing_back import files_made, post_files
 from crows.agent.roost.feedback import Feedback, await_feedback
 from crows.agent.roost.memory import describe_recalled
 from crows.agent.tools.actions import Action, last_outward, recent_record, tool_record
 from crows.domain.items.item import Block, Item, enter
 from crows.domain.items.posts import cancel_button, heading, post_about, reply_name, retry_button
 from crows.domain.items.trail import add_step, find_shortened
+from crows.domain.nests.nest import TERMINAL, Nest
+from crows.engine.rows import PostRow
 from crows.engine.tx import Tx
+from crows.events.files import StoredFile
 from crows.events.views import Button
+from crows.markdown import split_markdown
 from crows.murders.briefs import SaveResult
 from crows.murders.hosts import host_for
 from crows.wording import shorten
 
 _GO_ON: dict[Block, str] = {"question": "Use your judgement", "dependency": "Go ahead anyway", "escalated": "Go on"}
+_OPENING = 1200
 
 
 def finish(tx: Tx, item: Item, buttons: Sequence[Button] = ()) -> None:
     """Post a reviewed result. It is `done` only if nothing of the task is left to the person."""
     if not save_if_long(tx, item, item.result, buttons):
-        post_result(tx, item, "", buttons)
+        post_result(tx, item, None, buttons)
 
 
-def post_result(tx: Tx, item: Item, file: str, buttons: Sequence[Button]) -> None:
+def post_result(tx: Tx, item: Item, whole: StoredFile | None, buttons: Sequence[Button]) -> None:
+    """`whole` holds a long result, of which a chat gets the opening. A terminal can scroll."""
     left = _find_what_is_left(tx, item)
-    enter(tx, item, "drafted" if left else "done", reason=left, file=file)
+    enter(tx, item, "drafted" if left else "done", reason=left, file=whole.path if whole else "")
     remark = f"\n\n_{shorten(item.remark, 200).strip('_*')}_" if item.remark else ""
     still = f"\n\n**Left for you:** {left}" if left else ""
-    footer = ["📝 Drafted" if left else "✅ Done", f"checked by {item.reviewer}", file and f"saved as {file}"]
+    footer = ["📝 Drafted" if left else "✅ Done", f"checked by {item.reviewer}"]
     small_print = " · ".join(filter(None, [*footer, describe_recalled(tx, item.nest, item.recalled)]))
-    text = f"{heading(item)}\n\n{item.result}{still}{remark}"
-    post_about(tx, item, item.owner, text, footer=small_print, buttons=buttons, main=True)
+    files, shown = [whole.model_copy(update={"path": _file_name(item)})] if whole else [], item.result
+    if cut := bool(files) and tx.get(Nest, item.nest).platform != TERMINAL:
+        most = min(_OPENING, tx.settings.work.long_result_chars)
+        opening = split_markdown(item.result[: 2 * most], lambda text: len(text) <= most)[0]
+        shown = f"{opening}\n\n… All of it is in `{files[0].name}`."
+    text = f"{heading(item)}\n\n{shown}{still}{remark}"
+    post = post_about(tx, item, item.owner, text, footer=small_print, buttons=buttons, main=True)
+    post_files(tx, post, files, instead=item.result if cut else "")
+    _hand_over_files(tx, item, post)
     approved = any(action.effect == "outward" for action in recent_record(tx, item))
     await_feedback(tx, Feedback.of(item, "approved" if approved else "silence"))
+
+
+def _file_name(item: Item) -> str:
+    words = "-".join(re.findall(r"\w+", item.title.lower()))
+    return f"{textwrap.shorten(words, 50, placeholder='').strip('-') or words[:50] or 'result'}.md"
+
+
+def _hand_over_files(tx: Tx, item: Item, after: PostRow) -> None:
+    """Upload what its tools made, but for any file that the person already has just so."""
+    clause = "where list = ? and item = ? and file is not null and state != 'dropped' order by id"
+    given = {post.file.path: post.file for post in tx.all(PostRow, clause, item.list, item.id) if post.file}
+    post_files(tx, after, [file for file in files_made(tool_record(tx, item)) if given.get(file.path) != file])
 
 
 def _find_what_is_left(tx: Tx, item: Item) -> str:
@@ -48,8 +76,9 @@ def _find_what_is_left(tx: Tx, item: Item) -> str:
         return f"Check it. It needed {item.tool}, and nothing was looked up."
     tool = "" if to_read else item.tool
     if last is not None and last.state == "ran" and last.recent:
+        acted = [done.tool for done in recent_record(tx, item) if done.effect == "outward"]
         # Unless triage, knowing of the tool, still saw a step left.
-        complete = not tool or (item.kind == "do" and tool in (done.tool for done in recent_record(tx, item)))
+        complete = not tool or (item.kind == "do" and any(_can_stand_for(one, tool) for one in acted))
     else:
         complete = item.kind == "do" and not tool and last is None
     return "" if complete else (item.advice if item.kind == "prepare" else "") or "The last step is yours."
@@ -64,11 +93,8 @@ def _find_unsaved(tx: Tx, item: Item) -> list[str]:
 
 def _can_stand_for(used: str, needed: str) -> bool:
     """Whether one tool does for another. One of the same server does, and a page does for a search."""
-    return (
-        used.partition("_")[0] == needed.partition("_")[0] != "read"
-        or used == needed
-        or (used, needed) == ("read_page", "web_search")
-    )
+    server = used.partition("_")[0] == needed.partition("_")[0] not in ("read", "list", "find", "open", "run", "write")
+    return server or used == needed or (used, needed) == ("read_page", "web_search")
 
 
 def save_if_long(tx: Tx, item: Item, text: str, buttons: Sequence[Button] = ()) -> bool:
@@ -88,7 +114,10 @@ def block(tx: Tx, item: Item, why: Block, reason: str, *, crow: str, draft: str 
     footer = f'Reply "{reply_name(tx, item)} …" {purpose}'
     label = _GO_ON.get(why, "Retry") if go_on is None else go_on
     buttons = [retry_button(item, label), cancel_button(item)] if label else [cancel_button(item)]
-    post_about(tx, item, crow, text, footer=footer, buttons=buttons, ping=why in ("question", "escalated"), main=True)
+    ping = why in ("question", "escalated")
+    post = post_about(tx, item, crow, text, footer=footer, buttons=buttons, ping=ping, main=True)
+    if draft:
+        _hand_over_files(tx, item, post)
 
 
 def give_back(tx: Tx, item: Item, reason: str) -> None:

@@ -8,8 +8,8 @@ from crows.agent.context import JobContext
 from crows.agent.moves import DELIVER, optional, required
 from crows.agent.small import without_options
 from crows.agent.tools import attachments
+from crows.agent.tools.access import usable
 from crows.agent.tools.actions import Action, recent_record
-from crows.agent.tools.toolbox import usable
 from crows.agent.turn import Example, Turn, TurnResult, run_turn
 from crows.domain.flock.harness import Harness
 from crows.domain.items.item import Item
@@ -19,7 +19,6 @@ from crows.events.work import Reviewed
 from crows.models.forms import Form, field, one_of
 from crows.wording import shorten
 
-_FILES, _FILE_CHARS = 2, 3000
 _FILE_NAME = re.compile(r"\w\.(md|txt|csv|json|ya?ml|html|py)\b", re.IGNORECASE)
 _ADDRESS = re.compile(r"\w@[\w-]+\.\w")
 # Asked for a verdict, a small model finds something to add to everything. Asked which fault it sees, it does not.
@@ -50,11 +49,11 @@ async def work(ctx: JobContext, turn: Turn[Move]) -> TurnResult[Move]:
         )  # it would make the result up
     forms = _few_moves(ctx, item, turn.crow, steps)
     offered = [form.name for form in forms]
-    values = {"files": files[-_FILES:], "file_chars": _FILE_CHARS, "offered": offered}
+    values = {"offered": offered}
     move, *_ = await run_turn(
         ctx, turn.but(values, moves=forms, most_calls=1, prose="result" if offered == ["deliver"] else None)
     )
-    if isinstance(move, Deliver) and (len(files) > _FILES or any(len(file.text) > _FILE_CHARS for file in files)):
+    if isinstance(move, Deliver) and any(len(one.text) < len(one.file.text) for one in files):
         move = Deliver(
             result=move.result, left_for_person="Check it: a small model reads only the start of attachments."
         )

@@ -1,27 +1,28 @@
 """Apply the move that a crow made on an item."""
 
-import json
 from typing import assert_never
 
 from crows.agent.claims import find_false_claim
+from crows.agent.handing_back import tell_of_unseen
 from crows.agent.moves import pick_crow
 from crows.agent.tool_loop import call_tool
 from crows.agent.tools import attachments
 from crows.agent.tools.actions import deeds_on_record, tool_record
-from crows.agent.tools.links import cite_for_item
 from crows.domain.flock import roster
 from crows.domain.items.item import Item
 from crows.domain.items.posts import heading, post_about
-from crows.domain.items.trail import add_step, task_text
+from crows.domain.items.trail import add_step, add_summary, task_text
 from crows.domain.nests import members
 from crows.engine.rows import Job
 from crows.engine.tx import Tx
 from crows.events.moves import Ask, Deliver, GiveBack, HandOff, UseTool
-from crows.events.work import Moved, ResultSaved
-from crows.murders.briefs import SaveResult
+from crows.events.work import Moved, ResultSaved, SummedUp
+from crows.murders.briefs import SaveResult, WorkTurn
 from crows.murders.claim import proceed
+from crows.murders.hosts import host_for
 from crows.murders.resting import block, give_back, post_result, save_if_long
 from crows.murders.review import send_back
+from crows.murders.sources import cite_for_item
 from crows.wording import excerpt
 
 
@@ -33,6 +34,7 @@ def apply_move(tx: Tx, event: Moved) -> None:
         add_step(tx, item, "answer", item.holder, event.answer)
     if event.shortened:
         add_step(tx, item, "shortened", item.holder, event.shortened)
+    tell_of_unseen(tx, item.nest, item.thread, event.unseen)
     match move := event.move:
         case Deliver():
             _deliver(tx, item, move)
@@ -50,11 +52,17 @@ def apply_move(tx: Tx, event: Moved) -> None:
             assert_never(move)
 
 
+def take_summary(tx: Tx, event: SummedUp) -> None:
+    item = tx.get(Item, tx.get(Job, event.job).item)
+    add_summary(tx, item, event.text, event.last)
+    host_for(tx, item).queue(tx, tx.brief(event.job, WorkTurn))  # the same turn, which it has not yet taken
+
+
 def _deliver(tx: Tx, item: Item, move: Deliver) -> None:
     record = tool_record(tx, item)
     task = task_text(tx, item)
     ran = deeds_on_record(tx, [action for action in record if action.recent or action.effect == "read"])
-    ran |= {"read"} if attachments.of_list(tx, item.list) else set()  # a small model reads them in its prompt
+    ran |= {"read"} if attachments.of_list(tx, item.list) else set()  # its prompt shows them
     failed = tx.column("select tool from actions where item = ? and state = 'failed'", item.id)
     claim = find_false_claim(move.result, task, ran, failed) or find_false_claim(move.remark, task, ran, failed)
     if claim is not None:
@@ -67,11 +75,7 @@ def _deliver(tx: Tx, item: Item, move: Deliver) -> None:
     elif item.helper:
         hand_back(tx, item, cite_for_item(tx, item, move.result))
     else:
-        # The person cannot open the nest's folder from a chat, so a file that was written is part of the result.
-        written = (json.loads(action.arguments) for action in record if action.tool == "write_file")
-        files = {file["path"]: file["text"].strip("\n") for file in written}
-        shown = "".join(f"\n\n`{path}`:\n\n{text}" for path, text in files.items() if text not in move.result)
-        result, left, remark = cite_for_item(tx, item, move.result + shown), move.left_for_person, move.remark
+        result, left, remark = cite_for_item(tx, item, move.result), move.left_for_person, move.remark
         tx.update(item, result=result, left_for_person=left, remark=remark, unreviewed=True, reviewer="")
         proceed(tx, item)
 
@@ -102,7 +106,7 @@ def post_saved(tx: Tx, event: ResultSaved) -> None:
     if item.helper:
         _post_part(tx, item, saved.text, event.path)
     else:
-        post_result(tx, item, event.path, saved.buttons)
+        post_result(tx, item, event.file, saved.buttons)
 
 
 def _post_part(tx: Tx, item: Item, text: str, file: str) -> None:

@@ -4,13 +4,14 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, Generic, Literal
 
+from crows.agent.tools.access import is_owners_alone
 from crows.agent.tools.actions import Action
-from crows.agent.tools.toolbox import is_owners_alone
 from crows.domain.flock import roster
 from crows.domain.items.item import Item
+from crows.domain.items.trail import Owner
 from crows.domain.nests.nest import TERMINAL, Nest, is_owner, may_approve
 from crows.engine.db import Stored
-from crows.engine.rows import Brief, PostRow, Thread
+from crows.engine.rows import Brief, PostRow
 from crows.engine.tx import B, Db, Tx
 from crows.events.loop import PostDelivered, PostFailed
 from crows.events.people import Person
@@ -110,15 +111,14 @@ def newest_for(db: Db, proposal: int | None) -> Approval | None:
     return db.first(Approval, "where proposal = ? order by id desc", proposal)
 
 
-def ask_approval(tx: Tx, row: Item | Thread, action: Action, requester: Person, *, granted: bool) -> Approval:
-    """Put up a card for an action of an item or a thread. Under a standing grant it is approved with no card."""
+def ask_approval(tx: Tx, row: Owner, action: Action, requester: Person, *, granted: bool) -> Approval:
+    """Put up a card for an action of an item or a talk. Under a standing grant it is approved with no card."""
     approval = Approval(action=action.id, item=action.item, nest=row.nest, requester=requester)
     if granted:
         _close(tx, tx.add(approval), "approved", "a standing grant")
         return approval
-    thread = row.thread if isinstance(row, Item) else row.id
     return _put_up(
-        tx, approval, PostRow(nest=row.nest, speaker=action.crow, thread=thread, list=row.list, item=action.item)
+        tx, approval, PostRow(nest=row.nest, speaker=action.crow, thread=row.thread, list=row.list, item=action.item)
     )
 
 

@@ -4,8 +4,9 @@ import re
 from typing import ClassVar, Literal
 
 from crows.domain.items.item import Item
+from crows.domain.items.trail import Owner, column_of
 from crows.engine.db import Stored
-from crows.engine.rows import Brief, Lane, Thread
+from crows.engine.rows import Brief, Lane
 from crows.engine.tx import Db, Tx
 from crows.events.files import StoredFile
 from crows.events.loop import Effect
@@ -23,8 +24,10 @@ class Action(Stored):
     json_columns = ("opened", "found", "files", "offers")
 
     item: int | None = None
+    talk: int | None = None
+    """The answer in a conversation that it is for, in place of an item."""
     thread: int | None = None
-    """The conversation that it belongs to, in place of an item."""
+    """That talk's thread."""
     crow: str
     tool: str
     effect: Effect
@@ -56,30 +59,27 @@ class WaitingCall(Stored):
     json_columns = ("move",)
 
     item: int | None = None
+    talk: int | None = None
     thread: int | None = None
     crow: str
     move: UseTool
 
 
-def _column(owner: Item | Thread) -> str:
-    return "item" if isinstance(owner, Item) else "thread"
+def waiting_calls(db: Db, owner: Owner) -> list[WaitingCall]:
+    return db.all(WaitingCall, f"where {column_of(owner)} = ? order by id", owner.id)
 
 
-def waiting_calls(db: Db, owner: Item | Thread) -> list[WaitingCall]:
-    return db.all(WaitingCall, f"where {_column(owner)} = ? order by id", owner.id)
+def drop_waiting_calls(tx: Tx, owner: Owner) -> None:
+    tx.execute(f"delete from calls where {column_of(owner)} = ?", owner.id)
 
 
-def drop_waiting_calls(tx: Tx, owner: Item | Thread) -> None:
-    tx.execute(f"delete from calls where {_column(owner)} = ?", owner.id)
+def open_action(db: Db, owner: Owner) -> Action | None:
+    """The call that an item or a talk is waiting on. It has one at most."""
+    return db.first(Action, f"where {column_of(owner)} = ? and {UNDECIDED}", owner.id)
 
 
-def open_action(db: Db, owner: Item | Thread) -> Action | None:
-    """The call that an item or a thread is waiting on. It has one at most."""
-    return db.first(Action, f"where {_column(owner)} = ? and {UNDECIDED}", owner.id)
-
-
-def tool_record(db: Db, item: Item) -> list[Action]:
-    return db.all(Action, "where item = ? and state = 'ran' order by id", item.id)
+def tool_record(db: Db, owner: Owner) -> list[Action]:
+    return db.all(Action, f"where {column_of(owner)} = ? and state = 'ran' order by id", owner.id)
 
 
 def recent_record(db: Db, item: Item) -> list[Action]:
@@ -95,7 +95,9 @@ def deeds_on_record(db: Db, actions: list[Action]) -> set[str]:
     """The tools that changed something; `read` if any read; and `look_up` if any brought words from beyond the nest."""
     tools = db.setup.started.tools
     deeds = {"read" if done.effect == "read" or _ONLY_READS.search(done.tool) else done.tool for done in actions}
-    return deeds | {"look_up" for done in actions if done.tool in tools and tools[done.tool].group}
+    deeds |= {"write_file" for done in actions if done.files}
+    looks_up = {"read_chat", "find_work", *(name for name, tool in tools.items() if tool.group)}
+    return deeds | {"look_up" for done in actions if done.tool in looks_up}
 
 
 class UseOfTool(Brief, kind="UseOfTool"):
@@ -103,3 +105,4 @@ class UseOfTool(Brief, kind="UseOfTool"):
 
     tool: str
     arguments: Text
+    talk: int | None = None

@@ -45,8 +45,11 @@ def attach(tx: Tx, files: Sequence[Attachment], *, todo: int | None, thread: int
     line = tx.value("select max(id) from lines") or 0
     for file in files:
         row = tx.add(Attached(list=todo, thread=thread, line=line, **file.model_dump(exclude={"material", "as_list"})))
-        name = re.sub(r"[^\w.-]+", "-", re.split(r"[/\\]", file.name)[-1])[-50:]
-        tx.update(row, path=f"attached/{row.id}-{name}")
+        tx.update(row, path=f"attached/{row.id}-{safe_name(file.name)}")
+
+
+def safe_name(name: str) -> str:
+    return re.sub(r"[^\w.-]+", "-", re.split(r"[/\\]", name)[-1])[-50:]
 
 
 def of_list(db: Db, todo: int) -> list[Attached]:

@@ -1,13 +1,10 @@
 """Web addresses in text: which may be opened unasked, and which were really read."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
-from crows.agent.tools.actions import tool_record
-from crows.domain.items.item import Item, TodoList
-from crows.domain.items.needs import needed_by
-from crows.domain.items.trail import task_text
-from crows.engine.tx import Db
+from crows.agent.tools.actions import Action
+from crows.agent.tools.attachments import Attached
 
 _TAIL = r"(?:[^\s<>()\[\]|\"`*]|\([^\s<>()]*\))*"  # brackets count only in pairs, as in Wikipedia's
 _LINK = re.compile(rf"\b(?:https?://|www\.){_TAIL}", re.IGNORECASE)
@@ -39,22 +36,15 @@ def is_among(address: str, typed: str, others: Iterable[str] = ()) -> bool:
     return _normalise(address) in map(_normalise, [*written, *others])
 
 
-def may_open(db: Db, item: Item, address: str) -> bool:
-    """Whether an address came from a person, a search or a page read. One that a model made up can carry data out."""
-    known = [
-        link for near in _with_needs(db, item) for done in tool_record(db, near) for link in (*done.found, *done.opened)
-    ]
-    return is_among(address, f"{task_text(db, item)}\n{db.get(TodoList, item.list).context}", known)
+def given_by(record: Iterable[Action], files: Iterable[Attached]) -> list[str]:
+    """The addresses that people's files, searches and pages gave. None of them can carry anything of ours out."""
+    found = [link for done in record for link in (*done.found, *done.opened)]
+    return found + [link for file in files for link in find_addresses(file.text)]
 
 
-def _with_needs(db: Db, item: Item) -> list[Item]:
-    return [item, *needed_by(db, item)]
-
-
-def cite_for_item(db: Db, item: Item, text: str) -> str:
-    read = [done.opened for near in _with_needs(db, item) for done in tool_record(db, near) if done.opened]
-    own = [done.opened[0] for done in tool_record(db, item) if done.opened]
-    return cite(text, own, [address for addresses in read for address in addresses])
+def cite_record(text: str, own: Sequence[Action], others: Sequence[Action] = ()) -> str:
+    opened = [address for done in (*own, *others) for address in done.opened]
+    return cite(text, [done.opened[0] for done in own if done.opened], opened)
 
 
 def cite(text: str, sources: Iterable[str] = (), opened: Iterable[str] = ()) -> str:

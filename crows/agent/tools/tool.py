@@ -10,6 +10,7 @@ from pydantic import BaseModel
 
 from crows.events.files import StoredFile
 from crows.events.loop import Effect, ToolFacts
+from crows.events.people import Attachment
 from crows.models.forms import Schema, field
 
 if TYPE_CHECKING:
@@ -37,6 +38,8 @@ class Output:
     """What it made for the person, who gets the last of each path with the result."""
     offers: tuple[str, ...] = ()
     """The names of tools that the crow is offered from now on."""
+    attached: tuple[Attachment, ...] = ()
+    """Other people's files that it fetched, which join the list's or the thread's own."""
 
 
 class OutcomeUnknown(Exception):

@@ -1,4 +1,4 @@
-"""The tools that exist, and which of them a crow may use where."""
+"""The tools that exist."""
 
 from collections.abc import Awaitable, Callable, Collection, Sequence
 from dataclasses import dataclass
@@ -6,7 +6,11 @@ from pathlib import Path
 from typing import Any
 
 from crows.agent.skills import Skill
+from crows.agent.tools.access import OF_EVERY_CROW
+from crows.agent.tools.chat import ReadChat
+from crows.agent.tools.earlier import ReadEarlier
 from crows.agent.tools.files import ListFiles, ReadFile
+from crows.agent.tools.finding import FindTools
 from crows.agent.tools.mail import SendMail
 from crows.agent.tools.past_work import FindWork, OpenWork
 from crows.agent.tools.python import RunPython
@@ -16,11 +20,8 @@ from crows.agent.tools.tool import Tool
 from crows.agent.tools.web import ReadPage
 from crows.agent.tools.writing import WriteFile
 from crows.clock import Clock
-from crows.domain.flock.harness import Harness
-from crows.domain.nests.members import workers
-from crows.domain.nests.nest import EVERY_TOOL, Nest
+from crows.domain.flock.harness import BASICS, Harness
 from crows.engine.feature import Registry
-from crows.engine.tx import Db
 from crows.port import Installation
 from crows.settings import Settings
 
@@ -52,8 +53,7 @@ class Toolset:
 
 def tool_names(features: Registry, servers: Collection[str] = ()) -> set[str]:
     """The names of the tools and groups that a crow's file may list."""
-    names = {tool.name for tool in (ListFiles, ReadFile, WriteFile, SendMail, ReadPage, WebSearch)} | {"web"}
-    names |= {FindWork.name, OpenWork.name, OpenSkill.name, RunPython.name}
+    names = {*BASICS, *OF_EVERY_CROW, SendMail.name, WebSearch.name, "web"}
     names |= {name for toolset in features.declared(Toolset, even_off=True) for name in toolset.names}
     return names | {server + end for server in servers for end in ("", "_*")}
 
@@ -63,7 +63,7 @@ def build_toolbox(
 ) -> dict[str, Tool[Any]]:
     """Our own tools. Those of MCP servers are added once the servers have listed them."""
     tools: list[Tool[Any]] = [ListFiles(), ReadFile(), WriteFile(), RunPython()]
-    tools += [FindWork(), OpenWork()]
+    tools += [ReadChat(), FindWork(), OpenWork(), ReadEarlier(), FindTools()]
     if skills:
         tools.append(OpenSkill(skills))
     if settings.smtp.host:
@@ -73,45 +73,3 @@ def build_toolbox(
     if settings.web.searxng or settings.web.brave_key:
         tools.append(WebSearch(settings.web, clock))
     return {tool.name: tool for tool in tools}
-
-
-def named_by(db: Db, names: Collection[str]) -> list[str]:
-    """The tools that these names of tools and groups stand for."""
-    return [name for name, tool in db.setup.started.tools.items() if name in names or tool.group in names]
-
-
-def is_from_server(db: Db, tool: str) -> bool:
-    facts = db.setup.started.tools.get(tool)
-    return facts is not None and facts.group not in ("", "web")
-
-
-def grantable(db: Db) -> list[str]:
-    """What `nest grant` offers: a server as a whole, and any other tool by itself."""
-    tools = db.setup.started.tools.items()
-    return list(dict.fromkeys(t.group if is_from_server(db, name) else name for name, t in tools if t.needs_grant))
-
-
-def granted(db: Db, nest: int) -> list[str]:
-    grants, tools = db.get(Nest, nest).tools, db.setup.started.tools
-    return [name for name in (tools if EVERY_TOOL in grants else named_by(db, grants)) if tools[name].needs_grant]
-
-
-def usable(db: Db, nest: int, crow: Harness) -> list[str]:
-    tools, allowed = db.setup.started.tools, granted(db, nest)
-    held = named_by(db, [*crow.tools, *(name for name, tool in tools.items() if tool.crow == crow.name)])
-    return [name for name in held if name in allowed or not tools[name].needs_grant]
-
-
-def is_owners_alone(db: Db, tool: str) -> bool:
-    facts = db.setup.started.tools.get(tool)
-    return facts is not None and facts.for_owner
-
-
-def tools_in_reach(db: Db, nest: int) -> dict[str, list[str]]:
-    """Each tool that goes beyond the nest's own files and that can really be used here, with the crows that can."""
-    tools, users = db.setup.started.tools, dict[str, list[str]]()
-    for crow in workers(db, nest):
-        for name in usable(db, nest, crow):
-            if tools[name].group or tools[name].effect == "outward":
-                users.setdefault(name, []).append(crow.name)
-    return users

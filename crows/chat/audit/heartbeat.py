@@ -6,7 +6,7 @@ from crows.agent.judge import SURE_AT
 from crows.chat.audit.judging import JudgeThread
 from crows.chat.audit.promises import NUDGE_AT
 from crows.chat.talk.debts import UNSETTLED, Debt, close_debt, open_debt, owed, stall
-from crows.chat.talk.turn import TalkTurn, first_turn, give_turn
+from crows.chat.talk.turn import TalkTurn, give_turn, owed_turn
 from crows.domain.nests.members import members
 from crows.domain.nests.nest import is_stopped
 from crows.domain.nests.threads import Line
@@ -125,7 +125,7 @@ def nudge(tx: Tx, event: DebtOverdue) -> None:
         stall(tx, debt, f"Stalled: {debt.crow} is no longer here to {matter}.")
     elif event.exhausted:
         stall(tx, debt, f"Stalled: {debt.crow} was nudged {debt.nudges} times, and did not {matter}.")
-    elif give_turn(tx, first_turn(tx, debt) if debt.kind == "answer" else _nudge_for(debt)):
+    elif give_turn(tx, owed_turn(tx, debt) if debt.kind == "answer" else _nudge_for(debt)):
         tx.update(debt, nudges=debt.nudges + 1)
 
 

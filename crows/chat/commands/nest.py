@@ -5,10 +5,10 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from crows.agent.tools.toolbox import grantable, granted, is_owners_alone, named_by
+from crows.agent.tools.access import grantable, granted, is_owners_alone, named_by
 from crows.chat.command import Call, Command, CommandError
 from crows.domain.flock import roster
-from crows.domain.nests.founding import NewChannel
+from crows.domain.nests.founding import ON_READING, NewChannel
 from crows.domain.nests.members import is_fixture, members
 from crows.domain.nests.nest import RESUME_FIRST, TERMINAL, Nest, is_stopped
 from crows.engine.feature import Hook
@@ -89,6 +89,13 @@ def _set_standing_grant(call: Call, what: str, tool: str, name: str) -> None:
     call.tx.update(call.nest, standing=[*others, f"{crow.name} {tool}"] if what == "grant" else others)
 
 
+def _set_reading(call: Call, value: str) -> None:
+    call.check_owner(f"turn reading {value}")
+    if value == "on" and not call.nest.reads:
+        call.announce(f"{call.person.name} turned reading on. {ON_READING}")
+    call.tx.update(call.nest, reads=value == "on")
+
+
 def _set_members(what: str, call: Call, value: str) -> None:
     tx, flock = call.tx, roster.flock(call.tx)
     names = [crow.name for crow in flock] if value == "all" else re.findall(r"(?!and\b)\b[\w-]+", value)
@@ -116,6 +123,7 @@ def describe_nest(db: Db, nest: Nest) -> str:
         "**This nest**\n"
         f"- Crows: {', '.join(crow.name for crow in members(db, nest.id))} (`nest add Rook`, `nest remove Rook`)\n"
         f"- Banter: {nest.banter} (`nest banter off`, `light` or `lively`)\n"
+        f"- Reading threads and this channel when asked: {'on' if nest.reads else 'off'} (owners: `nest reading off`)\n"
         f"{features}"
         f"- Who can approve: {approvers} (owners: `nest approvers @name`)\n"
         f"- Tools with the owner's credentials: {tools} (owners: `nest grant send_mail`, `nest revoke send_mail`)\n\n"
@@ -127,6 +135,7 @@ def _suggest(db: Db, nest: Nest | None) -> list[str]:
     movable = [crow.name for crow in roster.flock(db) if not is_fixture(db, crow)]
     changes = [f"{'add' if nest and name in nest.absent else 'remove'} {name}" for name in movable]
     changes += [f"banter {level}" for level in ("off", "light", "lively")] + ["members all", "approvers none"]
+    changes += ["reading on", "reading off"]
     return changes + [f"{what} {tool}" for tool in grantable(db) for what in ("grant", "revoke")]
 
 
@@ -146,6 +155,7 @@ COMMANDS = [
     Command("nest", _make_channel, r"new \S+"),
     nest_command("approvers", "(?: none| @.*)?", _set_approvers),
     nest_command("banter", "(?: off| light| lively)?", lambda call, level: call.tx.update(call.nest, banter=level)),
+    nest_command("reading", "(?: on| off)?", _set_reading),
     *(nest_command(word, _TOOL, partial(_set_tool, word)) for word in ("grant", "revoke")),
     *(nest_command(word, _NAMES, partial(_set_members, word)) for word in ("members", "add", "remove")),
 ]

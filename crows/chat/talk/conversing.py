@@ -1,91 +1,123 @@
 """The job in which a crow takes a turn in a conversation."""
 
 import re
+from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
 from crows.agent.claims import find_false_claim
 from crows.agent.context import JobContext
+from crows.agent.history import MOST_CALLS, store_answer, tool_calls_in
 from crows.agent.moves import is_pass, optional, required
-from crows.agent.tools import attachments
-from crows.agent.tools.actions import deeds_on_record, tool_record
-from crows.agent.turn import Redraft, Turn, run_turn
+from crows.agent.offering import offer_tools
+from crows.agent.summing import Piece, pieces_of, sum_up_if_full
+from crows.agent.tools.actions import Action, deeds_on_record, tool_record
+from crows.agent.turn import Redraft, Turn, model_for, run_turn
 from crows.agent.vetting import judge_for
 from crows.chat.talk import errands, small
-from crows.chat.talk.budget import describe_left
-from crows.chat.talk.debts import Debt, may_be_settled, owed
+from crows.chat.talk.debts import Debt
+from crows.chat.talk.hosting import record_in_thread, tools_in_talk, typed_in
+from crows.chat.talk.reading import read_thread
+from crows.chat.talk.scene import Scene, set_scene
 from crows.chat.talk.turn import AMONG_CROWS, TalkTurn
 from crows.domain.flock import roster
-from crows.domain.flock.harness import Harness
-from crows.domain.items.item import ICONS, TodoList, items_of, tally
-from crows.domain.nests.members import members
-from crows.domain.nests.threads import Line, tail
-from crows.engine.rows import PostRow
+from crows.domain.flock.harness import BASICS, Harness
+from crows.domain.nests.threads import tail
 from crows.engine.runner import JobError
-from crows.events.moves import Deliver, GiveBack, Pass, Say, TalkMove
-from crows.events.room import Answered, Draft
+from crows.engine.tx import Db
+from crows.events.moves import Deliver, Errand, GiveBack, Pass, Say, TakeList, TalkMove
+from crows.events.room import Answered, Draft, TalkSummedUp, ThreadRead
 from crows.models.forms import Form, field
+from crows.models.window import estimate_tokens
 
-_ITEMS_IN_A_PROMPT = 20
-_FILES_IN_A_PROMPT = 3
-_TO_PEOPLE = ("asked", "relayed", "nudged")
 _PROGRESS = re.compile(
     r"(?=.{,160}$).*\b(still (on it|working|at it)|working on it|(nearly|almost) (there|done|ready)|bear with me)", re.I
 )
 
 
-async def converse(ctx: JobContext, turn: TalkTurn) -> Answered:
-    db, crow, sizes = ctx.db, roster.named(ctx.db, turn.crow, "assistant"), ctx.models["worker"].profile.sizes
+async def converse(ctx: JobContext, turn: TalkTurn) -> Answered | ThreadRead | TalkSummedUp:
+    db, crow = ctx.db, roster.named(ctx.db, turn.crow, "assistant")
     on_duty = turn.said is not None and crow.role in ("assistant", "triager") and crow.is_at_least("fledgling")
     words = errands.words_for(db, crow, turn.said) if on_duty and turn.said else ""
     if errand := errands.recognise(db, words):
         return Answered(job=ctx.job.id, move=errand)
+    if read := await read_thread(ctx, turn):
+        return read
+    if turn.is_list:
+        return Answered(job=ctx.job.id, move=TakeList(text=""))
 
-    line, debt = db.first(Line, "where id = ?", turn.line), db.first(Debt, "where id = ?", turn.debt)
-    quoted = db.first(PostRow, "where id = ?", turn.quoted)
-    items = items_of(db, turn.about) if turn.about else []
-    promises = owed(db, turn.thread, crow.name, "promise")
-    earlier = [] if turn.cue == "banter" else tail(db, turn.thread, sizes.lines or crow.context.thread_messages)
-    to_person = turn.cue in _TO_PEOPLE and line is not None
-    memories = await ctx.roost.recall(ctx.job.nest, line.text, crow.context) if to_person and line else []
-    values: dict[str, object] = {
-        "memories": memories,
-        "errand": words,
-        "cue": turn.cue,
-        "line": line,
-        "debt": debt,
-        "may_pass": debt is not None and may_be_settled(db, debt),
-        "lines": [other for other in earlier if turn.cue == "nudged" or other.id != turn.line],
-        "quoted": quoted if quoted and quoted.note else None,
-        "files": attachments.of_thread(db, turn.thread, earlier[0].id)[-_FILES_IN_A_PROMPT:] if earlier else [],
-        "file_chars": sizes.file or db.settings.limits.item_chars,
-        "promises": promises,
-        "left": describe_left(db, turn.thread) if turn.cue in AMONG_CROWS else "",
-        "todo": db.first(TodoList, "where id = ?", turn.about),
-        "items": sorted(items, key=lambda item: list(ICONS).index(item.state))[:_ITEMS_IN_A_PROMPT],
-        "tally": tally(items),
-        "flock": members(db, ctx.job.nest),
-    }
-    ran = deeds_on_record(db, [action for item in items[:_ITEMS_IN_A_PROMPT] for action in tool_record(db, item)])
-    forms = _forms(crow, turn, debt, bool(promises), line.text if line and line.person else "", ran)
-    if on_duty:
-        forms += errands.forms(ctx, crow, "\n".join(one.text for one in earlier if one.person))
-    elif turn.said is not None:
-        forms.append(errands.REMEMBER)
-    checks, prose = [partial(_judge, ctx, crow, earlier)] * to_person, next(iter(forms[0].fields))
-    speaking = Turn(crow, "chat/talk/talk.j2", values, forms, prose=prose, in_voice=True, small=small.talk)
-    move, drafts, _ = await run_turn(ctx, speaking.but(checks=checks, drafts=Redraft()))
-    if isinstance(move, Say | Deliver) and drafts and drafts[-1].fault:
-        raise JobError("barred", f"Two drafts were held back: {drafts[-1].fault}.")
-    return Answered(job=ctx.job.id, move=move, drafts=drafts, recalled=[memory.id for memory in memories])
+    scene = await set_scene(ctx, turn, crow)
+    forms = _forms(crow, turn, scene.debt, bool(scene.values["promises"]), scene.asked, _deeds(db, scene))
+    if turn.said is not None:
+        forms += errands.forms(ctx, crow, turn.said, typed_in(db, scene.conversation), on_duty)
+    forms += _tool_forms(ctx, turn, scene)
+    checks, prose = [partial(_judge, ctx, crow, scene)] * scene.to_person, next(iter(forms[0].fields))
+    speaking = Turn(crow, "chat/talk/talk.j2", scene.values | {"errand": words}, forms, prose=prose, in_voice=True)
+    speaking = speaking.but(history=scene.history.messages, pictures=scene.showing.pictures, most_calls=MOST_CALLS)
+    speaking = speaking.but(at=scene.talk and scene.talk.at, asker=turn.said and turn.said.person)
+    if summed := await _sum_up(ctx, speaking, scene):
+        return summed
+    result = await run_turn(ctx, speaking.but(checks=checks, drafts=Redraft(), small=small.talk))
+    calls = tool_calls_in(result)
+    move, *then = calls or _speech_first(result.answer.moves if result.answer else [result.move])
+    if isinstance(move, Say | Deliver) and result.drafts and result.drafts[-1].fault:
+        raise JobError("barred", f"Two drafts were held back: {result.drafts[-1].fault}.")
+    return Answered(
+        job=ctx.job.id,
+        move=move,
+        then=then,
+        drafts=result.drafts,
+        recalled=[memory.id for memory in scene.values["memories"]],
+        answer=store_answer(result, model_for(ctx, crow).profile) if calls else "",
+        shortened=ctx.shortened,
+        unseen=scene.showing.unseen(result),
+    )
 
 
-async def _judge(ctx: JobContext, crow: Harness, lines: list[Line], move: TalkMove) -> Draft | None:
+def _deeds(db: Db, scene: Scene) -> set[str]:
+    of_items = [action for item in scene.values["items"] for action in tool_record(db, item)]
+    ran = deeds_on_record(db, [*of_items, *record_in_thread(db, scene.conversation.thread.id)])
+    return ran | {"read"} if scene.conversation.has_read else ran
+
+
+def _tool_forms(ctx: JobContext, turn: TalkTurn, scene: Scene) -> list[Form[TalkMove]]:
+    """An answer that goes back to another nest gets no tools, so that nothing read here can leave with it."""
+    if turn.cue in ("banter", "introduce") or (scene.debt and scene.debt.back_to):
+        return []
+    wanted = [*BASICS, *["read_earlier"] * bool(scene.conversation.has_earlier or scene.summary)]
+    tried = ctx.db.all(Action, "where thread = ? order by id desc limit 100", turn.thread)[::-1]
+    forms = offer_tools(ctx, tools_in_talk(ctx.db, ctx.job.nest, turn.crow), scene.asked, wanted, tried)
+    return [replace(form, listed=False) if turn.last else form for form in forms]
+
+
+async def _sum_up(ctx: JobContext, turn: Turn[TalkMove], scene: Scene) -> TalkSummedUp | None:
+    """Sum up the thread's oldest messages or this answer's oldest steps, whichever take more room."""
+    said = [Piece(entry.place, str(entry), estimate_tokens(entry.text)) for entry in scene.values["entries"]]
+    steps = pieces_of(scene.steps)
+    of_thread = sum(piece.tokens for piece in said) >= sum(piece.tokens for piece in steps)
+    pieces, before = (said, scene.conversation.summary) if of_thread else (steps, scene.summary)
+    summed = await sum_up_if_full(ctx, turn, pieces, before, scene.asked)
+    return summed and TalkSummedUp(job=ctx.job.id, text=summed.text, last=summed.last, of_thread=of_thread)
+
+
+def _speech_first(moves: Sequence[TalkMove]) -> list[TalkMove]:
+    """One answer makes one post, and then runs each of its errands."""
+    speech = [move for move in moves if isinstance(move, Say | Deliver | GiveBack)]
+    if len(speech) > 1 and all(isinstance(move, Say) for move in speech):
+        text = "\n\n".join(move.text for move in speech if isinstance(move, Say))
+        speech = [speech[-1].model_copy(update={"text": text})]
+    speech.sort(key=lambda move: isinstance(move, Say))
+    return [*speech[:1], *(move for move in moves if isinstance(move, Errand))] or [moves[0]]
+
+
+async def _judge(ctx: JobContext, crow: Harness, scene: Scene, move: TalkMove) -> Draft | None:
     if not isinstance(move, Say | Deliver):
         return None
     text = move.text if isinstance(move, Say) else move.result
+    lines = tail(ctx.db, scene.conversation.thread.id, 4)
     try:
-        return await judge_for(ctx, crow).answer(lines, text)
+        return await judge_for(ctx, crow).answer(lines, text, has_read=scene.conversation.has_read or bool(scene.steps))
     except JobError:  # with the judge down, a person still gets the answer, which has passed the hard rules
         return Draft(text=text, score=0)
 

@@ -7,6 +7,7 @@ from typing import Any, Generic, NamedTuple, TypeVar, get_args
 
 from crows.agent.context import JobContext
 from crows.agent.moves import optional, pick_crow, required
+from crows.agent.tools.access import usable
 from crows.agent.tools.links import find_openable, is_among
 from crows.chat.talk.address import find_address
 from crows.chat.talk.turn import TalkTurn
@@ -71,16 +72,23 @@ def _read_list(tasks: str, typed: str) -> TalkMove:
     return TakeList(text=tasks)
 
 
-def forms(ctx: JobContext, crow: Harness, typed: str) -> list[Form[TalkMove]]:
+def forms(ctx: JobContext, crow: Harness, said: Said, typed: str, on_duty: bool) -> list[Form[TalkMove]]:
+    """Any crow can keep a fact. One that holds a tool which works only on an item can start a list too."""
     names = [other.name for other in roster.flock(ctx.db) if other.name != crow.name]
     text = field("string")
     known = {kind.move.model_fields["move"].default for kind in ctx.db.features.declared(ErrandKind)}
     forms = [
         Form(
             "take_list",
-            "Have the flock work and check one or more tasks that the person wants done.",
+            "Have the flock work and check tasks that the person wants done. It gets this thread and its files.",
             {"tasks": field("string", 'one a line, after "- ", in the person\'s words and with every detail')},
             lambda given: _read_list(required(given, "tasks"), typed),
+        ),
+        Form(
+            "take_as_list",
+            "What the person attached or pasted is itself a to-do list: have the flock work its items.",
+            {},
+            lambda _: TakeList(text=""),
         ),
         REMEMBER,
         Form("status", "Show where the lists stand, from the records.", {}, lambda _: ShowStatus()),
@@ -140,6 +148,11 @@ def forms(ctx: JobContext, crow: Harness, typed: str) -> list[Form[TalkMove]]:
             ),
         ),
     ]
+    if not on_duty:
+        guarded = any(ctx.db.setup.started.tools[name].guarded for name in usable(ctx.db, ctx.job.nest, crow))
+        known &= {"remember", "take_list"} if guarded else {"remember"}
+    elif said.attached or not all(file.material for file in said.files):
+        known.add("take_as_list")
     return [form for form in forms if form.name in known]
 
 

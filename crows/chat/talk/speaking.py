@@ -3,22 +3,26 @@
 from rapidfuzz import fuzz
 
 from crows.agent.approvals.choice import Choice
+from crows.agent.handing_back import files_made, post_files, tell_of_unseen
 from crows.agent.roost.memory import describe_recalled
-from crows.agent.tools.links import cite
+from crows.agent.tools.actions import tool_record
+from crows.agent.tools.links import cite_record
 from crows.chat.talk.address import names_called
 from crows.chat.talk.budget import describe_left
 from crows.chat.talk.debts import Debt, close_debt, may_be_settled, open_debt, owed, set_back
+from crows.chat.talk.hosting import make_calls, record_in_thread
 from crows.chat.talk.turn import AMONG_CROWS, HoldsFloor, TalkTurn, give_turn
 from crows.domain.flock import roster
 from crows.domain.flock.harness import NO_JOB
 from crows.domain.nests.members import members
 from crows.domain.nests.nest import Nest
 from crows.domain.nests.speech import announce, say
+from crows.domain.nests.talks import Talk
 from crows.domain.nests.threads import Line, LineKind, tail
-from crows.engine.rows import Job, Thread
+from crows.engine.rows import Job, PostRow, Thread
 from crows.engine.tx import Tx
 from crows.events.loop import JobFailed
-from crows.events.moves import Deliver, GiveBack, Pass, Say
+from crows.events.moves import Deliver, GiveBack, Pass, Say, UseTool
 from crows.events.room import Answered, Chosen
 from crows.events.views import Note
 from crows.wording import shorten
@@ -32,14 +36,23 @@ def apply_talk(tx: Tx, event: Answered) -> None:
     job = tx.get(Job, event.job)
     turn, move = tx.brief(job, TalkTurn), event.move
     debt = tx.first(Debt, "where id = ? and state = 'open'", turn.debt)
-    if isinstance(move, Pass):
+    tell_of_unseen(tx, job.nest, turn.thread, event.unseen)
+    if isinstance(move, UseTool):
+        make_calls(tx, event, [one for one in (move, *event.then) if isinstance(one, UseTool)])
+    elif isinstance(move, Pass):
         if debt is not None and (may_be_settled(tx, debt) or debt.kind == "owner"):
             close_debt(tx, debt, "cleared")  # the crow knows best whether it owes anything
     elif not isinstance(move, Say | Deliver | GiveBack):
         if debt is not None:
             close_debt(tx, debt, "kept")  # the errand's own rule answers
+        if turn.talk:
+            like = PostRow(nest=job.nest, speaker=turn.crow, thread=turn.thread, rank=0)
+            post_files(tx, like, files_made(tool_record(tx, tx.get(Talk, turn.talk))))
     elif not _is_surplus(tx, job, turn, move):
-        _speak(tx, job, turn, move, debt, describe_recalled(tx, job.nest, event.recalled))
+        cut = event.shortened and f"Check it: {event.shortened}"
+        _speak(
+            tx, job, turn, move, debt, " · ".join(filter(None, [describe_recalled(tx, job.nest, event.recalled), cut]))
+        )
 
 
 def _is_surplus(tx: Tx, job: Job, turn: TalkTurn, move: Say | Deliver | GiveBack) -> bool:
@@ -71,7 +84,9 @@ def _is_surplus(tx: Tx, job: Job, turn: TalkTurn, move: Say | Deliver | GiveBack
     return False
 
 
-def _speak(tx: Tx, job: Job, turn: TalkTurn, move: Say | Deliver | GiveBack, debt: Debt | None, recalled: str) -> None:
+def _speak(
+    tx: Tx, job: Job, turn: TalkTurn, move: Say | Deliver | GiveBack, debt: Debt | None, small_print: str
+) -> None:
     text = move.text if isinstance(move, Say) else move.result if isinstance(move, Deliver) else move.reason
     if turn.cue == "introduce" and roster.named(tx, turn.crow).job == NO_JOB:
         text += f"\n\n{ASKS_FOR_A_JOB}"
@@ -80,18 +95,12 @@ def _speak(tx: Tx, job: Job, turn: TalkTurn, move: Say | Deliver | GiveBack, deb
     line = Line(thread=turn.thread, speaker=turn.crow, text=text, kind=kind, answers=turn.line)
     line.judged = kind in ("ack", "banter") or turn.cue == "introduce"
     footer = describe_left(tx, turn.thread) if turn.cue in AMONG_CROWS else "Claimed" if turn.cue == "relayed" else ""
-    footer = " · ".join(filter(None, [footer, recalled]))
+    footer = " · ".join(filter(None, [footer, small_print]))
     rank = 2 if turn.cue == "banter" else int(turn.cue in AMONG_CROWS)
-    say(
-        tx,
-        job.nest,
-        turn.crow,
-        Note(text=cite(text), footer=footer),
-        thread=turn.thread,
-        list=job.list,
-        rank=rank,
-        line=line,
-    )
+    record = tool_record(tx, tx.get(Talk, turn.talk)) if turn.talk else []
+    note = Note(text=cite_record(text, record, record_in_thread(tx, turn.thread)), footer=footer)
+    post = say(tx, job.nest, turn.crow, note, thread=turn.thread, list=job.list, rank=rank, line=line)
+    post_files(tx, post, files_made(record))
 
     _settle(tx, turn, move, debt, line)
     if kind == "correction" and earlier is not None:

@@ -10,15 +10,18 @@ from crows.domain.flock.harness import Harness
 from crows.domain.nests.members import members
 from crows.domain.nests.nest import ensure_nest, is_stopped
 from crows.domain.nests.speech import answer
+from crows.domain.nests.talks import Talk
 from crows.domain.nests.threads import hear_person, thread_for_answer
 from crows.engine.feature import Hook
 from crows.engine.rows import Brief, Job, PostRow, Thread, of_kind
 from crows.engine.tx import Db, Tx
-from crows.events.people import Said
+from crows.events.people import Attachment, Said
+from crows.events.text import Text
 
 Cue = Literal["asked", "relayed", "introduce", "mentioned", "nudged", "banter"]
 
 _RANKS: dict[Cue, int] = {"asked": 0, "relayed": 0, "introduce": 0, "mentioned": 5, "nudged": 5, "banter": 9}
+PASTED = "pasted.txt"
 AMONG_CROWS = ("mentioned", "nudged", "banter")
 """The cues whose turns cost an exchange."""
 
@@ -38,6 +41,14 @@ class TalkTurn(Brief, kind="TalkTurn"):
     """The post that the person replied to."""
     about: int | None = None
     """The list that the conversation is most likely about."""
+    is_list: bool = False
+    """The message is plainly a list, so once the thread has been read, no model is needed."""
+    has_read: bool = False
+    gap: Text = ""
+    """What could not be read of the thread, and why."""
+    talk: int | None = None
+    """Set once the crow has called a tool for this answer."""
+    last: bool = False
 
 
 class HoldsFloor(Hook[Callable[[Db, int], bool]]):
@@ -55,7 +66,7 @@ def give_turn(tx: Tx, turn: TalkTurn) -> bool:
     thread = tx.get(Thread, turn.thread)
     if is_stopped(tx, thread.nest) or turn.crow not in (crow.name for crow in members(tx, thread.nest)):
         return False
-    if turn.cue in AMONG_CROWS and not spend_exchange(tx, thread.id, banter=turn.cue == "banter"):
+    if turn.cue in AMONG_CROWS and turn.talk is None and not spend_exchange(tx, thread.id, banter=turn.cue == "banter"):
         return False
     tx.queue(
         turn, thread.nest, list=thread.list if turn.cue == "banter" else None, thread=thread.id, rank=_RANKS[turn.cue]
@@ -63,29 +74,41 @@ def give_turn(tx: Tx, turn: TalkTurn) -> bool:
     return True
 
 
-def first_turn(tx: Tx, debt: Debt) -> TalkTurn:
-    """The turn in which a crow was to give an answer that it owes, with the person's request and all."""
-    clause = f"where thread = ? and {of_kind(TalkTurn)} and json_extract(brief, '$.debt') = ? order by id"
+def owed_turn(tx: Tx, debt: Debt) -> TalkTurn:
+    """The turn in which a crow was to give an answer that it owes, with the request and any calls so far."""
+    clause = f"where thread = ? and {of_kind(TalkTurn)} and json_extract(brief, '$.debt') = ? order by id desc"
     job = tx.first(Job, clause, debt.thread, debt.id)
     unasked = TalkTurn(crow=debt.crow, thread=debt.thread, cue="relayed", line=debt.line, debt=debt.id)
-    return tx.brief(job, TalkTurn) if job else unasked
+    turn = tx.brief(job, TalkTurn) if job else unasked
+    talk = tx.first(Talk, "where job = ?", job and job.id)
+    return turn.model_copy(update={"talk": talk.id}) if talk else turn
 
 
-def ask_crow(tx: Tx, said: Said, crow: Harness, quoted: PostRow | None, about: int | None) -> None:
+def ask_crow(
+    tx: Tx, said: Said, crow: Harness, quoted: PostRow | None, about: int | None, is_list: bool = False
+) -> None:
     """Have a crow answer a person. One mention gets one answer, from that crow, in that thread."""
     nest = ensure_nest(tx, said.place, said.person)
     if is_stopped(tx, nest.id):
         tx.reply('The flock is stopped here, so nobody will answer. Say "resume" to go on.')
         return
     most = tx.settings.limits.item_chars
-    if len(words := f"{said.text}\n\n{said.attached}".strip()) > most:
+    if len(words := said.text.strip()) > most:
         answer(tx, said, f"That is {len(words):,} characters, and a crow reads {most:,} at once (limits.item_chars).")
         return
     thread = thread_for_answer(tx, nest, said).id
-    line = hear_person(tx, thread, said.person, words or ("(See the file.)" if said.files else "Hello?"))
-    attach(tx, said.files, todo=tx.get(Thread, thread).list, thread=thread)
+    line = hear_person(
+        tx, thread, said.person, words or ("(See the file.)" if said.files or said.attached else "Hello?"), said.message
+    )
+    attach(tx, files_of(said), todo=tx.get(Thread, thread).list, thread=thread)
     debt = open_debt(
         tx, Debt(thread=thread, kind="answer", crow=crow.name, line=line.id, request=line.id, quote=line.text)
     )
     turn = TalkTurn(crow=crow.name, thread=thread, cue="asked", line=line.id, request=line.id, debt=debt.id, said=said)
-    give_turn(tx, turn.model_copy(update={"quoted": quoted.id if quoted else None, "about": about}))
+    give_turn(tx, turn.model_copy(update={"quoted": quoted.id if quoted else None, "about": about, "is_list": is_list}))
+
+
+def files_of(said: Said) -> list[Attachment]:
+    """A message's files. What was pasted or forwarded is one too, since it is material and not their own words."""
+    pasted = Attachment(name=PASTED, text=said.attached, about="pasted or forwarded")
+    return [*said.files, *[pasted] * bool(said.attached)]

@@ -20,6 +20,8 @@ Trust = Literal["nestling", "fledgling", "flier", "veteran"]
 
 LADDER: tuple[Trust, ...] = get_args(Trust)
 NO_JOB = "Anything that no other crow covers"
+BASICS = ("list_files", "read_file", "write_file", "run_python", "read_page", "read_chat", "find_work", "open_work")
+"""The tools that need no set-up and no grant. A crow's file can name them all as `basic_tools`."""
 DEFAULT_FLOCK = Path(__file__).parent / "default"
 
 _SPARE_EMOJI = ("bird", "owl", "eagle", "duck", "parrot", "swan", "peacock", "flamingo", "penguin", "dodo", "rooster")
@@ -39,6 +41,10 @@ def _check_colour(colour: str) -> str:
     return colour
 
 
+def _spell_out(tools: tuple[str, ...]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(one for name in tools for one in (BASICS if name == "basic_tools" else (name,))))
+
+
 class Sampling(Section):
     temperature: Annotated[float, Field(ge=0, le=2)] = 0.6
     max_tokens: PositiveInt | None = None
@@ -50,8 +56,8 @@ class CrowLimits(Section):
 
 
 class Context(Section):
-    thread_messages: PositiveInt = 8
-    excerpt_chars: PositiveInt = 3000
+    thread_messages: PositiveInt | None = None
+    excerpt_chars: PositiveInt = 50_000
     facts: NonNegativeInt = 8
     lessons: NonNegativeInt = 3
 
@@ -66,7 +72,7 @@ class Harness(Section):
     voice: str = "Plain, brief and helpful."
     prompt: str = ""
     output: tuple[str, ...] = ()
-    tools: tuple[str, ...] = ("list_files", "read_file", "write_file", "read_page")
+    tools: Annotated[tuple[str, ...], AfterValidator(_spell_out)] = BASICS
     trust: Trust = "fledgling"
     status: Literal["active", "paused", "retired"] = "active"
     model: str | None = None
@@ -100,7 +106,7 @@ def load_flock(folder: Path | None, tools: set[str], most: int) -> list[Harness]
                 raise CrowsError(f"{path}: name is also the name in {seen[key]}")
             seen[key] = path
             if source == DEFAULT_FLOCK:  # it may name the tool of a feature that is off
-                fields = fields | {"tools": [name for name in fields["tools"] if name in tools]}
+                fields = fields | {"tools": [name for name in fields["tools"] if name in (*tools, "basic_tools")]}
             flock[key] = _check(path, merge(flock[key].model_dump(), fields) if key in flock else fields, tools)
     if (size := sum(crow.status != "retired" for crow in flock.values())) > most:
         raise CrowsError(f"{folder} makes {size} crows, and the limit is {most} (limits.crows).")

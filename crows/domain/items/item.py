@@ -102,6 +102,8 @@ class Item(Stored):
     """The crow that holds the claim during a hand-off."""
     reviewer: str = ""
     turns: int = 0
+    began_at: float | None = None
+    """When its turns began, which is the time that its prompts give, so that they stay the same."""
     failed_reviews: int = 0
     woken: bool = False
     """A person has set it going again since the last report."""

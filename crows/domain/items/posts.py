@@ -1,5 +1,6 @@
 """Posts about one item."""
 
+from crows.engine.rows import PostRow
 from collections.abc import Sequence
 
 from crows.domain.items.item import Item, TodoList
@@ -19,7 +20,7 @@ def post_about(
     buttons: Sequence[Button] = (),
     ping: bool = False,
     main: bool = False,
-) -> None:
+) -> PostRow:
     """Post about an item in its thread. The board and the report link to its latest `main` post."""
     todo = tx.get(TodoList, item.list)
     note = Note(text=text, footer=footer, buttons=tuple(buttons))
@@ -27,6 +28,7 @@ def post_about(
     post = say(tx, item.nest, crow, note, thread=thread, list=item.list, item=item.id, ping=person)
     if main:
         tx.update(item, post=post.id)
+    return post
 
 
 def heading(item: Item) -> str:

@@ -1,56 +1,94 @@
-"""What has happened on an item that its next turn must know."""
+"""What has happened on an item, or in a talk, that its next turn must know."""
 
 from typing import Literal
 
 from crows.domain.items.item import Item
+from crows.domain.nests.talks import Talk
 from crows.engine.db import Stored
 from crows.engine.tx import Db, Tx
 from crows.events.text import Text
 from crows.wording import excerpt
 
 StepKind = Literal[
-    "person", "question", "feedback", "request", "returned", "tool", "notice", "plan", "answer", "picture", "shortened"
+    "person",
+    "question",
+    "feedback",
+    "request",
+    "returned",
+    "tool",
+    "notice",
+    "plan",
+    "answer",
+    "picture",
+    "shortened",
+    "summary",
 ]
 ASIDES = ("answer", "picture", "shortened")
 """Steps that no prompt puts into words: a model's own message, a tool's picture, and what a prompt had no room for."""
 _ARROW = "\n→ "
 
+Owner = Item | Talk
+"""What has steps and tool calls."""
+
 
 class Step(Stored):
     table = "steps"
 
-    item: int
+    item: int | None = None
+    talk: int | None = None
     kind: StepKind
     who: str
     text: Text
     call: str = ""
     """The id of the model's tool call that this answers."""
+    summed: bool = False
+    """Whether a summary stands in its place in prompts."""
 
     @property
     def outcome(self) -> str:
         """What a tool gave."""
         return self.text.partition(_ARROW)[2]
 
-    def excerpt(self, length: int) -> str:
+    def excerpt(self, length: int | None) -> str:
         """Its text in about `length` characters. In a tool's step, the arguments give way to the outcome."""
+        if length is None:
+            return self.text
         call, arrow, outcome = self.text.partition(_ARROW) if self.kind == "tool" else ("", "", self.text)
         call = excerpt(call, max(length // 5, length - len(outcome)))
         return call + arrow + excerpt(outcome, length - min(len(call), length // 5))
 
 
-def add_step(tx: Tx, item: Item, kind: StepKind, who: str, text: str, call: str = "") -> Step:
+def column_of(owner: Owner) -> str:
+    return "item" if isinstance(owner, Item) else "talk"
+
+
+def add_step(tx: Tx, owner: Owner, kind: StepKind, who: str, text: str, call: str = "") -> Step:
     if kind == "person":
-        tx.execute("update actions set recent = 0 where item = ? and state = 'ran'", item.id)
-    return tx.add(Step(item=item.id, kind=kind, who=who, text=text, call=call))
+        tx.execute(f"update actions set recent = 0 where {column_of(owner)} = ? and state = 'ran'", owner.id)
+    return tx.add(Step(kind=kind, who=who, text=text, call=call, **{column_of(owner): owner.id}))
 
 
-def add_tool_step(tx: Tx, item: Item, tool: str, shown: str, ok: bool, output: str, call: str = "") -> None:
+def add_tool_step(tx: Tx, owner: Owner, tool: str, shown: str, ok: bool, output: str, call: str = "") -> None:
     text = shown.replace(_ARROW, "\n → ") + _ARROW + (output if ok else f"Failed: {output}")
-    add_step(tx, item, "tool", tool, text, call)
+    add_step(tx, owner, "tool", tool, text, call)
 
 
-def trail(db: Db, item: Item, *, asides: bool = False) -> list[Step]:
-    return db.all(Step, f"where item = ? and (? or kind not in {ASIDES}) order by id", item.id, asides)
+def add_summary(tx: Tx, owner: Owner, text: str, last: int) -> None:
+    """Put a summary in the place of the steps up to `last`, and of any summary before. What people said stays."""
+    older = "kind = 'summary' or (id <= ? and kind not in ('person', 'question', 'request'))"
+    tx.execute(f"update steps set summed = 1 where {column_of(owner)} = ? and ({older})", owner.id, last)
+    add_step(tx, owner, "summary", "", text)
+
+
+def trail(db: Db, owner: Owner, *, asides: bool = False) -> list[Step]:
+    """The steps that a prompt holds, with any summary first."""
+    clause = f"where {column_of(owner)} = ? and not summed and (? or kind not in {ASIDES})"
+    return db.all(Step, f"{clause} order by kind != 'summary', id", owner.id, asides)
+
+
+def summed_steps(db: Db, owner: Owner) -> list[Step]:
+    told = f"kind not in {(*ASIDES, 'summary')}"
+    return db.all(Step, f"where {column_of(owner)} = ? and summed and {told} order by id", owner.id)
 
 
 def find_shortened(db: Db, item: Item) -> Step | None:

@@ -17,6 +17,11 @@ from crows.events.work import ChannelMade
 from crows.port import Adapter, Platform, TryLater, Undeliverable
 from crows.wording import join
 
+ON_READING = (
+    "When you call on one of us, it reads that thread, and this channel if you ask about it, and that goes to the "
+    "model's provider. An owner can say `nest reading off`."
+)
+
 
 def _welcome(db: Db, nest: Nest) -> str:
     host = roster.first(db, "assistant").name
@@ -25,7 +30,7 @@ def _welcome(db: Db, nest: Nest) -> str:
         f"Hello! I'm {host}, and this channel is now a nest: a home for me and {join(others)}. "
         "Hand us a to-do list with `/crows` (`/crows add` on Discord), and we bring back checked work. "
         f"Ask one of us with `@{workers(db, nest.id)[0].name} …`, or try `/crows help`. "
-        "We ask before anything leaves the room, and anyone can say `stop`."
+        f"We ask before we send anything, and anyone can say `stop`. {ON_READING}"
     )
 
 

@@ -1,4 +1,4 @@
-"""Threads, and the little of their conversation that prompts get to see."""
+"""Threads, and what was said in them."""
 
 from typing import Literal
 
@@ -30,17 +30,31 @@ class Line(Stored):
     at: float = 0
 
 
+class ReadBack(Stored):
+    """A message that a crow read on being called into a thread. It is no line, so no rule ever acts on it."""
+
+    table = "read_back"
+
+    thread: int
+    message: str
+    speaker: Text
+    text: Text
+    line: int
+    """The line that it stands before."""
+    at: float
+
+
 def add_line(tx: Tx, line: Line) -> Line:
     tx.execute("update threads set active_at = ? where id = ?", tx.now, line.thread)
     line.at = tx.now
     return tx.add(line)
 
 
-def hear_person(tx: Tx, thread: int, person: Person, text: str) -> Line:
+def hear_person(tx: Tx, thread: int, person: Person, text: str, message: str | None = None) -> Line:
     """Record a person's message. It refills the thread's budget, and may call off what a crow seemed to owe."""
     refill(tx, thread)
     suspected = "select 1 from debts where thread = ?1 and state = 'open' and kind = 'promise' and suspected"
-    line = Line(thread=thread, speaker=person.name, person=person.id, text=text, kind="person")
+    line = Line(thread=thread, speaker=person.name, person=person.id, text=text, kind="person", message=message)
     line.judged = not tx.rows(f"{suspected} union select 1 from lines where thread = ?1 and not judged", thread)
     return add_line(tx, line)
 

@@ -23,7 +23,7 @@ def follow_refusal(tx: Tx, event: PostFailed) -> None:
         _lose_thread(tx, tx.get(Thread, post.thread))
     elif event.lost == "message":
         _lose_message(tx, post)
-    elif post.state == "failed" and post.live is None and post.thread is not None:
+    elif post.state == "failed" and post.live is None and post.file is None and post.thread is not None:
         tx.update(post, thread=None, state="waiting")  # the thread may be locked, and the channel open
 
 

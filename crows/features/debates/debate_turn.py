@@ -4,11 +4,14 @@ from contextlib import suppress
 from typing import Any
 
 from crows.agent.context import JobContext
+from crows.agent.conversation import conversation_in
 from crows.agent.moves import optional, required
+from crows.agent.showing import show_files
 from crows.agent.small import first_sentences
-from crows.agent.turn import Redraft, Turn, run_turn
+from crows.agent.turn import Redraft, Turn, model_for, run_turn
 from crows.agent.vetting import judge_for
 from crows.domain.flock import roster
+from crows.domain.flock.harness import Harness
 from crows.domain.nests.members import workers
 from crows.engine.runner import JobError
 from crows.events.room import Draft
@@ -17,6 +20,8 @@ from crows.features.debates.debate import Debate, DebateTurn, PlanDebate, Speech
 from crows.features.debates.events import Debated, DebatePlanned
 from crows.models.forms import Form, field, one_of, record
 from crows.settings import Role
+
+_SHARE = 0.25
 
 
 async def plan(ctx: JobContext, brief: PlanDebate) -> DebatePlanned:
@@ -32,7 +37,7 @@ async def plan(ctx: JobContext, brief: PlanDebate) -> DebatePlanned:
         return DebatePlanned(job=ctx.job.id, question=required(given, "question"), sides=given.get("sides", ()))
 
     form, moderator = Form("plan", "Set the debate up.", fields, read), roster.first(ctx.db, "assistant")
-    values = {"debate": debate, "crows": crows}
+    values = {"debate": debate, "crows": crows, **await _background(ctx, debate, moderator)}
     return (await run_turn(ctx, Turn(moderator, "features/debates/plan.j2", values, [form], small=small.plan))).move
 
 
@@ -44,6 +49,7 @@ async def speak(ctx: JobContext, brief: DebateTurn) -> Debated:
         heard = heard[-2 * len(debate.sides) :]
     stances = {side.crow: side.stance for side in debate.sides}
     values = {"debate": debate, "turn": speech, "heard": heard, "stances": stances, "nudged": brief.nudged}
+    values |= await _background(ctx, debate, crow)
 
     async def keeps_stance(text: str) -> Draft | None:
         """Check a speech against its stance before it is posted: a debate is never quiet enough for the heartbeat."""
@@ -58,6 +64,17 @@ async def speak(ctx: JobContext, brief: DebateTurn) -> Debated:
     checks = [keeps_stance] * (speech.phase == "round")
     text, strayed, _ = await run_turn(ctx, turn.but(checks=checks, drafts=Redraft(check_second=False)))
     return Debated(job=ctx.job.id, text=text, strayed=bool(strayed))
+
+
+async def _background(ctx: JobContext, debate: Debate, crow: Harness) -> dict[str, Any]:
+    """The team's facts, and the files and messages that the debate was asked under. Every speech pays for them."""
+    conversation, model = conversation_in(ctx.db, debate.thread), model_for(ctx, crow)
+    said = [one for one in conversation.entries if one.line is None or one.message]
+    return {
+        "memories": await ctx.roost.facts(debate.nest, debate.request, crow.context),
+        "files": (await show_files(ctx, model, conversation.files, _SHARE)).files,
+        "said": "\n".join(str(one) for one in said if one.text != debate.request)[-model.profile.sizes.background :],
+    }
 
 
 def _forms(turn: Speech, speakers: list[str]) -> tuple[list[Form[str]], str | None]:

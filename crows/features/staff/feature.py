@@ -50,7 +50,13 @@ def _revise(tx: Tx, proposal: Proposal, approval: Approval) -> None:
     job = tx.first(Job, asked, proposal.thread)
     if job is not None and (said := tx.brief(job, TalkTurn).said):
         text = f"{said.text}\n\n{approval.by} rejected this:\n{proposal.details}\nWhat to change: {approval.reason}"
-        ask_crow(tx, said.model_copy(update={"text": text}), roster.first(tx, "triager"), None, None)
+        ask_crow(
+            tx,
+            said.model_copy(update={"text": text, "files": (), "attached": ""}),
+            roster.first(tx, "triager"),
+            None,
+            None,
+        )
 
 
 STAFF = Feature(

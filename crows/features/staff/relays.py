@@ -1,5 +1,6 @@
 """Pass a person's request to another crow, with a marker that shows it."""
 
+from crows.agent.conversation import conversation_in
 from crows.agent.moves import pick_crow
 from crows.chat.talk.debts import Debt, open_debt
 from crows.chat.talk.errands import ErrandCall
@@ -37,7 +38,11 @@ def relay(tx: Tx, call: ErrandCall, move: Relay) -> None:
         )
     elif there == here:
         put_to(tx, thread, turn.crow, crow.name, move.request, turn.request)
+    elif there.name.casefold() not in call.said.text.casefold() and _has_read(tx, call):
+        announce(tx, here.id, "I carry word to another nest only when you name it yourself.", thread=thread.id)
     else:
+        if _has_read(tx, call):  # what was read here stays here, so only the person's own words go
+            move = move.model_copy(update={"request": call.said.text})
         say(
             tx,
             here.id,
@@ -52,6 +57,10 @@ def relay(tx: Tx, call: ErrandCall, move: Relay) -> None:
         )
         away = tx.add(Thread(nest=there.id, root=root.id, topic=shorten(move.request)))
         put_to(tx, away, turn.crow, crow.name, move.request, None, back_to=thread.id)
+
+
+def _has_read(tx: Tx, call: ErrandCall) -> bool:
+    return conversation_in(tx, call.turn.thread).has_read
 
 
 def _find_nest(tx: Tx, here: Nest, person: Person, name: str) -> Nest | None:

@@ -1,7 +1,8 @@
 """What the vault adds to crows, and its command."""
 
 from crows.agent.tool_loop import Guard
-from crows.agent.tools.toolbox import Startup, Toolset, granted
+from crows.agent.tools.access import granted
+from crows.agent.tools.toolbox import Startup, Toolset
 from crows.chat.command import Call, Command, CommandError
 from crows.engine.feature import Feature, JobKind
 from crows.events.work import NestStopped

@@ -4,8 +4,8 @@ from typing import ClassVar
 
 from crows.agent.approvals.approval import retire_card
 from crows.agent.tool_loop import conclude
+from crows.agent.tools.access import granted
 from crows.agent.tools.actions import Action, open_action
-from crows.agent.tools.toolbox import granted
 from crows.domain.items.item import Item, enter
 from crows.domain.items.trail import add_step
 from crows.domain.nests.speech import announce

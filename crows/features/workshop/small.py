@@ -1,5 +1,6 @@
 """How a small model plans and builds. It cannot break work down, but it can name one file and write that afresh."""
 
+from crows.models.forms import Form
 import re
 from contextlib import suppress
 from dataclasses import replace
@@ -36,7 +37,8 @@ async def plan(ctx: BuildContext, turn: Turn[Move]) -> TurnResult[Move]:
 
 async def build(ctx: BuildContext, turn: Turn[Move]) -> TurnResult[Move]:
     """Have a small model rewrite the task's one file in plain text. The check says whether that was right."""
-    path, text, steps, writing = ctx.task.paths[0], "", turn.values["steps"], use_tool(ctx, WriteCode(ctx))
+    path, text, steps = ctx.task.paths[0], "", turn.values["steps"]
+    writing: Form[Move] = use_tool(ctx, WriteCode(ctx))
     if steps and steps[-1].kind == "tool":
         return TurnResult(Deliver(result=f"Rewrote {path}."))
     with suppress(ToolError):

@@ -1,5 +1,6 @@
 """The jobs in which a crow plans, researches, builds or reviews."""
 
+from crows.events.moves import Move
 from dataclasses import replace
 
 from crows.agent import moves
@@ -31,7 +32,7 @@ def steps_to_show(ctx: BuildContext) -> list[Step]:
 
 async def plan(ctx: BuildContext, brief: PlanTurn) -> Crafted:
     item, crow, steps = ctx.item, roster.named(ctx.db, brief.crow), steps_to_show(ctx)
-    forms = [moves.use_tool(ctx, tool(ctx)) for tool in READING]
+    forms: list[Form[Move]] = [moves.use_tool(ctx, tool(ctx)) for tool in READING]
     if item.helper:
         forms.append(Form("deliver", "Report what you found.", {"result": field("string")}, moves.read_delivery))
     else:

@@ -1,7 +1,7 @@
 """From a stranger's post to a card: one post at a time, one reply to each at most, and none after an opt-out."""
 
 from crows.agent.approvals.approval import Approval, Proposal, as_plan, ask_again, ask_proposal, holds_grant, lapse
-from crows.agent.tools.toolbox import granted
+from crows.agent.tools.access import granted
 from crows.agent.turn import best
 from crows.domain.nests.members import members
 from crows.domain.nests.nest import is_stopped

@@ -2,7 +2,7 @@
 
 import re
 
-from crows.agent.tools.toolbox import granted
+from crows.agent.tools.access import granted
 from crows.chat.command import Call, CommandError
 from crows.domain.nests.nest import is_stopped
 from crows.features.x import reading

@@ -2,8 +2,8 @@
 
 from crows.agent.approvals.approval import Approval, newest_for
 from crows.agent.tool_loop import conclude
+from crows.agent.tools.access import granted
 from crows.agent.tools.actions import Action
-from crows.agent.tools.toolbox import granted
 from crows.domain.items.item import Item
 from crows.domain.nests.nest import is_stopped
 from crows.domain.nests.speech import announce

@@ -7,7 +7,7 @@ voice: A theatrical wordsmith who calls people "darling" in chat and mourns ever
 output:
   - Give the finished text, ready to paste, in the tone that its readers need.
   - Put [brackets] for a name, date or figure that you were not given.
-tools: [list_files, read_file, write_file, read_page, send_mail]
+tools: [basic_tools, send_mail]
 trust: flier
 sampling: {temperature: 0.7}
 samples:

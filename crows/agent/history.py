@@ -1,15 +1,24 @@
-"""An item's trail as one crow's conversation with its model: its own answers, and what came of each."""
+"""A trail of steps as one crow's conversation with its model: its own answers, and what came of each."""
 
 import base64
 import json
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
+from crows.agent.prompts import render_parts
+from crows.agent.turn import TurnResult
+from crows.domain.flock.harness import Harness
 from crows.domain.items.trail import ASIDES, Step
+from crows.events.moves import UseTool
 from crows.models.messages import File, Material, Message, Part, ToolResult, dump_message, load_message
+from crows.models.profile import Profile
 
 _RECEIVED = "Received. If the work has to change, deliver the whole new version."
-_NOT_DONE = "Not carried out."
+_NOT_DONE = (
+    "Not carried out, as a call beside it did not go through or had to come first. It can be made again."
+)
+MOST_CALLS = 32
 _WITHOUT_TOOL = {"deliver": _RECEIVED, "hand_off": "Passed on.", "ask": "Asked.", "give_back": "Given back."}
 """What a move that is no tool's gives. Whatever follows from it is told afterwards."""
 
@@ -29,28 +38,54 @@ class History:
         return bool(answers) and (not self.before or delivered or not all(answer.calls for answer in answers))
 
 
-def store_answer(message: Message, model: str) -> str:
-    return json.dumps({"model": model, "parts": dump_message(message)}, ensure_ascii=False)
+def _signer(profile: Profile) -> str:
+    """The model whose own messages can be sent back. Empty for one that is told its history in words."""
+    return f"{profile.base_url} {profile.name}" if profile.moves == "tools" and not profile.small else ""
 
 
-def read_history(steps: Sequence[Step], crow: str, model: str, tell: Callable[[list[Step]], list[Part]]) -> History:
-    """`tell` puts steps into words. What one model signed is of no use to another, so that starts afresh."""
+def store_answer(result: TurnResult[Any], profile: Profile) -> str:
+    if not (result.answer and (model := _signer(profile))):
+        return ""
+    return json.dumps({"model": model, "parts": dump_message(result.answer.message)}, ensure_ascii=False)
+
+
+def tool_calls_in(result: TurnResult[Any]) -> list[UseTool]:
+    """Every call of a tool, in order. Any other move beside them falls, since it was made without their results."""
+    made = result.answer.moves if result.answer else [result.move]
+    ids = [call.id for call in result.answer.message.calls] if result.answer else []
+    named = zip(made, ids or [""] * len(made), strict=False)
+    uses = [move.model_copy(update={"call": call}) for move, call in named if isinstance(move, UseTool)]
+    if uses and len(uses) < max(len(made), len(ids)):
+        uses[-1] = uses[-1].model_copy(update={"more_to_do": True})
+    return uses
+
+
+def read_history(steps: Sequence[Step], crow: Harness, profile: Profile) -> History:
+    """What one model signed is of no use to another, so that one is told it all in words."""
+
+    def tell(since: list[Step]) -> list[Part]:
+        return render_parts("agent/since.j2", "user", {"steps": since, "crow": crow, "sizes": profile.sizes})
+
+    model = _signer(profile)
     rounds: list[tuple[Message | None, list[Step]]] = [(None, [])]
     for step in steps:
-        if step.kind == "answer" and step.who == crow and (stored := json.loads(step.text))["model"] == model:
+        if step.kind == "answer" and step.who == crow.name and (stored := json.loads(step.text))["model"] == model:
             rounds.append((load_message(stored["parts"]), []))
         else:
             rounds[-1][1].append(step)
     messages = [Message("user", pictures)] if (pictures := read_pictures(rounds[0][1])) else []
     for answer, since in rounds[1:]:
         assert answer is not None
-        outcomes = {step.call: step.outcome for step in since if step.call and step.kind == "tool"}
+        outcomes = {step.call: step.outcome if step.kind == "tool" else step.text for step in since if step.call}
         results = _answer_calls(answer, outcomes)
         answered = {result.id for result in results}
         rest = [step for step in since if step.kind not in ASIDES and step.call not in answered]
         said = [*results, *(tell(rest) if rest else ()), *read_pictures(since)]
         messages += [answer, Message("user", tuple(said or [Material(_RECEIVED)]))]
-    return History([step for step in rounds[0][1] if step.kind not in ASIDES], messages)
+    before = [step for step in rounds[0][1] if step.kind not in ASIDES]
+    recent = before[-(crow.context.thread_messages or (8 if profile.small else len(before))) :]
+    # What the person said always holds, however long ago they said it.
+    return History([step for step in before if step.kind in ("person", "summary") or step in recent], messages)
 
 
 def _answer_calls(answer: Message, outcomes: dict[str, str]) -> list[ToolResult]:

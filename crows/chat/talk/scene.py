@@ -1,0 +1,88 @@
+"""All that a crow is shown for a turn in a conversation."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from crows.agent.context import JobContext
+from crows.agent.conversation import Conversation, conversation_in
+from crows.agent.history import History, read_history
+from crows.agent.offering import skills_of
+from crows.agent.showing import Showing, show_files
+from crows.agent.turn import model_for
+from crows.chat.talk.budget import describe_left
+from crows.chat.talk.debts import Debt, may_be_settled, owed
+from crows.chat.talk.turn import AMONG_CROWS, TalkTurn
+from crows.domain.flock.harness import Harness
+from crows.domain.items.item import ICONS, TodoList, items_of, tally
+from crows.domain.items.trail import Step, trail
+from crows.domain.nests.members import members
+from crows.domain.nests.talks import Talk
+from crows.domain.nests.threads import Line
+from crows.engine.rows import PostRow, Thread
+from crows.engine.tx import Db
+
+_ITEMS_IN_A_PROMPT = 20
+_TO_PEOPLE = ("asked", "relayed", "nudged")
+
+
+@dataclass(frozen=True)
+class Scene:
+    conversation: Conversation
+    talk: Talk | None
+    steps: list[Step]
+    history: History
+    showing: Showing
+    debt: Debt | None
+    to_person: bool
+    asked: str
+    """The person's own words that it answers, if any."""
+    values: dict[str, Any]
+    """For the template."""
+
+    @property
+    def summary(self) -> str:
+        return next((step.text for step in self.steps if step.kind == "summary"), "")
+
+
+async def set_scene(ctx: JobContext, turn: TalkTurn, crow: Harness) -> Scene:
+    db, model = ctx.db, model_for(ctx, crow)
+    line, debt = db.first(Line, "where id = ?", turn.line), db.first(Debt, "where id = ?", turn.debt)
+    talk, to_person = db.first(Talk, "where id = ?", turn.talk), turn.cue in _TO_PEOPLE and line is not None
+    if turn.cue == "banter":
+        conversation = Conversation(db.get(Thread, turn.thread), 0, "", 0, [], False, [])
+    else:
+        conversation = conversation_in(db, turn.thread, talk.line if talk else None)
+    entries = [entry for entry in conversation.entries if turn.cue == "nudged" or entry.line != (turn.line or 0)]
+    steps, items = trail(db, talk, asides=True) if talk else [], items_of(db, turn.about) if turn.about else []
+    history, showing = read_history(steps, crow, model.profile), await show_files(ctx, model, conversation.files)
+    values = {
+        "memories": await ctx.roost.recall(ctx.job.nest, line.text, crow.context) if to_person and line else [],
+        "cue": turn.cue,
+        "line": line,
+        "debt": debt,
+        "may_pass": debt is not None and may_be_settled(db, debt),
+        "entries": entries[-(model.profile.sizes.lines or crow.context.thread_messages or len(entries)) :],
+        "summary": conversation.summary,
+        "has_earlier": conversation.has_earlier and not model.profile.small,
+        "gap": turn.gap,
+        "quoted": _quoted(db, turn, conversation),
+        "files": showing.files,
+        "skills": skills_of(ctx, line.text if line else "") if turn.cue != "banter" else (),
+        "steps": history.before,
+        "promises": owed(db, turn.thread, crow.name, "promise"),
+        "left": describe_left(db, turn.thread) if turn.cue in AMONG_CROWS else "",
+        "todo": db.first(TodoList, "where id = ?", turn.about),
+        "items": sorted(items, key=lambda item: list(ICONS).index(item.state))[:_ITEMS_IN_A_PROMPT],
+        "tally": tally(items),
+        "flock": members(db, ctx.job.nest),
+    }
+    asked = line.text if line and line.person else ""
+    return Scene(conversation, talk, steps, history, showing, debt, to_person, asked, values)
+
+
+def _quoted(db: Db, turn: TalkTurn, conversation: Conversation) -> tuple[str, str] | None:
+    """Who wrote the message that the person replied to, and what."""
+    if (post := db.first(PostRow, "where id = ?", turn.quoted)) and post.note:
+        return post.speaker, f"the file {post.file.path}" if post.file else post.note.text
+    replied = turn.said.reply_to if turn.said else None
+    return next(((one.speaker, one.text) for one in conversation.entries if replied and one.message == replied), None)
