@@ -15,9 +15,7 @@ from crows.models.messages import File, Material, Message, Part, ToolResult, dum
 from crows.models.profile import Profile
 
 _RECEIVED = "Received. If the work has to change, deliver the whole new version."
-_NOT_DONE = (
-    "Not carried out, as a call beside it did not go through or had to come first. It can be made again."
-)
+_NOT_DONE = "Not carried out, as a call beside it did not go through or had to come first. It can be made again."
 MOST_CALLS = 32
 _WITHOUT_TOOL = {"deliver": _RECEIVED, "hand_off": "Passed on.", "ask": "Asked.", "give_back": "Given back."}
 """What a move that is no tool's gives. Whatever follows from it is told afterwards."""

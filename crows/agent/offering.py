@@ -1,6 +1,5 @@
 """Which of its tools a turn is offered: those that its task calls for, and a way to find the rest."""
 
-from crows.agent.ranking import rank
 import json
 import re
 from collections import Counter
@@ -10,6 +9,7 @@ from typing import Any
 
 from crows.agent.context import JobContext
 from crows.agent.moves import use_tool
+from crows.agent.ranking import rank
 from crows.agent.skills import Skill
 from crows.agent.tools.access import OF_EVERY_CROW, is_from_server
 from crows.agent.tools.actions import Action

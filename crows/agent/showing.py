@@ -1,9 +1,9 @@
 """Attached files in a prompt: whole where there is room, and otherwise their opening and the way to the rest."""
 
-from typing import Any
 import asyncio
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from typing import Any
 
 from crows.agent.context import JobContext
 from crows.agent.room import FITS_ANY, room_in_chars

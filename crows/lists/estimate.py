@@ -1,12 +1,11 @@
 """What a list is likely to cost, worked out from its text before any model has seen it."""
 
-from crows.agent.showing import share_of, shown_chars
-from crows.agent.tools.paging import LONGEST_PAGE
 from collections.abc import Sequence
 from dataclasses import dataclass
 from math import ceil
 
-from crows.agent.tools.access import usable
+from crows.agent.showing import share_of, shown_chars
+from crows.agent.tools.paging import LONGEST_PAGE
 from crows.domain.flock import roster
 from crows.domain.flock.harness import Harness
 from crows.domain.nests.members import workers
@@ -124,7 +123,12 @@ def _read_of(files: Sequence[Attachment], task: str, items: int, worker: Profile
         length = shown_chars(file.text, file.kind, room)
         room, rate = room - length, _tokens(file.text[:_NOTES]) / max(1, len(file.text[:_NOTES]))
         shown += length * rate + len(file.pictures) * _PICTURE * (not worker.small)
-        if length < len(file.text) and share_of(file.name, task, items) == 1 and file.kind != "table" and not worker.small:
+        if (
+            length < len(file.text)
+            and share_of(file.name, task, items) == 1
+            and file.kind != "table"
+            and not worker.small
+        ):
             pages += [min(LONGEST_PAGE, len(file.text) - at) * rate for at in range(0, len(file.text), LONGEST_PAGE)]
     return shown, pages
 

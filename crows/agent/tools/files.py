@@ -2,16 +2,15 @@
 
 import asyncio
 import base64
-from crows.agent.ranking import passages
-from crows.agent.tools.paging import page_size
-from crows.agent.tools.tool import ToolError
-from crows.documents.document import Unreadable
-from crows.documents.reading import draw_pages
+
 from pydantic import BaseModel, Field
 
 from crows.agent.context import JobContext
-from crows.agent.tools.paging import page_of
-from crows.agent.tools.tool import Output, Tool
+from crows.agent.ranking import passages
+from crows.agent.tools.paging import page_of, page_size
+from crows.agent.tools.tool import Output, Tool, ToolError
+from crows.documents.document import Unreadable
+from crows.documents.reading import draw_pages
 
 _MOST_LISTED = 200
 _SCANS_A_PAGE = 5

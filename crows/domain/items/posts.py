@@ -1,10 +1,10 @@
 """Posts about one item."""
 
-from crows.engine.rows import PostRow
 from collections.abc import Sequence
 
 from crows.domain.items.item import Item, TodoList
 from crows.domain.nests.speech import say
+from crows.engine.rows import PostRow
 from crows.engine.tx import Tx
 from crows.events.views import Button, Note
 from crows.wording import shorten

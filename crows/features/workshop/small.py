@@ -1,6 +1,5 @@
 """How a small model plans and builds. It cannot break work down, but it can name one file and write that afresh."""
 
-from crows.models.forms import Form
 import re
 from contextlib import suppress
 from dataclasses import replace

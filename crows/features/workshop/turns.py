@@ -1,6 +1,5 @@
 """The jobs in which a crow plans, researches, builds or reviews."""
 
-from crows.events.moves import Move
 from dataclasses import replace
 
 from crows.agent import moves
@@ -10,6 +9,7 @@ from crows.domain.flock import roster
 from crows.domain.items.item import TodoList
 from crows.domain.items.trail import Step, trail
 from crows.domain.nests.members import workers
+from crows.events.moves import Move
 from crows.events.work import Reviewed
 from crows.features.workshop import small
 from crows.features.workshop.building import BuildTurn, ReviewTask
