@@ -24,6 +24,7 @@ log = logging.getLogger(__name__)
 
 AT_ONCE = 4
 _OUT_OF_MEMORY = f"It needs more than {MOST_MEMORY // 1_000_000:,} MB of memory."
+_CRASHED = "It is damaged or needs too much memory: the process for it crashed."
 _COMMAND = ("-P", "-c", "from crows.documents.worker import main; main()")
 _INHERITED = (
     *("PATH", "HOME", "TMPDIR", "LANG", "LC_ALL", "LC_CTYPE", "TZ", "XDG_CACHE_HOME", "MPLCONFIGDIR"),
@@ -89,15 +90,16 @@ class _Child:
                 process.kill()
 
     def _listen(self, reports: IO[bytes]) -> object:
+        cause = ""
         while True:
             value: Any
             try:
                 kind, value = pickle.load(reports)  # it reads in frames, between which the loop gets its turn
             except (EOFError, pickle.UnpicklingError):
-                raise Unreadable("It is damaged or needs too much memory: the process for it crashed.") from None
+                raise Unreadable(cause or _CRASHED) from None
             match kind:
-                case "deadline":
-                    self._deadline = value
+                case "step":
+                    self._deadline, cause = value
                 case "result":
                     return value
                 case "refusal":

@@ -9,6 +9,9 @@ Kind = Literal["text", "document", "table", "picture"]
 Cell = str | int | float | bool | None
 """A date is ISO text, and an empty cell is None."""
 
+WEB_PAGE = "web page"
+ENCRYPTED = "It is encrypted. Send a copy without a password."
+
 
 class Unreadable(CrowsError):
     """A file cannot be read. The message is one line with the cause, and does not name the file."""
@@ -33,6 +36,10 @@ class Document:
     """The picture itself, or the first of its scanned pages."""
     scans: tuple[int, ...] = ()
     """The pages that hold a picture and no text."""
+    links: tuple[str, ...] = ()
+    """The web addresses that a web page links to."""
+    verbatim: str = ""
+    """The text before it was cut or converted, if it was. Past the limit, one character more shows that it is."""
 
 
 @dataclass(frozen=True)

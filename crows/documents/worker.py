@@ -11,16 +11,20 @@ from typing import BinaryIO, Literal
 from crows.errors import CrowsError
 
 MOST_SECONDS = 90
+STEP_SECONDS = 3.5
 MOST_MEMORY = 1_000_000_000
 
-Report = tuple[Literal["deadline", "result", "refusal", "memory", "fault"], object]
+Report = tuple[Literal["step", "result", "refusal", "memory", "fault"], object]
 
 _parent: BinaryIO | None = None
 
 
-def allow(seconds: float) -> None:
-    """Have this child ended after so much more processor time, unless it calls again. Elsewhere, do nothing."""
-    _report(("deadline", time.process_time() + seconds))
+def allow(seconds: float = STEP_SECONDS, *, if_it_crashes: str = "") -> None:
+    """Begin a step: this child is ended after so much more processor time, unless it has begun another by then.
+
+    Outside a child it does nothing.
+    """
+    _report(("step", (time.process_time() + seconds, if_it_crashes)))
 
 
 def _report(report: Report) -> None:

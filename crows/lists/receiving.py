@@ -2,16 +2,12 @@
 
 import asyncio
 from collections.abc import Collection
-from contextlib import suppress
 
-from crows.documents.child import in_child
-from crows.documents.document import Unreadable
-from crows.documents.reading import read_document
+from crows.documents.document import WEB_PAGE, Unreadable
+from crows.documents.reading import bounds_of, read_content
 from crows.engine.store import FileStore
-from crows.errors import CrowsError
 from crows.events.files import StoredPicture
 from crows.events.people import Attachment
-from crows.lists.reading import decode
 from crows.redaction import redact_own
 from crows.settings import Limits
 
@@ -20,10 +16,9 @@ async def receive_file(store: FileStore, name: str, data: bytes, limits: Limits)
     """One that cannot be read comes back with its fault."""
     digest = ""
     try:
-        if len(data) > limits.document_bytes:
-            raise Unreadable(f"It is over {limits.document_bytes:,} bytes (limits.document_bytes).")
+        bounds_of(limits).check_size(len(data))
         digest = await asyncio.to_thread(store.put, data)
-        document = await read_document(store.path(digest), name, limits)
+        document = await read_content(data, name, limits)
         pictures = [
             StoredPicture(digest=await asyncio.to_thread(store.put, one.data), media_type=one.media_type, page=one.page)
             for one in document.pictures
@@ -32,19 +27,17 @@ async def receive_file(store: FileStore, name: str, data: bytes, limits: Limits)
         return Attachment(name=name, text="", material=True, digest=digest, fault=str(error))
     except OSError as error:
         return Attachment(name=name, text="", material=True, fault=f"crows could not keep it: {error.strerror}.")
-    as_list = ""
-    if document.kind == "table" and data.startswith(b"PK"):
-        with suppress(CrowsError):  # it is still material
-            as_list = await in_child(decode, data, limits)
+    # A list is sometimes saved as a web page.
+    material = document.kind in ("document", "picture") and document.about != WEB_PAGE
     return Attachment(
         name=name,
         text=document.text,
-        material=document.kind in ("document", "picture"),
+        material=material,
         kind=document.kind,
         about=document.about,
         digest=digest,
         pictures=pictures,
-        as_list=as_list,
+        as_list="" if material else document.verbatim,
     )
 
 

@@ -38,6 +38,17 @@ class Site(OnLoopback):
     def redirect(self, path, to):
         self.pages[path] = lambda: web.Response(status=302, headers={"Location": to})
 
+    def file(self, path, data, kind="application/octet-stream", name=""):
+        """A download, whose length is not said beforehand."""
+
+        def respond():
+            headers = {"Content-Disposition": f'attachment; filename="{name}"'} if name else {}
+            response = web.Response(body=data, content_type=kind, headers=headers)
+            response.enable_chunked_encoding()
+            return response
+
+        self.pages[path] = respond
+
     def endless(self, path):
         self.pages[path] = asyncio.Event().wait
 

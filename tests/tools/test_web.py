@@ -2,6 +2,7 @@ import pytest
 
 from crows.agent.tools.fetch import is_public
 from crows.agent.tools.links import cite, is_among
+from tests.documents import samples
 from tests.standins.model import Move, deliver, use_tool
 from tests.standins.web import BRAVE_KEY, article
 
@@ -62,6 +63,33 @@ async def test_a_page_is_bounded_in_size_time_and_redirects(nest, site):
         assert fault in await read(nest, site.url + path)
     await nest.restart(web={"allow": [site.host], "page_bytes": 5000})
     assert "web.page_bytes" in await read(nest, f"{site.url}/big")
+
+
+async def test_what_a_page_links_to_is_opened_unasked_and_a_table_is_kept_for_code(nest, site):
+    await nest.restart(web={"allow": [site.host], "page_bytes": 900})
+    site.pages["/docs/"] = article("Docs", '<a href="lease.pdf">Lease</a> <a href="/export?id=1&amp;as=csv">Rents</a>')
+    site.file("/docs/lease.pdf", samples.pdf(["Notice is 60 days.", None]), "text/html")
+    site.file("/export", rents := b"Flat,Rent\n" + b"A,900\n" * 400, "text/csv", name="../rents 2026")
+    paths = ["/docs/", "/docs/lease.pdf", "/export?id=1&as=csv"]
+    nest.model.queue("Rook", *(use_tool("read_page", url=site.url + path) for path in paths))
+
+    await nest.give(f"read {site.url}/docs/")
+
+    prompt = nest.model.calls_by("Rook")[-1].prompt
+    assert site.visits == paths and f"[Lease]({site.url}/docs/lease.pdf)" in prompt
+    assert "The pictures are of page 2" in prompt and "Notice is 60 days." in prompt
+    (saved,) = nest.home.glob("nests/1/downloads/rents-2026-*.csv")
+    assert saved.read_bytes() == rents and f"400 rows after the first. Saved as downloads/{saved.name}" in prompt
+
+
+async def test_a_linked_file_that_is_too_large_or_no_document_is_refused(nest, site):
+    await nest.restart(web={"allow": [site.host], "page_bytes": 500}, limits={"document_bytes": 2000})
+    site.file("/big.csv", b"a,b\n" * 501, "text/plain")
+    site.file("/talk", b"", "video/mp4")
+    site.file("/photo", b"\0\0\0\x18ftypheic\0\0\0\0mif1heic")
+
+    for path, fault in {"/big.csv": "limits.document_bytes", "/talk": "audio or video", "/photo": "HEIC"}.items():
+        assert fault in await read(nest, site.url + path)
 
 
 async def test_an_address_that_the_model_composed_is_opened_after_a_yes(nest, site):

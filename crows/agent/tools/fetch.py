@@ -11,22 +11,25 @@ from aiohttp.abc import AbstractResolver, ResolveResult
 from yarl import URL
 
 from crows.agent.tools.tool import ToolError
+from crows.documents.kinds import TABLE_SUFFIXES, is_packed, suffix_of
 from crows.settings import Web
 
 Resolve = Callable[[str], Awaitable[list[str]]]
 
 _REDIRECTS = 5
 _NAT64 = ipaddress.ip_network("64:ff9b::/96")
+_SUFFIXES = {"text/html": ".html", "text/csv": ".csv", "application/csv": ".csv", "text/tab-separated-values": ".tsv"}
 _HEADERS = {"User-Agent": "crows (an AI teammate, reading for a person)", "Accept": "text/html, text/*, */*;q=0.1"}
 
 
 @dataclass(frozen=True)
 class Fetched:
     url: str
-    kind: str
-    charset: str | None
+    name: str
+    """A file name for it, from the server's or from the address."""
     body: bytes
-    """The body, cut at one byte over the limit."""
+    cut: bool
+    """Whether it is a page of text, of which only the start was read."""
 
 
 async def resolve_by_dns(host: str) -> list[str]:
@@ -62,7 +65,7 @@ class _Checked(AbstractResolver):
         pass
 
 
-async def fetch(address: str, settings: Web, resolve: Resolve) -> Fetched:
+async def fetch(address: str, settings: Web, resolve: Resolve, most_bytes: int) -> Fetched:
     try:
         url = URL(address)
         for _ in range(_REDIRECTS + 1):
@@ -76,11 +79,29 @@ async def fetch(address: str, settings: Web, resolve: Resolve) -> Fetched:
                     continue
                 if response.status not in (200, 203):
                     raise ToolError(f"{url.host} answered HTTP {response.status}.")
-                body = await read_at_most(response, settings.page_bytes + 1)
-                return Fetched(str(url), response.content_type, response.charset, body)
+                return await _read(response, url, settings.page_bytes, most_bytes)
     except (aiohttp.ClientError, OSError, ValueError) as error:
         raise ToolError(f"The page could not be fetched ({str(error)[:200] or type(error).__name__}).") from None
     raise ToolError(f"The page redirects more than {_REDIRECTS} times.")
+
+
+async def _read(response: aiohttp.ClientResponse, url: URL, page_bytes: int, most_bytes: int) -> Fetched:
+    """The start of a page is of use, but a document or a table is read whole or not at all."""
+    kind = response.content_type
+    if kind.startswith(("audio/", "video/")):
+        raise ToolError("That is audio or video, which crows cannot play.")
+    name = (response.content_disposition and response.content_disposition.filename) or url.name or "download"
+    if (suffix := _SUFFIXES.get(kind)) and suffix_of(name) != suffix:
+        name += suffix
+    body = await read_at_most(response, page_bytes + 1)
+    is_text = kind.startswith("text/") or kind.endswith(("/json", "+json", "/xml", "+xml"))
+    if is_text and suffix_of(name) not in TABLE_SUFFIXES and not is_packed(body):
+        return Fetched(str(url), name, body[: min(page_bytes, most_bytes)], len(body) > page_bytes)
+    if (size := response.content_length or 0) <= most_bytes:
+        body += await read_at_most(response, max(most_bytes + 1 - len(body), 0))
+    if max(size, len(body)) > most_bytes:
+        raise ToolError(f"The file is over {most_bytes:,} bytes (limits.document_bytes).")
+    return Fetched(str(url), name, body, False)
 
 
 async def read_at_most(response: aiohttp.ClientResponse, most: int) -> bytes:

@@ -1,29 +1,37 @@
-"""`read_page`: the main text of a web page."""
+"""`read_page`: a web page with its links, or a linked document, table or picture."""
 
 import asyncio
+import base64
+import hashlib
+import re
+from pathlib import PurePosixPath
 from typing import TYPE_CHECKING
 
 from pydantic import BaseModel, Field
 
 from crows.agent.context import JobContext
-from crows.agent.tools.paging import page_of
+from crows.agent.tools.links import find_addresses
+from crows.agent.tools.paging import page_of, page_size
 from crows.agent.tools.tool import Output, Tool, ToolError
+from crows.documents.document import WEB_PAGE, Document, Unreadable
+from crows.documents.reading import read_content
 from crows.settings import Web
 
 if TYPE_CHECKING:
-    from crows.agent.tools.fetch import Resolve
+    from crows.agent.tools.fetch import Fetched, Resolve
 
-_HTML = ("text/html", "application/xhtml+xml")
+_MOST_FOUND = 500
+_LONGEST_ADDRESS = 2000
 
 
 class Address(BaseModel):
-    url: str = Field(pattern=r"^\S+$", max_length=2000)
+    url: str = Field(pattern=r"^\S+$", max_length=_LONGEST_ADDRESS)
     page: int = Field(default=1, ge=1, description='"1", unless you are reading on')
 
 
 class ReadPage(Tool[Address]):
     name = "read_page"
-    description = "Read a web page whose address the person or a search gave."
+    description = "Read a web page, document, table or picture at an address from the person, a search or a page."
     effect = "read"
     group = "web"
     arguments = Address
@@ -41,29 +49,43 @@ class ReadPage(Tool[Address]):
     async def run(self, ctx: JobContext, arguments: Address) -> Output:
         from crows.agent.tools.fetch import fetch, resolve_by_dns
 
-        most, seconds = self._settings.page_bytes, self._settings.timeout_seconds
+        address, limits, seconds = self.address(arguments), ctx.settings.limits, self._settings.timeout_seconds
         try:
             async with asyncio.timeout(seconds):
-                got = await fetch(self.address(arguments), self._settings, self.resolve or resolve_by_dns)
-                text = await asyncio.to_thread(_extract, got.kind, got.charset, got.body[:most])
+                got = await fetch(address, self._settings, self.resolve or resolve_by_dns, limits.document_bytes)
+            document = await read_content(got.body, got.name, limits, got.url)
         except TimeoutError:
             raise ToolError(f"The page took over {seconds:g} s (web.timeout_seconds).") from None
-        cut = f"\n(Only its first {most:,} bytes were read: web.page_bytes.)" if len(got.body) > most else ""
-        return Output(f"{page_of(text, arguments.page)}{cut}", opened=(got.url, self.address(arguments)))
+        except Unreadable as error:
+            raise ToolError(f"It could not be read. {error}") from None
+        shown = page_of(document.text, arguments.page, await page_size(ctx))
+        lines = [await _introduce(ctx, got, document), shown]
+        if got.cut:
+            lines.append(f"(Only its first {len(got.body):,} bytes were read: web.page_bytes.)")
+        pictures = document.pictures if arguments.page == 1 else ()
+        return Output(
+            "\n".join(filter(None, lines)),
+            opened=(got.url, address),
+            found=_addresses(document, shown),
+            pictures=tuple(f"data:{one.media_type};base64,{base64.b64encode(one.data).decode()}" for one in pictures),
+        )
 
 
-def _extract(kind: str, charset: str | None, body: bytes) -> str:
-    import trafilatura
-    from trafilatura.utils import decode_file
+async def _introduce(ctx: JobContext, got: "Fetched", document: Document) -> str:
+    if document.kind == "table":
+        name = PurePosixPath(re.sub(r"[^\w.-]+", "-", got.name).strip(".-") or "table")
+        # Many exports share a name, and one must not replace another.
+        mark = (await asyncio.to_thread(hashlib.sha256, got.body)).hexdigest()[:6]
+        saved = await ctx.files.save(f"downloads/{name.stem[:50]}-{mark}{name.suffix[:8]}", got.body)
+        return f"({document.about}. Saved as {saved.path}, where code can read every row.)"
+    if document.kind == "text" or document.about == WEB_PAGE:
+        return ""
+    drawn = ", ".join(str(one.page) for one in document.pictures if one.page)
+    return f"({document.about}" + (f". The pictures are of page {drawn}.)" if drawn else ")")
 
-    if not (kind in _HTML or kind.startswith("text/") or kind.endswith(("json", "xml"))):
-        raise ToolError(f"That is no page of text, but {kind}.")
-    try:
-        # Given bytes that are themselves an archive, trafilatura would unpack them past our bound.
-        source = body.decode(charset or "utf-8", "replace" if charset else "strict")
-    except (UnicodeError, LookupError):
-        source = decode_file(b" " + body)
-    text = trafilatura.extract(source, include_comments=False) if kind in _HTML else source
-    if not text or not text.strip():
-        raise ToolError("The page has no text that can be read without a browser.")
-    return text.strip()
+
+def _addresses(document: Document, shown: str) -> tuple[str, ...]:
+    """Those that the crow can see come first, since no more than so many are kept."""
+    links = document.links[: 20 * _MOST_FOUND]
+    found = dict.fromkeys([*(link for link in links if link in shown), *find_addresses(shown), *links])
+    return tuple(link for link in found if len(link) <= _LONGEST_ADDRESS)[:_MOST_FOUND]

@@ -1,0 +1,57 @@
+"""A picture, upright and of a size and kind that every provider takes."""
+
+import io
+
+from PIL import Image, ImageOps, UnidentifiedImageError
+
+from crows.documents.bounds import Bounds
+from crows.documents.document import Document, Picture, Unreadable
+
+LONGEST_SIDE = 2000
+_MOST_PIXELS = 64_000_000
+_MOST_PNG_BYTES = 1_500_000
+_TOO_LARGE = f"It is a picture of more than {_MOST_PIXELS:,} pixels. Send a smaller copy."
+
+
+def read_picture(data: bytes, bounds: Bounds) -> Document:
+    Image.init()
+    formats = [name for name in Image.ID if name != "EPS"]  # Pillow would run Ghostscript on it
+    Image.MAX_IMAGE_PIXELS = 4 * _MOST_PIXELS  # a phone's largest JPEG is decoded at a fraction of its size
+    try:
+        with Image.open(io.BytesIO(data), formats=formats) as image:
+            photo = image.format in ("JPEG", "MPO")
+            about = f"{'JPEG' if photo else image.format} picture"
+            if not photo and getattr(image, "is_animated", False):
+                about += ", of which only the first frame or page is read"
+            image.draft("RGB", (LONGEST_SIDE, LONGEST_SIDE))
+            if image.width * image.height > _MOST_PIXELS:
+                raise Unreadable(_TOO_LARGE)
+            ImageOps.exif_transpose(image, in_place=True)
+            return Document("picture", about, pictures=(encode(_flatten(image), photo),))
+    except Image.DecompressionBombError:
+        raise Unreadable(_TOO_LARGE) from None
+    except UnidentifiedImageError:
+        raise Unreadable("It is damaged, or no text, document, table or picture that crows knows.") from None
+    except (OSError, ValueError, SyntaxError, EOFError):
+        raise Unreadable("It is a damaged picture, or was cut short.") from None
+
+
+def _flatten(image: Image.Image) -> Image.Image:
+    if image.mode.startswith("I;16"):  # converting would clip nearly all of it to white
+        image = image.convert("I").point(lambda level: level / 256)
+    mode = "RGBA" if image.has_transparency_data else "RGB"
+    image = image if image.mode == mode else image.convert(mode)
+    image.thumbnail((LONGEST_SIDE, LONGEST_SIDE))
+    flat = Image.new("RGB", image.size, "white")  # a new one also leaves behind where a photo was taken
+    flat.paste(image, mask=image if mode == "RGBA" else None)
+    return flat
+
+
+def encode(image: Image.Image, photo: bool, page: int = 0) -> Picture:
+    """PNG keeps a screenshot's letters sharp, where it is small enough."""
+    if not photo:
+        image.save(out := io.BytesIO(), "PNG")
+        if out.tell() <= _MOST_PNG_BYTES:
+            return Picture("image/png", out.getvalue(), page)
+    image.save(out := io.BytesIO(), "JPEG", quality=80)
+    return Picture("image/jpeg", out.getvalue(), page)

@@ -1,0 +1,21 @@
+"""Bytes as text."""
+
+from crows.documents.document import Unreadable
+
+
+class NotText(Unreadable):
+    def __init__(self, media_type: str) -> None:
+        super().__init__(f"It is not text ({media_type}).")
+        self.media_type = media_type
+
+
+def as_text(data: bytes) -> str:
+    import chardet
+
+    # A list is a small sample. Given every code page to choose from, the detector picks ones that nobody saves in.
+    era = chardet.EncodingEra.MODERN_WEB
+    sample = data.replace(b"\x1b[", b" [")  # a terminal's colour codes would pass for binary data
+    found = chardet.detect(sample, encoding_era=era, max_bytes=len(data) + 1, prefer_superset=True)
+    if found["encoding"] is None:
+        raise NotText(found["mime_type"] or "application/octet-stream")
+    return data.decode(found["encoding"], "replace")
