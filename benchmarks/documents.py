@@ -89,10 +89,10 @@ async def main(file: Path) -> bool:
     ):
         files = [make(size // 10), make(size)]
         for way, read in readers.items():
-            times = []
-            for data in files:
-                file.write_bytes(data)
-                times.append(min([await timed(read, file, f"file.{make.__name__}") for _ in range(RUNS)]))
+            times = [float("inf")] * 2
+            for at in [0, 1] * RUNS:  # by turns, so that a busy spell slows both
+                file.write_bytes(files[at])
+                times[at] = min(times[at], await timed(read, file, f"file.{make.__name__}"))
             held &= times[1] <= MOST_RATIO * times[0]
             print(f"| {label}, as {way} | {times[0]:.2f} | {times[1]:.2f} | {times[1] / times[0]:.1f} |", flush=True)
 

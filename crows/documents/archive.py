@@ -8,6 +8,7 @@ from contextlib import contextmanager
 
 from crows.documents.bounds import Bounds
 from crows.documents.document import ENCRYPTED, Unreadable
+from crows.documents.worker import STEP_SECONDS, allow
 
 _MOST_PARTS = 20_000
 _MOST_RATIO = 500
@@ -40,6 +41,7 @@ def check_archive(data: bytes, bounds: Bounds) -> str:
         unpacked = sum(member.file_size for member in members)
         if unpacked > 12 * size or any(m.file_size > max(size, _MOST_RATIO * m.compress_size) for m in members):
             raise Unreadable(f"It unpacks to {unpacked:,} bytes, far too much for its size (limits.document_bytes).")
+        allow(STEP_SECONDS + 2e-8 * unpacked)
         kind = _kind_of(archive)
         tags, cells = _count(archive)
     bounds.check_cells(cells)

@@ -1,6 +1,7 @@
 """Turn a table's text into numbers and ISO dates, where a whole column can be read in only one way.
 
 A column is converted whole or not at all, so that a total never leaves out a cell that looks like the others.
+A cell with no digits, such as "n/a", stays as it is.
 """
 
 import re
@@ -37,9 +38,13 @@ def is_number(text: str) -> bool:
 def typed(rows: list[list[Cell]], usual_mark: str = "") -> list[list[Cell]]:
     """`usual_mark` decides what 1,234 or 1.234 is where no cell of the table shows its decimal mark."""
     rows = [[cell.strip() or None if isinstance(cell, str) else cell for cell in row] for row in rows]
+    while rows and rows[0] and all(row[-1] is None for row in rows):  # a separator at the end of each line
+        for row in rows:
+            row.pop()
     wide = bool(rows) and len(rows[0]) > 2
     full = [row for row in rows if not (wide and row.count(None) == len(row) - 1 and _is_remark(row))]
-    columns = [_with_digits(column) for column in zip(*full, strict=True)]
+    header = min(range(len(full[:20])), key=lambda at: full[at].count(None), default=0)
+    columns = [_with_digits(column, header) for column in zip(*full, strict=True)]
     readings = [_read_numbers(texts) for texts in columns]
     shown = {
         mark
@@ -62,14 +67,14 @@ def _is_remark(row: list[Cell]) -> bool:
     return any(isinstance(cell, str) and " " in cell and not is_number(cell) for cell in row)
 
 
-def _with_digits(column: Iterable[Cell]) -> list[str]:
-    """A column's texts that have digits, from below its headings. Others, such as "n/a", stay as they are."""
+def _with_digits(column: Iterable[Cell], header: int) -> list[str]:
+    """A column's texts that have digits, from below its header, the fullest of the first rows."""
     texts: dict[str, None] = {}
     begun = False
     for above, cell in enumerate(column):
         if not isinstance(cell, str):
             begun = begun or cell is not None
-        elif begun or (begun := above > 20 or bool(_AMOUNT.fullmatch(cell) or _DATE.fullmatch(cell))):
+        elif begun or (begun := above > header or bool(_AMOUNT.fullmatch(cell) or _DATE.fullmatch(cell))):
             texts[cell] = None
     return list(filter(_DIGIT.search, texts))
 

@@ -29,6 +29,8 @@ def describe(text: str) -> str:
 
 def read_delimited(text: str, named_so: bool, bounds: Bounds) -> Table | None:
     """None if neither its name nor its shape says that it is a table."""
+    if text.startswith("```") and text.rstrip().endswith("\n```"):  # as it was pasted in a chat
+        text = text.rstrip()[text.index("\n") + 1 : -3]
     text, separator, regular = _find_separator(text)
     if not (named_so or regular):
         return None

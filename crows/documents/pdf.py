@@ -69,7 +69,7 @@ def draw_pdf(data: bytes, pages: Sequence[int]) -> list[Picture]:
 def _draw(pdf: pdfium.PdfDocument, number: int) -> Picture:
     from crows.documents.picture import encode
 
-    allow()
+    allow(4)
     with closing(pdf[number - 1]) as page:
         return encode(page.render(scale=_DRAWN_SIDE / max(page.get_size())).to_pil().convert("RGB"), True, number)
 

@@ -6,6 +6,7 @@ from PIL import Image, ImageOps, UnidentifiedImageError
 
 from crows.documents.bounds import Bounds
 from crows.documents.document import Document, Picture, Unreadable
+from crows.documents.worker import STEP_SECONDS, allow
 
 LONGEST_SIDE = 2000
 _MOST_PIXELS = 64_000_000
@@ -26,6 +27,7 @@ def read_picture(data: bytes, bounds: Bounds) -> Document:
             image.draft("RGB", (LONGEST_SIDE, LONGEST_SIDE))
             if image.width * image.height > _MOST_PIXELS:
                 raise Unreadable(_TOO_LARGE)
+            allow(STEP_SECONDS + 1e-7 * image.width * image.height)
             ImageOps.exif_transpose(image, in_place=True)
             return Document("picture", about, pictures=(encode(_flatten(image), photo),))
     except Image.DecompressionBombError:

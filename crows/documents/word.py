@@ -25,6 +25,7 @@ _HYPERLINK = re.compile(r'HYPERLINK\s+"([^"]+)"')
 
 
 def read_docx(data: bytes, bounds: Bounds) -> Document:
+    allow()
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
             text, pictures = _read(archive)

@@ -28,7 +28,7 @@ class _Workbook:
     def __init__(self, data: bytes, bounds: Bounds) -> None:
         self._bounds = bounds
         self._cells = 0
-        self._seconds = STEP_SECONDS + 3e-6 * len(data)
+        self._seconds = STEP_SECONDS + 5e-6 * len(data)
         allow(self._seconds, if_it_crashes=_SPARSE)
         try:
             self._book = CalamineWorkbook.from_filelike(io.BytesIO(data))
@@ -57,7 +57,7 @@ def _refusal(error: CalamineError) -> Unreadable:
         return Unreadable(ENCRYPTED)
     if "limit exceeded" in str(error):
         return Unreadable("A sheet has cells so far apart that it cannot be held in memory.")
-    return Unreadable("It is a damaged spreadsheet. Save it again.")
+    return Unreadable("It is a damaged spreadsheet, or has far too many cells.")  # for ods, calamine does not say which
 
 
 def read_workbook(data: bytes, bounds: Bounds) -> Document:

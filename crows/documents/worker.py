@@ -11,7 +11,7 @@ from typing import BinaryIO, Literal
 from crows.errors import CrowsError
 
 MOST_SECONDS = 90
-STEP_SECONDS = 3.5
+STEP_SECONDS = 2.5
 MOST_MEMORY = 1_000_000_000
 
 Report = tuple[Literal["step", "result", "refusal", "memory", "fault"], object]

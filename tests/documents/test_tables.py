@@ -22,6 +22,7 @@ CLEAN = 'Id,Item,Cost,Day\n007,"Café, large",1234.5,2026-01-31\n8,Tea,-5,\n'
 SAVED = {
     "clean.csv": CLEAN.encode(),
     "windows.csv": CLEAN.replace("\n", "\r\n").encode("utf-8-sig"),
+    "fenced.txt": "```csv\n{}```\n".format(CLEAN.replace("\n", ",\n")).encode(),
     "mac.csv": CLEAN.replace("\n", "\r").encode(),
     "german.csv": "Id;Item;Cost;Day\n007;Café, large;1.234,50 €;31.01.2026\n;;;\n8;Tea;-5,00 €\n".encode("cp1252"),
     "declared.csv": "sep=|\nId|Item|Cost|Day\n007|Café, large|£1,234.50|1/31/2026\n8|Tea|(£5.00)|\n".encode(),
@@ -49,6 +50,7 @@ async def test_a_table_gives_the_same_rows_however_it_was_saved(file, name):
                 ["1.5", "2,5"],
                 ["£5", "$6"],
                 ["5", "about 6"],
+                ["about 5", "6"],
                 ["5%", "6%"],
                 ["01234", "90210"],
                 ["+447700900123"],
