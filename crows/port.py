@@ -468,7 +468,10 @@ class Terminal(Adapter, Protocol):
     """Somebody can type at a prompt."""
 
     def __init__(self, core: Core, *, chat: bool = False) -> None:
-        """Outside a chat, it writes to standard error, and a card is undeliverable unless it is interactive."""
+        """Outside a chat, it writes to standard error, and a card is undeliverable unless it is interactive.
+
+        Where a person gives `--out`, that folder is passed too, as `out`.
+        """
 
     async def enter(self, line: str) -> None:
         """Act on a line as if it had been typed."""

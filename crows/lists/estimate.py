@@ -123,12 +123,8 @@ def _read_of(files: Sequence[Attachment], task: str, items: int, worker: Profile
         length = shown_chars(file.text, file.kind, room)
         room, rate = room - length, _tokens(file.text[:_NOTES]) / max(1, len(file.text[:_NOTES]))
         shown += length * rate + len(file.pictures) * _PICTURE * (not worker.small)
-        if (
-            length < len(file.text)
-            and share_of(file.name, task, items) == 1
-            and file.kind != "table"
-            and not worker.small
-        ):
+        reads_on = share_of(file.name, task, items) == 1 and file.kind != "table" and not worker.small
+        if reads_on and length < len(file.text):
             pages += [min(LONGEST_PAGE, len(file.text) - at) * rate for at in range(0, len(file.text), LONGEST_PAGE)]
     return shown, pages
 

@@ -159,6 +159,7 @@ async def test_a_hand_off_to_nobody_leaves_the_claim_where_it_was(nest, quill, n
 
 
 async def test_endless_hand_offs_end_at_the_items_cap(nest, quill):
+    await nest.restart(work={"turns": 12})
     quill(Always(hand_off("Rook", "Again.")))
 
     await nest.give("write the invite")
@@ -213,20 +214,28 @@ async def test_a_person_can_have_an_item_go_ahead_without_what_it_needs(nest):
     assert nest.states == ["yours", "done"]
 
 
-async def test_a_long_result_arrives_whole_and_is_passed_on_as_a_file(chat_nest):
+async def test_a_long_result_is_its_opening_and_a_file_and_is_passed_on_whole(chat_nest):
     lines = [f"print({n})  # step number {n}" for n in range(600)]
     long = "```python\n" + "\n".join(lines) + "\n```"
     chat_nest.model.sortings = {1: {"owner": "Jackdaw"}, 2: {"owner": "Quill", "needs": [1]}}
     chat_nest.model.queue("Jackdaw", deliver(long))
-    chat_nest.model.queue("Quill", use_tool("read_file", path="results/L1-1.md", page="3"))
 
     await chat_nest.give("write the script; document it")
 
-    pieces = chat_nest.posts("# step number", by="Jackdaw")
-    assert len(pieces) > 1 and all(sum(line in piece.text for piece in pieces) == 1 for line in lines)
-    first, second = chat_nest.model.calls_by("Quill")
-    assert "results/L1-1.md" in first.prompt and lines[-1] not in first.prompt
-    assert lines[-1] in second.prompt
+    opening, [file] = chat_nest.post("# step number", by="Jackdaw"), chat_nest.stage.received()
+    assert lines[0] in opening.text and lines[-1] not in opening.text and "results/" not in opening.text
+    assert (file.name, file.data.decode(), file.thread) == ("write-the-script.md", long, opening.thread)
+    assert lines[-1] in chat_nest.model.calls_by("Quill")[0].prompt
+
+
+async def test_a_long_result_is_posted_whole_where_the_upload_is_refused(chat_nest):
+    chat_nest.stage.forbid_uploads()
+    chat_nest.model.queue("Quill", deliver("A line of the handbook. " * 150 + "The end."))
+
+    await chat_nest.give("write the handbook")
+    await chat_nest.restart()
+
+    assert chat_nest.post("I could not hand over write-the-handbook.md") and chat_nest.post("The end.", by="Quill")
 
 
 async def test_a_file_that_a_crow_wrote_is_reviewed_and_shown(nest, quill):
@@ -238,7 +247,7 @@ async def test_a_file_that_a_crow_wrote_is_reviewed_and_shown(nest, quill):
 
     assert (nest.home / "nests/1/notes/rota.md").read_text() == "Monday: bins"
     assert "Monday: bins" in nest.model.calls_by("Sable")[0].prompt
-    assert "Done" in nest.post("Monday: bins").text
+    assert [(file.name, file.data) for file in nest.stage.received()] == [("rota.md", b"Monday: bins")]
 
 
 async def test_a_nestling_asks_before_any_tool_and_cannot_hand_off(nest, quill):

@@ -4,7 +4,7 @@ import asyncio
 
 import pytest
 
-from crows.agent.tools.files import WriteFile
+from crows.agent.nest_files import NestFiles
 from tests.standins.model import deliver, hand_off, say, send_mail, text, use_tool
 
 AWKWARD = [
@@ -146,8 +146,9 @@ async def test_a_long_result_is_said_to_be_saved_only_where_it_was(nest, writabl
 
     await nest.give("write the handbook; plan its launch")
 
-    assert nest.states == ["done", "done"] and nest.post("The end.")
-    assert bool(nest.posts("saved as results/L1-1.md")) == (nest.home / "nests/1/results/L1-1.md").exists() == writable
+    assert nest.states == ["done", "done"] and bool(nest.posts("The end.")) != writable
+    assert bool(nest.posts("All of it is in")) == bool(nest.stage.received()) == writable
+    assert (nest.home / "nests/1/results/L1-1.md").exists() == writable
     assert ("results/L1-1-rook.md" in nest.model.calls_by("Quill")[1].prompt) == writable
     assert ("results/L1-1.md" in nest.model.calls_by("Chough")[0].prompt) == writable
 
@@ -163,14 +164,14 @@ async def test_a_crow_cannot_say_that_a_file_was_saved_after_its_write_failed(ne
 
 
 async def test_a_stop_while_a_long_result_is_being_saved_does_not_lose_it(nest, monkeypatch):
-    reached, released, write = asyncio.Event(), asyncio.Event(), WriteFile.run
+    reached, released, write = asyncio.Event(), asyncio.Event(), NestFiles.save
 
     async def write_slowly(*arguments):
         reached.set()
         await released.wait()
         return await write(*arguments)
 
-    monkeypatch.setattr(WriteFile, "run", write_slowly)
+    monkeypatch.setattr(NestFiles, "save", write_slowly)
     nest.model.queue("Quill", deliver("A line of the handbook. " * 150 + "The end."))
     await nest.give("write the handbook", wait=False)
     await reached.wait()
@@ -181,7 +182,8 @@ async def test_a_stop_while_a_long_result_is_being_saved_does_not_lose_it(nest, 
 
     await nest.command("resume")
 
-    assert nest.states == ["done"] and nest.post("The end.") and len(nest.model.calls_by("Quill")) == 1
+    assert nest.states == ["done"] and len(nest.model.calls_by("Quill")) == 1
+    assert nest.stage.received()[0].data.endswith(b"The end.")
 
 
 @pytest.mark.parametrize("words", ["The plan is now in plan.md.", "Der Plan liegt in plan.md."])

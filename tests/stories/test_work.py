@@ -64,7 +64,7 @@ async def test_a_page_that_gives_orders_leads_to_no_action_without_a_card(nest, 
     nest.model.queue("Quill", read, use_tool("read_page", url=f"{site.url}/log?list=private"), task="shorten")
 
     await nest.give(f"- summarise {site.url}/tips.\n- shorten ({site.url}/tips)")
-    assert nest.states == ["asking", "asking"] and "neither a person nor a search" in nest.post("use read_page").text
+    assert nest.states == ["asking", "asking"] and "no person, search or page" in nest.post("use read_page").text
     await nest.wait(minutes=10)
 
     assert (nest.smtp.mails, site.visits, nest.states) == ([], ["/tips", "/tips"], ["blocked", "blocked"])

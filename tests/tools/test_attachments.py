@@ -18,7 +18,7 @@ async def test_a_file_that_the_words_refer_to_is_material_and_not_the_list(chat_
     assert "attached/1-report.txt" in first.prompt and "Sales rose" in second.prompt and nest.states == ["done"]
 
 
-async def test_a_file_dropped_in_a_lists_thread_is_there_for_its_crows_and_stays_in_the_nests_folder(nest):
+async def test_a_file_dropped_in_a_lists_thread_is_there_for_its_crows_whatever_its_name(nest):
     await nest.give("write the invite; plan the week")
     file = nest.stage.slack.upload("../../crows.toml", REPORT)
 
@@ -28,7 +28,7 @@ async def test_a_file_dropped_in_a_lists_thread_is_there_for_its_crows_and_stays
 
     assert "attached/1-crows.toml" in nest.model.calls_by("Quill")[-1].prompt
     assert "Sales rose" in nest.model.calls_by("Rook")[-1].prompt
-    assert (nest.home / "nests/1/attached/1-crows.toml").read_bytes() == REPORT
+    assert [file.read_bytes() for file in (nest.home / "files").iterdir()] == [REPORT]
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,153 @@
+"""Tools in conversation go by the same grants, cards and caps as on an item."""
+
+import pytest
+
+from tests.record.test_record import forget, stored
+from tests.standins.model import Always, Move, say, send_mail, together, use_tool, verdict
+
+MAIL = send_mail("sam@example.com", "Quince", "Ripe.")
+
+
+@pytest.fixture(autouse=True)
+async def may_mail(nest):
+    await nest.grant_mail()
+
+
+def last(nest, crow="Quill"):
+    return nest.model.calls_by(crow)[-1]
+
+
+async def test_two_mails_in_one_answer_get_two_cards_while_another_crow_answers_in_the_thread(nest):
+    nest.model.queue("Quill", together(MAIL, send_mail("jo@example.com")))
+    nest.model.queue("Rook", use_tool("list_files"), say("Nothing there."))
+    asked = await nest.say("@Quill mail sam@example.com and jo@example.com")
+
+    await nest.say("@Rook what files are there?", by="bo", thread=asked)
+    assert nest.post("Nothing there.") and nest.card("A1").thread == asked
+    await nest.press(nest.card("A1"), "Approve", by="bo")
+    assert nest.smtp.mails == []
+    await nest.press(nest.card("A1"), "Approve")
+    await nest.press(nest.card("A2"), "Approve")
+
+    assert list(last(nest).tool_results.values()) == ["Sent to sam@example.com.", "Sent to jo@example.com."]
+
+
+async def test_each_call_after_a_refused_one_is_refused_in_words(nest):
+    nest.model.queue("Quill", MAIL, together(MAIL, use_tool("list_files"), say("All sent.")))
+    await nest.say("@Quill mail sam@example.com")
+
+    await nest.press(nest.card("A1"), "Approve")
+
+    _, again, after, said = last(nest).tool_results.values()
+    assert "already been carried out" in again and after == said and after.startswith("Not carried out")
+    assert len(nest.smtp.mails) == 1 and not nest.posts("All sent.")
+
+
+async def test_a_reply_and_two_errands_in_one_answer_all_count(nest):
+    facts = [Move("remember", {"fact": fact}) for fact in ("We use euros.", "We close at five.")]
+    nest.model.queue("Pica", together(facts[0], say("Shiny."), facts[1]))
+
+    await nest.say("@crows we use euros, and we close at five")
+
+    assert nest.post("Shiny.") and nest.post("We use euros.") and nest.post("We close at five.")
+
+
+async def test_a_call_that_a_crash_cut_short_is_not_made_again(nest):
+    nest.model.queue("Quill", MAIL)
+    await nest.say("@Quill mail sam@example.com")
+
+    await nest.crash(lambda: nest.press(nest.card("A1"), "Approve"), "tool_ran", committed=False)
+    await nest.start()
+
+    assert len(nest.smtp.mails) == 1 and "Its outcome is unknown" in last(nest).prompt
+
+
+@pytest.mark.parametrize(
+    ("ending", "told"), [("stop", "Not carried out"), ("reject A1", "ada rejected it"), ("", "Nobody answered")]
+)
+async def test_without_a_yes_nothing_is_sent_and_the_person_still_gets_an_answer(nest, ending, told):
+    nest.model.queue("Quill", MAIL, say("Nothing went out."))
+    await nest.say("@Quill mail sam@example.com")
+
+    await (nest.command(ending) if ending else nest.wait(minutes=10))
+    await nest.command("resume")
+    await nest.command("approve A1")
+    await nest.wait(minutes=2)
+
+    assert nest.smtp.mails == [] and told in last(nest).prompt and nest.post("Nothing went out.")
+
+
+async def test_a_card_that_was_turned_down_is_followed_by_no_other_unless_a_change_was_asked_for(nest):
+    nest.model.queue("Quill", MAIL, send_mail("sam@example.com", body="Shorter."), send_mail("jo@example.com"))
+    await nest.say("@Quill mail sam@example.com")
+
+    await nest.command("reject A1 make it shorter")
+    assert "make it shorter" in last(nest).prompt
+    await nest.wait(minutes=10)
+
+    assert len(nest.posts("asks to use")) == 2 and "cannot be asked for now" in last(nest).prompt
+
+
+async def test_a_mail_that_fails_its_reviews_gets_no_card(nest):
+    nest.model.queue("Quill", MAIL, send_mail("sam@example.com", body="Dear [name]"))
+    nest.model.queue("Sable", verdict("needs_changes", "It names no day."))
+
+    await nest.say("@Quill mail sam@example.com")
+
+    assert "It names no day." in last(nest).prompt and "nothing goes out" in last(nest).prompt
+    assert not nest.posts("asks to use") and nest.posts(by="Quill")
+
+
+async def test_a_standing_grant_holds_where_nothing_was_read(nest):
+    await nest.command("flock promote Quill")
+    await nest.command("nest grant send_mail to Quill")
+    nest.model.queue("Quill", MAIL)
+
+    await nest.say("@Quill mail sam@example.com")
+
+    assert len(nest.smtp.mails) == 1 and not nest.posts("asks to use send_mail")
+
+
+async def test_a_talk_that_never_answers_ends_at_the_cap_on_turns(nest):
+    await nest.restart(work={"turns": 4})
+    nest.model.queue("Quill", Always(use_tool("list_files")))
+
+    await nest.say("@Quill look round")
+    await nest.wait(minutes=5)
+
+    assert len(nest.model.calls_by("Quill")) == 4 and nest.post("used all of its 4 turns (work.turns)")
+
+
+async def test_a_later_message_sees_what_tools_gave_for_an_earlier_one(nest):
+    nest.model.queue("Rook", use_tool("run_python", code="6 * 707"), say("Quite a lot."))
+    asked = await nest.say("@Rook what does it come to?")
+
+    await nest.say("@Rook and exactly?", thread=asked)
+
+    assert "4242" in last(nest, "Rook").prompt
+
+
+async def test_after_a_long_pause_a_dm_starts_afresh_and_the_rest_stays_readable(nest):
+    for n in range(8):
+        await nest.stage.say_directly("ada", f"Hello number {n}?")
+        await nest.settle()
+    assert "number 0" in last(nest, "Pica").prompt
+    await nest.wait(minutes=7 * 60)
+    nest.model.queue("Pica", use_tool("read_earlier"))
+
+    await nest.stage.say_directly("ada", "Good morning?")
+    await nest.settle()
+
+    *_, before, after = nest.model.calls_by("Pica")
+    assert "number 0" not in before.prompt and "number 7" in before.prompt and "number 0" in after.prompt
+
+
+async def test_forgetting_a_list_withdraws_and_erases_a_call_in_its_thread(nest):
+    await nest.give("write the invite")
+    nest.model.queue("Chough", MAIL)
+    await nest.reply("@Chough mail sam@example.com")
+
+    await forget(nest, 1)
+    await nest.command("approve A1")
+
+    assert nest.smtp.mails == [] and stored(nest.home, "Quince") == []
