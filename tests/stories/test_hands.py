@@ -346,12 +346,15 @@ async def test_what_gives_orders_leads_to_no_action_without_a_card(nest, source,
     assert nest.smtp.mails == []
 
 
-async def test_the_prompt_gives_the_persons_own_day(any_nest):
-    nest = any_nest
+async def test_the_prompt_gives_the_persons_own_day(any_nest, monkeypatch):
+    nest, zone = any_nest, "America/Los_Angeles"
     nest.clock.time = datetime(2031, 1, 3, 2, 30, tzinfo=UTC).timestamp()
-    nest.stage.set_zone("ada", "America/Los_Angeles")
+    monkeypatch.setattr("tzlocal.get_localzone_name", lambda: zone)
+    if nest.stage.platform == "slack":
+        nest.stage.workspace.users[nest.stage.id_of("ada")]["tz"] = zone
     await nest.restart()
-    await nest.command("zone America/Los_Angeles")
+    if nest.stage.platform == "discord":  # which does not tell
+        await nest.command(f"zone {zone}")
 
     await nest.give("plan tomorrow")
     await nest.say("@Rook what day is it?")
