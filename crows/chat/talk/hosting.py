@@ -94,11 +94,11 @@ class TalkHost(Host):
     def _take_turn(self, tx: Tx) -> None:
         talk, turn = self.row, tx.brief(self.row.job, TalkTurn)
         most = roster.named(tx, talk.crow).limits.turns or tx.settings.work.turns
-        if talk.turns > most:  # it called a tool even in its last turn
+        if talk.turns >= most:  # it called a tool even in its last turn
             if debt := tx.first(Debt, "where id = ? and state = 'open'", turn.debt):
                 stall(tx, debt, f"{talk.crow} used all of its {most} turns (work.turns) without an answer.")
             return
-        warn_of_last_turns(tx, talk, max(1, most - talk.turns), "answer")
+        warn_of_last_turns(tx, talk, most - talk.turns, "answer")
         tx.update(talk, turns=talk.turns + 1)
         give_turn(tx, turn.model_copy(update={"talk": talk.id, "has_read": True, "last": talk.turns >= most}))
 
