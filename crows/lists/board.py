@@ -33,7 +33,7 @@ def redraw_terminal(tx: Tx, event: Started) -> None:
     active = f"from items where nest in ({here}) and state in {ACTIVE}"
     for post in tx.column(f"select board from lists where id in (select list {active}) order by id"):
         tx.redraw(post)
-    for post in tx.column(f"select post {active} and state = 'asking' order by id"):
+    for post in tx.column(f"select card from approvals where nest in ({here}) and verdict = 'pending' order by id"):
         tx.redraw(post)
 
 

@@ -1,5 +1,6 @@
 """`zone`: a person's time zone, where their platform does not tell it."""
 
+from crows.port import Menu
 from crows.chat.command import Call, Command, CommandError, is_to_staff
 from crows.domain.nests.zones import find_zone, keep_zone, zone_of
 
@@ -21,6 +22,7 @@ COMMANDS = [
         takes=r"(?:[a-z]+(?:/[\w+-]+)+|utc|gmt)?",
         help="`zone Europe/London` tells the crows your time zone",
         place=95,
+        menu=Menu("Tell the crows your time zone", "name", "Such as: Europe/London"),
         is_meant=is_to_staff,
     )
 ]
