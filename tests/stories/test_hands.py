@@ -12,7 +12,7 @@ import pytest
 from PIL import Image
 
 from tests.documents import samples
-from tests.standins.model import Always, Move, deliver, say, send_mail, together, use_tool
+from tests.standins.model import Move, deliver, say, send_mail, together, use_tool
 from tests.standins.web import Site, article
 
 CLAUSE = "Clause 90. Either side may end this lease with eleven weeks' notice."
@@ -264,7 +264,9 @@ async def test_past_the_window_the_oldest_steps_are_summed_up_and_stay_readable(
     await nest.restart(model={"window": 8000})
     (nest.home / "nests/1").mkdir(parents=True)
     for n in range(10):
-        (nest.home / f"nests/1/{n}.txt").write_text(f"The code of door {n} is K{n}{n}. " + "Nothing else matters. " * 140)
+        (nest.home / f"nests/1/{n}.txt").write_text(
+            f"The code of door {n} is K{n}{n}. " + "Nothing else matters. " * 140
+        )
     reads = [use_tool("read_file", path=f"{n}.txt") for n in range(10)]
     nest.model.queue("Quill", *reads, use_tool("read_earlier", find="K00"), task="list the codes")
 

@@ -1,8 +1,8 @@
 """`zone`: a person's time zone, where their platform does not tell it."""
 
-from crows.port import Menu
 from crows.chat.command import Call, Command, CommandError, is_to_staff
 from crows.domain.nests.zones import find_zone, keep_zone, zone_of
+from crows.port import Menu
 
 
 def _set_zone(call: Call) -> str:
