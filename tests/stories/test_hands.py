@@ -17,6 +17,7 @@ from tests.standins.web import Site, article
 
 CLAUSE = "Clause 90. Either side may end this lease with eleven weeks' notice."
 CONTRACT = [f"Clause {n}. " + "The tenant keeps the hall clean and dry. " * 12 for n in range(1, 90)] + [CLAUSE]
+FILLER = "Nothing else matters. "
 EXPENSES = [(f"Shop {n}", ("Food", "Travel", "Rent")[n % 3], (n * 7919 % 10_000) / 100) for n in range(400)]
 
 
@@ -284,7 +285,7 @@ async def test_past_the_window_a_threads_oldest_messages_are_summed_up_once(nest
     await nest.restart(model={"window": 8000})
     opening = await nest.say("The door code is K42.", by="bo")
     for n in range(12):
-        await nest.say(f"Point {n}. " + "Nothing else matters. " * 90, by="cy", thread=opening)
+        await nest.say(f"Point {n}. " + FILLER * 90, by="cy", thread=opening)
 
     await nest.say("@Rook what is the code?", thread=opening)
     summed = len([call for call in nest.model.calls if "summary" in call.forms])
