@@ -332,7 +332,7 @@ class Limits(Section):
 
 
 class Python(Section):
-    seconds: Annotated[float, Field(gt=0, le=86_400)] = 60
+    seconds: Annotated[float, Field(gt=0, le=86_400)] = 120
     memory_bytes: Annotated[int, Field(ge=10_000_000, le=10**12)] = 500_000_000
     output_chars: Annotated[int, Field(ge=100)] = 10_000
     calls: Annotated[int, Field(ge=20, le=10**8)] = 5000

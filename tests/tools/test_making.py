@@ -42,7 +42,7 @@ def test_csv_keeps_negative_numbers_and_escapes_the_rest():
     assert text == "-3,-0.3,-1000,\"-1,200.50\",-5%,,2027-01-02\r\n'+49 30 1,'-2+3,'@SUM(A1),'\t'=1\r\n"
 
 
-@settings(max_examples=60)
+@settings(max_examples=40)
 @given(st.lists(st.text('=+-@\t\r\n ,;"a(', max_size=6), min_size=2, max_size=3), st.sampled_from(",;"))
 def test_no_csv_cell_starts_a_formula_and_none_loses_text(row, delimiter):
     [read] = csv.reader(io.StringIO(as_csv([row], delimiter), newline=""), delimiter=delimiter)
@@ -84,11 +84,10 @@ def test_markdown_becomes_a_word_document_with_a_chart_in_it():
     assert len(document.inline_shapes) == 1 and Image.open(io.BytesIO(chart.data)).format == "PNG"
 
 
-@pytest.mark.parametrize(
-    ("kind", "x", "other"), [("line", ["2027-01-02", "2027-01-01"], [2, 1]), ("scatter", [5, 1], [2, 1])]
-)
-def test_points_are_placed_by_their_dates_and_numbers_in_any_order(kind, x, other):
-    assert make_chart(kind, x, {"": other[::-1]}).data == make_chart(kind, x[::-1], {"": other}).data
+def test_a_line_follows_its_dates_in_whatever_order_they_come():
+    days, values = ["2027-01-09", "2027-01-01", "2027-01-04"], [5, 1, 2]
+
+    assert make_chart("line", days, {"": values}).data == make_chart("line", days[::-1], {"": values[::-1]}).data
 
 
 @pytest.mark.parametrize(

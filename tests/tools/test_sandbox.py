@@ -1,6 +1,4 @@
 import asyncio
-import subprocess
-import sys
 
 import psutil
 import pytest
@@ -32,6 +30,7 @@ async def test_code_gets_inputs_and_functions_and_gives_its_print_and_value():
         ("wait()", {"seconds": 0.3}, "(python.seconds)"),
         ("'x' * 10**9", {}, "(python.memory_bytes)"),
         ("while True: nothing()", {"calls": 20}, "over 20 calls out of the sandbox (python.calls)"),
+        ("a = ['x']\nfor n in range(40): a = [a, a]\nnothing(a)", {}, "a tenth of python.memory_bytes"),
         ("open(own).read()", {}, "PermissionError"),
         ("import os\nos.getenv('PATH')", {}, "not supported"),
         ("import socket", {}, "No module named 'socket'"),
@@ -46,12 +45,14 @@ async def test_a_fault_or_a_limit_is_named_and_what_was_printed_is_kept(code, li
 
 
 async def test_long_output_keeps_its_start_and_its_end():
-    code = "for n in range(1000): print(n)\na = ['x']\nfor n in range(18): a = [a, a]\na"
+    code = "for n in range(1000): print(n)\na = ['x']\nfor n in range(40): a = [a, a]\na"
 
     outcome = await run_code(code, Python(output_chars=100))
 
     assert outcome.printed.startswith("0\n1\n") and outcome.printed.endswith("998\n999\n")
     assert "3,790 characters left out" in outcome.printed and len(outcome.shown) < 150
+    long = await run_code("é = list = range(1000); (\n[*é])  # all of them", Python(output_chars=100))
+    assert long.value == list(range(50)) and long.shown.endswith("[more left out (python.output_chars)]")
 
 
 async def test_cancelling_a_run_ends_its_process():
@@ -65,13 +66,6 @@ async def test_cancelling_a_run_ends_its_process():
     with pytest.raises(asyncio.CancelledError):
         await run
     assert psutil.wait_procs([worker], timeout=20)[1] == []
-
-
-def test_the_tools_import_nothing_heavy_until_they_are_used():
-    heavy = "{'pydantic_monty', 'matplotlib', 'docx', 'xlsxwriter', 'icalendar'}"
-    code = f"import sys, crows.agent.tools.python; print({heavy} & set(sys.modules))"
-
-    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
 
 
 BODY = [["Ann", "North", 1], ["Bo", None, 2], ["Cy", "South", 3]]

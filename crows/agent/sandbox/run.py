@@ -1,7 +1,9 @@
 """Run untrusted Python in pydantic-monty: one process for one run, which reaches only what it is handed."""
 
+import ast
 import asyncio
 import inspect
+import warnings
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -17,6 +19,13 @@ Functions = Mapping[str, Callable[..., object]]
 """By name. One may be a coroutine function, which the code still calls plainly. What it raises is raised there."""
 
 _CODE = "<python-input-1>"  # the second thing that a session is fed
+_ITEM_BYTES = 50
+_SHORTEN = """
+def _shorten(value, most, kind=type, kinds=(list, dict), length=len):
+    if kind(value) not in kinds or length(value) <= most:
+        return value
+    return value[:most] if kind(value) is kinds[0] else kinds[1](kinds[0](value.items())[:most])
+"""
 _CATCHABLE = (ArithmeticError, LookupError, OSError, RuntimeError, TypeError, ValueError)
 
 
@@ -39,7 +48,7 @@ class Outcome:
     printed: str
     """Its start and its end, where it is longer than `python.output_chars`."""
     value: object = None
-    """That of the last expression."""
+    """That of the last expression. A list or a dict is cut to half as many items as `python.output_chars`."""
     shown: str = ""
     """The value's `repr`, cut to `python.output_chars`. Empty for None."""
     error: Fault | None = None
@@ -76,6 +85,30 @@ async def run_code(
     except monty.MontyError as error:
         return Outcome(run.printed.text, error=run.fault(error, code))
     return Outcome(run.printed.text, value, _show(value, limits.output_chars))
+
+
+def _with_short_value(code: str, most: int) -> str:
+    """Have the last expression cut before it crosses: 100,000 rows would hold up the loop for seconds."""
+    # Monty reports the faults, and knows newer syntax than this Python may.
+    with suppress(SyntaxError, ValueError, RecursionError, MemoryError), warnings.catch_warnings(action="ignore"):
+        for last in ast.parse(code).body[-1:]:
+            if isinstance(last, ast.Expr):
+                lines = code.encode().splitlines(keepends=True)
+                at = sum(map(len, lines[: last.lineno - 1])) + last.col_offset
+                return f"{code.encode()[:at].decode()}_ = {code.encode()[at:].decode()}\n_shorten(_, {most})"
+    return code
+
+
+def _weight(value: object, known: dict[int, int]) -> int:
+    """About how many bytes a value takes once the parts that it shares are written out."""
+    if isinstance(value, str | bytes):
+        return _ITEM_BYTES + len(value)
+    if not isinstance(value, dict | list | tuple | set | frozenset):
+        return _ITEM_BYTES
+    if id(value) not in known:
+        parts = [*value, *value.values()] if isinstance(value, dict) else value
+        known[id(value)] = _ITEM_BYTES + sum(_weight(part, known) for part in parts)
+    return known[id(value)]
 
 
 def _show(value: object, most: int) -> str:
@@ -150,8 +183,8 @@ class _Run:
             monty.AsyncMonty(min_processes=0, max_processes=1) as pool,
             pool.checkout(limits=bounds, os_policy=policy) as session,
         ):
-            await self._feed(session, f"{self._around.before}\npass", inputs)  # an empty feed would be skipped
-            value = await self._feed(session, code, {})
+            await self._feed(session, _SHORTEN + self._around.before, inputs)
+            value = await self._feed(session, _with_short_value(code, limits.output_chars // 2), {})
             await self._feed(session, self._around.after, {})
             return value
 
@@ -188,6 +221,8 @@ class _Run:
         self._calls += 1
         if self._calls > self._limits.calls:
             raise RuntimeError(f"It made over {self._limits.calls:,} calls out of the sandbox (python.calls).")
+        if _weight((args, kwargs), {}) > (most := self._limits.memory_bytes // 10):
+            raise ValueError(f"One call takes up to {most:,} bytes, which is a tenth of python.memory_bytes.")
         result = function(*args, **kwargs)
         return await result if inspect.isawaitable(result) else result
 

@@ -19,9 +19,10 @@ from crows.agent.sandbox.run import Outcome, Surroundings, run_code
 from crows.agent.tools.tool import ToolError
 from crows.agent.tools.writing import read_bytes
 from crows.documents.document import Cell, Table, Unreadable
+from crows.documents.kinds import text_in
 from crows.documents.making import make
 from crows.documents.making.made import CannotMake, Made, Value
-from crows.documents.reading import read_document, read_table
+from crows.documents.reading import read_content, read_table
 from crows.events.files import StoredFile
 from crows.settings import Settings
 from crows.wording import count, shorten
@@ -166,11 +167,14 @@ class Workbench:
         return source(_MODULES[str(path)]) if str(path) in _MODULES else await self.read_text(path)
 
     async def read_text(self, given: object) -> str:
-        if (path := self._existing(given)) in self.made:
-            async with self._on_disk(path) as file:
-                document = await read_document(file, path, self._settings.limits)
-        else:
-            document = await self._files.read(path)
+        """A text file as it is, however long, and a document's text."""
+        path, limits = self._existing(given), self._settings.limits
+        data = self._read_bytes(path)
+        if (text := await asyncio.to_thread(text_in, data) if data else "") is not None:
+            return text
+        document = await (read_content(data, path, limits) if path in self.made else self._files.read(path))
+        if len(document.text) >= limits.file_bytes:
+            self.notes[f"Only the start of {path} was read (limits.file_bytes). read_table gives every row."] = None
         if document.kind == "picture":
             raise Unreadable("It is a picture, which has no text. read_file shows it.")
         if document.scans:
@@ -183,7 +187,7 @@ class Workbench:
             if not 0 <= sheet < len(names):
                 raise WrongCall(f"{path} has {count(len(names), 'sheet')}, and the first is 0.")
             sheet = names[sheet] if sheet else ""
-        key = (path, str(sheet or ""))
+        key = (path, _word(sheet, "sheet"))
         if self._last_table is None or self._last_table[0] != key:
             async with self._on_disk(path) as file:
                 self._last_table = key, await read_table(file, path, self._settings.limits, key[1])
@@ -205,7 +209,7 @@ class Workbench:
             raise WrongCall(f"header must be a row's index, from 0 to {len(table.rows) - 1}.")
         rows = [row for row in table.rows[at + 1 :] if row.count(None) + row.count("") < len(row)]
         names = name_columns(table.rows[at], max(map(len, rows), default=0))
-        self.columns[path] = shorten(f"{path} has the columns {names}, and its first row is {rows[:1]}", 1000)
+        self.columns[path] = shorten(f"{path} has the columns {names}, and its rows start {rows[:1]}", 1000)
         if at and header is None:
             self.notes[shorten(f"In {path}, read_table took the row at index {at} as the header: {names}", 300)] = None
         if len(table.sheets) > 1 and sheet is None:
@@ -254,17 +258,24 @@ class Workbench:
         if not isinstance(events, list | tuple) or not all(isinstance(event, dict) for event in events):
             raise WrongCall("events must be a list of dicts.")
         plain: list[dict[str, object]] = [
-            dict(zip(map(str, event), _values(list(event.values()), "An event"), strict=True)) for event in events
+            dict(zip((_word(key, "A key") for key in event), _values(list(event.values()), "An event"), strict=True))
+            for event in events
         ]
-        plain = [event if {"zone", "timezone", "tz"} & set(event) else event | {"zone": zone} for event in plain]
+        plain = [
+            event if {"zone", "timezone", "tz"} & set(event) else event | {"zone": _word(zone, "zone")}
+            for event in plain
+        ]
         own = str(self._now.tzinfo)  # UTC stands for a zone that is not known
         return self._hold(path, await make.calendar(plain, "" if own == "UTC" else own, self._now.astimezone(UTC)))
 
     async def draw_chart(self, given: object, kind: object, x: object, y: object, *options: object) -> str:
         path, (*titles, stacked) = self._target(given, ".png"), options
-        series = {str(name): _values(one, "y") for name, one in (y if isinstance(y, dict) else {"": y}).items()}
-        words = [str(title or "") for title in _values(titles, "A title")]
-        self._hold(path, await make.chart(str(kind).lower(), _values(x, "x"), series, words, bool(stacked)))
+        series = {
+            _word(name, "A series' name"): _values(one, "y")
+            for name, one in (y if isinstance(y, dict) else {"": y}).items()
+        }
+        words = [_word(title, "A title") for title in titles]
+        self._hold(path, await make.chart(_word(kind, "kind").lower(), _values(x, "x"), series, words, bool(stacked)))
         self.charts.add(path)
         return path
 
@@ -317,6 +328,11 @@ def _values(given: Any, what: str) -> list[Value]:
     if not isinstance(given, list | tuple):
         raise WrongCall(f"{what} must be a list, not {type(given).__name__}.")
     return [value if isinstance(value, _VALUES) else _joined(value, what) for value in given]
+
+
+def _word(given: object, what: str) -> str:
+    [value] = _values([given], what)
+    return "" if value is None else str(value)
 
 
 def _joined(value: object, what: str) -> str:
