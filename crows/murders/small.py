@@ -6,20 +6,20 @@ from typing import Any
 
 from crows.agent.context import JobContext
 from crows.agent.moves import DELIVER, optional, required
+from crows.agent.narrow.request import TOOLS, Request
+from crows.agent.narrow.steps import answer, gather, prompt_values
 from crows.agent.small import without_options
-from crows.agent.tools import attachments
 from crows.agent.tools.access import usable
 from crows.agent.tools.actions import Action, recent_record
+from crows.agent.tools.links import find_addresses
 from crows.agent.turn import Example, Turn, TurnResult, run_turn
-from crows.domain.flock.harness import Harness
 from crows.domain.items.item import Item
-from crows.domain.items.trail import Step, task_text, trail
-from crows.events.moves import Deliver, GiveBack, Move
+from crows.domain.items.trail import task_text
+from crows.events.moves import GiveBack, Move
 from crows.events.work import Reviewed
 from crows.models.forms import Form, field, one_of
 from crows.wording import shorten
 
-_FILE_NAME = re.compile(r"\w\.(md|txt|csv|json|ya?ml|html|py)\b", re.IGNORECASE)
 _ADDRESS = re.compile(r"\w@[\w-]+\.\w")
 # Asked for a verdict, a small model finds something to add to everything. Asked which fault it sees, it does not.
 _FAULTS = {
@@ -41,44 +41,34 @@ _EXAMPLES: list[Example] = [
 
 
 async def work(ctx: JobContext, turn: Turn[Move]) -> TurnResult[Move]:
-    item, files = turn.values["item"], turn.values["files"]
-    steps, last = trail(ctx.db, item), ctx.db.first(Action, "where item = ? order by id desc", item.id)
-    if steps and steps[-1].kind == "tool" and last and last.state == "failed" and item.tool:
-        return TurnResult(
-            GiveBack(reason=f"{last.tool} failed: {shorten(last.output, 300)}")
-        )  # it would make the result up
-    forms = _few_moves(ctx, item, turn.crow, steps)
-    offered = [form.name for form in forms]
-    values = {"offered": offered}
-    move, *_ = await run_turn(
-        ctx, turn.but(values, moves=forms, most_calls=1, prose="result" if offered == ["deliver"] else None)
-    )
-    if isinstance(move, Deliver) and any(len(one.text) < len(one.file.text) for one in files):
-        move = Deliver(
-            result=move.result, left_for_person="Check it: a small model reads only the start of attachments."
-        )
-    return TurnResult(move)
+    item = turn.values["item"]
+    request = Request.of(ctx.db, turn, item, task_text(ctx.db, item))
+    steps, last = request.steps, ctx.db.first(Action, "where item = ? order by id desc", item.id)
+    if steps and steps[-1].kind == "tool" and last and last.state == "failed" and last.tool not in TOOLS:
+        # It would make the result up.
+        return TurnResult(GiveBack(reason=f"{last.tool} failed: {shorten(last.output, 300)}"))
+    addresses = find_addresses(request.words) if item.tool in ("", "read_page") else []
+    if move := await gather(ctx, request, item.tool, addresses):
+        return TurnResult(move)
+    if form := _tool_to_fill_in(ctx, item, request):
+        values = (await prompt_values(ctx, request)).values | {"offered": [form.name]}
+        return TurnResult((await run_turn(ctx, turn.but(values, moves=[form], most_calls=1, prose=None))).move)
+    deliver = replace(DELIVER, fields={"result": DELIVER.fields["result"]})
+    return await answer(ctx, request, turn.but({"offered": ["deliver"]}, moves=[deliver]))
 
 
-def _few_moves(ctx: JobContext, item: Item, crow: Harness, steps: list[Step]) -> list[Form[Move]]:
-    """Only the moves that the item calls for, since a small model picks badly among many and reads each slowly."""
-    asked = task_text(ctx.db, item)
-    tools = usable(ctx.db, item.nest, crow)
-    ran = {action.tool for action in recent_record(ctx.db, item)}
-    refused = bool(steps) and steps[-1].kind == "notice"
-    tried = {step.who for step in steps if step.kind == "tool"}
-    possible = _ADDRESS.search(asked) if item.tool == "send_mail" else item.tool not in tried
-    if item.tool in tools and item.tool not in ran and possible and not refused:
-        return [without_options(ctx, ctx.toolbox[item.tool])]
-    found = [address for action in recent_record(ctx.db, item) for address in action.found]
+def _tool_to_fill_in(ctx: JobContext, item: Item, request: Request) -> Form[Move] | None:
+    """The one tool that the item calls for next, since a small model picks badly among many and reads each slowly."""
+    tools, record = usable(ctx.db, item.nest, request.turn.crow), recent_record(ctx.db, item)
+    refused = bool(request.steps) and request.steps[-1].kind == "notice"
+    tried = {step.who for step in request.steps if step.kind == "tool"}
+    possible = _ADDRESS.search(request.words) if item.tool == "send_mail" else item.tool not in tried
+    if item.tool in tools and item.tool not in (*TOOLS, *(done.tool for done in record)) and possible and not refused:
+        return without_options(ctx, ctx.toolbox[item.tool])
+    found = [address for done in record if done.tool not in TOOLS for address in done.found]
     if found and "read_page" in tools and "read_page" not in tried:
-        form = without_options(ctx, ctx.toolbox["read_page"])
-        return [replace(form, fields={"url": one_of(found)})]
-    if attachments.of_list(ctx.db, item.list):
-        tried.add("read_file")  # its prompt shows them
-    wanted = [name for name in ("read_file", "write_file") if name in tools and name not in tried]
-    files = [without_options(ctx, ctx.toolbox[name]) for name in wanted] if _FILE_NAME.search(asked) else []
-    return [*files, replace(DELIVER, fields={"result": DELIVER.fields["result"]})]
+        return replace(without_options(ctx, ctx.toolbox["read_page"]), fields={"url": one_of(found)})
+    return None
 
 
 async def review(ctx: JobContext, turn: Turn[Reviewed]) -> TurnResult[Reviewed]:

@@ -89,11 +89,14 @@ async def test_files(story):
     await story.act(story.stage.hand_over("ada", "- Summarise the attached reports", files))
 
     story.sort(("Quill", "text", {}), ("Rook", "text", {}), ("Chough", "text", {}))
-    listing = [] if story.small else [use_tool("list_files")]
     saving = use_tool("write_file", path="motto.md", text=long("Onward.", 7600))
-    model.queue("Quill", *listing, saving, deliver("It is in motto.md."))
-    model.queue("Rook", use_tool("read_file", path="motto.md"), deliver("It is long."))
-    model.queue("Chough", use_tool("read_file", path="missing.md"), deliver("There is no such file."))
+    if story.small:  # code makes its calls
+        model.classify = lambda question, state: "yes" if "Task: Save a motto" in state else None
+        model.queue("Quill", text("Onward."))
+    else:
+        model.queue("Quill", use_tool("list_files"), saving, deliver("It is in motto.md."))
+        model.queue("Rook", use_tool("read_file", path="motto.md"), deliver("It is long."))
+        model.queue("Chough", use_tool("read_file", path="missing.md"), deliver("There is no such file."))
     await story.give("- Save a motto as motto.md\n- Judge motto.md\n- Sum up missing.md")
 
 
@@ -109,8 +112,8 @@ async def test_web(story):
     await story.give("find out how rooks nest")
 
     story.sort(("Rook", "text", {"tool": "read_page"}))
-    model.queue("Rook", use_tool("read_page", url=f"{site.url}/gone"))
     if not story.small:
+        model.queue("Rook", use_tool("read_page", url=f"{site.url}/gone"))
         model.queue("Rook", use_tool("read_page", url=f"{site.url}/guessed"))
     await story.give(f"summarise {site.url}/gone")
     if not story.small:

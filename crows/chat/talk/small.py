@@ -5,17 +5,35 @@ from dataclasses import replace
 from typing import Any
 
 from crows.agent.context import JobContext
+from crows.agent.conversation import conversation_in
 from crows.agent.moves import pick_crow
+from crows.agent.narrow.request import Request, choose
+from crows.agent.narrow.steps import answer, gather
 from crows.agent.small import first_sentences
-from crows.agent.turn import Turn, TurnResult, run_turn
+from crows.agent.tools.links import find_addresses
+from crows.agent.turn import Turn, TurnResult, model_for, run_turn
 from crows.chat.talk.errands import read_change
+from crows.chat.talk.turn import TalkTurn, files_of
 from crows.domain.flock import roster
 from crows.domain.flock.harness import Harness
 from crows.domain.nests.members import workers
+from crows.domain.nests.talks import Talk
 from crows.engine.runner import JobError
-from crows.events.moves import ChangeFlock, Relay, Remember, Say, ShowStatus, StartDebate, TakeList, TalkMove
+from crows.events.moves import (
+    ChangeFlock,
+    Deliver,
+    GiveBack,
+    Relay,
+    Remember,
+    Say,
+    ShowStatus,
+    StartDebate,
+    TakeList,
+    TalkMove,
+)
 from crows.models.classifier import Choice
 from crows.models.forms import Form, field
+from crows.wording import shorten
 
 _ASK_SOMEONE = re.compile(r"^\W*(?:please |(?:can|could) you )?(?:ask|tell) @?[\w-]+,? (?:to |that )?(?=\S)", re.I)
 _INTENT = Choice(
@@ -23,6 +41,7 @@ _INTENT = Choice(
     {
         "chat": "a greeting, a question or an opinion",
         "work": "one or more tasks to be done",
+        "recall": "something from the channel's messages, or from work done before",
         "status": "how the work is going",
         "debate": "crows arguing about something",
         "relay": "a message for another crow",
@@ -36,6 +55,7 @@ _INTENT = Choice(
         ("Have two of them fight it out over renting or buying", "debate"),
         ("From now on Quill should write shorter sentences", "change"),
         ("Is my list finished?", "status"),
+        ("Shorten the notice you wrote last week", "recall"),
         ("Ask Rook what a leasehold is", "relay"),
         ("We need a crow who knows about gardening", "hatch"),
         ("We always give prices in euros", "fact"),
@@ -43,12 +63,28 @@ _INTENT = Choice(
         ("Which is bigger, a rook or a raven?", "chat"),
     ),
 )
+_SOURCE = Choice(
+    "Say what has to be read before a message can be answered.",
+    {"other": "nothing", "channel": "what people said in the chat channel", "earlier": "work that you did before"},
+    examples=(
+        ("Write a toast for Mia", "other"),
+        ("What did people decide this morning?", "channel"),
+        ("Translate the notice you drafted last week", "earlier"),
+        ("Is oak harder than ash?", "other"),
+    ),
+)
+_EARLIER_WORK = """
+    select 1 from items where nest = ?1 and state in ('done', 'drafted') union all
+    select 1 from threads join lines on lines.thread = threads.id
+    where nest = ?1 and threads.id != ?2 and kind in ('talk', 'delivery') limit 1"""
 
 
 async def talk(ctx: JobContext, turn: Turn[TalkMove]) -> TurnResult[TalkMove]:
-    words, first = turn.values["errand"], turn.moves[0]
-    if words.strip() and (errand := await _find_errand(ctx, turn.crow, words)):
+    words, first, brief = turn.values["errand"], turn.moves[0], ctx.db.brief(ctx.job, TalkTurn)
+    if words.strip() and not brief.talk and (errand := await _find_errand(ctx, turn.crow, words)):
         return TurnResult(errand)
+    if turn.values["line"] and brief.cue in ("asked", "relayed"):
+        return await _answer_person(ctx, turn, brief)
 
     def read(given: dict[str, Any]) -> TalkMove:
         move = first.read(given)
@@ -59,6 +95,37 @@ async def talk(ctx: JobContext, turn: Turn[TalkMove]) -> TurnResult[TalkMove]:
         )
 
     return await run_turn(ctx, turn.but(moves=[replace(first, read=read)]))
+
+
+async def _answer_person(ctx: JobContext, turn: Turn[TalkMove], brief: TalkTurn) -> TurnResult[TalkMove]:
+    talk, line = ctx.db.first(Talk, "where id = ?", brief.talk), turn.values["line"]
+    entries = conversation_in(ctx.db, brief.thread, talk.line if talk else None).entries
+    said = [entry for entry in entries if entry.line != line.id and (entry.line or entry.message)]
+    request, shown = Request.of(ctx.db, turn, talk, line.text), said[-len(turn.values["entries"]) :]
+    most = model_for(ctx, turn.crow).profile.sizes.line or 0
+    if any(not entry.line and (entry not in shown or len(entry.text) > most) for entry in said):
+        request, shown = replace(request, thread="\n".join(map(str, said))), []
+    addresses = find_addresses(line.text) if line.person else []
+    has_material = talk or addresses or (brief.said and files_of(brief.said)) or any(not one.line for one in said)
+    start = "" if has_material else await _find_start(ctx, request, brief.thread)
+    gathered = await gather(ctx, request, start, addresses)
+    result = TurnResult(gathered) if gathered else await answer(ctx, request, turn.but({"entries": shown}))
+    match move := result.move:
+        case GiveBack():  # here that would withdraw a promise
+            return TurnResult(Say(text=move.reason))
+        case Deliver():
+            text = "\n\n".join(filter(None, [move.result, move.left_for_person, move.remark]))
+            return TurnResult(Say(text=text), result.drafts)
+    return TurnResult(move, result.drafts)
+
+
+async def _find_start(ctx: JobContext, request: Request, thread: int) -> str:
+    """The tool that reads what the person refers to. With nothing that could be read, the question is not put."""
+    has_work = ctx.db.rows(_EARLIER_WORK, ctx.job.nest, thread)
+    if not (request.can_use("read_chat") or (has_work and request.can_use("find_work"))):
+        return ""
+    source = await choose(ctx, _SOURCE, shorten(request.words, 400), "other")
+    return {"channel": "read_chat", "earlier": "find_work" * bool(has_work)}.get(source, "")
 
 
 async def _find_errand(ctx: JobContext, crow: Harness, words: str) -> TalkMove | None:
