@@ -3,6 +3,8 @@
 import hashlib
 import json
 import sqlite3
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
 from typing import Any, ClassVar, TypeVar
@@ -37,11 +39,13 @@ def open_database(path: Path) -> Database:
     try:
         path.touch(mode=0o600)  # it holds people's text and webhook tokens
         db = Database(sqlite3.connect(path, isolation_level=None, cached_statements=STATEMENTS), execute_plugins=False)
-        if {done.name for done in migrations.applied(db)} - _known_migrations():
+        applied = {done.name for done in migrations.applied(db)}
+        if applied - _known_migrations():
             raise CrowsError(f"{path} was written by a newer crows. Upgrade crows to open it.")
         for pragma in ("journal_mode = wal", "synchronous = full", "foreign_keys = on", "secure_delete = on"):
             db.execute(f"pragma {pragma}")
-        migrations.apply(db)
+        if applied != _known_migrations():
+            migrations.apply(db)
     except (OSError, sqlite3.Error) as error:
         raise CrowsError(f"Cannot open {path}: {error}. Check CROWS_HOME, and that its disk has room.") from None
     return db
@@ -78,6 +82,13 @@ def _select(row: type[Stored]) -> tuple[str, tuple[str, ...]]:
     return f"select {columns} from {row.table} ", tuple(row.model_fields)
 
 
+@cache
+def _insert(row: type[Stored]) -> tuple[str, set[str]]:
+    fields = [field for field in row.model_fields if field != "id"]
+    columns, values = ", ".join(f'"{field}"' for field in fields), ", ".join(f":{field}" for field in fields)
+    return f"insert into {row.table} ({columns}) values ({values})", set(fields)
+
+
 class Reader:
     def __init__(self, connection: sqlite3.Connection) -> None:
         self.connection = connection
@@ -92,13 +103,23 @@ class Reader:
         found = self.rows(sql, *parameters)
         return found[0][0] if found else None
 
+    @contextmanager
+    def one_view(self) -> Iterator[None]:
+        """Read in one transaction, and do not await inside. A statement by itself spends most of its time on locks."""
+        self.connection.execute("savepoint view")
+        try:
+            yield
+        finally:
+            self.connection.execute("release view")
+
     def all(self, row: type[R], clause: str, *parameters: object) -> list[R]:
         select, names = _select(row)
         found = []
         for values in self.rows(select + clause, *parameters):
             fields = dict(zip(names, values, strict=True))
             for name in row.json_columns:
-                fields[name] = fields[name] and json.loads(fields[name])
+                stored = fields[name]
+                fields[name] = [] if stored == "[]" else stored and json.loads(stored)  # most are empty
             found.append(self.load(row, fields))
         return found
 
@@ -130,10 +151,8 @@ class Writer(Reader):
         return self.connection.execute(sql, parameters).rowcount
 
     def add(self, row: R) -> R:
-        fields = self._columns(row, set(type(row).model_fields) - {"id"})
-        names = ", ".join(f'"{name}"' for name in fields)
-        marks = ", ".join("?" * len(fields))
-        row.id = self.value(f"insert into {row.table} ({names}) values ({marks}) returning id", *fields.values())
+        sql, names = _insert(type(row))
+        row.id = self.connection.execute(sql, self._columns(row, names)).lastrowid or 0
         self.touch(row)
         return row
 
@@ -154,11 +173,12 @@ class Writer(Reader):
             return 0
         digest = hashlib.blake2b(text.encode(), digest_size=16).digest()
         known = self.value("select id from texts where digest = ?", digest)
-        sql = "insert into texts (digest, body, seq) values (?, ?, ?) returning id"
-        return int(known or self.value(sql, digest, text, self.seq))
+        sql = "insert into texts (digest, body, seq) values (?, ?, ?)"
+        return known or self.connection.execute(sql, (digest, text, self.seq)).lastrowid or 0
 
     def _columns(self, row: Stored, names: set[str]) -> dict[str, Any]:
-        return {
-            name: json.dumps(value) if name in row.json_columns and value is not None else value
-            for name, value in self.dump(row, names).items()
-        }
+        fields = self.dump(row, names)
+        for name in row.json_columns:
+            if fields.get(name) is not None:
+                fields[name] = json.dumps(fields[name])
+        return fields

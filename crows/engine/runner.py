@@ -56,6 +56,7 @@ class Runner:
         self._loop = loop
         self._scope = scope
         self._slots = slots
+        self._lanes = json.dumps(list(slots))
         self._perform = perform
         self._running: dict[int, _Running] = {}
         self._served: dict[int, int] = {}
@@ -65,7 +66,7 @@ class Runner:
 
     @property
     def busy(self) -> bool:
-        return bool(self._running) or any(self._next(lane) for lane in self._slots)
+        return bool(self._running) or any(self._next(lane) for lane in self._lanes_with_jobs())
 
     @property
     def longest_running(self) -> float:
@@ -82,7 +83,7 @@ class Runner:
         try:
             while True:
                 self._cancel_dropped()
-                for lane in self._slots:
+                for lane in self._lanes_with_jobs():
                     self._fill(lane)
                 await self._loop.changed()
         finally:
@@ -92,11 +93,24 @@ class Runner:
             await asyncio.gather(*tasks, return_exceptions=True)
 
     def _cancel_dropped(self) -> None:
-        numbers = json.dumps(list(self._running))
-        dropped = "select id from jobs where id in (select value from json_each(?)) and state = 'dropped'"
-        for job in self._loop.db.column(dropped, numbers):
+        if not self._running:
+            return
+        dropped = "select jobs.id from json_each(?) cross join jobs on jobs.id = value where state = 'dropped'"
+        for job in self._loop.db.column(dropped, self._numbers()):
             if not self._running[job].task.cancelling():
                 self._running[job].task.cancel()
+
+    def _numbers(self) -> str:
+        return str(list(self._running))  # which is JSON
+
+    def _lanes_with_jobs(self) -> list[Lane]:
+        """The lanes that hold an open job which is not running. After most steps there is none."""
+        sql = f"""
+            select lanes.value from json_each(?) as lanes where exists (
+                select 1 from jobs indexed by jobs_open
+                where {OPEN} and lane = lanes.value and jobs.id not in (select value from json_each(?))
+            )"""
+        return self._loop.db.column(sql, self._lanes, self._numbers())
 
     def _fill(self, lane: Lane) -> None:
         here = [running for running in self._running.values() if running.job.lane == lane]
@@ -119,7 +133,7 @@ class Runner:
             and {Scope.list_clause("jobs")} group by nest having {Scope.nest_clause("jobs")}"""
         platforms, first_list = self._scope.parameters
         waiting = json.dumps([running.job.kind for running in self._running.values() if self._is_waiting(running.task)])
-        heads = self._loop.db.rows(sql, lane, json.dumps(list(self._running)), waiting, first_list, platforms)
+        heads = self._loop.db.rows(sql, lane, self._numbers(), waiting, first_list, platforms)
         here = [running.job for running in self._running.values() if running.job.lane == lane]
         holding, answering = Counter(job.nest for job in here), Counter(job.nest for job in here if job.rank == 0)
 

@@ -3,6 +3,12 @@
 import json
 from collections.abc import Collection
 from dataclasses import dataclass, field
+from functools import cache
+
+
+@cache
+def _as_json(*platforms: str) -> str:
+    return json.dumps(platforms)
 
 
 @dataclass
@@ -15,7 +21,7 @@ class Scope:
 
     @property
     def parameters(self) -> tuple[str, int]:
-        return json.dumps(list(self.platforms)), self.first_list
+        return _as_json(*self.platforms), self.first_list
 
     @staticmethod
     def nest_clause(table: str) -> str:

@@ -5,7 +5,7 @@ import sqlite3
 from collections import deque
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 from crows.engine.db import Reader, Stored, Writer
 from crows.engine.feature import Registry
@@ -17,6 +17,7 @@ from crows.settings import Settings
 B = TypeVar("B", bound=Brief)
 
 OPEN = "state in ('queued', 'begun')"  # spelled as in the partial index, or SQLite will not use it
+_NEXT_TURN = "select coalesce(max(turn), 0) + 1 from posts"
 
 
 @dataclass
@@ -40,11 +41,14 @@ class Db(Reader):
 
     @property
     def setup(self) -> Setup:
-        seq = self.value("select seq from setup")
+        seq = self._setup_seq()
         if self._setup is None or self._setup.seq != seq:
             started = self.load(Started, json.loads(self.value("select data from events where seq = ?", seq)))
             self._setup = Setup(seq, started, Settings.model_validate(started.settings))
         return self._setup
+
+    def _setup_seq(self) -> int:
+        return cast(int, self.value("select seq from setup"))
 
     @property
     def settings(self) -> Settings:
@@ -67,8 +71,15 @@ class Tx(Db, Writer):
         """The nests and lists that this step concerns, by which the log is searched and erased. 0 is no list."""
         self.replies: list[str] = []
         self.unruled: deque[Event] = deque()
+        self._known_setup = 0
+
+    def _setup_seq(self) -> int:
+        """Looked up once in a step: it changes only as a `Started` is admitted, which is before any rule runs."""
+        self._known_setup = self._known_setup or super()._setup_seq()
+        return self._known_setup
 
     def begin(self, event: Event, now: float) -> None:
+        self._known_setup = 0
         self.now, self.replies, self.unruled = now, [], deque([event])
         self.touched, self.seq = set(), self.value("select coalesce(max(seq), 0) + 1 from events")
         self._log(event, cause=None)
@@ -88,7 +99,7 @@ class Tx(Db, Writer):
             self.touched.update(self.rows("select nest, coalesce(list, 0) from threads where id = ?", thread))
 
     def end(self) -> None:
-        self.connection.executemany(f"insert into touches values (?, ?, {self.seq})", self.touched)
+        self.connection.executemany("insert into touches values (?, ?, ?)", [(*one, self.seq) for one in self.touched])
 
     def record(self, fact: Fact) -> None:
         """Log a fact. Its rules run later in this step, after those of every earlier event."""
@@ -110,15 +121,15 @@ class Tx(Db, Writer):
     def redraw(self, post: int | None) -> None:
         """Have a post shown again as it now stands. Redraws of one that is still waiting are merged."""
         self.execute("update posts set version = version + 1 where id = ?", post)
-        sql = "update posts set state = 'waiting', turn = ? where id = ? and state = 'delivered'"
-        self.execute(sql, self.next_turn(), post)
+        sql = f"update posts set state = 'waiting', turn = ({_NEXT_TURN}) where id = ? and state = 'delivered'"
+        self.execute(sql, post)
 
     def withdraw(self, post: int | None) -> None:
         """Do not send a post after all, unless it is already out."""
         self.execute("update posts set state = 'dropped', held = 0 where id = ? and message is null", post)
 
     def next_turn(self) -> int:
-        return int(self.value("select coalesce(max(turn), 0) + 1 from posts"))
+        return int(self.value(_NEXT_TURN))
 
     def queue(
         self,

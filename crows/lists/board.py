@@ -18,9 +18,10 @@ def redraw_for_item(tx: Tx, event: ItemChanged) -> None:
 
 def add_link(tx: Tx, event: PostDelivered) -> None:
     """Redraw the board once an item's post is out. Only then has it an address, after the item last changed."""
-    todo = tx.value("select list from posts where id = ?", event.post)
-    if event.link and tx.rows("select 1 from items where list = ? and post = ?", todo, event.post):
-        tx.redraw(tx.value("select board from lists where id = ?", todo))
+    sql = """select board from posts join lists on lists.id = posts.list
+        where posts.id = ? and exists (select 1 from items where items.list = lists.id and items.post = posts.id)"""
+    if event.link and (board := tx.value(sql, event.post)):
+        tx.redraw(board)
 
 
 def redraw_for_nest(tx: Tx, event: NestStopped | NestResumed) -> None:
@@ -38,6 +39,11 @@ def redraw_terminal(tx: Tx, event: Started) -> None:
 
 
 def draw_board(db: Db, number: int) -> Board:
+    with db.one_view():
+        return _draw(db, number)
+
+
+def _draw(db: Db, number: int) -> Board:
     todo, items = db.get(TodoList, number), items_of(db, number)
     links = dict(db.rows("select items.id, link from items join posts on posts.id = post where items.list = ?", number))
     active, waiting = any(item.state in ACTIVE for item in items), todo.state == "waiting"
