@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: try test lint docs snapshots test-model test-install bench bench-autogen
+.PHONY: try test test-crashes lint docs snapshots test-model test-install bench bench-autogen
 
 ## Work a three-item list on the embedded model.
 try: .venv/installed
@@ -9,6 +9,10 @@ try: .venv/installed
 
 test: .venv/installed-dev
 	$(BIN)/python -m pytest -q -n auto --maxprocesses 4 --dist worksteal
+
+## The crash simulation at length. `make test` runs its first 60 seeds.
+test-crashes: .venv/installed-dev
+	SEEDS=$(or $(SEEDS),200) $(BIN)/python -m pytest -q -n auto --maxprocesses 4 tests/stories/test_crashes.py
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .

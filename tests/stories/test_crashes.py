@@ -1,6 +1,7 @@
 """Nothing lost, nothing twice, whenever the process, the model, the platform or the disk fails."""
 
 import asyncio
+import os
 import re
 import resource
 import signal
@@ -19,7 +20,8 @@ from tests.nest import start_with_empty_database
 from tests.simulation import BOUNDARIES, World
 from tests.standins.model import Held
 
-RUNS, BATCHES = 200, 2
+RUNS = int(os.environ.get("SEEDS", 60))  # `make test-crashes` runs more
+BATCHES = max(RUNS // 100, 1)  # each of which has to reach every kind of crash
 
 
 def check(world, db):
@@ -49,10 +51,17 @@ def check(world, db):
     assert replay(db, REGISTRY).difference is None
 
 
+def seeds(batch, kills):
+    """The batch's own. A run may never have the input that it was to die at, so more follow for any crash left out."""
+    yield from range(batch * RUNS // BATCHES, (batch + 1) * RUNS // BATCHES)
+    spare = range(RUNS, RUNS + 5 * len(BOUNDARIES))
+    yield from (seed for seed in spare if BOUNDARIES[seed % len(BOUNDARIES)] not in kills)
+
+
 @pytest.mark.parametrize("batch", range(BATCHES))
 async def test_whatever_fails_every_item_rests_nothing_happens_twice_or_unapproved_and_replay_matches(tmp_path, batch):
     kills, mails, reviewed = Counter(), 0, Counter()
-    for seed in range(batch * RUNS // BATCHES, (batch + 1) * RUNS // BATCHES):
+    for seed in seeds(batch, kills):
         (home := tmp_path / str(seed)).mkdir()
         start_with_empty_database(home)
         world = World(home, seed)
