@@ -2,7 +2,9 @@ import gc
 import logging
 import os
 import shutil
+import ssl
 
+import certifi
 import pytest
 from hypothesis import settings
 
@@ -26,6 +28,26 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 
 STAGES = {"terminal": TerminalStage, "slack": SlackStage, "discord": DiscordStage}
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_collection():
+    """What is imported stays for the whole run, so the garbage collector need never look at it."""
+    gc.disable()
+    try:
+        return (yield)
+    finally:
+        gc.freeze()
+        gc.enable()
+
+
+@pytest.fixture(scope="session", autouse=True)
+def one_authority(request, tmp_path_factory):
+    """Every HTTP client loads the certificates that it trusts, at 50 ms for all of them. On loopback none is used."""
+    if not any(item.get_closest_marker(mark) for item in request.session.items for mark in ("real_model", "install")):
+        first, footer, _ = certifi.contents().partition(ssl.PEM_FOOTER)
+        (file := tmp_path_factory.mktemp("trust") / "one.pem").write_text(f"{first}{footer}\n")
+        os.environ["SSL_CERT_FILE"] = str(file)
 
 
 @pytest.hookimpl(tryfirst=True)

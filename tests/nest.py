@@ -1,17 +1,19 @@
 """A whole installation, seen from one nest: people act on a stage, and the transcript is read back."""
 
 import asyncio
-import sqlite3
 import time
-from contextlib import AsyncExitStack, closing
+from contextlib import AsyncExitStack
+from functools import cache
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import pytest
 import yaml
 
-from crows.app import App
+from crows.app import REGISTRY, App
 from crows.clock import Clock
 from crows.domain.items.item import Item
-from crows.engine.db import scratch_database
+from crows.engine.loop import Loop
 from crows.errors import CrowsError
 from tests.standins.core import toml
 from tests.standins.embeddings import Meanings
@@ -38,12 +40,18 @@ class MovedClock(Clock):
         await asyncio.sleep(0)
 
 
+@cache
+def _empty_database():
+    with TemporaryDirectory() as folder:
+        Loop(path := Path(folder, "crows.db"), REGISTRY, Clock()).close()
+        return path.read_bytes()
+
+
 def start_with_empty_database(home):
     """Copy one that is already migrated, which is ten times quicker. The tests of the command still make their own."""
     if not (path := home / "crows.db").exists():
         path.touch(mode=0o600)
-        with closing(scratch_database().conn) as empty, closing(sqlite3.connect(path)) as new:
-            empty.backup(new)
+        path.write_bytes(_empty_database())
 
 
 class Nest:

@@ -13,7 +13,7 @@ from tempfile import TemporaryDirectory
 from crows.cli import main
 
 FORKS = get_context("forkserver")
-FORKS.set_forkserver_preload(["crows.app", "tests.shell"])
+FORKS.set_forkserver_preload(["tests.preloaded", "tests.shell"])
 
 
 def let_children_hear_signals():
