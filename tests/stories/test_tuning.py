@@ -134,7 +134,7 @@ async def test_a_judge_scores_what_code_cannot_and_the_bank_the_notes_and_the_re
 async def test_no_promotion_where_the_held_out_cases_do_not_improve(nest):
     fitted = []
     behave(nest.model, harness(RULE), obeys=lambda call: RULE in call.prompt and call.task in fitted)
-    await record_history(nest)
+    await add_cases(nest)
     fitted += [case.task for case in split(find_cases(nest.app.db, "Quill"), 0.3)[0]]
 
     await tune(nest)
@@ -145,7 +145,8 @@ async def test_no_promotion_where_the_held_out_cases_do_not_improve(nest):
 @pytest.mark.parametrize("budget", [5000, 16_000, 24_000])
 async def test_the_budget_is_held(nest, budget):
     behave(nest.model, *(harness(f"Be nice {n} times.") for n in range(9)))
-    await record_history(nest)
+    await add_cases(nest)
+    await nest.give("a note that is no part of the run")
     before = nest.app.db.value("select input_tokens + output_tokens from spend")
 
     await tune(nest, f"budget {budget}")

@@ -2,6 +2,7 @@
 
 import shutil
 import sys
+from functools import cache
 from pathlib import Path
 
 import pytest
@@ -23,17 +24,25 @@ AGENT = {
 }
 
 
-@pytest.fixture
-def repo(tmp_path_factory):
-    """The person has a branch of their own checked out, with unsaved work on it."""
-    folder = tmp_path_factory.mktemp("code")
+@cache
+def _shop_to_copy(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("original")
     repo = make_repo(folder / "shop")
     for name in ("login.txt", "cart.txt"):
         (repo / name).write_text("broken\n")
     commit(repo)
     git(folder, "init", "-q", "--bare", "remote.git")
-    git(repo, "remote", "add", "origin", str(folder / "remote.git"))
     git(repo, "switch", "-q", "-c", "mine")
+    return folder
+
+
+@pytest.fixture
+def repo(tmp_path_factory):
+    """The person has a branch of their own checked out, with unsaved work on it."""
+    folder, samples = tmp_path_factory.mktemp("code"), shutil.ignore_patterns("*.sample")
+    shutil.copytree(_shop_to_copy(tmp_path_factory), folder, ignore=samples, dirs_exist_ok=True)
+    repo = folder / "shop"
+    git(repo, "remote", "add", "origin", str(folder / "remote.git"))
     (repo / "cart.txt").write_text("unsaved\n")
     yield repo
     assert (repo / "cart.txt").read_text() == "unsaved\n" and (repo / "login.txt").read_text() == "broken\n"
