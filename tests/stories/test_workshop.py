@@ -25,8 +25,8 @@ AGENT = {
 
 
 @cache
-def _shop_to_copy(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("original")
+def _shop_to_copy(base):
+    (folder := base / "shop-to-copy").mkdir()
     repo = make_repo(folder / "shop")
     for name in ("login.txt", "cart.txt"):
         (repo / name).write_text("broken\n")
@@ -40,7 +40,7 @@ def _shop_to_copy(tmp_path_factory):
 def repo(tmp_path_factory):
     """The person has a branch of their own checked out, with unsaved work on it."""
     folder, samples = tmp_path_factory.mktemp("code"), shutil.ignore_patterns("*.sample")
-    shutil.copytree(_shop_to_copy(tmp_path_factory), folder, ignore=samples, dirs_exist_ok=True)
+    shutil.copytree(_shop_to_copy(tmp_path_factory.getbasetemp()), folder, ignore=samples, dirs_exist_ok=True)
     repo = folder / "shop"
     git(repo, "remote", "add", "origin", str(folder / "remote.git"))
     (repo / "cart.txt").write_text("unsaved\n")
