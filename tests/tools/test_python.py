@@ -1,4 +1,6 @@
 import json
+import subprocess
+import sys
 
 import icalendar
 import openpyxl
@@ -79,7 +81,7 @@ async def test_code_that_fails_is_told_why_and_hands_nothing_over(nest, folder):
     (nest.home / "nests/2/theirs.md").write_text("another nest's")
     codes = {
         "write_text('kept.md', 'half')\nprint('so far')\n{}['x']": "at line 3: {}['x']\nPrinted before that:\nso far",
-        "import pandas as pd": "There is no pandas",
+        "import pandas as pd": "read_table(path) gives a dict for each row",
         "write_csv('a.csv')": "rows are dicts, or lists",
         "write_text('a.pdf', 'x')": "What can be made",
         "print(open('../2/theirs.md').read())": "outside this nest's files",
@@ -105,5 +107,31 @@ async def test_a_text_file_is_read_whole_and_as_it_is(nest, folder):
     assert done.output == "Größe,n\n 1001 <html><p>Hi</p></html>"
 
 
+async def test_no_way_of_writing_a_table_turns_peoples_text_into_a_formula(nest, folder):
+    (folder / "form.csv").write_text("Who,Said\nAda,=1+1\n")
+    code = """
+    from pathlib import Path
+    write_xlsx("rows.xlsx", read_table("form.csv"))
+    write_csv("rows.csv", read_table("form.csv"))
+    for name in ("text.xlsx", "text.CSV", "text.tsv"):
+        Path(name).write_text(read_text("form.csv"))
+    """
+
+    await run(nest, code)
+
+    for name in ("rows.xlsx", "text.xlsx"):
+        cell = openpyxl.load_workbook(folder / name).active["B2"]
+        assert (cell.value, cell.data_type) == ("=1+1", "s")
+    lines = [(folder / name).read_text("utf-8").splitlines()[1] for name in ("rows.csv", "text.CSV", "text.tsv")]
+    assert lines == ["Ada,'=1+1", "Ada,'=1+1", "Ada\t'=1+1"]
+
+
 def test_the_tool_costs_a_prompt_little():
     assert len(RunPython.description + json.dumps(record(RunPython().fields))) < 650
+
+
+def test_the_tools_import_nothing_heavy_until_they_are_used():
+    heavy = "{'pydantic_monty', 'matplotlib', 'docx', 'xlsxwriter', 'icalendar'}"
+    code = f"import sys, crows.agent.tools.python; print({heavy} & set(sys.modules))"
+
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"

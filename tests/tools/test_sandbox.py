@@ -6,6 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from crows.agent.sandbox.headers import find_header, name_columns
+from crows.agent.sandbox.lacking import MODULES
 from crows.agent.sandbox.run import run_code
 from crows.settings import Python
 
@@ -52,7 +53,9 @@ async def test_long_output_keeps_its_start_and_its_end():
     assert outcome.printed.startswith("0\n1\n") and outcome.printed.endswith("998\n999\n")
     assert "3,790 characters left out" in outcome.printed and len(outcome.shown) < 150
     long = await run_code("é = list = range(1000); (\n[*é])  # all of them", Python(output_chars=100))
-    assert long.value == list(range(50)) and long.shown.endswith("[more left out (python.output_chars)]")
+    assert long.value == list(range(100)) and long.shown.endswith("[more left out (python.output_chars)]")
+    nested = await run_code("from collections import Counter\n{'n': Counter(range(1000))}", Python(output_chars=100))
+    assert nested.value == {"n": dict.fromkeys(range(99), 1)} and "more left out" in nested.shown
 
 
 async def test_cancelling_a_run_ends_its_process():
@@ -92,3 +95,48 @@ def test_every_column_gets_a_name_of_its_own(header, width):
 
     assert len(set(names)) == max(width, len(header)) and all(names)
     assert "a 2" not in header or names[header.index("a 2")] == "a 2"
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "import string as s\nprint(s.printable, s.hexdigits, s.octdigits, s.capwords(' the  crow'))",
+        "import calendar as c\nprint(list(c.month_abbr), list(c.day_name), c.isleap(1900), c.FRIDAY + 0)\n"
+        "print([(c.monthcalendar(y, m), c.monthrange(y, m)[1]) for y in (2027, 2028) for m in range(1, 13)])",
+        "from operator import itemgetter, mul\nprint(itemgetter(1)('ab'), itemgetter(1, 0)('ab'), mul(2, 3))",
+        "list = (n for n in range(2))\nprint(next(list), next(list), next(list, None), next(iter('a')))",
+        "if __name__ == '__main__':\n    print(f'{1234.5:>12,.2f} {0.256:.1%} {7:03d} {7 = }')",
+    ],
+)
+async def test_ordinary_python_prints_what_it_does_in_python(code, capsys):
+    exec(code, {"__name__": "__main__"})
+
+    outcome = await run_code(code, Python())
+
+    assert (outcome.error, outcome.printed) == (None, capsys.readouterr().out)
+
+
+@pytest.mark.parametrize(
+    ("code", "advice"),
+    [
+        ("from fractions import Fraction", "Use decimal.Decimal"),
+        ("import numpy.linalg as la", "There is no numpy. Use lists"),
+        ("from sympy import solve", "try values in a loop"),
+        ("import enum", "The modules are math, "),
+        ("n = int(input('How many?'))", "Put the values in the code"),
+        ("import sys\nsys.exit(0)", "Let the code reach its end"),
+        ("sorted('ab', key=str.lower)", "Use lambda s: s.lower()."),
+        ("def f():\n    yield 1", "Build a list"),
+        ("d = {1: 2}\ndel d[1]", "d.pop(key)"),
+    ],
+)
+async def test_what_the_interpreter_lacks_comes_with_what_to_use_instead(code, advice):
+    error = str((await run_code(code, Python())).error)
+
+    assert advice in error and len(error) < 350
+
+
+async def test_all_that_the_advice_names_is_there():
+    code = f"import {MODULES}\ndatetime.date(2027, 1, 1).strftime('%V')"
+
+    assert (await run_code(code, Python())).value == "53"

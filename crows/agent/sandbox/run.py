@@ -10,6 +10,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import TYPE_CHECKING, Any
 
+from crows.agent.sandbox.lacking import advise, own_modules
 from crows.settings import Python
 
 if TYPE_CHECKING:
@@ -20,12 +21,7 @@ Functions = Mapping[str, Callable[..., object]]
 
 _CODE = "<python-input-1>"  # the second thing that a session is fed
 _ITEM_BYTES = 50
-_SHORTEN = """
-def _shorten(value, most, kind=type, kinds=(list, dict), length=len):
-    if kind(value) not in kinds or length(value) <= most:
-        return value
-    return value[:most] if kind(value) is kinds[0] else kinds[1](kinds[0](value.items())[:most])
-"""
+_BUILTINS = "from _builtins import next_of as next, shorten as _shorten\n"
 _CATCHABLE = (ArithmeticError, LookupError, OSError, RuntimeError, TypeError, ValueError)
 
 
@@ -39,8 +35,9 @@ class Fault:
     source: str = ""
 
     def __str__(self) -> str:
+        """With what to use instead, where Monty lacks something."""
         where = f"\nat line {self.line}: {self.source}" if self.line else ""
-        return f"{self.kind}: {self.message}{where}"
+        return f"{self.kind}: {self.message}{where}\n{advise(self.message)}".rstrip()
 
 
 @dataclass(frozen=True)
@@ -48,7 +45,7 @@ class Outcome:
     printed: str
     """Its start and its end, where it is longer than `python.output_chars`."""
     value: object = None
-    """That of the last expression. A list or a dict is cut to half as many items as `python.output_chars`."""
+    """That of the last expression. Past `python.output_chars` items and characters in all, the rest is left out."""
     shown: str = ""
     """The value's `repr`, cut to `python.output_chars`. Empty for None."""
     error: Fault | None = None
@@ -183,8 +180,8 @@ class _Run:
             monty.AsyncMonty(min_processes=0, max_processes=1) as pool,
             pool.checkout(limits=bounds, os_policy=policy) as session,
         ):
-            await self._feed(session, _SHORTEN + self._around.before, inputs)
-            value = await self._feed(session, _with_short_value(code, limits.output_chars // 2), {})
+            await self._feed(session, _BUILTINS + self._around.before, inputs)
+            value = await self._feed(session, _with_short_value(code, limits.output_chars), {})
             await self._feed(session, self._around.after, {})
             return value
 
@@ -214,6 +211,8 @@ class _Run:
     def _system(self, *, name: str, args: tuple[Any, ...], kwargs: dict[str, Any], **more: Any) -> object:
         import pydantic_monty as monty
 
+        if name == "Path.read_text" and str(args[0]) in own_modules():
+            return own_modules()[str(args[0])]
         function = self._around.system.get(name)
         return self._call(function, args, kwargs) if function else monty.NOT_HANDLED
 

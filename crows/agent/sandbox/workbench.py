@@ -15,6 +15,7 @@ from typing import Any
 
 from crows.agent.nest_files import NestFiles
 from crows.agent.sandbox.headers import find_header, name_columns
+from crows.agent.sandbox.lacking import MODULES
 from crows.agent.sandbox.run import Outcome, Surroundings, run_code
 from crows.agent.tools.tool import ToolError
 from crows.agent.tools.writing import read_bytes
@@ -29,7 +30,7 @@ from crows.wording import count, shorten
 
 _BATCH_CELLS = 10_000
 _CELL_BYTES = 60
-_MODULES = {"/io/__init__.py": "io.monty", "/_prelude/__init__.py": "prelude.monty"}
+_PRELUDE = "/_prelude/__init__.py"
 _IMPORTS = """from _prelude import (
     _connect, _flush, help, list_files, read_text, read_rows, read_table, sheet_names, write_xlsx, write_csv,
     write_docx, write_text, write_ics, draw_chart, hand_back, open_file as open, print_to as print,
@@ -42,6 +43,10 @@ _VALUES = (str, int, float, Decimal, date, time, timedelta, type(None))
 @cache
 def source(name: str) -> str:
     return package_files(__package__).joinpath(name).read_text(encoding="utf-8")
+
+
+def manual() -> str:
+    return source("manual.txt").replace("{modules}", MODULES).rstrip()
 
 
 class WrongCall(TypeError):
@@ -80,7 +85,7 @@ class Workbench:
         reading = (self.list_files, self.exists, self.read_text, self.sheet_names, self.open_rows, self.open_table)
         tables = (self.next_batch, self.start_table, self.add_rows, self.finish_table)
         writing = (self.write_text, self.write_docx, self.write_ics, self.draw_chart, self.hand_back)
-        return {one.__name__: one for one in (*reading, *tables, *writing)} | {"help": lambda: source("manual.txt")}
+        return {one.__name__: one for one in (*reading, *tables, *writing)} | {"help": manual}
 
     def _system_calls(self) -> dict[str, Callable[..., object]]:
         """What `pathlib`, `os` and `import` ask for."""
@@ -164,7 +169,7 @@ class Workbench:
         return MontyFileHandle(f"/{self._existing(path)}", mode)
 
     async def _read_module_or_text(self, path: object) -> str:
-        return source(_MODULES[str(path)]) if str(path) in _MODULES else await self.read_text(path)
+        return source("prelude.monty") if str(path) == _PRELUDE else await self.read_text(path)
 
     async def read_text(self, given: object) -> str:
         """A text file as it is, however long, and a document's text."""

@@ -10,13 +10,21 @@ from pydantic import BaseModel, Field, field_validator
 from crows.agent.asker import zone_of_job
 from crows.agent.context import JobContext
 from crows.agent.sandbox.run import Fault
-from crows.agent.sandbox.workbench import Workbench, source
+from crows.agent.sandbox.workbench import Workbench, manual
 from crows.agent.tools.tool import Output, Tool, ToolError
 from crows.markdown import fence
 
 _MOST_PICTURES = 4
 _FENCED = re.compile(r"\s*(`{3,})[\w ]*\r?\n(.*?)(?:\1\s*)?", re.DOTALL)
-_LACKING = ("ModuleNotFoundError", "ImportError", "NotImplementedError", "NameError")
+_OURS_INSTEAD = {
+    ("pandas", "polars", "openpyxl", "xlsxwriter", "xlrd"): (
+        "With no import, read_table(path) gives a dict for each row, and write_xlsx(path, rows) takes them."
+    ),
+    ("matplotlib", "seaborn", "plotly"): "With no import, use draw_chart('chart.png', 'bar', labels, numbers, title).",
+    ("docx", "reportlab", "fpdf"): "With no import, use read_text(path) and write_docx(path, markdown).",
+    ("pypdf", "PyPDF2", "pdfplumber", "fitz", "pptx"): "With no import, read_text(path) gives a document's text.",
+    ("icalendar", "ics"): "With no import, use write_ics(path, [{'title': 'Call', 'start': '2027-03-01 09:30'}]).",
+}
 _OUR_FUNCTION = re.compile(r"\b(read_\w+|write_\w+|draw_chart|hand_back|list_files|sheet_names|help)\(\)")
 
 
@@ -64,9 +72,11 @@ class RunPython(Tool[Code]):
 
 def _explain(error: Fault, printed: str, bench: Workbench) -> str:
     """The error, with what its author needs in order to mend it in one more try."""
-    lines = [str(error), printed and f"Printed before that:\n{printed}", *bench.columns.values(), *bench.notes]
+    lacking = error.message.removeprefix("No module named ").strip("'")
+    lines = [str(error), *(advice for modules, advice in _OURS_INSTEAD.items() if lacking in modules)]
+    lines += [printed and f"Printed before that:\n{printed}", *bench.columns.values(), *bench.notes]
     if bench.made or bench.handed:
         lines.append("No file was saved or handed over.")
-    if error.kind in _LACKING or _OUR_FUNCTION.search(error.message):
-        lines.append(f"help():\n{source('manual.txt').rstrip()}")
+    if _OUR_FUNCTION.search(error.message):
+        lines.append(f"help():\n{manual()}")
     return "\n".join(filter(None, lines))

@@ -23,7 +23,7 @@ _BINARY = (
 
 
 def ending_of(path: str) -> str:
-    return PurePosixPath(path).suffix.lower()
+    return PurePosixPath(path.rstrip(". ")).suffix.lower()  # Windows drops a last dot or space
 
 
 async def _in_child(function: Callable[P, Made], *arguments: P.args, **named: P.kwargs) -> Made:
@@ -34,7 +34,7 @@ async def _in_child(function: Callable[P, Made], *arguments: P.args, **named: P.
 
 
 async def from_text(path: str, text: str, now: datetime, read_picture: Callable[[str], bytes]) -> Made:
-    """The kind of file that the path's ending names. Any other than docx, xlsx, csv and ics is the text itself."""
+    """The kind of file that the path's ending names. Any other than docx, xlsx, csv, tsv and ics is the text itself."""
     match ending_of(path):
         case ".docx":
             from crows.documents.making.markdown import pictures_in
@@ -43,8 +43,8 @@ async def from_text(path: str, text: str, now: datetime, read_picture: Callable[
             return await _in_child(child_side.word, text, pictures)
         case ".xlsx":
             return await _in_child(child_side.workbook_from_text, text)
-        case ".csv":
-            return await asyncio.to_thread(_csv_from_text, text)
+        case ".csv" | ".tsv" as ending:
+            return await asyncio.to_thread(_csv_from_text, text, ending)
         case ".ics":
             return await _in_child(child_side.calendar_from_text, text, now)
         case ending if ending in _BINARY:
@@ -55,9 +55,9 @@ async def from_text(path: str, text: str, now: datetime, read_picture: Callable[
     return Made(text.encode(), count(len(text.splitlines()), "line"))
 
 
-def _csv_from_text(text: str) -> Made:
+def _csv_from_text(text: str, ending: str) -> Made:
     tables, delimiter = delimited.tables_in(text)
-    return delimited.make_csv(_only(tables), delimiter)
+    return delimited.make_csv(_only(tables), "\t" if ending == ".tsv" else delimiter)
 
 
 def _only(sheets: Mapping[str, Rows]) -> Rows:
