@@ -127,3 +127,32 @@ def test_calendar_text_is_completed_or_refused():
     for wrong in (text.replace("20270301T150000", "Monday"), text.replace("Asia", "Mars"), text[:-14], "Tea", __file__):
         with pytest.raises(CannotMake):
             tidy_calendar(wrong, NOW)
+
+
+@pytest.mark.parametrize(
+    ("start", "zone", "until"),
+    [("2027-07-01 09:30", "Asia/Tokyo", "T145959Z"), ("2027-07-01 09:30", "", "T235959"), ("2027-07-01", "", "")],
+)
+def test_a_repeat_that_ends_on_a_day_includes_that_day(start, zone, until):
+    made = make_calendar([{"title": "Call", "start": start, "repeat": "FREQ=DAILY;UNTIL=20270703"}], zone, NOW)
+
+    assert f"UNTIL=20270703{until}\r\n".encode() in made.data
+
+
+def test_a_word_table_keeps_room_for_its_figures_and_hebrew_runs_from_the_right():
+    long = "a long remark " * 10
+    markdown = f"| A | Sum | B | C |\n|-|-|-|-|\n| {long} | $1,112,450.50 | {long} | {long} |\n\nשלום, Bo.\n\nBo: שלום"
+
+    document = docx.Document(io.BytesIO(make_word(markdown, {}).data))
+
+    remark, figure, *_ = document.tables[0].rows[1].cells
+    assert figure.width.pt > 64 + 11  # its width in Arial, and the cell's margins
+    assert (remark.paragraphs[0].alignment, figure.paragraphs[0].alignment.name) == (None, "RIGHT")
+    assert ["<w:bidi/>" in paragraph._p.xml for paragraph in document.paragraphs] == [True, False]
+
+
+def test_a_row_is_as_tall_as_its_longest_text():
+    made = make_workbook({"": [["A", "B"], ["one\ntwo", "word " * 30], ["short", "short"]]})
+
+    rows = openpyxl.load_workbook(io.BytesIO(made.data)).active.row_dimensions
+    assert (rows[2].height, rows[3].height) == (45, None)

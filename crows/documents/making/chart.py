@@ -103,12 +103,12 @@ def _numbers(name: str, values: Sequence[Any], length: int) -> list[float]:
     return [number if math.isfinite(number) else math.nan for number in numbers]
 
 
-def _figure(number: float) -> str:
-    if math.isnan(number):
-        return ""
-    if abs(number) >= 100_000 or not number % 1:
-        return f"{number:,.0f}"
-    return f"{number:,.2f}".rstrip("0").rstrip(".") if abs(number) > 1 else f"{number:.3g}"
+def _figures(numbers: Sequence[float]) -> list[str]:
+    """All with as many decimals, so that 12.5 beside 8.75 reads as money does."""
+    known = [number for number in numbers if not math.isnan(number)]
+    places = next((places for places in (0, 1) if all(math.isclose(round(n, places), n) for n in known)), 2)
+    form = ".3g" if any(0 < abs(number) < 0.01 for number in known) and max(map(abs, known)) < 1000 else f",.{places}f"
+    return ["" if math.isnan(number) else format(number, form) for number in numbers]
 
 
 def _is_crowded(data: _Data) -> bool:
@@ -140,7 +140,7 @@ def _draw_bars(figure: Figure, axes: Axes, data: _Data, sideways: bool, stacked:
         colour, hatch = _COLOURS[number % len(_COLOURS)], "//" if number >= len(_COLOURS) else None
         bars = (axes.barh if sideways else axes.bar)(places, values, thickness, bases, color=colour, hatch=hatch)
         if not stacked and length * abreast <= (40 if sideways else 14):
-            axes.bar_label(bars, [_figure(value) for value in values], padding=3, fontsize=9)
+            axes.bar_label(bars, _figures(values), padding=3, fontsize=9)
         drawn.append(bars)
     if sideways:
         figure.set_figheight(min(max(3.5, 1.5 + length * max(0.42 if length <= 30 else 0.2, 0.18 * abreast)), 15))
@@ -210,5 +210,6 @@ def _draw_pie(figure: Figure, axes: Axes, data: _Data) -> None:
         counterclock=False,
         wedgeprops={"edgecolor": "white"},
     )
-    names = [f"{label}: {_figure(value)} ({value / total:.1%})" for label, value in slices]
+    figures = _figures([value for _, value in slices])
+    names = [f"{label}: {shown} ({value / total:.1%})" for (label, value), shown in zip(slices, figures, strict=True)]
     figure.legend(axes.patches, names, loc="outside right center", frameon=False)

@@ -3,7 +3,7 @@
 import uuid
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from datetime import UTC, date, datetime, timedelta
+from datetime import UTC, date, datetime, time, timedelta
 from typing import Annotated, Any
 from zoneinfo import ZoneInfo
 
@@ -110,6 +110,17 @@ def tidy_calendar(text: str, now: datetime) -> Made:
     return _finish(calendar, now)
 
 
+def _until(last: date, start: date) -> date:
+    """A rule's end in the form that its start demands. Given a bare date, calendars drop the last day, or the rule."""
+    if not isinstance(start, datetime):
+        return date(last.year, last.month, last.day)
+    if not isinstance(last, datetime):
+        last = datetime.combine(last, time(23, 59, 59))
+    if start.tzinfo is None:
+        return last.replace(tzinfo=None)
+    return last.replace(tzinfo=last.tzinfo or start.tzinfo).astimezone(UTC)
+
+
 def _finish(calendar: icalendar.Calendar, now: datetime) -> Made:
     entries: list[Any] = [part for part in calendar.subcomponents if part.name in _ENTRIES]
     seen = Counter[str]()
@@ -122,6 +133,8 @@ def _finish(calendar: icalendar.Calendar, now: datetime) -> Made:
         if "uid" not in entry:  # the same for the same event, so that importing it again makes no second one
             seen[key := f"{entry.get('summary')} {entry['dtstart'].dt if 'dtstart' in entry else ''}"] += 1
             entry.add("uid", str(uuid.uuid5(uuid.NAMESPACE_OID, f"{key} {seen[key]}")))
+        if isinstance(rule := entry.get("rrule"), icalendar.vRecur) and "UNTIL" in rule and "dtstart" in entry:
+            rule["UNTIL"] = [_until(rule["UNTIL"][0], entry["dtstart"].dt)]
         if "dtstamp" not in entry:
             entry.add("dtstamp", now)
     years = [start.year for start in starts] or [now.year]

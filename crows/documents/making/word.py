@@ -2,6 +2,7 @@
 
 import io
 import re
+import unicodedata
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
@@ -28,6 +29,9 @@ _STEP = 400
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 _LINKABLE = ("http://", "https://", "mailto:", "tel:")
 _ALIGNED = {"text-align:right": WD_ALIGN_PARAGRAPH.RIGHT, "text-align:center": WD_ALIGN_PARAGRAPH.CENTER}
+_CELL_POINTS, _SMALLEST_POINTS, _CELL_MARGINS = 10, 7, Pt(12)
+_FIGURE = re.compile(r"[-+−(]?[$€£¥₹]? ?\d[\d.,\s]*[%$€£¥₹)]?")
+_AFTER_BIDI = ("w:spacing", "w:ind", "w:contextualSpacing", "w:jc")  # Word insists on the order
 _BOXES = {"[ ] ": "☐ ", "[x] ": "☑ ", "[X] ": "☑ "}
 
 
@@ -84,11 +88,12 @@ class _Writer:
 
     def _set_styles(self) -> None:
         styles = self.document.styles
-        styles["Normal"].font.name, styles["Normal"].font.size = "Calibri", Pt(11)
+        styles["Normal"].font.name, styles["Normal"].font.size = "Arial", Pt(10.5)  # LibreOffice has a twin of it
         styles["Normal"].paragraph_format.space_after = Pt(8)
         styles["Normal"].paragraph_format.line_spacing = 1.1
         for level, size in enumerate((20, 15, 13, 11, 11, 11), 1):
             heading = styles[f"Heading {level}"]
+            heading.element.rPr.remove(heading.element.rPr.rFonts)  # which names the theme's font
             heading.font.size, heading.font.color.rgb = Pt(size), RGBColor(0x1F, 0x38, 0x64)
             heading.paragraph_format.space_before, heading.paragraph_format.space_after = Pt(14), Pt(5)
         link = styles.add_style("Hyperlink", WD_STYLE_TYPE.CHARACTER)
@@ -103,7 +108,11 @@ class _Writer:
         styles["Block Quote"].font.color.rgb = RGBColor(0x44, 0x4B, 0x54)
         styles["Rule"].font.size = Pt(4)
         cell = styles["Table Text"]
-        cell.font.size, cell.paragraph_format.space_before, cell.paragraph_format.space_after = Pt(10), Pt(3), Pt(3)
+        cell.font.size, cell.paragraph_format.space_before, cell.paragraph_format.space_after = (
+            Pt(_CELL_POINTS),
+            Pt(3),
+            Pt(3),
+        )
         self._style_ids = {style.name: style.style_id for style in styles}
 
     def _set_style(self, paragraph: Any, name: str) -> None:
@@ -138,11 +147,15 @@ class _Writer:
 
     def _list(self, node: Node, place: _Place) -> None:
         level = min(place.depth - 1, 8)
+        ticked = node.type == "bullet_list" and all(f"{_words(item)[:3]} " in _BOXES for item in node.children)
         number = self._numbering(node, level, place.indent)
         for item in node.children:
             paragraph, blocks = self._paragraph("List Paragraph", _Place()), item.children
-            marker = paragraph._p.get_or_add_pPr().get_or_add_numPr()
-            marker.get_or_add_ilvl().val, marker.get_or_add_numId().val = level, number
+            if ticked:  # its boxes are its bullets
+                paragraph.paragraph_format.left_indent = Pt((place.indent - _STEP) / 20)
+            else:
+                marker = paragraph._p.get_or_add_pPr().get_or_add_numPr()
+                marker.get_or_add_ilvl().val, marker.get_or_add_numId().val = level, number
             if blocks and blocks[0].type in ("paragraph", "heading"):
                 self._inline(paragraph, blocks[0])
                 blocks = blocks[1:]
@@ -178,17 +191,21 @@ class _Writer:
             self._paragraph("Normal", _Place())
         table = self.document.add_table(0, len(rows[0]), "Table Grid")
         table.autofit = False
-        shares = [_share([_words(cell) for cell in column]) for column in zip(*rows, strict=True)]
-        for column, share in zip(table.columns, shares, strict=True):
-            column.width = Emu(int(_TEXT_WIDTH * share / sum(shares)))
+        columns = [[_words(cell) for cell in column] for column in zip(*rows, strict=True)]
+        points, widths = _fit(columns)
+        for column, width in zip(table.columns, widths, strict=True):
+            column.width = Emu(int(width))
+        figures = [WD_ALIGN_PARAGRAPH.RIGHT if _are_figures(column[1:]) else None for column in columns]
         for cells in rows:
             row, is_header = table.add_row(), cells is rows[0]
             row._tr.get_or_add_trPr().extend([_element("cantSplit"), *[_element("tblHeader")] * is_header])
-            for cell, source in zip(row.cells, cells, strict=True):
+            for cell, source, usual in zip(row.cells, cells, figures, strict=True):
                 paragraph = cell.paragraphs[0]
                 self._set_style(paragraph, "Table Text")
-                paragraph.alignment = _ALIGNED.get(str(source.attrs.get("style")))
-                self._inline(paragraph, source, frozenset(["strong"] * is_header), cell.width - Mm(4))
+                paragraph.alignment = _ALIGNED.get(str(source.attrs["style"])) if source.attrs else usual
+                for run in self._inline(paragraph, source, frozenset(["strong"] * is_header), cell.width - Mm(4)):
+                    if points < _CELL_POINTS:
+                        run.font.size = Pt(points)
                 if is_header:
                     paragraph.paragraph_format.keep_with_next = True
                     cell._tc.get_or_add_tcPr().append(_element("shd", val="clear", color="auto", fill="E7ECF2"))
@@ -197,6 +214,8 @@ class _Writer:
     def _inline(
         self, paragraph: Any, node: Node, marks: frozenset[str] = frozenset(), room: int = _TEXT_WIDTH
     ) -> list[Any]:
+        if node.type in ("heading", "paragraph", "th", "td") and _is_right_to_left(_words(node)):
+            paragraph._p.get_or_add_pPr().insert_element_before(_element("bidi"), *_AFTER_BIDI)
         return [run for child in node.children for run in self._runs(paragraph, child, marks, room)]
 
     def _runs(self, paragraph: Any, node: Node, marks: frozenset[str], room: int) -> Iterator[Any]:
@@ -220,6 +239,8 @@ class _Writer:
             for mark, look in (("strong", "bold"), ("em", "italic"), ("s", "strike")):
                 if mark in marks:
                     setattr(run.font, look, True)
+            if _is_right_to_left(text):
+                run.font.rtl, run.font.cs_bold, run.font.cs_italic = True, run.font.bold, run.font.italic
             if node.type == "code_inline":
                 run.font.name, run.font.size = "Courier New", Pt(10)
             yield run
@@ -236,7 +257,27 @@ class _Writer:
         return run
 
 
-def _share(texts: list[str]) -> float:
-    """A column's claim on the page: room for its longest word, and more for long cells."""
-    longest_word = max((len(word) for text in texts for word in text.split()), default=0)
-    return 4 + max(min(longest_word, 24), min(max(map(len, texts)), 90) / 2)
+def _is_right_to_left(text: str) -> bool:
+    """By its first letter, as Unicode decides it."""
+    return next((way for way in map(unicodedata.bidirectional, text) if way in ("L", "R", "AL")), "L") != "L"
+
+
+def _are_figures(texts: list[str]) -> bool:
+    return any(texts) and all(_FIGURE.fullmatch(text) for text in texts if text)
+
+
+def _ems(text: str) -> float:
+    """About how wide it is in bold Arial."""
+    return sum(1 if char in "MWmw@%" or char >= "\u2e80" else 0.72 if char.isupper() else 0.6 for char in text)
+
+
+def _fit(columns: list[list[str]]) -> tuple[float, list[float]]:
+    """A font size and widths at which no word or figure is broken, if the page allows. Long cells share the rest."""
+    words = ([word for text in texts for word in re.findall("[^ \u2e80-\u9fff]+", text)] for texts in columns)
+    needs = [min(max([2, *map(_ems, column)]), 14) for column in words]
+    room = max(_TEXT_WIDTH - _CELL_MARGINS * len(columns), _TEXT_WIDTH // 2)
+    points = max(_SMALLEST_POINTS, min(_CELL_POINTS, 2 * room // Pt(sum(needs)) / 2))
+    wishes = [1 + max(0, min(max(map(_ems, texts)), 50) - need) for texts, need in zip(columns, needs, strict=True)]
+    spare = max(0, room - Pt(points) * sum(needs)) / sum(wishes)
+    widths = [_CELL_MARGINS + Pt(points) * need + spare * wish for need, wish in zip(needs, wishes, strict=True)]
+    return points, [width * _TEXT_WIDTH / sum(widths) for width in widths]

@@ -17,7 +17,7 @@ from crows.documents.making.delimited import describe_rows
 from crows.documents.making.made import CannotMake, Made, Rows, Value
 
 _MOST_ROWS, _MOST_COLUMNS, _MOST_CHARS, _MOST_DIGITS = 1_048_576, 16_384, 32_767, 15
-_WIDEST = 60
+_WIDEST, _LINE_POINTS, _TALLEST_POINTS = 60, 15, 409
 _NUMBER = re.compile(r"(-?)([$€£]?)(0|[1-9]\d*|[1-9]\d{0,2}(?:,\d{3})+)(\.\d+)?(%?)", re.ASCII)
 _DIGITS = re.compile(r"[-+]?\d[\d.,]*", re.ASCII)
 _DATE = re.compile(r"\d{4}-\d\d-\d\d([T ]\d\d:\d\d(:\d\d)?)?", re.ASCII)
@@ -40,7 +40,7 @@ def make_workbook(sheets: Mapping[str, Rows]) -> Made:
         width = max(map(len, rows), default=0)
         if len(rows) > _MOST_ROWS or width > _MOST_COLUMNS:
             raise CannotMake(f"A sheet holds at most {_MOST_ROWS:,} rows and {_MOST_COLUMNS:,} columns.")
-        sheet, is_text = book.add_worksheet(name), True
+        sheet, is_text, lines = book.add_worksheet(name), True, dict[int, int]()
         for column, (title, *values) in enumerate(zip_longest(*rows)):
             title, cells = "" if title is None else str(title), _type_column(values)
             after_figures = not is_text
@@ -48,10 +48,14 @@ def make_workbook(sheets: Mapping[str, Rows]) -> Made:
             indent = is_text and after_figures  # or it would touch them
             _write(sheet, 0, column, title, style("", True, "left" if is_text else "right", indent))
             for row, (value, number) in enumerate(cells, 1):
-                wrap = isinstance(value, str) and (len(value) > _WIDEST or "\n" in value)
+                if wrap := isinstance(value, str) and (_width(value, "") > _WIDEST or "\n" in value):
+                    needed = sum(_width(line, "") // (_WIDEST - 5) + 1 for line in str(value).split("\n"))
+                    lines[row] = max(lines.get(row, 1), needed)
                 _write(sheet, row, column, value, style(number, wrap, "", indent))
             widest = max((_width(*cell) for cell in cells), default=0)
             sheet.set_column(column, column, min(max(widest, min(_width(title, ""), 30) + 1, 7), _WIDEST) + 2 + indent)
+        for row, needed in lines.items():  # LibreOffice does not always fit a row to its text
+            sheet.set_row(row, min(needed * _LINE_POINTS, _TALLEST_POINTS))
         sheet.freeze_panes(1, 0)
         sheet.repeat_rows(0)
         sheet.fit_to_pages(1, 0)
@@ -84,6 +88,8 @@ def _type_column(values: Sequence[Value]) -> list[Typed]:
         number for value in values if isinstance(value, float | Decimal) and math.isfinite(number := float(value))
     ]
     cents = any(number % 1 for number in numbers) and all(math.isclose(round(n, 2), n) for n in numbers)
+    ratios = any(number % 1 for number in numbers) and all(not n or abs(n) >= 0.01 for n in numbers)
+    usual = "#,##0.00" if cents else "#,##0.0000" if ratios else ""
     cells: list[Typed] = []
     for value in values:
         if isinstance(value, str):
@@ -91,14 +97,16 @@ def _type_column(values: Sequence[Value]) -> list[Typed]:
                 cells.append(read)
                 continue
             value = _read_date(value)
-        cells.append(_type(value, "#,##0.00" if cents else ""))
+        cells.append(_type(value, usual))
     return cells
 
 
 def _type(value: Value, number: str) -> Typed:
     match value:
-        case None | str() | bool():
+        case None | str():
             return value, ""
+        case bool():
+            return value, '"TRUE";;"FALSE"'  # or LibreOffice shows 1 and 0
         case int():
             return (str(value), "") if abs(value) >= 10**_MOST_DIGITS else (value, number or "0")
         case float() | Decimal():
@@ -136,7 +144,8 @@ def _read_date(text: str) -> Value:
 
 def _width(value: Value, number: str) -> int:
     if isinstance(value, str):
-        return max(len(line) + sum(char >= "\u2e80" for char in line[:_WIDEST]) for line in value.split("\n"))
+        wide = not value.isascii()
+        return max(len(line) + (wide and sum(char >= "\u2e80" for char in line)) for line in value.split("\n"))
     if isinstance(value, int | float):
         return len(f"{value:,.0f}") + len(number.partition(".")[2]) + 2 if number else 11
     return len(number)
