@@ -10,6 +10,7 @@ from pathlib import Path
 
 import yaml
 
+from crows.documents.text import NotText, as_text
 from crows.wording import shorten
 
 _NAME_CHARS, _DESCRIPTION_CHARS = 64, 1024  # the format's own limits
@@ -121,14 +122,10 @@ def _read(file: Path) -> Skill:
 
 
 def _decode(file: Path) -> str:
-    data = file.read_bytes()
-    with suppress(UnicodeError):
-        return data.decode("utf-8-sig")
-    import chardet
-
-    if encoding := chardet.detect(data)["encoding"]:
-        return data.decode(encoding, "replace").removeprefix("\ufeff")
-    raise _Unusable(f"Its {file.name} is not text in a known encoding. Save it as UTF-8.")
+    try:
+        return as_text(file.read_bytes())
+    except NotText:
+        raise _Unusable(f"Its {file.name} is not text in a known encoding. Save it as UTF-8.") from None
 
 
 def _scalar(written: str) -> str:

@@ -14,7 +14,8 @@ def as_text(data: bytes) -> str:
 
     # A list is a small sample. Given every code page to choose from, the detector picks ones that nobody saves in.
     era = chardet.EncodingEra.MODERN_WEB
-    sample = data.replace(b"\x1b[", b" [")  # a terminal's colour codes would pass for binary data
+    # A terminal's colour codes, and the mark with which DOS programs end a file, would pass for binary data.
+    sample = data.replace(b"\x1b[", b" [").removesuffix(b"\x1a")
     found = chardet.detect(sample, encoding_era=era, max_bytes=len(data) + 1, prefer_superset=True)
     if found["encoding"] is None:
         raise NotText(found["mime_type"] or "application/octet-stream")
