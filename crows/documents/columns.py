@@ -26,6 +26,7 @@ _DIGITS = {
     ",": re.compile(r"(0?|[1-9][0-9]*|[1-9][0-9]{0,2}(?:[.'’\s][0-9]{3})+)(?:,([0-9]+))?"),
 }
 """For each decimal mark, the whole part and the fraction. No number starts with a needless zero."""
+_FULL_WIDTH = str.maketrans("０１２３４５６７８９．，－", "0123456789.,-")
 _PLAIN = re.compile(r"0|-?[1-9][0-9]{0,14}")
 _DIGIT = re.compile(r"\d")
 _DATE = re.compile(r"([0-9]{1,4})([./-])([0-9]{1,2})\2([0-9]{1,4})((?: [0-9]{2}:[0-9]{2}(?::[0-9]{2})?)?)")
@@ -110,7 +111,7 @@ def _choose(found: dict[str, Values], mark: str) -> Values:
 
 
 def _number(mark: str, text: str) -> int | float | None:
-    amount = _AMOUNT.fullmatch(text)
+    amount = _AMOUNT.fullmatch(text if text.isascii() else text.translate(_FULL_WIDTH))
     if not amount or (amount["before"] and amount["after"]):
         return None
     sign = _SIGNS.get("".join(amount.group("a", "b", "c", "d")))

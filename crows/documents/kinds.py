@@ -93,14 +93,16 @@ def read_binary(data: bytes, bounds: Bounds) -> Document:
     return bounds.fit(read(data, bounds))
 
 
-def read_rows(data: bytes, name: str, sheet: str, bounds: Bounds) -> Table:
+def read_text_rows(text: str, name: str, bounds: Bounds) -> Table:
     from crows.documents.delimited import read_delimited
 
-    if (text := text_in(data)) is not None:
-        table = None if is_html(text, name) else read_delimited(text, suffix_of(name) in TABLE_SUFFIXES, bounds)
-        if table is None:
-            raise Unreadable(_NO_TABLE)
-        return table
+    table = None if is_html(text, name) else read_delimited(text, suffix_of(name) in TABLE_SUFFIXES, bounds)
+    if table is None:
+        raise Unreadable(_NO_TABLE)
+    return table
+
+
+def read_packed_rows(data: bytes, sheet: str, bounds: Bounds) -> Table:
     if _format_of(data, bounds) != "workbook":
         raise Unreadable(_NO_TABLE)
     from crows.documents.workbook import read_sheet

@@ -18,6 +18,8 @@ MOST_DRAWN = 10
 _DRAWN_SIDE = 1600
 _STAMP = 80
 """The most characters that a scanner or a page number adds to a scan."""
+_LOGO = 0.03
+"""Pictures that cover less of a page than this are not worth a mention."""
 
 
 @contextmanager
@@ -77,18 +79,22 @@ def _draw(pdf: pdfium.PdfDocument, number: int) -> Picture:
 def _read_page(pdf: pdfium.PdfDocument, number: int) -> tuple[str, bool]:
     with closing(pdf[number - 1]) as page:
         text = page_text(page)
-        notes = dict.fromkeys(_annotations(pdf, page))
-        return "\n".join(filter(None, [text, *notes])), _is_scan(page, text)
+        notes = list(dict.fromkeys(_annotations(pdf, page)))
+        pictured = _pictured(page)
+        if text:
+            scanned = len(text) <= _STAMP and pictured > 1 / 3
+        else:  # letters may also have been turned into outlines
+            scanned = any(one.type != raw.FPDF_PAGEOBJ_TEXT for one in page.get_objects())
+        if pictured > _LOGO and not scanned:
+            notes.append("[This page also has a picture, which was not read.]")
+        return "\n".join(filter(None, [text, *notes])), scanned
 
 
-def _is_scan(page: pdfium.PdfPage, text: str) -> bool:
-    if len(text) > _STAMP:
-        return False
-    if not text:  # letters may also have been turned into outlines
-        return any(one.type != raw.FPDF_PAGEOBJ_TEXT for one in page.get_objects())
+def _pictured(page: pdfium.PdfPage) -> float:
+    """The share of the page that its pictures cover."""
     boxes = (one.get_bounds() for one in page.get_objects([raw.FPDF_PAGEOBJ_IMAGE]))
     covered = sum((right - left) * (top - bottom) for left, bottom, right, top in boxes)
-    return bool(covered > page.get_width() * page.get_height() / 3)
+    return float(covered / max(page.get_width() * page.get_height(), 1))
 
 
 def _annotations(pdf: pdfium.PdfDocument, page: pdfium.PdfPage) -> Iterator[str]:

@@ -4,9 +4,12 @@ import re
 
 import pypdfium2 as pdfium
 
+from crows.documents.pdf_tables import with_tables
+
 UNPRINTABLE = re.compile(r"[\x00-\x08\x0b-\x1f\ufffe\uffff]")  # among them, pdfium's mark for a word split in two
 
 _COLUMN = re.compile(r"(?:^.{1,20}\n){10}", re.MULTILINE)
+_PAIRED = re.compile("[\U00010000-\U0010ffff]")
 _MOST_RUNS = 10_000
 
 Box = tuple[float, float, float, float]
@@ -16,7 +19,8 @@ Box = tuple[float, float, float, float]
 def page_text(page: pdfium.PdfPage) -> str:
     """Prose comes in the order in which it was drawn. A table that was drawn column by column is put in rows."""
     letters = page.get_textpage()
-    text = UNPRINTABLE.sub("", letters.get_text_range()).strip()
+    drawn = letters.get_text_range()
+    text = _tidy(drawn)
     if _COLUMN.search(text) and not page.get_rotation() and (runs := letters.count_rects()) <= _MOST_RUNS:
         rows = _rows([letters.get_rect(at) for at in range(runs)])
         if 2 * sum(len(row) >= 4 for row in rows) > len(rows):
@@ -24,7 +28,17 @@ def page_text(page: pdfium.PdfPage) -> str:
             table = UNPRINTABLE.sub("", "\n".join(lines))
             if sorted(filter(str.isalnum, table)) == sorted(filter(str.isalnum, text)):  # no cell overlaps another
                 return table
-    return text
+    # pdfium counts in UTF-16, so each half of a pair keeps a place until the lines are laid out.
+    halves = _PAIRED.sub(lambda found: _halves(ord(found[0]) - 0x10000), drawn)
+    return _tidy(with_tables(letters, halves).encode("utf-16", "surrogatepass").decode("utf-16", "replace"))
+
+
+def _halves(code: int) -> str:
+    return chr(0xD800 + (code >> 10)) + chr(0xDC00 + (code & 0x3FF))
+
+
+def _tidy(text: str) -> str:
+    return "\n".join(line.rstrip() for line in UNPRINTABLE.sub("", text).split("\n")).strip()
 
 
 def _rows(boxes: list[Box]) -> list[list[Box]]:

@@ -9,17 +9,17 @@ from crows.documents.document import Document, Picture, Unreadable
 from crows.documents.worker import STEP_SECONDS, allow
 
 LONGEST_SIDE = 2000
+_FORMATS = ("PNG", "JPEG", "GIF", "BMP", "WEBP", "TIFF", "AVIF", "ICO", "JPEG2000")
+"""The first four spare Pillow from loading its other plugins. EPS is left out: Pillow would run Ghostscript on it."""
 _MOST_PIXELS = 64_000_000
 _MOST_PNG_BYTES = 1_500_000
 _TOO_LARGE = f"It is a picture of more than {_MOST_PIXELS:,} pixels. Send a smaller copy."
 
 
 def read_picture(data: bytes, bounds: Bounds) -> Document:
-    Image.init()
-    formats = [name for name in Image.ID if name != "EPS"]  # Pillow would run Ghostscript on it
     Image.MAX_IMAGE_PIXELS = 4 * _MOST_PIXELS  # a phone's largest JPEG is decoded at a fraction of its size
     try:
-        with Image.open(io.BytesIO(data), formats=formats) as image:
+        with Image.open(io.BytesIO(data), formats=_FORMATS) as image:
             photo = image.format in ("JPEG", "MPO")
             about = f"{'JPEG' if photo else image.format} picture"
             if not photo and getattr(image, "is_animated", False):

@@ -34,7 +34,11 @@ async def read_content(data: bytes, name: str, limits: Limits, address: str = ""
 async def read_table(file: Path, name: str, limits: Limits, sheet: str = "") -> Table:
     """Every row that is not blank, all of one width. With no `sheet`, the first that is visible and not empty."""
     bounds = bounds_of(limits)
-    return await in_child(kinds.read_rows, await asyncio.to_thread(_load, file, bounds), name, sheet, bounds)
+    data = await asyncio.to_thread(_load, file, bounds)
+    text = await asyncio.to_thread(kinds.text_in, data)
+    if text is None:
+        return await in_child(kinds.read_packed_rows, data, sheet, bounds)
+    return await in_child(kinds.read_text_rows, text, name, bounds)
 
 
 async def draw_pages(file: Path, pages: Sequence[int]) -> list[Picture]:

@@ -16,6 +16,10 @@ _UNSEEN = ("script", "style", "template", "svg", "iframe", "datalist", etree.Com
 _ENDS = re.compile(r"</(?:body|html)\s*>", re.IGNORECASE)  # a browser shows what follows them, and lxml drops it
 _MENUS = "//*[self::nav or @role='navigation' or self::header[count(.//a) > 20]][not(.//main or .//article)]"
 _MARGINS = "//*[self::header or self::footer or self::aside][not(ancestor::article or ancestor::section)]"
+_HIDDEN = (
+    "//body//*[@hidden or contains(translate(@style, 'DISPLAYNOE ', 'displaynoe'), 'display:none')]"
+    "[not(.//main or self::main)]"
+)
 
 
 class _Converter(MarkdownConverter):
@@ -47,15 +51,18 @@ def read_webpage(source: str, address: str) -> Document:
     for menu in _take(page, _MENUS):
         for link in menu.iterfind(".//a[@href]"):
             menus.setdefault(link.get("href"), " ".join(link.text_content().split()))
+    hidden = _take(page, _HIDDEN)  # a closed tab is worth reading, but a filing's machine data must not come first
     main = _take(page, "//main | //*[@role='main']")
     margins = _take(page, _MARGINS)
     parts = [*main, page, *margins]
     text = "\n\n".join(filter(None, map(_convert, parts)))
+    if unseen := "\n\n".join(filter(None, map(_convert, hidden))):
+        text = f"{text}\n\n[Hidden on the page]\n\n{unseen}".lstrip()
     if not text and not menus:
         raise _no_text()
     if title and title not in text[:500]:
         text = f"{title}\n\n{text}"
-    links = dict.fromkeys(link.get("href") for part in parts for link in part.iterfind(".//a[@href]"))
+    links = dict.fromkeys(link.get("href") for part in parts + hidden for link in part.iterfind(".//a[@href]"))
     if others := [markdown_link(label or link, link) for link, label in menus.items() if link not in links]:
         text += "\n\nIts menus: " + " · ".join(others)
     return Document("document", WEB_PAGE, text, links=tuple(x for x in {**links, **menus} if x.startswith("http")))

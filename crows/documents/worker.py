@@ -5,7 +5,6 @@ import os
 import pickle
 import sys
 import time
-import traceback
 from typing import BinaryIO, Literal
 
 from crows.errors import CrowsError
@@ -53,4 +52,6 @@ def main() -> None:
     except MemoryError:
         _report(("memory", None))
     except BaseException as error:  # a Rust panic is no Exception
+        import traceback
+
         _report(("fault", (type(error).__name__, traceback.format_exc())))

@@ -1,6 +1,7 @@
 """Small files of each kind, as bytes."""
 
 import io
+import struct
 import textwrap
 import zipfile
 import zlib
@@ -79,6 +80,38 @@ def xlsx(**sheets):
             for at, row in enumerate(rows):
                 sheet.write_row(at, 0, row)
     return out.getvalue()
+
+
+def ods(rows, parts=None):
+    """One sheet of text and numbers. `parts` replace the archive's own."""
+
+    def cell(value):
+        kind = '"string"' if isinstance(value, str) else f'"float" office:value="{value}"'
+        return f"<table:table-cell office:value-type={kind}><text:p>{value}</text:p></table:table-cell>"
+
+    body = "".join(f"<table:table-row>{''.join(map(cell, row))}</table:table-row>" for row in rows)
+    own = {
+        "mimetype": "application/vnd.oasis.opendocument.spreadsheet",
+        "META-INF/manifest.xml": "<manifest:manifest/>",
+        "content.xml": f'<office:spreadsheet><table:table table:name="A">{body}</table:table></office:spreadsheet>',
+    }
+    return zipped(own | (parts or {}))
+
+
+def xls(rows):
+    """The Workbook stream of an xls file with one sheet of text and numbers."""
+
+    def record(kind, data=b""):
+        return struct.pack("<HH", kind, len(data)) + data
+
+    def cell(y, x, value):
+        if isinstance(value, str):
+            return record(0x204, struct.pack("<4HB", y, x, 0, len(value), 1) + value.encode("utf-16-le"))
+        return record(0x203, struct.pack("<3Hd", y, x, 0, value))
+
+    book, sheet = (record(0x809, struct.pack("<HH12x", 0x600, kind)) for kind in (5, 16))
+    cells = b"".join(cell(y, x, value) for y, row in enumerate(rows) for x, value in enumerate(row))
+    return book + record(0x85, struct.pack("<IHBB", 37, 0, 1, 0) + b"A") + record(10) + sheet + cells + record(10)
 
 
 def png(width=64, height=48, colour="red"):

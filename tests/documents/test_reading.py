@@ -50,6 +50,26 @@ async def test_a_pdf_gives_its_filled_fields_notes_and_links_and_a_table_row_by_
     assert text.endswith("[Field] Tenant: Ada Lovelace\n[Note] Too high?\n[Link] https://a.example/x")
 
 
+@pytest.mark.parametrize("turn", ["1 0 0 1 0 0", "0 1 -1 0 595 0", "0 -1 1 0 0 842"])
+async def test_a_pdf_table_keeps_each_figure_under_its_heading_and_prose_stays_prose(file, turn):
+    rows = [["Day", "Entry", "Debit", "Credit"], ["1 May", "Rent due", "900", ""], ["2 May", "Refund", "", "40"]]
+    cells = (
+        f"BT /Text 10 Tf {50 + 99 * x} {400 - 20 * y} Td ({cell}) Tj ET"
+        for y, row in enumerate(rows)
+        for x, cell in enumerate(row)
+    )
+    prose = "BT /Text 10 Tf 12 TL 9 Tw 50 300 Td " + "(the rent is due now) Tj T* " * 3 + "ET"
+    picture = "200 0 0 200 50 50 cm /Scan Do"
+    data = samples.raw_pdf([f"{turn} cm {' '.join(cells)} {prose} {picture}".encode()])
+
+    assert (await read_document(file(data), "statement.pdf", LIMITS)).text.split("\n") == [
+        "[Page 1]",
+        *(f"| {' | '.join(row)} |" for row in rows),
+        *["the rent is due now"] * 3,
+        "[This page also has a picture, which was not read.]",
+    ]
+
+
 async def test_a_word_file_is_read_as_it_shows_with_its_changes_accepted(file):
     def clause(text, depth, number=1):
         return p(text, f'<w:numPr><w:ilvl w:val="{depth}"/><w:numId w:val="{number}"/></w:numPr>')
@@ -133,6 +153,8 @@ async def test_a_web_page_keeps_its_links_and_tables_and_puts_its_menus_last(fil
     mail = b"<html><table><tr><td><h1>Bill</h1><table><tr><td>Tea<td>2</table></table></html><p>Pay by Friday"
     assert (await read_content(mail, "a", LIMITS)).text == "# Bill\n\n| Tea | 2 |\n| --- | --- |\n\nPay by Friday"
     assert (await read_content(b"<p>Logo</p>\n\n# Read me", "README.md", LIMITS)).kind == "text"
+    tabs = b'<html><div style="Display: none">Returns</div><p>Prices<p hidden>Stock'
+    assert (await read_content(tabs, "a", LIMITS)).text == "Prices\n\n[Hidden on the page]\n\nReturns\n\nStock"
 
 
 async def test_a_picture_is_set_upright_scaled_down_and_put_on_white(file):
@@ -148,6 +170,26 @@ async def test_a_picture_is_set_upright_scaled_down_and_put_on_white(file):
     assert (flat.media_type, opened(flat).getpixel((0, 0))) == ("image/png", (255, 255, 255))
 
 
+@pytest.mark.parametrize("kind", ["PNG", "JPEG", "GIF", "BMP", "WEBP", "TIFF", "AVIF"])
+async def test_each_common_kind_of_picture_is_read(file, kind):
+    document = await read_document(file(samples.saved(Image.new("RGB", (9, 6)), kind)), "a", LIMITS)
+
+    assert document.about == f"{kind} picture" and opened(document.pictures[0]).size == (9, 6)
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [
+        *(("Café für Søren – £5\r\n", encoding) for encoding in ("utf-8", "utf-8-sig", "utf-16", "utf-32", "cp1252")),
+        ("名前と住所を確認する\n", "cp932"),
+        ("\x1b[31mFailed\x1b[0m\n", "ascii"),
+        ("Call Sam\r\n\x1a", "ascii"),
+    ],
+)
+async def test_text_is_the_same_in_any_encoding(file, text, encoding):
+    assert (await read_document(file(text.encode(encoding)), "notes.txt", LIMITS)).text == text
+
+
 async def test_long_text_says_where_it_is_cut(file):
     text = (await read_document(file(b"word " * 100), "notes.txt", Limits(file_bytes=200))).text
 
@@ -161,6 +203,13 @@ REFUSED = {
     "encrypted": samples.encrypted_pdf,
     "encrypted. Send": lambda: hostile.old_office("EncryptedPackage"),
     "encrypted. Send a": lambda: hostile.old_office("Workbook", b"\x09\x08\x10\0" + bytes(16) + b"\x2f\0"),
+    "encrypted. Send a copy": lambda: samples.ods([], {"META-INF/manifest.xml": "<encryption-data/>"}),
+    "OpenDocument text": lambda: samples.ods([], {"mimetype": "application/vnd.oasis.opendocument.text"}),
+    "Outlook message": lambda: hostile.old_office("__properties_version1.0"),
+    "damaged Office file": lambda: hostile.old_office("Workbook")[:100],
+    "damaged PowerPoint file": lambda: samples.zipped({"[Content_Types].xml": "<Types", "ppt/presentation.xml": ""}),
+    "spreadsheet is empty": lambda: samples.xlsx(A=[]),
+    "625,000 XML tags": lambda: hostile.bare_docx("<w:p/>" * 625_000),
     "old Word file": lambda: hostile.old_office("WordDocument"),
     "old PowerPoint file": lambda: hostile.old_office("PowerPoint Document"),
     "damaged spreadsheet": lambda: hostile.old_office("Workbook", b"\x09\x08\xff\xff"),
@@ -187,6 +236,18 @@ REFUSED = {
 async def test_a_file_that_cannot_be_read_is_refused_with_the_cause(file, cause):
     with pytest.raises(Unreadable, match=cause):
         await read_document(file(REFUSED[cause]()), "report.pdf", Limits(document_bytes=200_000))
+
+
+@pytest.mark.parametrize(
+    ("make", "cause"),
+    [
+        (lambda: b"<html>" + b"<p>" * 600_001, "more than 150,000 elements"),
+        (lambda: samples.zipped({str(at): "" for at in range(20_001)}), "more than 20,000 files"),
+    ],
+)
+async def test_a_flood_of_parts_is_refused(file, make, cause):
+    with pytest.raises(Unreadable, match=cause):
+        await read_document(file(make()), "a", LIMITS)
 
 
 @pytest.mark.parametrize("corner", ["XFD1048576", "CV900000"])

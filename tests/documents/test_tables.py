@@ -14,7 +14,7 @@ from crows.errors import CrowsError
 from crows.lists.reading import decode, read_list
 from crows.lists.receiving import receive_file
 from crows.settings import Limits
-from tests.documents import samples
+from tests.documents import hostile, samples
 
 LIMITS = Limits()
 ROWS = [["Id", "Item", "Cost", "Day"], ["007", "Café, large", 1234.5, "2026-01-31"], ["8", "Tea", -5, None]]
@@ -27,6 +27,8 @@ SAVED = {
     "german.csv": "Id;Item;Cost;Day\n007;Café, large;1.234,50 €;31.01.2026\n;;;\n8;Tea;-5,00 €\n".encode("cp1252"),
     "declared.csv": "sep=|\nId|Item|Cost|Day\n007|Café, large|£1,234.50|1/31/2026\n8|Tea|(£5.00)|\n".encode(),
     "pasted.txt": "Id\tItem\tCost\tDay\n007\tCafé, large\t1 234,5\t31/01/2026\n8\tTea\t−5\t\n".encode("utf-16"),
+    "book.ods": samples.ods([*ROWS[:2], ROWS[2][:3]]),
+    "book.xls": hostile.old_office("Workbook", samples.xls([*ROWS[:2], ROWS[2][:3]])),
     "book.csv": samples.xlsx(A=[[], ROWS[0], ["007", "Café, large", 1234.5, date(2026, 1, 31)], ["8", "Tea", -5]]),
 }
 
@@ -42,6 +44,7 @@ async def test_a_table_gives_the_same_rows_however_it_was_saved(file, name):
         (["1,234", "12.5"], [1234, 12.5]),
         (["1,234", "12,5"], [1.234, 12.5]),
         (["1,23,456", "1'000", "5-", "1.5E+3", ".5"], [123456, 1000, -5, 1500, 0.5]),
+        (["１，２３４．５", "－５"], [1234.5, -5]),
         (["$5", "n/a", "-$2"], [5, "n/a", -2]),
         *(
             (unclear, unclear)
