@@ -1,6 +1,10 @@
-"""What documents cost to read, and to refuse. Every time includes the child process's start."""
+"""What documents cost to read, and to refuse.
+
+The bounds are on processor time, this process's and the child's with its start, since other work stretches the clock.
+"""
 
 import asyncio
+import os
 import random
 import sys
 import tempfile
@@ -8,6 +12,8 @@ import time
 from collections.abc import Awaitable, Callable, Iterator
 from datetime import date
 from pathlib import Path
+
+import psutil
 
 from crows.documents.document import Unreadable
 from crows.documents.reading import read_document, read_table
@@ -73,15 +79,19 @@ def refused() -> Iterator[tuple[str, bytes]]:
     yield "A web page of 500,000 elements", b"<html>" + b"<p>a" * 500_000
 
 
+def processor_time() -> float:
+    return sum(os.times()[:4])
+
+
 async def timed(read: Reader, file: Path, name: str) -> float:
-    began = time.perf_counter()
+    began = processor_time()
     await read(file, name, Limits())
-    return time.perf_counter() - began
+    return processor_time() - began
 
 
 async def main(file: Path) -> bool:
     held = True
-    print("| Read | A tenth, seconds | Whole, seconds | Ratio |\n|---|---|---|---|")
+    print("| Read | A tenth, CPU seconds | Whole, CPU seconds | Ratio |\n|---|---|---|---|")
     for label, make, size, readers in (
         ("500-page PDF", pdf, 500, {"text": read_document}),
         ("100,000-row xlsx", xlsx, 100_000, {"text": read_document, "rows": read_table}),
@@ -96,17 +106,20 @@ async def main(file: Path) -> bool:
             held &= times[1] <= MOST_RATIO * times[0]
             print(f"| {label}, as {way} | {times[0]:.2f} | {times[1]:.2f} | {times[1] / times[0]:.1f} |", flush=True)
 
-    print("\n| Refused | Seconds | Cause |\n|---|---|---|")
+    print("\n| Refused | CPU seconds | By the clock | Cause |\n|---|---|---|---|")
     for label, data in refused():
         file.write_bytes(data)
-        began, cause = time.perf_counter(), ""
+        began, clock, cause = processor_time(), time.perf_counter(), ""
         try:
             await read_document(file, "file", Limits())
         except Unreadable as error:
             cause = str(error)
-        seconds = time.perf_counter() - began
+        waited = time.perf_counter() - clock
+        while psutil.Process().children():  # a child's time is counted once it has been reaped
+            await asyncio.sleep(0.01)
+        seconds = processor_time() - began
         held &= bool(cause) and seconds <= MOST_SECONDS
-        print(f"| {label} | {seconds:.2f} | {cause or 'It was read.'} |", flush=True)
+        print(f"| {label} | {seconds:.2f} | {waited:.2f} | {cause or 'It was read.'} |", flush=True)
     return held
 
 
