@@ -65,7 +65,7 @@ class NestFiles:
         with self._inside(path):
             self._check_size(path, size := file.stat().st_size)
             digest = file.name if row else self.store.put(file.read_bytes())
-        return StoredFile(path=row.path.partition("-")[2] if row else path, digest=digest, size=size)
+        return StoredFile(path=row.path.partition("-")[2] if row else path, digest=digest, size=size, borrowed=True)
 
     async def save(self, path: str, data: bytes) -> StoredFile:
         """Write a file in the folder, and keep it as it is now: another item may write to the same path."""

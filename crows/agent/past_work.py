@@ -19,10 +19,9 @@ Kind = Literal["item", "list", "line"]
 
 _REF = re.compile(r"\W*(?:L(?P<list>\d{1,9})(?:\s*#\s*(?P<item>\d{1,9}))?|C(?P<line>\d{1,9}))\W*", re.IGNORECASE)
 _LISTS = "lists.nest = ?1 and lists.state = 'accepted'"
-# Where `forget` has erased a text that quoted its list, the text's digest is its number.
 _LINES = """threads.nest = ?1 and lines.kind in ('talk', 'delivery')
     and not exists (select 1 from lists where id = threads.list and state = 'forgotten')
-    and not exists (select 1 from texts where id = lines.text and digest = cast(id as blob))"""
+    and not exists (select 1 from texts where id = lines.text and body = '(forgotten)')"""
 _ITEM_AT = "coalesce((select at from posts where id = items.post), lists.at)"
 _LINE_AT = "coalesce(nullif(lines.at, 0), threads.active_at)"  # the first release kept no time for a line
 _NEWEST = f"""

@@ -151,13 +151,16 @@ def export(
 
 @cli.command()
 def forget(
-    name: Annotated[str, typer.Argument(metavar="LIST", help="Such as L3.")],
+    name: Annotated[str | None, typer.Argument(metavar="[LIST]", help="Such as L3.")] = None,
     yes: Annotated[bool, typer.Option("--yes", "-y", help="Do not ask first.")] = False,
+    talk: Annotated[
+        str | None, typer.Option(metavar="NEST", help="Erase this nest's conversations instead, and leave its lists.")
+    ] = None,
 ) -> None:
-    """Erase a list's text, files and memories for good."""
+    """Erase a list's text, files and memories for good, or a nest's conversations."""
     from crows.cli import record
 
-    record.forget(name, yes)
+    record.forget(name, talk, yes)
 
 
 @cli.command()

@@ -12,6 +12,7 @@ import typer
 
 from crows.app import REGISTRY, open_home
 from crows.domain.items.item import TodoList, items_of
+from crows.domain.nests.nest import TERMINAL, Nest
 from crows.engine.checkpoint import this_build
 from crows.engine.inbox import leave_request
 from crows.engine.replay import Logged, read_log, replay
@@ -22,6 +23,7 @@ from crows.installation import Home
 from crows.wording import count, shorten
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")  # people's text must not steer a terminal
+_PICTURE = re.compile(r"data:(image/[\w.+-]+);base64,[A-Za-z0-9+/=]+")
 
 
 def _open() -> tuple[Home, Db]:
@@ -55,6 +57,7 @@ def _describe(logged: Logged, full: bool) -> str:
     when = datetime.fromtimestamp(logged.at).strftime("%Y-%m-%d %H:%M:%S")
     head, blocks = f"{logged.seq:>5} {when} {'  ' * bool(logged.input)}{logged.event.type_name()}", ""
     for name, value in _flatten(logged.event.model_dump(mode="json", exclude_defaults=True)):
+        value = _PICTURE.sub(r"(a picture, \1)", value)
         if full and (len(value) > 60 or "\n" in value):
             blocks += f"\n      {name}:\n{indent(value, ' ' * 8)}"
         else:
@@ -67,6 +70,8 @@ def _flatten(fields: dict[str, object], prefix: str = "") -> list[tuple[str, str
     for name, value in fields.items():
         if isinstance(value, dict) and name not in ("settings", "tools"):
             pairs += _flatten(value, f"{prefix}{name}.")
+        elif isinstance(value, list) and name != "harnesses" and any(isinstance(one, dict) for one in value):
+            pairs += _flatten({str(n): one for n, one in enumerate(value, 1)}, f"{prefix}{name}.")
         else:
             pairs.append((prefix + name, value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)))
     return pairs
@@ -105,12 +110,44 @@ def export(name: str | None, wanted: str | None, output: Path | None) -> None:
         sys.stdout.buffer.write((_CONTROL.sub("", text) if sys.stdout.isatty() else text).encode())
 
 
-def forget(name: str, yes: bool) -> None:
+def _describe_nest(nest: Nest) -> str:
+    name = _CONTROL.sub("", nest.name) or nest.channel
+    return f"nest {nest.id} ({nest.platform if nest.platform == TERMINAL else f'{name} on {nest.platform}'})"
+
+
+def _find_nest(db: Db, name: str) -> Nest:
+    """A nest by its number, or else by its channel's name or id."""
+    nests, wanted = db.all(Nest, "order by id"), name.strip().removeprefix("#").casefold()
+
+    def names(nest: Nest) -> list[str]:
+        return [TERMINAL] if nest.platform == TERMINAL else [nest.name.removeprefix("#"), nest.channel]
+
+    found = [nest for nest in nests if str(nest.id) == name]
+    found = found or [nest for nest in nests if wanted and wanted in map(str.casefold, names(nest))]
+    if len(found) == 1:
+        return found[0]
+    if not nests:
+        raise CrowsError("There is no nest yet.")
+    fault = f"More than one nest is called {name}." if found else f"There is no nest {name}."
+    raise CrowsError(f"{fault} Name one by its number: {', '.join(map(_describe_nest, found or nests))}.")
+
+
+def forget(name: str | None, talk: str | None, yes: bool) -> None:
+    if (name is None) == (talk is None):
+        raise CrowsError("Name either a list, as in `crows forget L3`, or a nest, as in `crows forget --talk general`.")
     home, db = _open()
-    todo = _find(db, name)
+    request: dict[str, object]
+    if talk is None:
+        todo = _find(db, name)
+        what = f"{todo.label}, with its {count(len(items_of(db, todo.id)), 'item')}, files and memories,"
+        request, done = {"forget": todo.id}, f"L{todo.id} is forgotten."
+    else:
+        where = _describe_nest(nest := _find_nest(db, talk))
+        what = f"the conversations in {where}, with their files and what was read for them,"
+        request = {"forget_talk": nest.id}
+        done = f"The conversations in {where} are forgotten. Its lists and memories stay."
     if not yes and sys.stdin.isatty():
-        size = count(len(items_of(db, todo.id)), "item")
-        typer.confirm(f"Erase {todo.label}, with its {size}, files and memories, for good?", abort=True, err=True)
+        typer.confirm(f"Erase {what} for good?", abort=True, err=True)
     db.connection.close()
-    asyncio.run(leave_request(home.database, REGISTRY, {"forget": todo.id}))
-    print(f"L{todo.id} is forgotten. What was posted in a chat, or sent to a model provider, is still there.")
+    asyncio.run(leave_request(home.database, REGISTRY, request))
+    print(f"{done} What was posted in a chat, or sent to a model provider, is still there.")

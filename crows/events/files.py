@@ -13,6 +13,8 @@ class StoredFile(Value):
     """What the crows call it among the nest's files."""
     digest: str
     size: int
+    borrowed: bool = False
+    """Whether it was only passed on as it was found, so that `forget` leaves the original."""
 
     @property
     def name(self) -> str:

@@ -26,7 +26,11 @@ def stored(home, word):
 
 
 async def forget(nest, number, then=str):
-    asking = asyncio.create_task(leave_request(nest.home / "crows.db", REGISTRY, {"forget": number}))
+    await ask(nest, {"forget": number}, then)
+
+
+async def ask(nest, request, then=str):
+    asking = asyncio.create_task(leave_request(nest.home / "crows.db", REGISTRY, request))
     await asyncio.sleep(0)
     await nest.app.sweep()
     await asking

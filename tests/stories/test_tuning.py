@@ -308,3 +308,26 @@ def test_the_front_is_what_nothing_beats_on_both_and_tokens_break_ties():
     points = [(0.5, 100), (0.9, 300), (0.9, 200), (0.4, 150), (0.2, 50)]
 
     assert front({n: Standing(reward, tokens, 0, 5) for n, (reward, tokens) in enumerate(points)}) == [2, 0, 4]
+
+
+async def test_a_rollout_neither_reads_nor_writes_a_real_nests_files(nest):
+    await nest.grant_mail()
+    await add_cases(nest)
+    (nest.home / "nests/1").mkdir(parents=True)
+    (nest.home / "nests/1/wages.txt").write_text("MEDLAR earns 9.")
+    behave(nest.model, harness(RULE))
+    make_up, mail = nest.model._make_up, {"to": "sam@example.com", "subject": "Hi", "body": "Here."}
+    calls = [use_tool("write_file", path="new.md", text="New."), use_tool("list_files")]
+    calls += [use_tool("read_file", path="wages.txt")]
+    calls += [use_tool("send_mail", **mail, attachments=["new.md", "wages.txt"])]
+
+    def answer(call):
+        is_next = "deliver" in call.forms and "bins" in call.task and "no file" not in call.prompt
+        return calls[len(call.tool_results)] if is_next and len(call.tool_results) < len(calls) else make_up(call)
+
+    nest.model._make_up = answer
+    await tune(nest)
+
+    prompts = "\n".join(call.prompt for call in nest.model.calls)
+    assert "There is no file wages.txt" in prompts and "MEDLAR" not in prompts and nest.smtp.mails == []
+    assert not (nest.home / "files").exists() and [file.name for file in nest.home.glob("nests/*/*")] == ["wages.txt"]

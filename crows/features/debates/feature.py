@@ -15,7 +15,7 @@ from crows.events.work import NestResumed
 from crows.features.debates import debate, debate_turn
 from crows.features.debates.debate import Debate, DebateTurn, PlanDebate, Speech, call_off, request_debate
 from crows.features.debates.events import Debated, DebatePlanned
-from crows.features.record.events import ListForgotten
+from crows.features.record.events import ListForgotten, TalkForgotten
 from crows.port import Menu
 from crows.wording import shorten
 
@@ -49,6 +49,11 @@ def _end_with_list(tx: Tx, event: ListForgotten) -> None:
     tx.execute("update debates set over = 1 where thread in (select id from threads where list = ?)", event.list)
 
 
+def _end_with_talk(tx: Tx, event: TalkForgotten) -> None:
+    for running in tx.all(Debate, f"where nest = ? and not over and {BY_THREAD} is null order by id", event.nest):
+        call_off(tx, running)
+
+
 _LIST = f"coalesce({BY_THREAD}, iif(over, null, {NEVER}))"
 
 DEBATES = Feature(
@@ -59,6 +64,7 @@ DEBATES = Feature(
         DebtOverdue: [debate.move_on],
         NestResumed: [debate.go_on],
         ListForgotten: [_end_with_list],
+        TalkForgotten: [_end_with_talk],
     },
     jobs=[
         JobKind(PlanDebate, debate_turn.plan, debate.fail_plan),

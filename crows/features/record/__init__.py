@@ -1,1 +1,1 @@
-"""The record of a list: taking it out, and erasing it."""
+"""The record: taking a list out, and erasing a list or a nest's conversations."""

@@ -76,11 +76,11 @@ def export(db: Db, todo: int, kind: Format) -> str:
         return json.dumps(whole, ensure_ascii=False, indent=2) + "\n"
     if kind == "csv":
         return as_csv([_COLUMNS, *([getattr(item, name) for name in _COLUMNS] for item in items)])
-    parts = [f"# List {db.get(TodoList, todo).label}", tally(items)]
+    files, parts = _files_by_item(db, todo), [f"# List {db.get(TodoList, todo).label}", tally(items)]
     for item in items:
         crows = [item.state, item.result and item.owner, item.reviewer and f"checked by {item.reviewer}"]
         parts += [f"## #{item.number} {item.title}", item.notes, f"*{' · '.join(filter(None, crows))}*"]
-        parts += [item.result, item.reason]
+        parts += [item.result, item.reason, "\n".join(f"File: {link}" for link in files[item.id])]
     return "\n\n".join(filter(None, parts)) + "\n"
 
 

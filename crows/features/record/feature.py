@@ -9,8 +9,8 @@ from crows.domain.items.item import TodoList
 from crows.domain.nests.nest import Nest
 from crows.engine.feature import Feature, JobKind
 from crows.engine.tx import Db
-from crows.features.record import export, forgetting
-from crows.features.record.events import ForgetAsked, ListErased
+from crows.features.record import export, forgetting, forgetting_talk
+from crows.features.record.events import ForgetAsked, ForgetTalkAsked, ListErased, TalkErased
 from crows.features.record.export import FORMATS, post_export
 from crows.port import Menu
 
@@ -32,9 +32,17 @@ _FORMAT = f"(?:{'|'.join(FORMATS)})"
 
 RECORD = Feature(
     "record",
-    rules={ForgetAsked: [forgetting.end_work], ListErased: [forgetting.erase]},
+    rules={
+        ForgetAsked: [forgetting.end_work],
+        ListErased: [forgetting.erase],
+        ForgetTalkAsked: [forgetting_talk.end_talk],
+        TalkErased: [forgetting_talk.erase_talk],
+    },
     jobs=[JobKind(export.SendExport, export.send_export, export.explain_no_file)],
-    requests={"forget": lambda loop, asked: forgetting.forget(loop, asked["forget"])},
+    requests={
+        "forget": lambda loop, asked: forgetting.forget(loop, asked["forget"]),
+        "forget_talk": lambda loop, asked: forgetting_talk.forget_talk(loop, asked["forget_talk"]),
+    },
     commands=[
         Command(
             "export",

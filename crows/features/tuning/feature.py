@@ -54,7 +54,7 @@ TUNING = Feature(
         )
     ],
     erasable={
-        Score: "list",
+        Score: f"coalesce(list, {NEVER})",
         cases.Added: NEVER,
         Variant: f"coalesce(({_LEARNED_FROM} = variants.run), {NEVER})",
         Proposal: f"coalesce({BY_THREAD}, ({_LEARNED_FROM} in (select id from runs where proposal = proposals.id)), 0)",

@@ -14,6 +14,7 @@ _UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff"  # Thai, kana and Han: eac
 _WORD = re.compile(rf"[{_UNSPACED}]|[^\W_{_UNSPACED}]+")
 _ADDRESS = re.compile(r"(?<!\S)\S+@\S+\w|https?://\S+\w|\d(?:[ ,.:/-]?\d){3,}")
 _FIGURE = re.compile(r"\d[\d,.:/-]+\d|\b(?=\w*\d)(?=\w*[^\W\d])\w{4,}")
+_FOLDER = re.compile(r"^attached/\d+-|^.*/")
 # Words that open tasks, results and rules alike, and so have a capital without being names.
 _OPENERS = """a add after all also always an and answer any are as ask at avoid be before begin but by check choose
     compare cut dear describe do does don draft drop each end ensure every explain find finish focus follow for from
@@ -63,6 +64,9 @@ class Privacy:
         rare = {mark for mark, times in wishes.items() if times < _COMMON_WISH}
         private = _union(map(_marks, texts)) | rare & _union(map(_marks, corrections))
         private |= _union(_found(_ADDRESS, text) for text in (*texts, *corrections))
+        paths = [file.name for case in cases for file in case.files]
+        paths += [file.path for case in cases for action in case.record for file in action.files]
+        private |= {" ".join(_words(_FOLDER.sub("", path))) for path in paths if "." in path}
         # A word that is also written small is no name, but a heading or a title.
         spoken = re.sub(r"(?<!\S)\S*[@/]\S*", "", " ".join([*corrections, *(f"{c.task} {c.accepted}" for c in cases)]))
         ordinary = {word for word in _WORD.findall(spoken) if word.isalpha() and word.islower()} | set(_words(_OPENERS))

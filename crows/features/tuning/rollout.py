@@ -1,13 +1,18 @@
 """Run a harness on a case: the real rules and the real turns, on a scratch database with no platform and no tools."""
 
 import json
-from contextlib import closing
-from dataclasses import dataclass
+from contextlib import closing, suppress
+from dataclasses import dataclass, fields
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
 
 from crows.agent.context import Unusable
+from crows.agent.nest_files import NestFiles
 from crows.agent.roost.recall import Roost
 from crows.agent.tools.actions import UseOfTool, open_action
 from crows.agent.tools.attachments import Attached
+from crows.agent.tools.tool import ToolError
 from crows.domain.flock import roster
 from crows.domain.flock.harness import Harness
 from crows.domain.items.item import Item, TodoList
@@ -18,10 +23,11 @@ from crows.engine.rows import Job
 from crows.engine.step import step
 from crows.engine.tx import Tx
 from crows.events.event import Input
+from crows.events.files import StoredFile
 from crows.events.moves import Sorting
 from crows.events.people import Handed, Person, Place
 from crows.events.work import ResultSaved, ToolRan, Triaged
-from crows.features.tuning.budget import Budget
+from crows.features.tuning.budget import Budget, BudgetedContext
 from crows.features.tuning.cases import Case
 from crows.features.tuning.events import Dimension
 from crows.murders.briefs import SaveResult, WorkTurn
@@ -40,6 +46,23 @@ class Attempt:
     """Why there is no result."""
 
 
+@dataclass(frozen=True, kw_only=True)
+class _Apart(BudgetedContext):
+    """The scratch nest's number is a real nest's too, so its files are in a home of their own."""
+
+    home: Path
+
+    @property
+    def files(self) -> NestFiles:
+        return NestFiles(self.db, self.home, self.job.nest)
+
+
+def _context(budget: Budget, case: Case, tx: Tx, job: Job, home: Path) -> _Apart:
+    shared = budget.context_for(case.lists, tx, job, Roost(tx, tx, None))
+    own: dict[str, Any] = {one.name: getattr(shared, one.name) for one in fields(shared)} | {"adapters": {}}
+    return _Apart(**own, home=home)
+
+
 async def roll_out(budget: Budget, crow: Harness, case: Case) -> Attempt:
     """Run a case to its first draft. The score stands in for review, and memory, which holds the answers, is empty."""
     tx, tokens = Tx(scratch_database().conn, budget.ctx.db.features), 0
@@ -47,7 +70,7 @@ async def roll_out(budget: Budget, crow: Harness, case: Case) -> Attempt:
     def feed(event: Input) -> None:
         step(tx, event, budget.ctx.clock.now())
 
-    with closing(tx.connection):
+    with closing(tx.connection), TemporaryDirectory(prefix="crows-rollout-") as home:
         real = budget.ctx.db
         flock = [(crow if one.name == crow.name else one).model_dump(mode="json") for one in roster.everyone(real)]
         feed(real.setup.started.model_copy(update={"harnesses": tuple(flock)}))
@@ -57,10 +80,10 @@ async def roll_out(budget: Budget, crow: Harness, case: Case) -> Attempt:
         for file in case.files:
             tx.add(Attached(list=1, thread=None, line=0, path=file.name, text=file.text))
         while (item := tx.get(Item, 1)).state in ("queued", "working") and (jobs := tx.open_jobs("1 order by id")):
+            ctx = _context(budget, case, tx, jobs[0], Path(home))
             if jobs[0].kind != WorkTurn.stored_as:
-                feed(_from_the_record(tx, jobs[0], crow, case))
+                feed(await _from_the_record(ctx, crow, case))
                 continue
-            ctx = budget.context_for(case.lists, tx, jobs[0], Roost(tx, tx, None))
             try:
                 feed(await take_turn(ctx, tx.brief(jobs[0], WorkTurn)))
             except Unusable as error:
@@ -73,21 +96,35 @@ async def roll_out(budget: Budget, crow: Harness, case: Case) -> Attempt:
         return Attempt("", _trace(tx, item), tokens, ("tools" if action else _AT_FAULT.get(item.block, "context"), why))
 
 
-def _from_the_record(tx: Tx, job: Job, crow: Harness, case: Case) -> Input:
+async def _from_the_record(ctx: _Apart, crow: Harness, case: Case) -> Input:
+    job = ctx.job
     if job.kind == SaveResult.stored_as:
         return ResultSaved(job=job.id, path="")
     if job.kind != UseOfTool.stored_as:
         sorting = {"number": 1, "kind": case.kind, "owner": crow.name, "tool": case.tool}
         return Triaged(job=job.id, sortings=[Sorting.model_validate(sorting)], links=())
-    use = tx.brief(job, UseOfTool)
+    use = ctx.db.brief(job, UseOfTool)
     same_tool = [action for action in case.record if action.tool == use.tool]
     if use.tool == "write_file":
-        return ToolRan(job=job.id, ok=True, output="Saved.")
+        return ToolRan(
+            job=job.id, ok=True, output="Saved.", files=await _stand_in(ctx, [json.loads(use.arguments)["path"]])
+        )
     for done in [action for action in same_tool if action.arguments == use.arguments] or same_tool:
-        return ToolRan(job=job.id, ok=done.state == "ran", output=done.output, opened=done.opened, found=done.found)
+        files = await _stand_in(ctx, [file.path for file in done.files])
+        details = done.model_dump(include={"output", "opened", "found", "offers"})
+        return ToolRan(job=job.id, ok=done.state == "ran", files=files, **details)
     for file in (file for file in case.files if file.name == json.loads(use.arguments).get("path")):
         return ToolRan(job=job.id, ok=True, output=file.text)
     return ToolRan(job=job.id, ok=False, output="That is not available just now.")
+
+
+async def _stand_in(ctx: _Apart, paths: list[str]) -> list[StoredFile]:
+    """Empty files in place of those that a call made, so that a later call can name them."""
+    files = []
+    for path in paths:
+        with suppress(ToolError):
+            files.append(await ctx.files.save(path, b""))
+    return files
 
 
 def _trace(tx: Tx, item: Item) -> str:

@@ -4,6 +4,9 @@ from crows.chat.command import Call, CommandError
 from crows.chat.commands.nest import NestLine, nest_command
 from crows.chat.router import Listener
 from crows.engine.feature import NEVER, Feature, JobKind
+from crows.engine.rows import of_kind
+from crows.engine.tx import Tx
+from crows.features.record.events import TalkForgotten
 from crows.features.watching import listening, reading_along
 
 
@@ -21,9 +24,14 @@ def _set_watching(call: Call, value: str) -> None:
     call.tx.update(call.nest, watching=on)
 
 
+def _let_go(tx: Tx, event: TalkForgotten) -> None:
+    tx.execute("delete from overheard where nest = ?", event.nest)
+    tx.drop_jobs(f"nest = ? and {of_kind(listening.ReadAlong)}", event.nest)
+
+
 WATCHING = Feature(
     "watching",
-    rules={listening.Watched: [listening.speak_up]},
+    rules={listening.Watched: [listening.speak_up], TalkForgotten: [_let_go]},
     jobs=[JobKind(listening.ReadAlong, reading_along.read_along)],
     deadlines={"watch": listening.have_read},
     commands=[

@@ -58,6 +58,6 @@ X = Feature(
     ],
     tools=[Toolset("X", (), set_up_tool), Guard(POST_TO_X, posting.guard)],
     proposals=[ProposalKind(answering.Consider, answering.follow_verdict, answering.add_post_to_card)],
-    erasable={OwnPost: "list", Heard: NEVER},
+    erasable={OwnPost: f"coalesce(list, {NEVER})", Heard: NEVER},
     hooks=[MemoryKind("public", "Lessons from X", stays="came of a stranger's post on X")],
 )
