@@ -96,7 +96,7 @@ async def test_from_a_recorded_history_to_a_promoted_variant_and_back(any_nest):
 
     await nest.press(card, "Approve")
     saved = yaml.safe_load(file.read_text())
-    assert saved == {"name": "Quill", "output": [RULE], "sampling": {"temperature": 0.2}, "limits": {"turns": 12}}
+    assert saved == {"name": "Quill", "output": [RULE], "sampling": {"temperature": 0.2}, "limits": {"turns": 40}}
     await nest.give("a notice about the roof")
     assert nest.item(1).result == "A short notice."
 
