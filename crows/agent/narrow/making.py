@@ -40,10 +40,14 @@ def ending_of(path: str) -> str:
     return PurePosixPath(path).suffix.lower()
 
 
-async def find_wanted(ctx: JobContext, words: str, attached: Collection[str]) -> list[str]:
-    """The paths of the files that a task asks for. One that names no file or format costs no call."""
-    named = {name: name for name in _FILE_NAME.findall(words) if name not in attached}
-    rest = _FILE_NAME.sub(" ", re.sub(r"\S+://\S+", " ", words))
+def files_named(words: str) -> list[str]:
+    return _FILE_NAME.findall(words)
+
+
+async def find_wanted(ctx: JobContext, words: str, attached: Collection[str], made: Collection[str]) -> list[str]:
+    """The paths of the files that are asked for and not yet made. A task that names no file or format costs no call."""
+    named = {name: name for name in files_named(words) if name not in attached}
+    rest = _FILE_NAME.sub(" ", re.sub(r"\S+://\S+|@\S+", " ", words))
     stem = "-".join(re.findall(r"\w+", rest.lower())[:6])[:50] or "result"
     for ending, names in _FORMATS.items():
         if (found := re.search(rf"\b(?:{names})s?\b", rest, re.I)) and ending not in map(ending_of, named):
@@ -51,7 +55,8 @@ async def find_wanted(ctx: JobContext, words: str, attached: Collection[str]) ->
     return [
         path
         for path, kind in list(named.items())[:_MOST_ASKED]
-        if await choose(ctx, _ASKS_FOR, f"Task: {shorten(words, 400)}\nKind: {kind}", "no") == "yes"
+        if path not in made
+        and await choose(ctx, _ASKS_FOR, f"Task: {shorten(words, 400)}\nKind: {kind}", "no") == "yes"
     ]
 
 

@@ -10,7 +10,7 @@ from typing import Any
 from crows.agent.context import JobContext
 from crows.agent.narrow.fitting import Fitted, fit, sources_of
 from crows.agent.narrow.looking import look
-from crows.agent.narrow.making import END, TABLES, ending_of, find_wanted, make_calendar
+from crows.agent.narrow.making import END, TABLES, ending_of, files_named, find_wanted, make_calendar
 from crows.agent.narrow.request import Request, choose
 from crows.agent.narrow.tables import find_plan, open_sheet, program
 from crows.agent.turn import Turn, TurnResult, run_turn
@@ -22,11 +22,14 @@ _DOWNLOADED = re.compile(r"\A\(.*\. Saved as (downloads/\S+), ")
 _TABLE_RULE = re.compile(r"^[ |:]*-[-| :]*$", re.MULTILINE)
 _NUMBER = re.compile(r"\d+(?:[.,]\d+)*")
 _TRIES = 2
+_MAKERS = ("write_file", "run_python")
 _NEEDS_FILE = YesNo(
-    "Does the task need what is in the attached file?",
+    "Does the task need what is written in the file?",
     examples=(
-        ("What does it say about VAT? (Attached: bill.pdf)", "yes"),
-        ("Write a toast for Mia (Attached: logo.png)", "no"),
+        ("Task: What does it say about VAT?\nFile: bill.pdf", "yes"),
+        ("Task: Write a toast for Mia\nFile: logo.png", "no"),
+        ("Task: Explain what a robots.txt is for\nFile: robots.txt", "no"),
+        ("Task: Shorten plan.md\nFile: plan.md", "yes"),
     ),
 )
 
@@ -55,8 +58,7 @@ async def _find_nothing_read(ctx: JobContext, request: Request) -> str:
     if faults := [one.fault for one in sources[len(request.files) :] if one.fault]:
         return " ".join(faults)
     unread = [shorten(one.name) for one in sources if one.fault]
-    state = f"{shorten(request.words, 400)} (Attached: {join(unread)})"
-    if unread and await choose(ctx, _NEEDS_FILE, state, "yes") == "yes":
+    if unread and await _needs(ctx, request, join(unread)):
         return f"I could not read {join(unread)}, so I have nothing to go on. Paste the text, and I will use that."
     return ""
 
@@ -94,7 +96,19 @@ async def _compute(ctx: JobContext, request: Request) -> UseTool | GiveBack | No
 
 
 async def _wanted(ctx: JobContext, request: Request) -> list[str]:
-    return await find_wanted(ctx, request.words, [one.name for one in request.files])
+    made = [file.path for tool in _MAKERS for action in request.for_this_draft(tool) for file in action.files]
+    return await find_wanted(ctx, request.words, [one.name for one in request.files], made)
+
+
+async def _find_missing(ctx: JobContext, request: Request) -> str:
+    """A file that the task names and rests on, where nothing at all has been read."""
+    shown = sources_of(request) or any(request.turn.values.get(name) for name in ("needed", "draft", "entries"))
+    names = "" if shown or "\n" in request.words.strip() else join(files_named(request.words))  # lines may be its text
+    return names if names and await _needs(ctx, request, names) else ""
+
+
+async def _needs(ctx: JobContext, request: Request, names: str) -> bool:
+    return await choose(ctx, _NEEDS_FILE, f"Task: {shorten(request.words, 400)}\nFile: {names}", "yes") == "yes"
 
 
 def computed(request: Request) -> str:
@@ -123,6 +137,8 @@ async def answer(ctx: JobContext, request: Request, writing: Turn[Any]) -> TurnR
     if figures and not _was_sent_back(request):
         return TurnResult(await _save(ctx, request, figures) or Deliver(result=figures))
     wanted = [] if figures else await _wanted(ctx, request)
+    if not wanted and (missing := await _find_missing(ctx, request)):
+        return TurnResult(GiveBack(reason=f"I do not have {missing}. Attach it, and I will use that."))
     fitted = await prompt_values(ctx, request)
     if (calendars := [path for path in wanted if ending_of(path) == ".ics"]) and request.can_use("run_python"):
         return TurnResult(await make_calendar(ctx, request, calendars[0], fitted.values))
