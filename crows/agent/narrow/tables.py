@@ -42,7 +42,6 @@ _EXAMPLES = [
     _example(f"{_COLUMNS}\nTask: Add it all up", "total", ["Hours"]),
     _example("Who earned the most in June?", "total", ["Hours", "Rate"], "Driver", ("Day", "=", "2025-06")),
     _example("Count Raj's trips of under 5 hours", "count", [], "", ("Driver", "=", "Raj"), ("Hours", "<", "5")),
-    _example("How long did we drive in York?", "total", ["Hours"], "", ("Town", "=", "York")),
     _example("Draft a job advert", "none"),
     _example("Chart the mean rate by month", "average", ["Rate"], "month", file="chart"),
 ]
