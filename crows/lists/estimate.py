@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from math import ceil
+from typing import NamedTuple
 
 from crows.agent.showing import share_of, shown_chars
 from crows.agent.tools.paging import LONGEST_PAGE
@@ -44,13 +45,22 @@ _LARGE = _Frame(triage=800, work=600, tool=90, review=550, result=250)
 _SMALL = _Frame(triage=750, work=150, tool=0, review=600, result=120)
 
 
+class _Read(NamedTuple):
+    shown: float
+    """The tokens of the files in a task's prompt."""
+    pages: list[float]
+    """The tokens of each further page that it is likely to read."""
+    is_whole: bool
+    """Whether it gets all of some file."""
+
+
 @dataclass(frozen=True)
 class Estimate:
     items: int
     tokens: int
     dollars: float | None
     readers: int
-    """How many of the items are expected to read an attached file."""
+    """How many of the items are expected to read an attached file, and not only be shown its opening."""
 
     def is_large(self, db: Db) -> bool:
         """Whether the list has too many items to start unasked, or costs what that many would."""
@@ -75,7 +85,7 @@ def estimate_list(db: Db, nest: int, reading: Reading, files: Sequence[Attachmen
     charge = _frame(reviewer).review + _own_words(roster.first(db, "reviewer"))
     material = [_read_of(files, " ".join(task), len(tasks), worker) for task in tasks]
     worked = reviewed = 0.0
-    for (title, notes), (shown, pages) in zip(tasks, material, strict=True):
+    for (title, notes), (shown, pages, _) in zip(tasks, material, strict=True):
         task, pages = _tokens(title) + _tokens(notes) + background, pages[: db.settings.work.turns - 1]
         # Each page takes a turn, and every later turn is sent that page again.
         worked += (opening + task + shown) * (len(pages) + 1) + sum(p * n for n, p in enumerate(pages[::-1], 1))
@@ -90,7 +100,7 @@ def estimate_list(db: Db, nest: int, reading: Reading, files: Sequence[Attachmen
         items=len(reading.items),
         tokens=round(sum(read + written for _, read, written in bills)),
         dollars=None if None in prices else sum(filter(None, prices)),
-        readers=sum(bool(shown or pages) for shown, pages in material),
+        readers=sum(read.is_whole for read in material),
     )
 
 
@@ -115,10 +125,9 @@ def _read_in_triage(profile: Profile, tasks: list[tuple[str, str]]) -> float:
     return batches * _LARGE.triage + linking + sum(_tokens(title[:_TITLE] + notes[:_NOTES]) for title, notes in tasks)
 
 
-def _read_of(files: Sequence[Attachment], task: str, items: int, worker: Profile) -> tuple[float, list[float]]:
-    """The tokens of the files in a task's prompt, and of each further page that it is likely to read."""
+def _read_of(files: Sequence[Attachment], task: str, items: int, worker: Profile) -> _Read:
     share = max((share_of(file.name, task, items) for file in files), default=0)
-    room, shown, pages = worker.sizes.files * share, 0.0, list[float]()
+    room, shown, pages, is_whole = worker.sizes.files * share, 0.0, list[float](), False
     for file in sorted(files, key=lambda file: share_of(file.name, task, items))[::-1]:
         length = shown_chars(file.text, file.kind, room)
         room, rate = room - length, _tokens(file.text[:_NOTES]) / max(1, len(file.text[:_NOTES]))
@@ -126,7 +135,8 @@ def _read_of(files: Sequence[Attachment], task: str, items: int, worker: Profile
         reads_on = share_of(file.name, task, items) == 1 and file.kind != "table" and not worker.small
         if reads_on and length < len(file.text):
             pages += [min(LONGEST_PAGE, len(file.text) - at) * rate for at in range(0, len(file.text), LONGEST_PAGE)]
-    return shown, pages
+        is_whole |= reads_on or length == len(file.text)
+    return _Read(shown, pages, is_whole)
 
 
 def _price(db: Db, profile: Profile, read: float, written: float) -> float | None:

@@ -4,6 +4,7 @@ import re
 
 import pytest
 
+from crows.agent.tools.paging import LONGEST_PAGE
 from tests.standins.model import deliver, use_tool
 
 ENGLISH = "The committee met and went through the accounts for the spring quarter. "
@@ -56,13 +57,31 @@ async def test_the_estimate_holds_for_results_of_a_usual_length_and_for_a_small_
     assert 0.5 < await go_ahead(nest) < 2
 
 
-async def test_a_large_attachment_counts_for_the_item_that_names_it(nest):
-    nest.model.sortings = {1: {"owner": "Quill"}}
-    pages = [use_tool("read_file", path="attached/1-report.txt", page=page) for page in range(1, 9)]
-    nest.model.queue("Quill", *pages, task="report.txt")
-    words = "@crows\n- summarise report.txt\n- write the invite\n- plan the week"
+@pytest.mark.parametrize(("items", "readers"), [(3, 3), (14, 1)])
+async def test_a_large_attachment_counts_for_all_of_a_short_list_or_the_item_that_names_it(nest, items, readers):
+    words = "@crows\n- summarise report.txt" + "".join(f"\n- write note {n}" for n in range(1, items))
 
     await nest.stage.give_file("ada", "report.txt", prose(CHINESE, 48_000).encode(), words)
+    await nest.settle()
+
+    assert f"with {readers} reading what is attached" in nest.board.text
+    assert 0.5 < await go_ahead(nest) < 2
+
+
+async def test_an_attachment_that_no_prompt_holds_counts_page_by_page(nest):
+    nest.model.sortings = {1: {"owner": "Quill"}}
+    text = prose(ENGLISH, 210_000)
+    pages = range(1, len(text) // LONGEST_PAGE + 2)
+    nest.model.queue(
+        "Quill", *(use_tool("read_file", path="attached/1-report.txt", page=page) for page in pages), task="report.txt"
+    )
+
+    await nest.stage.give_file(
+        "ada",
+        "report.txt",
+        text.encode(),
+        "@crows\n- summarise report.txt\n- write the invite\n- plan the week\n- name the cat",
+    )
     await nest.settle()
 
     assert "with 1 reading what is attached" in nest.board.text
