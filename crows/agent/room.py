@@ -3,10 +3,16 @@
 from crows.models.client import Client
 
 _USUAL_WINDOW = 128_000
+_CRAMPED = 3000
 _SHARE = 0.7  # the rest is for the answer, and for what the estimate misses
 _CHARS_A_TOKEN = 3
 FITS_ANY = 4000
 """So few characters need no word from the endpoint about its window."""
+
+
+def is_cramped(model: Client) -> bool:
+    """Whether the window is known to be so narrow that the basic tools would leave no room for the conversation."""
+    return not model.profile.small and (model.profile.window or _USUAL_WINDOW) <= _CRAMPED
 
 
 async def room_in_tokens(model: Client) -> int:

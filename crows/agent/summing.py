@@ -19,7 +19,8 @@ _SUM_UP = Form("summary", "Hand in the notes.", {"notes": field("string")}, lamb
 
 class Piece(NamedTuple):
     place: int
-    text: str
+    parts: Sequence[str]
+    """Its text. Where room is short, each part is cut by itself."""
     tokens: int
 
 
@@ -32,8 +33,8 @@ class Summary(NamedTuple):
 def pieces_of(steps: Sequence[Step]) -> list[Piece]:
     def piece(step: Step) -> Piece:
         if step.kind == "picture":
-            return Piece(step.id, "(A picture.)", _FOR_PICTURE)
-        return Piece(step.id, f"{step.who}: {step.text}", estimate_tokens(step.text))
+            return Piece(step.id, ["(A picture.)"], _FOR_PICTURE)
+        return Piece(step.id, [f"{step.who}: ", *step.parts()], estimate_tokens(step.text))
 
     kept = ("person", "question", "request", "summary", *(kind for kind in ASIDES if kind != "picture"))
     return [piece(step) for step in steps if step.kind not in kept]

@@ -76,8 +76,9 @@ async def test_only_the_bare_word_is_a_pass(nest, reply, posted):
     assert [reply in seen.text for seen in nest.posts(by="Rook")] == [True] * posted
 
 
-async def test_the_failure_of_a_long_tool_call_is_in_the_next_prompt(nest):
-    await nest.restart(model={"moves": "json"})  # where the history is told in words, and so is cut
+@pytest.mark.parametrize("window", [1600, 3000])  # in the wider one there is room to sum the call up
+async def test_the_failure_of_a_long_tool_call_is_in_the_next_prompt(nest, window):
+    await nest.restart(model={"moves": "json", "window": window})  # the history is told in words, and has to be cut
     long = "A line.\n→ Saved it.\n" * 1000
     nest.model.queue("Quill", use_tool("write_file", path="../outside.md", text=long))
 

@@ -11,6 +11,7 @@ from crows.agent.context import JobContext
 from crows.agent.history import MOST_CALLS, store_answer, tool_calls_in
 from crows.agent.moves import is_pass, optional, required
 from crows.agent.offering import offer_tools
+from crows.agent.room import is_cramped
 from crows.agent.summing import Piece, pieces_of, sum_up_if_full
 from crows.agent.tools.actions import Action, deeds_on_record, tool_record
 from crows.agent.turn import Redraft, Turn, model_for, run_turn
@@ -51,7 +52,7 @@ async def converse(ctx: JobContext, turn: TalkTurn) -> Answered | ThreadRead | T
     forms = _forms(crow, turn, scene.debt, bool(scene.values["promises"]), scene.asked, _deeds(db, scene))
     if turn.said is not None:
         forms += errands.forms(ctx, crow, turn.said, typed_in(db, scene.conversation), on_duty)
-    forms += _tool_forms(ctx, turn, scene)
+    forms += _tool_forms(ctx, crow, turn, scene)
     checks, prose = [partial(_judge, ctx, crow, scene)] * scene.to_person, next(iter(forms[0].fields))
     speaking = Turn(crow, "chat/talk/talk.j2", scene.values | {"errand": words}, forms, prose=prose, in_voice=True)
     speaking = speaking.but(history=scene.history.messages, pictures=scene.showing.pictures, most_calls=MOST_CALLS)
@@ -81,11 +82,12 @@ def _deeds(db: Db, scene: Scene) -> set[str]:
     return ran | {"read"} if scene.conversation.has_read else ran
 
 
-def _tool_forms(ctx: JobContext, turn: TalkTurn, scene: Scene) -> list[Form[TalkMove]]:
+def _tool_forms(ctx: JobContext, crow: Harness, turn: TalkTurn, scene: Scene) -> list[Form[TalkMove]]:
     """An answer that goes back to another nest gets no tools, so that nothing read here can leave with it."""
     if turn.cue in ("banter", "introduce") or (scene.debt and scene.debt.back_to):
         return []
-    wanted = [*BASICS, *["read_earlier"] * bool(scene.conversation.has_earlier or scene.summary)]
+    basics = () if is_cramped(model_for(ctx, crow)) else BASICS
+    wanted = [*basics, *["read_earlier"] * bool(scene.conversation.has_earlier or scene.summary)]
     tried = ctx.db.all(Action, "where thread = ? order by id desc limit 100", turn.thread)[::-1]
     forms = offer_tools(ctx, tools_in_talk(ctx.db, ctx.job.nest, turn.crow), scene.asked, wanted, tried)
     return [replace(form, listed=False) if turn.last else form for form in forms]
@@ -93,7 +95,7 @@ def _tool_forms(ctx: JobContext, turn: TalkTurn, scene: Scene) -> list[Form[Talk
 
 async def _sum_up(ctx: JobContext, turn: Turn[TalkMove], scene: Scene) -> TalkSummedUp | None:
     """Sum up the thread's oldest messages or this answer's oldest steps, whichever take more room."""
-    said = [Piece(entry.place, str(entry), estimate_tokens(entry.text)) for entry in scene.values["entries"]]
+    said = [Piece(entry.place, [str(entry)], estimate_tokens(entry.text)) for entry in scene.values["entries"]]
     steps = pieces_of(scene.steps)
     of_thread = sum(piece.tokens for piece in said) >= sum(piece.tokens for piece in steps)
     pieces, before = (said, scene.conversation.summary) if of_thread else (steps, scene.summary)

@@ -45,9 +45,7 @@ async def read_thread(ctx: JobContext, turn: TalkTurn) -> ThreadRead | None:
         if not (one.message in heard or known.get(one.message) == text or one.own):
             new.insert(0, ReadMessage(message=one.message, speaker=one.speaker, text=text, at=one.at, line=line))
     files = await fetch_files(ctx, [one for one in messages if one.message not in (*heard, *known)])
-    gap = f"Only its opening and its last {MOST_MESSAGES} messages were read." * (
-        len(messages) >= MOST_MESSAGES
-    )
+    gap = f"Only its opening and its last {MOST_MESSAGES} messages were read." * (len(messages) >= MOST_MESSAGES)
     if not ctx.db.get(Nest, ctx.job.nest).reads and _is_unheard(ctx.db, turn, said):
         gap = "An owner has turned reading off here, so you see only what was said to the flock."
     return ThreadRead(job=ctx.job.id, messages=new, files=files, gap=gap) if new or gap else None

@@ -49,13 +49,16 @@ class Step(Stored):
         """What a tool gave."""
         return self.text.partition(_ARROW)[2]
 
-    def excerpt(self, length: int | None) -> str:
-        """Its text in about `length` characters. In a tool's step, the arguments give way to the outcome."""
-        if length is None:
-            return self.text
+    def parts(self, length: int | None = None) -> tuple[str, str]:
+        """A tool's arguments and its outcome, for a prompt to cut apart, so that a long call cannot hide its failure.
+
+        Together they have about `length` characters, of which the outcome has first claim.
+        """
         call, arrow, outcome = self.text.partition(_ARROW) if self.kind == "tool" else ("", "", self.text)
+        if length is None:
+            return call, arrow + outcome
         call = excerpt(call, max(length // 5, length - len(outcome)))
-        return call + arrow + excerpt(outcome, length - min(len(call), length // 5))
+        return call, arrow + excerpt(outcome, length - min(len(call), length // 5))
 
 
 def column_of(owner: Owner) -> str:

@@ -128,4 +128,4 @@ async def _stand_in(ctx: _Apart, paths: list[str]) -> list[StoredFile]:
 
 
 def _trace(tx: Tx, item: Item) -> str:
-    return "\n".join(f"{one.kind} {one.who}: {one.excerpt(500)}" for one in trail(tx, item))
+    return "\n".join(f"{one.kind} {one.who}: {''.join(one.parts(500))}" for one in trail(tx, item))
