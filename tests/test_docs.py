@@ -55,6 +55,7 @@ def test_the_examples_in_the_docs_load(tmp_path):
 
 
 def test_links_between_pages_lead_somewhere():
-    links = [(page, link) for page in PAGES for link in re.findall(r"\]\((?!http)([^)#]+)", page.read_text("utf-8"))]
+    texts = {page: re.sub(r"`[^`\n]+`", "", page.read_text("utf-8")) for page in PAGES}  # a link in code is none
+    links = [(page, link) for page, text in texts.items() for link in re.findall(r"\]\((?!http)([^)#]+)", text)]
 
     assert links and [(page.name, link) for page, link in links if not (page.parent / link).exists()] == []

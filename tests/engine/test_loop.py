@@ -8,7 +8,7 @@ from crows.events.loop import JobFailed
 from crows.events.people import Commanded
 from crows.events.work import ListSorted, Reviewed
 from crows.port import Note, TryLater, Undeliverable
-from tests.standins.model import deliver
+from tests.standins.model import deliver, say
 
 
 def break_rule(monkeypatch, nest, event):
@@ -67,8 +67,8 @@ async def test_a_database_from_a_newer_release_is_refused_untouched(nest):
 
 @pytest.mark.parametrize("accepted", [True, False])
 async def test_each_piece_of_a_post_arrives_once_whichever_way_a_send_failed(chat_nest, accepted):
-    lines = [f"Line {n} of a long result." for n in range(1200)]
-    chat_nest.model.queue("Quill", deliver("\n".join(lines)))
+    lines = [f"Line {n} of a long answer." for n in range(1200)]
+    chat_nest.model.queue("Rook", say("\n".join(lines)))  # a long result would go as a file
     send, failed = chat_nest.adapter.send, set()
 
     async def fail_each_once(post):
@@ -82,9 +82,10 @@ async def test_each_piece_of_a_post_arrives_once_whichever_way_a_send_failed(cha
     chat_nest.adapter.send = fail_each_once
 
     await chat_nest.give("write the invite")
+    await chat_nest.say("@Rook tell me all of it")
 
     shown = "\n".join(seen.text for seen in chat_nest.transcript)
-    assert len(failed) > 4 and all(shown.count(line) == 1 for line in lines) and shown.count("Report on") == 1
+    assert len(failed) > 5 and all(shown.count(line) == 1 for line in lines) and shown.count("Report on") == 1
 
 
 async def test_a_post_that_was_sent_as_the_process_died_is_not_sent_again(chat_nest):

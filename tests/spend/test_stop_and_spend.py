@@ -94,12 +94,12 @@ async def test_only_an_owner_gives_or_lifts_stop_all(chat_nest):
 
 
 async def reach_the_cap(nest):
-    await nest.restart(spend={"daily_tokens": 2800}, concurrency=1)
+    await nest.restart(spend={"daily_tokens": 3400}, concurrency=1)
     nest.model.sortings = {3: {"owner": "Rook", "needs": [2]}}
     await nest.give("one thing; another thing; a third thing")
     assert nest.states == ["done", "blocked", "blocked"]
     assert nest.posts("Report on") == []
-    return nest.post("cap of 2,800 tokens")
+    return nest.post("cap of 3,400 tokens")
 
 
 async def test_at_the_cap_work_parks_the_nest_is_told_once_and_an_owner_extends(nest):

@@ -203,7 +203,8 @@ class DiscordStage(PlatformStage):
 
     def forbid_uploads(self):
         for role in self.backend.get_guild(self.guild.id).roles.values():
-            role.permissions &= ~discord.Permissions(attach_files=True).value
+            left = role.permissions & ~discord.Permissions(attach_files=True).value
+            self.backend.edit_role(self.guild.id, role.id, {"permissions": left})  # of which the bot is told
 
     def direct_transcript(self, person):
         return self._reader.transcript(self.backend.get_dm_channel(self.people[person].id).id)

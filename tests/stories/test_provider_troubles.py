@@ -49,6 +49,9 @@ class Moody(ModelServer):
         return self._fail(self.fault)
 
 
+NOT_MADE = "Not carried out, as a call beside it did not go through or had to come first. It can be made again."
+
+
 class Narrow(ModelServer):
     """It has a small window, and publishes nothing."""
 
@@ -387,7 +390,7 @@ async def test_calls_behind_one_that_is_sent_back_are_not_made_and_the_model_is_
 
     await nest.give("mail Sam and Kim")
 
-    assert list(nest.model.calls_by("Quill")[1].tool_results.values()) == ["Not carried out."] * 2
+    assert list(nest.model.calls_by("Quill")[1].tool_results.values()) == [NOT_MADE] * 2
     assert nest.posts("asks to use") == [] and nest.states == ["drafted"]
 
 
@@ -411,7 +414,7 @@ async def test_a_delivery_beside_a_tool_call_waits_for_its_result(nest):
     await nest.give("write the invite")
 
     assert nest.item(1).result == "The invite."
-    assert next(iter(nest.model.calls_by("Quill")[1].tool_results.values())) == "Not carried out."
+    assert next(iter(nest.model.calls_by("Quill")[1].tool_results.values())) == NOT_MADE
 
 
 async def test_history_goes_as_words_to_an_endpoint_that_refuses_it_as_calls(nest):

@@ -36,7 +36,7 @@ async def test_a_list_with_a_tool_call_a_revision_and_a_card_is_finished(nest, p
     model = await nest.use(provider())
     model.hidden_reasoning, model.sortings = 200, {1: {"owner": "Quill"}, 2: {"owner": "Quill"}}
     await nest.grant_mail()
-    saves = together(use_tool("write_file", path="a.md", text="Dates."), use_tool("list_files"))
+    saves = together(*(use_tool("write_file", path=path, text="Dates.") for path in ("a.md", "b.md")))
     model.queue("Quill", saves, deliver("The plan."), deliver("The plan, with dates."), task="plan")
     model.queue("Sable", verdict("needs_changes", "Add the dates."), task="plan")
     model.queue("Quill", send_mail("sam@example.com"), task="mail")
@@ -51,8 +51,8 @@ async def test_a_list_with_a_tool_call_a_revision_and_a_card_is_finished(nest, p
     first, second, third = (call.body["messages"] for call in model.calls_by("Quill", "plan"))
     assert second[: len(first)] == first and third[: len(second)] == second, "history only grows at its end"
     last = model.calls_by("Quill", "plan")[-1]
-    assert [call["function"]["name"] for call in last.tool_calls] == ["write_file", "list_files", "deliver"]
-    assert "a.md" in list(last.tool_results.values())[1] and "Add the dates." in json.dumps(third[-1])
+    assert [call["function"]["name"] for call in last.tool_calls] == ["write_file", "write_file", "deliver"]
+    assert "b.md" in list(last.tool_results.values())[1] and "Add the dates." in json.dumps(third[-1])
     assert getattr(model, "lost", []) == [], "every signature came back"
     assert usage_today(nest.app.db, nest.clock.now()).tokens == model.billed
 
