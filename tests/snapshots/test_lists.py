@@ -83,7 +83,7 @@ async def test_questions(story):
 async def test_files(story):
     model = story.model
     story.sort(("Rook", "text", {}))
-    reading = [] if story.small else [use_tool("read_file", path="attachments/L1/march.txt", page=2)]
+    reading = [] if story.small else [use_tool("read_file", path="attached/3-march.txt", page=1)]
     model.queue("Rook", *reading, story.delivers("Sales rose."))
     files = {"january.txt": "Ten sold.", "february.txt": "Twelve sold.", "march.txt": long("Twenty sold.", 6500)}
     await story.act(story.stage.hand_over("ada", "- Summarise the attached reports", files))
