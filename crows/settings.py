@@ -20,6 +20,8 @@ from pydantic import (
     model_validator,
 )
 
+from crows.events.checks import Deed
+
 Role = Literal["worker", "reviewer", "triage"]
 Api = Literal["compatible", "responses", "anthropic", "google"]
 HeaderName = Annotated[str, Field(pattern=r"^[A-Za-z0-9_-]+$")]
@@ -99,6 +101,8 @@ class Embedded(Section):
     file: Path | None = None
     context_tokens: Annotated[int, Field(ge=2048)] = 8192
     threads: PositiveInt | None = None
+    slots: Annotated[int, Field(ge=1, le=16)] = 1
+    cache_bytes: NonNegativeInt = 1_000_000_000
 
 
 class Smtp(Section):
@@ -146,6 +150,7 @@ class McpServer(Section):
     about: str = ""
     trusted: bool = False
     read_only: tuple[str, ...] = ()
+    deeds: dict[str, Deed] = Field(default_factory=dict)
     timeout_seconds: PositiveFloat = 60
 
     @model_validator(mode="after")
@@ -300,6 +305,7 @@ class Work(Section):
     murders: PositiveInt = 4
     turns: PositiveInt = 40
     reviews: PositiveInt = 2
+    drafts: PositiveInt = 3
     long_result_chars: PositiveInt = 3000
 
 

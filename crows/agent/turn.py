@@ -22,7 +22,7 @@ from crows.models.window import estimate_request
 from crows.settings import Checks, Role
 
 T = TypeVar("T")
-Example = tuple[str, dict[str, Any]]
+Example = tuple[str, dict[str, Any] | str]
 Check = Callable[[T], Awaitable[Draft | None]]
 """Judges a move. With None it has nothing to say, and the next check is asked."""
 
@@ -77,6 +77,8 @@ class Turn(Generic[T]):
     """The field of the first move that an answer in plain text fills."""
     most_calls: int = 1
     """How many calls of one answer its caller can follow."""
+    max_tokens: int = 0
+    """The longest answer, if not the model's usual. A crow's own limit comes first."""
     in_voice: bool = False
     checks: Sequence[Check[T]] = ()
     drafts: Once | Redraft | BestOf = Once()
@@ -155,13 +157,17 @@ def _question(ctx: JobContext, turn: Turn[T]) -> Question:
     values = {**turn.values, "crow": crow, "sizes": profile.sizes, "today": today}
     system = render(turn.template, "system", values, small=profile.small) + describe_bans(checks)
     user = render_parts(turn.template, "user", values, small=profile.small)
-    shown = exchanges((asked, json.dumps(answered)) for asked, answered in turn.examples)
+    shown = exchanges((asked, said if isinstance(said, str) else json.dumps(said)) for asked, said in turn.examples)
     prose_only = bool(turn.prose) and profile.small
     if turn.in_voice and prose_only:  # it imitates its own earlier answers, but copies a description
         shown += exchanges(crow.samples.items())
     elif turn.in_voice and crow.samples:
         system += "\nYou sound like this: " + " / ".join(crow.samples.values())
-    options = Options(crow.sampling.temperature, crow.sampling.max_tokens or profile.max_tokens)
+    options = Options(
+        crow.sampling.temperature,
+        crow.sampling.max_tokens or turn.max_tokens or profile.max_tokens,
+        standing=1 + len(shown),
+    )
     messages = [*shown, Message("user", (*user, *turn.pictures)), *turn.history]
     return Question(system, messages, options, bool(turn.examples), turn.prose, prose_only, turn.most_calls)
 

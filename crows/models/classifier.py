@@ -83,7 +83,7 @@ class ModelClassifier:
         asked = Question(
             system,
             [*shown, Message("user", (Material(state),))],
-            Options(0, self._model.profile.max_tokens),
+            Options(0, self._model.profile.max_tokens, standing=1 + len(shown)),
             bool(shown),
         )
         return await ask(
@@ -95,7 +95,8 @@ class ModelClassifier:
         system += "" if question.examples else "\nAnswer with that one word."
         messages = [says("system", system), *exchanges(question.examples), Message("user", (Material(state),))]
         odds = dict.fromkeys(question.options, 0.0)
-        if not (tokens := (await self._model.request(messages, (), Options(0, 2, logprobs=True), meter)).first_token):
+        options = Options(0, 2, logprobs=True, standing=len(messages) - 1)
+        if not (tokens := (await self._model.request(messages, (), options, meter)).first_token):
             return None
         for token, logprob in tokens:
             fitting = [option for option in odds if token.strip() and option.startswith(token.strip().lower())]

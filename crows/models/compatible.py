@@ -6,12 +6,14 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
+from urllib.parse import urljoin
 
 import httpx
 from pydantic import ValidationError
 
 from crows.clock import Clock
 from crows.errors import CrowsError
+from crows.models.embedded.openings import NO_THINKING
 from crows.models.embedded.server import EmbeddedServer
 from crows.models.errors import ModelError, Passing, Refused, ToolsRefused, Unanswered, broken_off, unreachable
 from crows.models.messages import Message
@@ -91,11 +93,11 @@ class CompatibleModel:
 
     async def request(self, messages: Sequence[Message], tools: Sequence[ToolSpec], options: Options) -> Response:
         if options.logprobs:  # it needs its limit and its temperature, so the classifier goes another way if refused
-            return await self._complete(Dialect().encode(messages, tools, options))
+            return await self._complete(Dialect().encode(messages, tools, options), options.standing)
         dialect = self.dialect
         while True:
             try:
-                response = await self._complete(body := dialect.encode(messages, tools, options))
+                response = await self._complete(body := dialect.encode(messages, tools, options), options.standing)
             except Refused as refusal:
                 if type(refusal) is not Refused:  # its cause is known, and is no matter of dialect
                     raise
@@ -110,9 +112,13 @@ class CompatibleModel:
                 self.dialect = dialect
                 return response
 
-    async def _complete(self, body: dict[str, Any]) -> Response:
-        if self._embedded is not None:
-            body = body | {"chat_template_kwargs": {"enable_thinking": False}}
+    async def _complete(self, body: dict[str, Any], standing: int) -> Response:
+        if self._embedded is None:
+            return await self._ask(body)
+        async with self._embedded.openings.slot_with(body["messages"][:standing], self._post) as slot:
+            return await self._ask(body | NO_THINKING | {"id_slot": slot})
+
+    async def _ask(self, body: dict[str, Any]) -> Response:
         model = self._name or await self._find_only_model()
         content = json.dumps({**body, **self.profile.extra_body, "model": model})
         answer = await self._send("POST", "/chat/completions", content, model)
@@ -123,6 +129,9 @@ class CompatibleModel:
         except ValidationError:
             failure = Unanswered if isinstance(answer, dict) and answer.get("usage") else Passing
             raise failure(f"{self.profile.where} sent something that is not a chat completion.") from None
+
+    async def _post(self, path: str, body: dict[str, Any]) -> None:
+        await self._send("POST", path, json.dumps(body), self._name)
 
     async def _find_only_model(self) -> str:
         """A local server usually has one model, and then nobody needs to name it."""
@@ -138,7 +147,7 @@ class CompatibleModel:
         url, key = self.profile.url(path), self.profile.api_key
         try:
             if self._embedded is not None:
-                url, key = await self._embedded.url() + path, self._embedded.key
+                url, key = urljoin(f"{await self._embedded.url()}/", path.lstrip("/")), self._embedded.key
             headers = httpx.Headers({"Content-Type": "application/json"})
             if key:
                 headers.update({"api-key": key} if "?api-version=" in url else {"Authorization": f"Bearer {key}"})

@@ -23,6 +23,8 @@ class Options:
     answer: ToolSpec | None = None
     """The JSON that the answer's text is to be. The messages ask for it too, so a provider may ignore this."""
     logprobs: bool = False
+    standing: int = 0
+    """How many of the first messages are the same whatever is asked, and hold none of people's words."""
 
 
 @dataclass(frozen=True)

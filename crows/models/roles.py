@@ -75,7 +75,9 @@ class Models:
         self._remote = httpx.AsyncClient(timeout=timeout, limits=limits, verify=encrypted)
         self._local = httpx.AsyncClient(timeout=timeout, trust_env=False, verify=False)  # plain HTTP, never by proxy
         self._paces = {
-            profile.base_url: Pace(clock, settings.concurrency if profile.base_url else 1, on_wait)
+            profile.base_url: Pace(
+                clock, settings.concurrency if profile.base_url else settings.embedded.slots, on_wait
+            )
             for profile in profiles.values()
         }
         shared = {}  # roles on one model share what is learned about it
@@ -90,7 +92,7 @@ class Models:
         worker = self._models["worker"].profile
         dollars = price(worker, worker.name, input_tokens=800, output_tokens=200)
         self.facts = ModelFacts(
-            concurrency=1 if worker.base_url is None else settings.concurrency,
+            concurrency=settings.embedded.slots if worker.base_url is None else settings.concurrency,
             triage_batch=self._models["triage"].profile.triage_batch,
             dollars_per_token=None if dollars is None else dollars / 1000,
         )

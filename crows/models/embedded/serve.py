@@ -18,9 +18,11 @@ def main() -> None:
 
     params = xllamacpp.CommonParams()
     params.model.path = asked["file"]
-    params.n_ctx = asked["context_tokens"]
-    params.n_parallel = 1
-    params.cache_ram_mib = 512  # keeps each crow's prefix, which would cost seconds to read again
+    params.n_ctx = asked["context_tokens"] * asked["slots"]
+    params.n_parallel = asked["slots"]
+    params.slot_save_path = asked["openings"]
+    params.cache_ram_mib = 0 if asked["openings"] else 512  # with no folder, prompts' openings are kept in memory
+    params.chat_template = asked["template"]
     params.warmup = False
     # Left alone, the server has no key, answers any web page, and offers a web UI.
     params.hostnames = ["127.0.0.1"]

@@ -5,16 +5,28 @@ import json
 import os
 import secrets
 import sys
+from contextlib import suppress
 from pathlib import Path
 
 from crows.errors import CrowsError
+from crows.models.embedded.openings import Openings
+from crows.models.embedded.weights import cache_folder
 from crows.settings import Embedded
+
+_TEMPLATE = Path(__file__).with_name("smollm3.jinja")
 
 
 class EmbeddedServer:
     def __init__(self, file: Path, settings: Embedded, log: Path) -> None:
         self.key = secrets.token_urlsafe()
-        self._asked = {"file": str(file), "key": self.key, **settings.model_dump(exclude={"file"})}
+        template = _TEMPLATE.read_text() if settings.file is None else ""  # another model brings its own
+        self.openings = Openings(cache_folder() / "prompts", file, template, settings)
+        self._asked = {
+            "file": str(file),
+            "key": self.key,
+            "template": template,
+            **settings.model_dump(exclude={"file"}),
+        }
         self._log = log
         self._process: asyncio.subprocess.Process | None = None
         self._url = ""
@@ -29,6 +41,11 @@ class EmbeddedServer:
             return self._url
 
     async def _start(self) -> str:
+        self.openings.forget_loaded()
+        with suppress(OSError):
+            self.openings.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        saves = self._asked["cache_bytes"] and os.access(self.openings.folder, os.W_OK)
+        self._asked["openings"] = f"{self.openings.folder}{os.sep}" if saves else ""
         with self._log.open("wb") as log:
             self._process = process = await asyncio.create_subprocess_exec(
                 *(sys.executable, "-P", "-m", "crows.models.embedded.serve"),

@@ -22,17 +22,17 @@ def find_weights(settings: Embedded) -> Path | None:
         if not file.is_file():
             raise CrowsError(f"embedded.file names {file}, which is not a file.")
         return file
-    return next((file for name in (READY_MADE[1], QUANTIZED) if (file := _folder() / name).is_file()), None)
+    return next((file for name in (READY_MADE[1], QUANTIZED) if (file := cache_folder() / name).is_file()), None)
 
 
-def _folder() -> Path:
+def cache_folder() -> Path:
     return user_cache_path("crows", appauthor=False)
 
 
 def fetch_weights(settings: Embedded, console: Console) -> Path:
     if file := find_weights(settings):
         return file
-    folder = _folder()
+    folder = cache_folder()
     try:
         folder.mkdir(parents=True, exist_ok=True)
         with FileLock(folder / "download.lock"):
