@@ -4,6 +4,7 @@ from typing import Literal
 
 from pydantic import JsonValue
 
+from crows.events.checks import Does
 from crows.events.event import Input, Value
 from crows.events.text import Text
 
@@ -36,6 +37,7 @@ class ToolFacts(Value):
     """Only an owner's yes will do, and no standing grant."""
     crow: str = ""
     """The one crow that has it, whatever the harnesses say."""
+    deed: Does = ""
 
 
 class Started(Input, type="started"):

@@ -4,6 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
+from crows.events.checks import Check, Deed
 from crows.events.event import Value
 from crows.events.text import Text
 
@@ -135,6 +136,9 @@ class Sorting(Value):
     """The tool without which the item is only drafted."""
     note: Text = ""
     """The question to ask, what is left for the person, or why the flock cannot help."""
+    deeds: tuple[Deed, ...] = ()
+    checks: tuple[Check, ...] | None = ()
+    """None leaves them to a call of their own."""
 
 
 class Link(Value):

@@ -41,6 +41,8 @@ class Answered(Outcome, type="answered"):
     shortened: Text = ""
     unseen: tuple[int, ...] = ()
     """The attachments whose pictures the model could not see."""
+    caution: Text = ""
+    """What code has to say of it, such as that a figure was not computed."""
 
 
 class ReadMessage(Value):

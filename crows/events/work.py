@@ -2,6 +2,7 @@
 
 from typing import Literal
 
+from crows.events.checks import Check, Deed, Does, Measure
 from crows.events.event import Fact
 from crows.events.files import StoredFile
 from crows.events.loop import Outcome
@@ -24,6 +25,14 @@ class Linked(Outcome, type="linked"):
     links: tuple[Link, ...]
 
 
+class ChecksDrawn(Outcome, type="checks_drawn"):
+    """What an item's task demands was read from it, before its next draft."""
+
+    checks: tuple[Check, ...]
+    deeds: tuple[Deed, ...] | None = None
+    """None leaves them as they were."""
+
+
 class Moved(Outcome, type="moved"):
     """A crow took a turn on an item."""
 
@@ -37,6 +46,8 @@ class Moved(Outcome, type="moved"):
     """What did not fit in its prompt."""
     unseen: tuple[int, ...] = ()
     """The attachments whose pictures the model could not see."""
+    measures: tuple[Measure, ...] = ()
+    """How its result, or the words that it would send, did on the item's checks."""
 
 
 class SummedUp(Outcome, type="summed_up"):
@@ -57,6 +68,23 @@ class Reviewed(Outcome, type="reviewed"):
     """For a decision between two: the recommended one first."""
     shortened: Text = ""
     """What did not fit in its prompt."""
+    deeds: tuple[Deed, ...] = ()
+    """Those that it finds the task to ask for."""
+    does: Does = ""
+    """What the outward action does."""
+    judged: tuple[Measure, ...] = ()
+    """Its word on each point that code cannot check."""
+    unfair: tuple[Text, ...] = ()
+    """The failed checks that demand what the task does not."""
+    skimmed: bool = False
+    """It read only the opening."""
+
+
+class Probed(Outcome, type="probed"):
+    """A reviewer called tools, to compute or look for itself before its verdict."""
+
+    crow: str
+    calls: tuple[UseTool, ...]
 
 
 class ToolRan(Outcome, type="tool_ran"):
