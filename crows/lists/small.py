@@ -5,21 +5,24 @@ Asked for links it invents one for every list, so only links that the person wro
 """
 
 import re
-from functools import partial
 from itertools import pairwise
 from typing import Any
 
-from crows.agent.claims import asks_for_a_deed
 from crows.agent.context import JobContext
-from crows.agent.moves import required
+from crows.agent.deeds import opening_deed
+from crows.agent.moves import optional, required
+from crows.agent.narrow.request import choose
 from crows.agent.tools.access import is_from_server, tools_in_reach
 from crows.agent.tools.links import find_addresses
 from crows.agent.turn import Example, Turn, TurnResult, run_turn
 from crows.domain.items.item import Item
-from crows.events.moves import Link, Sorting
+from crows.events.checks import Check, Deed
+from crows.events.moves import Link
 from crows.events.work import Triaged
 from crows.lists.triage import specialties
+from crows.models.classifier import YesNo
 from crows.models.forms import Form, one_of
+from crows.wording import shorten
 
 _BEYOND_US = {
     "phone": "We can't make phone calls.",
@@ -28,18 +31,33 @@ _BEYOND_US = {
     "live_data": "We can't see live information, and would only be guessing.",
     "in_person": "That takes hands, and we only have wings.",
 }
-_TAKES = ("text", "message", *_BEYOND_US)
+_TAKES = ("text", "sums", "message", *_BEYOND_US)
+_DEEDS: dict[str, Deed] = {"message": "send", "phone": "call", "payment": "pay", "paperwork": "change"}
+_NEXT = ("nothing", *_DEEDS)
 _EXAMPLES = (
-    ("Write a toast for a retirement party", "text", "Quill"),
-    ("Call the garage about the brakes", "phone", "Chough"),
-    ("Find out the latest train fares to York", "live_data", "Rook"),
-    ("Outline a study schedule for March", "text", "Chough"),
-    ("Settle the plumber's invoice", "payment", "Chough"),
-    ("Tell the board that the audit is late", "message", "Quill"),
-    ("Pros and cons of gas and induction hobs", "text", "Rook"),
-    ("Sign up for the pension scheme", "paperwork", "Chough"),
-    ("Make a reading list about bees", "text", "Rook"),
-    ("Water the plants", "in_person", "Chough"),
+    ("Write a toast for a retirement party", "text", "nothing", "Quill"),
+    ("Call the garage about the brakes", "phone", "nothing", "Chough"),
+    ("Find out the latest train fares to York", "live_data", "nothing", "Rook"),
+    ("Bo buys 3 bags at 4.50 and pays with 20. How much change does he get?", "sums", "nothing", "Rook"),
+    ("Outline a 6-week study schedule", "text", "nothing", "Chough"),
+    ("Settle the plumber's invoice", "payment", "nothing", "Chough"),
+    ("Tell the board that the audit is late", "message", "nothing", "Quill"),
+    ("Why did the Hanseatic League decline?", "text", "nothing", "Rook"),
+    ("Sign up for the pension scheme", "paperwork", "nothing", "Chough"),
+    ("Draft an email asking my boss for a day off", "text", "nothing", "Quill"),
+    ("Work out the rent each: 1,450 between 3", "sums", "nothing", "Rook"),
+    ("Email the hall our numbers and pay the deposit", "message", "payment", "Quill"),
+    ("Water the plants", "in_person", "nothing", "Chough"),
+)
+_IN_WRITING = YesNo(
+    "Can a writer with good general knowledge do this in full, with no internet, phone or money?",
+    examples=(
+        ("What is the weather in Leeds today?", "no"),
+        ("Which city should I visit in Spain, and why?", "yes"),
+        ("Fetch the dry cleaning", "no"),
+        ("Write a post about the news", "yes"),
+        ("Get a new passport", "no"),
+    ),
 )
 _URGENT = re.compile(r"\b(urgent(ly)?|asap|right away)\b|!!", re.IGNORECASE)
 _CITES = re.compile(r"(?:#|\b(?:item|task|step) )(\d{1,3})\b", re.IGNORECASE)
@@ -49,22 +67,27 @@ _FOLLOWS = re.compile(r"^\W*(then|after that)\b|\b(the above|the previous (one|i
 async def sort(ctx: JobContext, turn: Turn[Triaged]) -> TurnResult[Triaged]:
     names = [crow.name for crow in turn.values["workers"]]
     examples: list[Example] = [
-        (task, {"takes": takes, "owner": owner if owner in names else names[0]}) for task, takes, owner in _EXAMPLES
+        (task, {"takes": takes, "then": then, "owner": owner if owner in names else names[0]})
+        for task, takes, then, owner in _EXAMPLES
     ]
 
-    def read(item: Item, given: dict[str, Any]) -> Triaged:
-        takes = required(given, "takes")
-        if takes not in _TAKES:
+    def read(given: dict[str, Any]) -> dict[str, Any]:
+        if required(given, "takes") not in _TAKES:
             raise ValueError(f"takes must be one of {', '.join(_TAKES)}")
+        return given
+
+    form = Form("takes", "", {"takes": one_of(_TAKES), "then": one_of(_NEXT), "owner": one_of(names)}, read)
+    sortings = []
+    for item in turn.values["items"]:
+        asking: Turn[Any] = turn.but({"item": item}, moves=[form], examples=examples)
+        given = (await run_turn(ctx, asking)).move
+        takes, tool = given["takes"], _find_tool(ctx, item, given["takes"])
+        # To turn down what it could have answered is the worse mistake, so it is asked again.
+        if takes in _BEYOND_US and not tool and not opening_deed(item.title):
+            takes = "text" if await choose(ctx, _IN_WRITING, shorten(item.title, 400), "no") == "yes" else takes
         priority = "urgent" if _URGENT.search(item.title) else "normal"
         fields = {"number": item.number, "owner": str(given.get("owner")), "priority": priority}
-        sorting = fields | _judge(ctx, takes, item, _find_tool(ctx, item, takes))
-        return Triaged(job=ctx.job.id, sortings=[sorting], links=())
-
-    sortings: list[Sorting] = []
-    for item in turn.values["items"]:
-        form = Form("takes", "", {"takes": one_of(_TAKES), "owner": one_of(names)}, partial(read, item))
-        sortings += (await run_turn(ctx, turn.but({"item": item}, moves=[form], examples=examples))).move.sortings
+        sortings.append(fields | _judge(takes, optional(given, "then"), tool))
     return TurnResult(Triaged(job=ctx.job.id, sortings=sortings, links=()))
 
 
@@ -90,18 +113,17 @@ def _find_tool(ctx: JobContext, item: Item, takes: str) -> str:
     return "web_search" if takes == "live_data" and "web_search" in tools else ""
 
 
-def _judge(ctx: JobContext, takes: str, item: Item, tool: str) -> dict[str, str]:
-    if tool in ctx.toolbox and ctx.toolbox[tool].asked_by:  # its first word is that tool's deed
-        return {"kind": "prepare" if asks_for_a_deed(item.title.partition(" ")[2], tool) else "do", "tool": tool}
+def _judge(takes: str, then: str, tool: str) -> dict[str, object]:
+    """A tool stands for the first thing that an item takes. What it takes after that is a further deed."""
+    deeds = [_DEEDS[then]] if then in _DEEDS and then != takes else []
+    checks = [Check(kind="figures")] if takes == "sums" else None
     if tool:
-        return {"kind": "prepare" if asks_for_a_deed(item.title, f"{tool} look_up") else "do", "tool": tool}
+        return {"kind": "do", "tool": tool, "deeds": deeds, "checks": None if takes == "message" else ()}
     if takes in _BEYOND_US:
-        return {"kind": "yours", "note": _BEYOND_US[takes]}
-    if takes == "message" and asks_for_a_deed(item.title, "send_mail"):
-        return {"kind": "prepare", "tool": "send_mail", "note": "The task asks for more than a message."}
+        return {"kind": "yours", "note": _BEYOND_US[takes], "deeds": [_DEEDS[takes]] if takes in _DEEDS else []}
     if takes == "message":
-        return {"kind": "do", "tool": "send_mail", "note": "Send it."}
-    return {"kind": "prepare" if asks_for_a_deed(item.title) else "do"}
+        return {"kind": "do", "tool": "send_mail", "note": "Send it.", "deeds": ["send", *deeds], "checks": None}
+    return {"kind": "do", "deeds": deeds, "checks": checks}
 
 
 async def find_links(ctx: JobContext, turn: Turn[list[Link]]) -> TurnResult[list[Link]]:

@@ -36,7 +36,11 @@ class Request:
         files = [one.file for one in turn.values["files"]]
         if owner is None:
             return cls(turn, words, files, (), ())
-        over = db.all(Action, f"where {column_of(owner)} = ? and state in ('ran', 'failed') order by id", owner.id)
+        over = db.all(
+            Action,
+            f"where {column_of(owner)} = ? and state in ('ran', 'failed') and not checking order by id",
+            owner.id,
+        )
         return cls(turn, words, files, trail(db, owner), [action for action in over if action.tool in TOOLS])
 
     def since(self, *kinds: str) -> Sequence[Step]:

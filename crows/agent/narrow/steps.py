@@ -2,11 +2,13 @@
 
 import json
 import re
-from collections.abc import Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import replace
 from pathlib import PurePosixPath
 from typing import Any
 
+from crows.agent.checks.figures import find_uncomputed
+from crows.agent.checks.measuring import TABLE_RULE
 from crows.agent.context import JobContext
 from crows.agent.narrow.fitting import Fitted, fit, sources_of
 from crows.agent.narrow.looking import look
@@ -19,8 +21,6 @@ from crows.models.classifier import YesNo
 from crows.wording import join, shorten
 
 _DOWNLOADED = re.compile(r"\A\(.*\. Saved as (downloads/\S+), ")
-_TABLE_RULE = re.compile(r"^[ |:]*-[-| :]*$", re.MULTILINE)
-_NUMBER = re.compile(r"\d+(?:[.,]\d+)*")
 _TRIES = 2
 _MAKERS = ("write_file", "run_python")
 _NEEDS_FILE = YesNo(
@@ -125,7 +125,9 @@ async def prompt_values(ctx: JobContext, request: Request) -> Fitted:
     return await fit(ctx, request)
 
 
-async def answer(ctx: JobContext, request: Request, writing: Turn[Any]) -> TurnResult[Any]:
+async def answer(
+    ctx: JobContext, request: Request, writing: Turn[Any], polish: Callable[[str], Awaitable[str]] | None = None
+) -> TurnResult[Any]:
     """Hand in what code computed, or have the crow take `writing`. A file that the task asks for is made first."""
     if saved := request.for_this_draft("write_file"):
         arguments = json.loads(saved[0].arguments)
@@ -148,8 +150,11 @@ async def answer(ctx: JobContext, request: Request, writing: Turn[Any]) -> TurnR
     if not isinstance(result.move, Say | Deliver) or (result.drafts and result.drafts[-1].fault):
         return TurnResult(result.move, result.drafts)
     text = result.move.text if isinstance(result.move, Say) else result.move.result
+    if polish and not figures:
+        text = await polish(text)
+        result = TurnResult(Deliver(result=text), result.drafts)
     if figures:
-        text = f"{text}\n\n{figures}" if _keeps_to(text, f"{figures} {request.words}") else figures
+        text = f"{text}\n\n{figures}" if not find_uncomputed(text, figures, request.words) else figures
     elif not (wanted or fitted.caution or fitted.remark):
         return TurnResult(result.move, result.drafts)
     if call := await _save(ctx, request, text, None if figures else wanted):
@@ -165,16 +170,9 @@ def _was_sent_back(request: Request) -> bool:
     return outputs.count(outputs[-1]) > 1
 
 
-def _keeps_to(text: str, given: str) -> bool:
-    """Whether every number in a text is one that was given, digit for digit."""
-    return {one.replace(",", "") for one in _NUMBER.findall(text)} <= {
-        one.replace(",", "") for one in _NUMBER.findall(given)
-    }
-
-
 def _wanting_a_table(form: Any) -> Any:
     def read(given: dict[str, Any]) -> Any:
-        if not any(_TABLE_RULE.search(str(text)) and "|" in str(text) for text in given.values()):
+        if not any(TABLE_RULE.search(str(text)) for text in given.values()):
             raise ValueError("it has to be a Markdown table")
         return form.read(given)
 

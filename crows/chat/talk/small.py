@@ -4,15 +4,18 @@ import re
 from dataclasses import replace
 from typing import Any
 
+from crows.agent.checks.numbers import find_numbers
 from crows.agent.context import JobContext
 from crows.agent.conversation import conversation_in
 from crows.agent.moves import pick_crow
 from crows.agent.narrow.request import Request, choose
 from crows.agent.narrow.steps import answer, gather
+from crows.agent.narrow.sums import is_sum, work_out
 from crows.agent.small import first_sentences
 from crows.agent.tools.links import find_addresses
 from crows.agent.turn import Turn, TurnResult, model_for, run_turn
 from crows.chat.talk.errands import read_change
+from crows.chat.talk.proving import ASKS_FOR
 from crows.chat.talk.turn import TalkTurn, files_of
 from crows.domain.flock import roster
 from crows.domain.flock.harness import Harness
@@ -108,7 +111,9 @@ async def _answer_person(ctx: JobContext, turn: Turn[TalkMove], brief: TalkTurn)
     addresses = find_addresses(line.text) if line.person else []
     has_material = talk or addresses or (brief.said and files_of(brief.said)) or any(not one.line for one in said)
     start = "" if has_material else await _find_start(ctx, request, brief.thread)
-    gathered = await gather(ctx, request, start, addresses)
+    gathered: TalkMove | None = await gather(ctx, request, start, addresses)
+    if not gathered and await _takes_sums(ctx, request, has_material=bool(has_material or start)):
+        gathered = await work_out(ctx, request)
     result = TurnResult(gathered) if gathered else await answer(ctx, request, turn.but({"entries": shown}))
     match move := result.move:
         case GiveBack():  # here that would withdraw a promise
@@ -117,6 +122,15 @@ async def _answer_person(ctx: JobContext, turn: Turn[TalkMove], brief: TalkTurn)
             text = "\n\n".join(filter(None, [move.result, move.left_for_person, move.remark]))
             return TurnResult(Say(text=text), result.drafts)
     return TurnResult(move, result.drafts)
+
+
+async def _takes_sums(ctx: JobContext, request: Request, has_material: bool) -> bool:
+    if has_material:
+        return any(map(is_sum, request.record))
+    return (
+        len(find_numbers(request.words)) > 1
+        and await choose(ctx, ASKS_FOR, shorten(request.words, 600), "other") == "sums"
+    )
 
 
 async def _find_start(ctx: JobContext, request: Request, thread: int) -> str:
