@@ -1,11 +1,11 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: try test test-crashes lint docs snapshots test-model test-install bench bench-autogen
+.PHONY: try test test-crashes lint docs snapshots test-model test-install bench bench-quality bench-autogen
 
-## Work a three-item list on the embedded model.
+## Work a short list on the embedded model.
 try: .venv/installed
-	$(BIN)/crows give --yes examples/three.md
+	$(BIN)/crows give --yes examples/book-club.md
 
 test: .venv/installed-dev
 	$(BIN)/python -m pytest -q -n auto --maxprocesses 4 --dist worksteal
@@ -38,6 +38,12 @@ test-install: .venv/installed-dev
 
 bench: .venv/installed-dev
 	$(BIN)/python -m benchmarks.lists
+
+## The flock beside its own model on public tasks, on the model that is set up. It takes hours on the embedded one.
+bench-quality: .venv/installed-dev
+	@test -n "$(DATA)" || { echo "Name the folder that holds the tasks: make bench-quality DATA=folder"; exit 2; }
+	$(BIN)/python -m pip install -q --disable-pip-version-check 'if-verifiable==0.1.2'
+	$(BIN)/python -m benchmarks.quality "$(DATA)" $(ARGS)
 
 ## The same lists through AutoGen, from an environment of its own.
 bench-autogen:

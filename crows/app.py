@@ -100,6 +100,12 @@ class App:
         self.watchdog = Watchdog(0)
         self._parts: tuple[Runner, Outbox] | None = None
 
+    @property
+    def models(self) -> Models:
+        """They are there once it has started."""
+        assert self._models is not None
+        return self._models
+
     def core(self, platform: str) -> PlatformCore:
         return PlatformCore(self.home, platform, self.loop)
 
