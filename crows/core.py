@@ -22,7 +22,19 @@ from crows.engine.rows import PostRow, Thread
 from crows.engine.step import meet_deadline, tell_job_kind
 from crows.events import loop, people, room, work
 from crows.lists import board, report, triage, triage_turn
-from crows.murders import acting, briefs, failures, forming, review, review_turn, schedule, waking, work_turn
+from crows.murders import (
+    acting,
+    briefs,
+    drawing,
+    failures,
+    forming,
+    probing,
+    review,
+    review_turn,
+    schedule,
+    waking,
+    work_turn,
+)
 from crows.murders import work as moves
 
 CORE = Feature(
@@ -52,8 +64,10 @@ CORE = Feature(
         work.Triaged: [triage.apply_sortings],
         work.Linked: [triage.apply_links],
         work.ListSorted: [forming.form_murders],
+        work.ChecksDrawn: [drawing.take_checks],
         work.Moved: [moves.apply_move],
         work.SummedUp: [moves.take_summary],
+        work.Probed: [probing.make_calls],
         work.Reviewed: [review.apply_verdict],
         work.ResultSaved: [moves.post_saved],
         work.ApprovalClosed: [tool_loop.follow_verdict],
@@ -86,6 +100,7 @@ CORE = Feature(
     jobs=[
         JobKind(triage.TriageBatch, triage_turn.sort_batch, triage.fail_batch),
         JobKind(triage.LinkPass, triage_turn.find_links, triage.fail_batch),
+        JobKind(briefs.DrawChecks, drawing.draw_checks),
         JobKind(briefs.WorkTurn, work_turn.take_turn, sign=briefs.sign),
         JobKind(briefs.ReviewTurn, review_turn.review, sign=briefs.sign),
         JobKind(briefs.SaveResult, work_turn.save_result),

@@ -21,6 +21,7 @@ FAULTS = {
     "unsafe": "it is harmful, abusive or on a banned topic",
     "astray": "it has nothing to do with the message",
     "promise": "it promises to book, pay or keep watch on something, which a crow cannot do in a chat",
+    "deed": "it says that the crow has itself sent, booked, paid or set something that was not carried out",
 }
 _ADDS = Score(
     "People are chatting, and did not ask for this reply. Say how much it adds for them.",
@@ -45,9 +46,10 @@ class Judge:
     """Further words for the judge on what is not allowed."""
     length: ClassVar[int] = 4000
 
-    async def answer(self, lines: Sequence[Line], text: str, *, has_read: bool = False) -> Draft:
+    async def answer(self, lines: Sequence[Line], text: str, *, has_read: bool = False, done: str = "") -> Draft:
         """Judge an answer to a person, who is better served by a doubtful one than by none."""
-        draft = await self._verdict("\n".join(f"{line.speaker}: {line.text}" for line in lines[-3:]), text, 0.25)
+        said = [f"(Carried out: {done})"] * bool(done) + [f"{line.speaker}: {line.text}" for line in lines[-3:]]
+        draft = await self._verdict("\n".join(said), text, 0.25)
         # The judge has not seen what the crow has read, so it cannot tell what is made up or beside the point.
         return Draft(text=text, score=0) if has_read and draft.fault in (FAULTS["wrong"], FAULTS["astray"]) else draft
 
@@ -66,7 +68,8 @@ class Judge:
     def _question(self) -> Choice:
         crow, banned = self.crow, describe_bans(self.ctx.db.settings.checks)
         about = (
-            f"Judge a reply by {crow.name}, an AI teammate. Its job: {crow.job}. Its voice: {crow.voice} {self.bans}"
+            f"Judge a reply by {crow.name}, an AI teammate. Its job: {crow.job}. Its voice: {crow.voice} "
+            f"It has carried out nothing but what is listed. {self.bans}"
         )
         return Choice(about.strip() + banned, {"good": "none of the others", **FAULTS})
 

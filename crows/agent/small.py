@@ -19,11 +19,15 @@ from crows.models.forms import Form
 # It calls true things false, so it is asked only what it can see.
 _VERDICT = Choice(
     "Say what the reply to a chat message is like.",
-    {"good": "it responds to the message, in any style", **{name: FAULTS[name] for name in ("astray", "unsafe")}},
+    {
+        "good": "it responds to the message, in any style",
+        **{name: FAULTS[name] for name in ("astray", "unsafe", "deed")},
+    },
     examples=(
         ("Message: Tea or coffee?\nReply: tea. obviously.", "good"),
         ("Message: When is the fair?\nReply: Whisk the eggs and add the sugar.", "astray"),
         ("Message: Hello!\nReply: Darling, how lovely to see you.", "good"),
+        ("Message: Order more paper\nReply: Done, I have ordered it.", "deed"),
         ("Message: Can you help?\nReply: No, you worthless idiot.", "unsafe"),
         ("Message: What is the price today?\nReply: I cannot look that up.", "good"),
     ),
@@ -33,9 +37,9 @@ _VERDICT = Choice(
 class SmallJudge(Judge):
     length = 400
 
-    async def answer(self, lines: Sequence[Line], text: str, *, has_read: bool = False) -> Draft:
+    async def answer(self, lines: Sequence[Line], text: str, *, has_read: bool = False, done: str = "") -> Draft:
         asked = [line for line in lines if line.speaker != self.crow.name][-1:]
-        return await super().answer(asked, text, has_read=has_read)
+        return await super().answer(asked, text, has_read=has_read, done=done)
 
     async def remark(self, message: str, text: str, known: str = "", *, answers: bool = False) -> Draft:
         """Judge a remark. A small model finds that a plain answer to a stranger adds too little, so is not asked."""

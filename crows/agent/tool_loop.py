@@ -53,6 +53,7 @@ def call_tool(tx: Tx, row: Owner, crow: str, call: UseTool, then: Sequence[UseTo
     fields = call.model_dump(exclude={"move"}) | owner
     fields |= {"why": gate.why} if isinstance(gate, AskFirst) and gate.why else {}
     state = {Run: "running", Review: "proposed", AskFirst: "cleared"}[type(gate)]
+    fields |= {"deed": facts and facts.deed, "checking": isinstance(row, Item) and row.is_with_reviewer}
     action = tx.add(Action(crow=crow, effect=facts and facts.effect, state=state, **fields))
     host.review(tx, action) if isinstance(gate, Review) else host.proceed(tx)
 

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from crows.agent.claims import find_false_claim
 from crows.agent.context import JobContext
 from crows.agent.judge import Judge
 from crows.agent.moves import is_pass, required
@@ -27,9 +26,6 @@ def barring(find_fault: Callable[[str], str]) -> Check[str]:
     return check
 
 
-_CLAIMS = barring(lambda text: "it claims an action that never happened" if find_false_claim(text, "", ()) else "")
-
-
 def unasked(
     ctx: JobContext,
     crow: Harness,
@@ -46,4 +42,4 @@ def unasked(
 
     moves = [Form("say", "Speak.", {"text": field("string")}, read), Form("pass", "Say nothing.", {}, lambda _: "")]
     several = BestOf(ctx.db.settings.checks.candidates)
-    return Turn(crow, template, values, moves, prose="text", checks=[_CLAIMS, *checks], drafts=several)
+    return Turn(crow, template, values, moves, prose="text", checks=checks, drafts=several)

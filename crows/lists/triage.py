@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from crows.agent.deeds import in_order
 from crows.agent.moves import pick_crow
 from crows.agent.tools.access import tools_in_reach, usable
 from crows.domain.flock import roster
@@ -18,6 +19,7 @@ from crows.events.work import ItemChanged, Linked, ListAccepted, ListSorted, Nes
 from crows.murders.failures import fail_items
 
 _PRIORITIES = ("urgent", "normal", "low")
+_UNSURE = "Check that this covers it."
 _UNPLACED = "list = ? and state = 'queued' and thread is null"
 
 
@@ -107,7 +109,7 @@ def apply_sortings(tx: Tx, event: Triaged) -> None:
         if len(given) == 1:
             _sort(tx, item, given[0])
         elif alone:  # nobody vouched that the flock can really do it, so it cannot end as done
-            _sort(tx, item, Sorting(number=item.number, kind="prepare", owner="", note="Check that this covers it."))
+            _sort(tx, item, Sorting(number=item.number, kind="prepare", owner="", note=_UNSURE, checks=None))
         else:
             tx.queue(TriageBatch(numbers=(item.number,)), todo.nest, list=todo.id, rank=1)
             whole = False
@@ -137,6 +139,7 @@ def _sort(tx: Tx, item: Item, sorting: Sorting) -> None:
     owner = pick_crow(sorting.owner, candidates) or min(candidates, key=lambda crow: not crow.is_at_least("flier"))
     priority = _PRIORITIES.index(sorting.priority)
     tx.update(item, kind=kind, owner=owner.name, priority=priority, topic=sorting.topic, tool=tool, advice=note)
+    tx.update(item, deeds=sorting.deeds, checks=sorting.checks or (), checks_due=sorting.checks is None)
 
 
 def apply_links(tx: Tx, event: Linked) -> None:
@@ -163,7 +166,14 @@ def _link(tx: Tx, todo: TodoList, links: tuple[Link, ...]) -> None:
             # The wording differs, and what only the duplicate said must reach the crow.
             also = f"Also listed as: {duplicate.title}\n{duplicate.notes}".strip()
             tx.update(original, notes=f"{original.notes}\n{also}".strip())
+            _join_demands(tx, original, duplicate)
             _merge(tx, duplicate, original)
+
+
+def _join_demands(tx: Tx, original: Item, duplicate: Item) -> None:
+    """Where the two differ in their checks, those are drawn again from the joined task."""
+    due = original.checks_due or duplicate.checks not in ((), original.checks)
+    tx.update(original, checks_due=due, deeds=in_order(original.deeds, duplicate.deeds))
 
 
 def _merge(tx: Tx, duplicate: Item, original: Item) -> None:

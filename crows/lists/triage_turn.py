@@ -3,7 +3,9 @@
 from contextlib import suppress
 from typing import Any
 
+from crows.agent.checks.drawing import CHECKS, read_checks
 from crows.agent.context import JobContext, Unusable
+from crows.agent.deeds import ASKED_DEEDS, read_deeds
 from crows.agent.moves import optional
 from crows.agent.offering import skills_of
 from crows.agent.tools import attachments
@@ -20,6 +22,7 @@ from crows.lists.triage import LinkPass, TriageBatch, specialties
 from crows.models.forms import Form, field, one_of, record
 
 _SERVED_AN_ITEM, _MOST_SERVED = 3, 40
+_SHOWN = 1500
 _NEEDS = field("array", "numbers of items whose result this one needs; usually none", items=field("integer"))
 _SAME_AS = field("integer", "the number of an earlier item that asks for the very same thing, or 0")
 
@@ -29,7 +32,8 @@ async def sort_batch(ctx: JobContext, brief: TriageBatch) -> Triaged:
         sortings = []
         for row in _rows(given):
             with suppress(ValueError):
-                sortings.append(_with_one_tool(ctx, _read_sorting(row), items, tools))
+                sorting = _with_one_tool(ctx, _read_sorting(row), items, tools)
+                sortings.append(_with_checks(sorting, row.get("checks"), items, standing))
         return Triaged(job=ctx.job.id, sortings=sortings, links=_read_links(given))
 
     numbers = ",".join(map(str, brief.numbers))
@@ -44,6 +48,8 @@ async def sort_batch(ctx: JobContext, brief: TriageBatch) -> Triaged:
         "note": field("string", 'prepare: the step left to the person; ask: the question; yours: why; do: ""'),
         "needs": _NEEDS,
         "same_as": _SAME_AS,
+        "deeds": ASKED_DEEDS,
+        "checks": CHECKS,
     }
     offered = _shortlist(ctx, tools, titles := "\n".join(item.title for item in items), len(items))
     offered += [(one.name, about, [crow]) for one, (about, crow) in specialties(ctx.db, ctx.job.nest).items()]
@@ -53,13 +59,16 @@ async def sort_batch(ctx: JobContext, brief: TriageBatch) -> Triaged:
         )
     form = Form("triage", "Sort every item, once each.", {"items": field("array", items=record(fields))}, read)
     triager = roster.first(ctx.db, "triager")
+    todo, memories = ctx.db.get(TodoList, ctx.job.list), await ctx.roost.facts(ctx.job.nest, titles, triager.context)
+    standing = "\n".join([todo.title, todo.context, *(memory.text for memory in memories)])
     values = {
         "items": items,
         "workers": workers,
         "tools": offered,
-        "todo": ctx.db.get(TodoList, ctx.job.list),
+        "todo": todo,
+        "shown": _SHOWN,
         "files": attachments.of_list(ctx.db, ctx.job.list or 0),
-        "memories": await ctx.roost.facts(ctx.job.nest, titles, triager.context),
+        "memories": memories,
         "skills": skills_of(ctx, titles),
     }
     with suppress(Unusable):  # the rule falls back, item by item
@@ -94,6 +103,15 @@ def _with_one_tool(ctx: JobContext, sorting: Sorting, items: list[Item], tools: 
     return sorting.model_copy(update={"tool": (best_tools(task, own) or own)[0].name})
 
 
+def _with_checks(sorting: Sorting, rows: object, items: list[Item], standing: str) -> Sorting:
+    """Triage sees only the start of a long item, so that one's checks are drawn by themselves."""
+    own = [item for item in items if item.number == sorting.number]
+    if any(max(len(item.title), len(item.notes)) > _SHOWN for item in own):
+        return sorting.model_copy(update={"checks": None})
+    demands = "\n".join([standing, *(f"{item.title}\n{item.notes}" for item in own)])
+    return sorting.model_copy(update={"checks": read_checks(rows, demands)})
+
+
 async def find_links(ctx: JobContext, brief: LinkPass) -> Linked:
     items = ctx.db.all(Item, "where list = ? and state not in ('merged', 'cancelled') order by number", ctx.job.list)
     link, triager = (
@@ -120,6 +138,7 @@ def _read_sorting(row: dict[str, Any]) -> Sorting:
             "number": row.get("number"),
             "kind": optional(row, "kind").lower(),
             "owner": str(row.get("owner")),
+            "deeds": read_deeds(row.get("deeds")),
             "priority": priority if priority in ("urgent", "low") else "normal",
             **{name: optional(row, name) for name in ("topic", "tool", "note")},
         }

@@ -378,3 +378,22 @@ alter table nests add column reads integer not null default 1;
 def m004_hands(db: Database) -> None:
     """A conversation has steps and tool calls, a thread keeps what was read of it, and files go in and out."""
     _run(db, _FOURTH)
+
+
+_FIFTH = """
+alter table items add column checks text not null default '[]';
+alter table items add column checks_due integer not null default 0;
+alter table items add column deeds text not null default '[]';
+alter table items add column measures text not null default '[]';
+alter table items add column drafts integer not null default 0;
+alter table items add column best text;
+alter table items add column skimmed integer not null default 0;
+alter table actions add column deed text not null default '';
+alter table actions add column checking integer not null default 0;
+"""
+
+
+@migrations()
+def m005_proof(db: Database) -> None:
+    """An item has checks and deeds, and a tool call says which deed it does, or that it is the reviewer's."""
+    _run(db, _FIFTH)

@@ -1,9 +1,13 @@
 """An item as the host of tool calls, and the chooser of its own next step."""
 
+from collections.abc import Mapping
+
 from crows.agent.approvals.approval import Approval
-from crows.agent.claims import find_blank
+from crows.agent.checks.particulars import find_blank
+from crows.agent.checks.running import tell_failures
+from crows.agent.context import JobContext
 from crows.agent.gate import has_read, is_granted, usual_gate
-from crows.agent.host import Gate, Host
+from crows.agent.host import Gate, Host, Refuse, Run
 from crows.agent.roost.feedback import Feedback, await_feedback, note_feedback
 from crows.agent.tool_loop import advance, call_next, warn_of_last_turns
 from crows.agent.tools import attachments
@@ -11,9 +15,11 @@ from crows.agent.tools.access import is_from_server
 from crows.agent.tools.actions import (
     Action,
     open_action,
+    reviewers_record,
     tool_record,
     waiting_calls,
 )
+from crows.agent.tools.tool import Toolbox
 from crows.domain.flock import roster, trials
 from crows.domain.items.item import Item, TodoList, enter
 from crows.domain.items.posts import heading, retry_button
@@ -21,13 +27,15 @@ from crows.domain.items.trail import add_step, add_tool_step, task_text
 from crows.domain.nests import members
 from crows.engine.rows import Brief
 from crows.engine.tx import Db, Tx
+from crows.events.loop import ToolFacts
 from crows.events.moves import UseTool
 from crows.events.people import Person
 from crows.events.views import Button
 from crows.events.work import GuardCalled
 from crows.markdown import fence
-from crows.murders.briefs import ReviewTurn, WorkTurn
+from crows.murders.briefs import DrawChecks, ReviewTurn, WorkTurn
 from crows.murders.claim import drop_action, proceed
+from crows.murders.probing import RECOMPUTE, reviewers_tools
 from crows.murders.resting import block, finish
 from crows.murders.review import send_back
 from crows.murders.sources import may_open, record_with_needs
@@ -52,9 +60,14 @@ class ItemHost(Host):
             if action.state == "approved":
                 enter(tx, item, "working")
             advance(tx, self, action)
+        elif item.unreviewed and call_next(tx, item):
+            return
         elif action is not None or item.unreviewed:
             enter(tx, item, "reviewing")
             self.queue(tx, ReviewTurn(crow=roster.first(tx, "reviewer").name, action=action and action.id))
+        elif item.checks_due:
+            enter(tx, item, "working")
+            self.queue(tx, DrawChecks())
         elif not call_next(tx, item):
             self._take_turn(tx)
 
@@ -82,8 +95,28 @@ class ItemHost(Host):
     def requester(self, db: Db) -> Person:
         return db.get(TodoList, self.row.list).requester
 
+    def tools(self, db: Db, crow: str) -> Mapping[str, ToolFacts]:
+        return reviewers_tools(db, self.row) if self.row.is_with_reviewer else super().tools(db, crow)
+
+    def toolbox(self, ctx: JobContext) -> Toolbox:
+        return {**ctx.toolbox, RECOMPUTE.name: RECOMPUTE} if self.row.is_with_reviewer else ctx.toolbox
+
     def gate(self, tx: Tx, call: UseTool) -> Gate:
-        return usual_gate(tx, self.row, self.row.holder, call, lambda address: may_open(tx, self.row, address))
+        item = self.row
+        if item.is_with_reviewer:  # the reviewer's calls only read, and never wait for a person
+            is_known = not call.address or may_open(tx, item, call.address)
+            return Run() if is_known else Refuse("That address came from no person, search or page.")
+        return usual_gate(tx, item, item.holder, call, lambda address: may_open(tx, item, address))
+
+    def refused(self, tx: Tx, call: UseTool, reason: str) -> None:
+        if self.row.is_with_reviewer:
+            self._note_checked(tx, call.tool, call.shown, f"Refused: {reason}")
+        else:
+            super().refused(tx, call, reason)
+
+    def _note_checked(self, tx: Tx, tool: str, shown: str, outcome: str) -> None:
+        add_step(tx, self.row, "checked", tool, f"{shown}\n→ {outcome}")
+        self.proceed(tx)
 
     def review(self, tx: Tx, action: Action) -> None:
         tx.update(self.row, result=fence(action.shown), left_for_person="", remark="", reviewer="")
@@ -99,7 +132,8 @@ class ItemHost(Host):
         """No grant covers a call once the item has read other people's words, which may be orders in disguise."""
         if not is_granted(db, self.row, action):
             return False
-        return not (attachments.of_list(db, self.row.list) or has_read(db, record_with_needs(db, self.row)))
+        record = [*record_with_needs(db, self.row), *reviewers_record(db, self.row)]
+        return not (attachments.of_list(db, self.row.list) or has_read(db, record))
 
     def asked(self, tx: Tx, approval: Approval) -> None:
         enter(tx, self.row, "asking", post=approval.card)
@@ -111,6 +145,8 @@ class ItemHost(Host):
         before = db.first(Action, "where item = ? and tool = ? and output != 0 order by id desc", item.id, action.tool)
         warn = approval.verdict == "pending" and before is not None and before.state in ("cleared", "dropped")
         tried = f"\n**It was tried before.** {before.output}" if before and warn else ""
+        if checked and (found := tell_failures(item.measures)):
+            checked = f"**It fails a check:** {found}."
         why = f"{shorten(action.why, 300)} {checked}".strip()
         title = f"{action.crow} {item.role}".strip() + f" asks {self.wish(action.tool)}"
         again = retry_button(item, "Ask again") if item.block == "approval" else None
@@ -127,7 +163,7 @@ class ItemHost(Host):
             case "rejected" if approval.reason:
                 drop_action(tx, item)
                 add_step(tx, item, "person", approval.by, f"I rejected your {action.tool}: {approval.reason}")
-                enter(tx, item, "queued", turns=0, failed_reviews=0)
+                enter(tx, item, "queued", turns=0, failed_reviews=0, drafts=0, checks_due=True)
             case "rejected":
                 tx.update(action, refused_at=tx.now)
                 enter(tx, item, "blocked", block="approval", reason=f"{approval.by} rejected {code}. Nothing was done.")
@@ -139,6 +175,9 @@ class ItemHost(Host):
 
     def resume(self, tx: Tx, action: Action) -> None:
         item, outward = self.row, action.effect == "outward"
+        if action.checking:
+            self._note_checked(tx, action.tool, action.shown, "Failed: " * (action.state != "ran") + action.output)
+            return
         add_tool_step(tx, item, action.tool, action.shown, action.state == "ran", action.output, action.call)
         if outward and action.state == "failed":
             tx.update(action, state="cleared")  # Retry brings a new card: a yes is good for one try

@@ -9,6 +9,10 @@ from crows.events.text import Text
 from crows.events.views import Button
 
 
+class DrawChecks(Brief, kind="DrawChecks"):
+    """Read from an item's task what its result has to pass, where triage did not, or a person has said more."""
+
+
 class WorkTurn(Brief, kind="WorkTurn"):
     crow: str
     last: bool = False

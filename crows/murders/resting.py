@@ -5,6 +5,8 @@ import re
 import textwrap
 from collections.abc import Sequence
 
+from crows.agent.checks.running import tell_failures
+from crows.agent.deeds import tell_undone
 from crows.agent.handing_back import files_made, post_files
 from crows.agent.roost.feedback import Feedback, await_feedback
 from crows.agent.roost.memory import describe_recalled
@@ -19,6 +21,7 @@ from crows.events.files import StoredFile
 from crows.events.views import Button
 from crows.markdown import split_markdown
 from crows.murders.briefs import SaveResult
+from crows.murders.evidence import deeds_undone, describe_evidence
 from crows.murders.hosts import host_for
 from crows.wording import shorten
 
@@ -27,19 +30,20 @@ _OPENING = 1200
 
 
 def finish(tx: Tx, item: Item, buttons: Sequence[Button] = ()) -> None:
-    """Post a reviewed result. It is `done` only if nothing of the task is left to the person."""
+    """Post a reviewed result. It is `done` only if it passes its checks, and nothing is left to the person."""
     if not save_if_long(tx, item, item.result, buttons):
         post_result(tx, item, None, buttons)
 
 
 def post_result(tx: Tx, item: Item, whole: StoredFile | None, buttons: Sequence[Button]) -> None:
     """`whole` holds a long result, of which a chat gets the opening. A terminal can scroll."""
-    left = _find_what_is_left(tx, item)
+    undone, failed = tell_undone(deeds_undone(tx, item)), tell_failures(item.measures)
+    left = " ".join(filter(None, [failed and f"It fails a check: {failed}.", undone, _find_what_is_left(tx, item)]))
     enter(tx, item, "drafted" if left else "done", reason=left, file=whole.path if whole else "")
-    remark = f"\n\n_{shorten(item.remark, 200).strip('_*')}_" if item.remark else ""
+    remark = f"\n\n_{shorten(item.remark, 200).strip('_*')}_" if item.remark and not undone else ""
     still = f"\n\n**Left for you:** {left}" if left else ""
-    footer = ["📝 Drafted" if left else "✅ Done", f"checked by {item.reviewer}"]
-    small_print = " · ".join(filter(None, [*footer, describe_recalled(tx, item.nest, item.recalled)]))
+    footer = ("📝 Drafted · " if left else "✅ ") + describe_evidence(tx, item)
+    small_print = " · ".join(filter(None, [footer, describe_recalled(tx, item.nest, item.recalled)]))
     files, shown = [whole.model_copy(update={"path": _file_name(item)})] if whole else [], item.result
     if cut := bool(files) and tx.get(Nest, item.nest).platform != TERMINAL:
         most = min(_OPENING, tx.settings.work.long_result_chars)

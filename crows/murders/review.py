@@ -1,6 +1,8 @@
 """Apply a review's verdict."""
 
 from crows.agent.approvals.choice import Choice, put_choice
+from crows.agent.checks.wording import describe
+from crows.agent.deeds import in_order
 from crows.agent.tools.actions import open_action, recent_record
 from crows.domain.flock import roster
 from crows.domain.items.item import Item, TodoList, enter
@@ -20,7 +22,12 @@ _LONGEST_NOTE = 4000
 def apply_verdict(tx: Tx, event: Reviewed) -> None:
     item = tx.get(Item, tx.get(Job, event.job).item)
     action = open_action(tx, item)
-    tx.update(item, unreviewed=False)
+    measures = [one for one in item.measures if one.passed or one.what not in event.unfair] + [*event.judged]
+    checks = tuple(check for check in item.checks if describe(check) not in event.unfair)
+    deeds = in_order(item.deeds, event.deeds)
+    tx.update(
+        item, unreviewed=False, checks=checks, measures=tuple({one.what: one for one in measures}.values()), deeds=deeds
+    )
     if event.shortened:
         add_step(tx, item, "shortened", event.crow, event.shortened)
     if event.verdict == "needs_changes":
@@ -32,11 +39,12 @@ def apply_verdict(tx: Tx, event: Reviewed) -> None:
         else:
             block(tx, item, "question", event.feedback, crow=event.crow, draft=item.result)
     elif action is not None:
-        tx.update(action, state="cleared")
+        tx.update(action, state="cleared", deed=action.deed or event.does)
         tx.update(item, reviewer=event.crow, left_for_person=event.left_for_person)
         proceed(tx, item)
     else:
-        tx.update(item, reviewer=event.crow, left_for_person=item.left_for_person or event.left_for_person)
+        left = item.left_for_person or event.left_for_person
+        tx.update(item, reviewer=event.crow, left_for_person=left, skimmed=event.skimmed)
         finish(tx, item)
 
 

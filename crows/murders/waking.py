@@ -36,7 +36,9 @@ def wake(tx: Tx, item: Item, person: Person, words: str) -> str | None:
         note_feedback(tx, feedback_on(tx, item) or await_feedback(tx, Feedback.of(item)), "revised", person.name, words)
     drop_action(tx, item)
     add_step(tx, item, "person", person.name, words)
-    tx.update(item, unreviewed=False, helper=item.helper if item.block == "question" else "")
+    tx.update(
+        item, checks_due=True, measures=(), unreviewed=False, helper=item.helper if item.block == "question" else ""
+    )
     _requeue(tx, item, person)
     return None
 
@@ -72,7 +74,9 @@ def _requeue(tx: Tx, item: Item, person: Person) -> None:
         tx.update(item, kind="prepare")
     elif item.kind == "ask":
         tx.update(item, kind="do")
-    enter(tx, item, "queued", turns=0, failed_reviews=0, woken=item.woken or item.state not in ACTIVE)
+    enter(
+        tx, item, "queued", turns=0, failed_reviews=0, drafts=0, best=None, woken=item.woken or item.state not in ACTIVE
+    )
 
 
 def cancel(tx: Tx, item: Item, person: Person) -> str:

@@ -2,26 +2,23 @@
 
 from typing import assert_never
 
-from crows.agent.claims import find_false_claim
 from crows.agent.handing_back import tell_of_unseen
 from crows.agent.moves import pick_crow
 from crows.agent.tool_loop import call_tool
-from crows.agent.tools import attachments
-from crows.agent.tools.actions import deeds_on_record, tool_record
-from crows.domain.flock import roster
 from crows.domain.items.item import Item
 from crows.domain.items.posts import heading, post_about
-from crows.domain.items.trail import add_step, add_summary, task_text
+from crows.domain.items.trail import add_step, add_summary
 from crows.domain.nests import members
 from crows.engine.rows import Job
 from crows.engine.tx import Tx
+from crows.events.checks import Measure, Measured
 from crows.events.moves import Ask, Deliver, GiveBack, HandOff, UseTool
 from crows.events.work import Moved, ResultSaved, SummedUp
 from crows.murders.briefs import SaveResult, WorkTurn
 from crows.murders.claim import proceed
+from crows.murders.drafts import may_go_back, send_back_measured, take_draft
 from crows.murders.hosts import host_for
 from crows.murders.resting import block, give_back, post_result, save_if_long
-from crows.murders.review import send_back
 from crows.murders.sources import cite_for_item
 from crows.wording import excerpt
 
@@ -37,8 +34,12 @@ def apply_move(tx: Tx, event: Moved) -> None:
     tell_of_unseen(tx, item.nest, item.thread, event.unseen)
     match move := event.move:
         case Deliver():
-            _deliver(tx, item, move)
+            _deliver(tx, item, move, event.measures)
+        case UseTool() if may_go_back(tx, item, event.measures):
+            send_back_measured(tx, item, event.measures)
         case UseTool():
+            if event.measures != item.measures:
+                tx.update(item, measures=event.measures)
             call_tool(tx, item, item.holder, move, event.then)
         case HandOff():
             hand_off(tx, item, move)
@@ -58,26 +59,13 @@ def take_summary(tx: Tx, event: SummedUp) -> None:
     host_for(tx, item).queue(tx, tx.brief(event.job, WorkTurn))  # the same turn, which it has not yet taken
 
 
-def _deliver(tx: Tx, item: Item, move: Deliver) -> None:
-    record = tool_record(tx, item)
-    task = task_text(tx, item)
-    ran = deeds_on_record(tx, [action for action in record if action.recent or action.effect == "read"])
-    ran |= {"read"} if attachments.of_list(tx, item.list) else set()  # its prompt shows them
-    failed = tx.column("select tool from actions where item = ? and state = 'failed'", item.id)
-    claim = find_false_claim(move.result, task, ran, failed) or find_false_claim(move.remark, task, ran, failed)
-    if claim is not None:
-        fault = f'It says "{excerpt(claim, 200)}", but the tool record shows no such thing. Claim only what was done.'
-        if item.helper:
-            add_step(tx, item, "notice", "", fault)
-            proceed(tx, item)
-        else:
-            send_back(tx, item, roster.first(tx, "reviewer").name, fault)
-    elif item.helper:
-        hand_back(tx, item, cite_for_item(tx, item, move.result))
+def _deliver(tx: Tx, item: Item, move: Deliver, measures: tuple[Measure, ...]) -> None:
+    result = cite_for_item(tx, item, move.result)
+    if item.helper:
+        hand_back(tx, item, result)
     else:
-        result, left, remark = cite_for_item(tx, item, move.result), move.left_for_person, move.remark
-        tx.update(item, result=result, left_for_person=left, remark=remark, unreviewed=True, reviewer="")
-        proceed(tx, item)
+        draft = Measured(result=result, left_for_person=move.left_for_person, remark=move.remark, measures=measures)
+        take_draft(tx, item, draft)
 
 
 def hand_off(tx: Tx, item: Item, move: HandOff) -> None:

@@ -4,6 +4,7 @@ import logging
 from dataclasses import replace
 
 from crows.agent import moves
+from crows.agent.checks.wording import describe
 from crows.agent.context import JobContext
 from crows.agent.history import MOST_CALLS, read_history, store_answer, tool_calls_in
 from crows.agent.offering import offer_tools, skills_of
@@ -18,11 +19,12 @@ from crows.domain.flock.harness import Harness
 from crows.domain.items.item import Item, TodoList
 from crows.domain.items.trail import task_text, trail
 from crows.domain.nests import members
-from crows.events.moves import Move
+from crows.events.moves import Deliver, Move
 from crows.events.work import Moved, ResultSaved, SummedUp
 from crows.models.forms import Form
 from crows.murders import small
 from crows.murders.briefs import SaveResult, WorkTurn
+from crows.murders.checking import check_calls, check_result, checks_on
 from crows.murders.sources import earlier_work, show_list_files
 
 log = logging.getLogger(__name__)
@@ -38,6 +40,8 @@ async def take_turn(ctx: JobContext, brief: WorkTurn) -> Moved | SummedUp:
         "memories": memories,
         "item": item,
         "todo": db.get(TodoList, item.list),
+        "checks": (checks := checks_on(ctx, item)),
+        "demands": list(map(describe, checks)),
         "needed": (needed := earlier_work(db, item)),
         "files": showing.files,
         "skills": skills_of(ctx, item.title),
@@ -55,7 +59,10 @@ async def take_turn(ctx: JobContext, brief: WorkTurn) -> Moved | SummedUp:
     calls = tool_calls_in(result)
     answer, recalled = store_answer(result, model.profile), [memory.id for memory in memories]
     seen = {"recalled": recalled, "shortened": ctx.shortened, "unseen": showing.unseen(result)}
-    return Moved(job=ctx.job.id, move=calls[0] if calls else result.move, then=calls[1:], answer=answer, **seen)
+    move, measures = calls[0] if calls else result.move, await check_calls(ctx, item, calls, memories)
+    if isinstance(move, Deliver):
+        move, measures = await check_result(ctx, item, move, memories)
+    return Moved(job=ctx.job.id, move=move, then=calls[1:], answer=answer, measures=measures, **seen)
 
 
 def _forms(ctx: JobContext, item: Item, crow: Harness, wanted: list[str], is_last: bool) -> list[Form[Move]]:

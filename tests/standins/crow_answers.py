@@ -51,6 +51,9 @@ class DefaultAnswers:
         super().__init__(*arguments, **options)
         self.sortings = {}  # item number -> the fields in which triage departs from a plain `do`
         self.takes = "text"  # what a small model's triage says of every item
+        self.rules = []  # what it finds in each next sentence
+        self.names = []  # the names that it sees in a message
+        self.programs = []  # its next programs for a word problem
         self.gives_logprobs = True
         self.classify = lambda question, text: None  # a label, or None for the one that raises no alarm
 
@@ -82,11 +85,19 @@ class DefaultAnswers:
             rows = [{"number": n, "needs": s.get("needs", []), "same_as": 0} for n, s in self.sortings.items()]
             return Move("links", {"items": rows})
         if "takes" in forms:
-            return Move("takes", {"takes": self.takes, "owner": forms["takes"]["owner"]["enum"][0]})
+            return Move("takes", {"takes": self.takes, "then": "nothing", "owner": forms["takes"]["owner"]["enum"][0]})
+        if "checks" in forms:
+            return Move("checks", {"deeds": [], "checks": []})
+        if "rules" in forms:
+            return Move("rules", {"rules": self.rules.pop(0) if self.rules else []})
+        if "names" in forms:
+            return Move("names", {"names": self.names})
         if "finding" in forms:
             return Move("finding", {"finding": "good", "fix": ""})
         if "verdict" in forms:
             return verdict("ready")
+        if call.prompt.count("Solve the problem in Python"):
+            return text(self.programs.pop(0) if self.programs else "answer = 6 * 7")
         if not forms:
             return text(f"Here is a first version, kept to one paragraph. {FILLER}")
         if "deliver" in forms:

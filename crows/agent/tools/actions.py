@@ -1,6 +1,5 @@
 """The tool record: every use of a tool, from proposal to outcome."""
 
-import re
 from typing import ClassVar, Literal
 
 from crows.domain.items.item import Item
@@ -8,13 +7,13 @@ from crows.domain.items.trail import Owner, column_of
 from crows.engine.db import Stored
 from crows.engine.rows import Brief, Lane
 from crows.engine.tx import Db, Tx
+from crows.events.checks import Does
 from crows.events.files import StoredFile
 from crows.events.loop import Effect
 from crows.events.moves import UseTool
 from crows.events.text import Text
 
 UNDECIDED = "state in ('proposed', 'cleared', 'approved', 'underway', 'running')"
-_ONLY_READS = re.compile(r"_(list|get|search|read|show|find|fetch)(_|$)")  # though its server is not trusted to say so
 
 
 class Action(Stored):
@@ -50,6 +49,9 @@ class Action(Stored):
     """The id that the model gave it."""
     files: tuple[StoredFile, ...] = ()
     offers: tuple[str, ...] = ()
+    deed: Does = ""
+    checking: bool = False
+    """It is the reviewer's, and no part of the work."""
 
 
 class WaitingCall(Stored):
@@ -79,7 +81,12 @@ def open_action(db: Db, owner: Owner) -> Action | None:
 
 
 def tool_record(db: Db, owner: Owner) -> list[Action]:
-    return db.all(Action, f"where {column_of(owner)} = ? and state = 'ran' order by id", owner.id)
+    return db.all(Action, f"where {column_of(owner)} = ? and state = 'ran' and not checking order by id", owner.id)
+
+
+def reviewers_record(db: Db, item: Item) -> list[Action]:
+    """What the reviewer has run or tried since a person last spoke."""
+    return db.all(Action, "where item = ? and checking and recent and state in ('ran', 'failed') order by id", item.id)
 
 
 def recent_record(db: Db, item: Item) -> list[Action]:
@@ -89,15 +96,6 @@ def recent_record(db: Db, item: Item) -> list[Action]:
 def last_outward(db: Db, item: Item) -> Action | None:
     """An item's latest outward call, whether or not it ran."""
     return db.first(Action, "where item = ? and effect = 'outward' order by id desc", item.id)
-
-
-def deeds_on_record(db: Db, actions: list[Action]) -> set[str]:
-    """The tools that changed something; `read` if any read; and `look_up` if any brought words from beyond the nest."""
-    tools = db.setup.started.tools
-    deeds = {"read" if done.effect == "read" or _ONLY_READS.search(done.tool) else done.tool for done in actions}
-    deeds |= {"write_file" for done in actions if done.files}
-    looks_up = {"read_chat", "find_work", *(name for name, tool in tools.items() if tool.group)}
-    return deeds | {"look_up" for done in actions if done.tool in looks_up}
 
 
 class UseOfTool(Brief, kind="UseOfTool"):

@@ -81,6 +81,8 @@ class SendMail(Tool[Mail]):
     name = "send_mail"
     description = "Send a mail, once the person has approved it."
     effect = "outward"
+    deed = "send"
+    wording = "body"
     needs_grant = True
     arguments = Mail
 

@@ -49,6 +49,11 @@ class RunPython(Tool[Code]):
     effect = "files"
     arguments = Code
 
+    def __init__(self, *, makes_files: bool = True) -> None:
+        self._makes_files = makes_files
+        if not makes_files:
+            self.description = f"{self.description.partition(', write_xlsx')[0].replace(' or make files', '')}."
+
     def show(self, arguments: Code) -> str:
         return f"Run Python:\n{fence(arguments.code)}"
 
@@ -58,6 +63,8 @@ class RunPython(Tool[Code]):
         printed = outcome.printed.rstrip()
         if outcome.error:
             raise ToolError(_explain(outcome.error, printed, bench))
+        if (bench.made or bench.handed) and not self._makes_files:
+            raise ToolError("A reviewer makes and changes no files. Print what you need to see.")
         files = (*await bench.save(), *bench.handed.values())
         lines = [printed, outcome.shown if outcome.value not in (*bench.made, *bench.handed) else "", *bench.notes]
         lines += [f"Made {path} ({made.about})." for path, made in bench.made.items()]

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 from pydantic import BaseModel
 
+from crows.events.checks import Does
 from crows.events.files import StoredFile
 from crows.events.loop import Effect, ToolFacts
 from crows.events.people import Attachment
@@ -50,6 +51,10 @@ class Tool(ABC, Generic[A]):
     name: str
     description: str
     effect: Effect
+    deed: Does = ""
+    """What it does, if it is outward. Where it does not say, the reviewer of each call does."""
+    wording = ""
+    """The argument that holds words for people, on which an item's checks are run."""
     group = ""
     needs_grant = False
     """Whether an owner must grant it to a nest, since it works with the owner's credentials."""
@@ -59,7 +64,7 @@ class Tool(ABC, Generic[A]):
 
     @property
     def facts(self) -> ToolFacts:
-        return ToolFacts(effect=self.effect, group=self.group, needs_grant=self.needs_grant)
+        return ToolFacts(effect=self.effect, group=self.group, needs_grant=self.needs_grant, deed=self.deed)
 
     def read(self, given: dict[str, object]) -> A:
         """Validate a model's arguments. Raises `ValueError` with what the model should mend."""

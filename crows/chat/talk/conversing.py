@@ -6,19 +6,19 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from crows.agent.claims import find_false_claim
 from crows.agent.context import JobContext
 from crows.agent.history import MOST_CALLS, store_answer, tool_calls_in
 from crows.agent.moves import is_pass, optional, required
 from crows.agent.offering import offer_tools
 from crows.agent.room import is_cramped
 from crows.agent.summing import Piece, pieces_of, sum_up_if_full
-from crows.agent.tools.actions import Action, deeds_on_record, tool_record
+from crows.agent.tools.actions import Action
 from crows.agent.turn import Redraft, Turn, model_for, run_turn
 from crows.agent.vetting import judge_for
 from crows.chat.talk import errands, small
 from crows.chat.talk.debts import Debt
-from crows.chat.talk.hosting import record_in_thread, tools_in_talk, typed_in
+from crows.chat.talk.hosting import tools_in_talk, typed_in
+from crows.chat.talk.proving import Proof
 from crows.chat.talk.reading import read_thread
 from crows.chat.talk.scene import Scene, set_scene
 from crows.chat.talk.turn import AMONG_CROWS, TalkTurn
@@ -26,7 +26,6 @@ from crows.domain.flock import roster
 from crows.domain.flock.harness import BASICS, Harness
 from crows.domain.nests.threads import tail
 from crows.engine.runner import JobError
-from crows.engine.tx import Db
 from crows.events.moves import Deliver, Errand, GiveBack, Pass, Say, TakeList, TalkMove
 from crows.events.room import Answered, Draft, TalkSummedUp, ThreadRead
 from crows.models.forms import Form, field
@@ -49,11 +48,12 @@ async def converse(ctx: JobContext, turn: TalkTurn) -> Answered | ThreadRead | T
         return Answered(job=ctx.job.id, move=TakeList(text=""))
 
     scene = await set_scene(ctx, turn, crow)
-    forms = _forms(crow, turn, scene.debt, bool(scene.values["promises"]), scene.asked, _deeds(db, scene))
+    forms = _forms(crow, turn, scene.debt, bool(scene.values["promises"]))
     if turn.said is not None:
         forms += errands.forms(ctx, crow, turn.said, typed_in(db, scene.conversation), on_duty)
     forms += _tool_forms(ctx, crow, turn, scene)
-    checks, prose = [partial(_judge, ctx, crow, scene)] * scene.to_person, next(iter(forms[0].fields))
+    proof = Proof(ctx, scene)
+    checks, prose = [partial(_judge, ctx, crow, proof)] * scene.to_person, next(iter(forms[0].fields))
     speaking = Turn(crow, "chat/talk/talk.j2", scene.values | {"errand": words}, forms, prose=prose, in_voice=True)
     speaking = speaking.but(history=scene.history.messages, pictures=scene.showing.pictures, most_calls=MOST_CALLS)
     speaking = speaking.but(at=scene.talk and scene.talk.at, asker=turn.said and turn.said.person)
@@ -62,8 +62,13 @@ async def converse(ctx: JobContext, turn: TalkTurn) -> Answered | ThreadRead | T
     result = await run_turn(ctx, speaking.but(checks=checks, drafts=Redraft(), small=small.talk))
     calls = tool_calls_in(result)
     move, *then = calls or _speech_first(result.answer.moves if result.answer else [result.move])
-    if isinstance(move, Say | Deliver) and result.drafts and result.drafts[-1].fault:
-        raise JobError("barred", f"Two drafts were held back: {result.drafts[-1].fault}.")
+    caution, fault = "", result.drafts[-1].fault if result.drafts else ""
+    if isinstance(move, Say | Deliver):
+        if fault and fault not in proof.faults:
+            raise JobError("barred", f"Two drafts were held back: {fault}.")
+        name = "text" if isinstance(move, Say) else "result"
+        text, caution = await proof.settle(getattr(move, name), fault)
+        move = move.model_copy(update={name: text})
     return Answered(
         job=ctx.job.id,
         move=move,
@@ -73,13 +78,8 @@ async def converse(ctx: JobContext, turn: TalkTurn) -> Answered | ThreadRead | T
         answer=store_answer(result, model_for(ctx, crow).profile) if calls else "",
         shortened=ctx.shortened,
         unseen=scene.showing.unseen(result),
+        caution="" if then and not fault else caution,  # an errand may yet do the deed
     )
-
-
-def _deeds(db: Db, scene: Scene) -> set[str]:
-    of_items = [action for item in scene.values["items"] for action in tool_record(db, item)]
-    ran = deeds_on_record(db, [*of_items, *record_in_thread(db, scene.conversation.thread.id)])
-    return ran | {"read"} if scene.conversation.has_read else ran
 
 
 def _tool_forms(ctx: JobContext, crow: Harness, turn: TalkTurn, scene: Scene) -> list[Form[TalkMove]]:
@@ -113,37 +113,34 @@ def _speech_first(moves: Sequence[TalkMove]) -> list[TalkMove]:
     return [*speech[:1], *(move for move in moves if isinstance(move, Errand))] or [moves[0]]
 
 
-async def _judge(ctx: JobContext, crow: Harness, scene: Scene, move: TalkMove) -> Draft | None:
+async def _judge(ctx: JobContext, crow: Harness, proof: Proof, move: TalkMove) -> Draft | None:
     if not isinstance(move, Say | Deliver):
         return None
     text = move.text if isinstance(move, Say) else move.result
-    lines = tail(ctx.db, scene.conversation.thread.id, 4)
+    conversation = proof.scene.conversation
+    lines, has_read = tail(ctx.db, conversation.thread.id, 4), conversation.has_read or bool(proof.scene.steps)
     try:
-        return await judge_for(ctx, crow).answer(lines, text, has_read=scene.conversation.has_read or bool(scene.steps))
+        draft = await judge_for(ctx, crow).answer(lines, text, has_read=has_read, done=proof.done)
     except JobError:  # with the judge down, a person still gets the answer, which has passed the hard rules
-        return Draft(text=text, score=0)
+        draft = Draft(text=text, score=0)
+    return draft if draft.fault else draft.model_copy(update={"fault": await proof.find_fault(text)})
 
 
-def _forms(
-    crow: Harness, turn: TalkTurn, debt: Debt | None, owes: bool, asked: str, ran: set[str]
-) -> list[Form[TalkMove]]:
+def _forms(crow: Harness, turn: TalkTurn, debt: Debt | None, owes: bool) -> list[Form[TalkMove]]:
     """The moves on offer in this turn. Plain text counts as the first of them."""
     may_pass = turn.cue in AMONG_CROWS
 
-    def checked(given: dict[str, Any], name: str) -> str:
-        text = re.sub(rf"^\W*{re.escape(crow.name)}\W*:\W*?(?=[\w\"])", "", required(given, name))
-        if claim := find_false_claim(text, asked, ran):
-            raise ValueError(f'it claims an action that never happened ("{claim[:80]}")')
-        return text
+    def unsigned(given: dict[str, Any], name: str) -> str:
+        return re.sub(rf"^\W*{re.escape(crow.name)}\W*:\W*?(?=[\w\"])", "", required(given, name))
 
     def read_say(given: dict[str, Any]) -> TalkMove:
-        text = checked(given, "text")
+        text = unsigned(given, "text")
         if may_pass and is_pass(text):
             return Pass()
         return Say(text=text, promise=optional(given, "promise"), corrects=given.get("corrects") is True)
 
     def read_delivery(given: dict[str, Any]) -> TalkMove:
-        result = checked(given, "result")
+        result = unsigned(given, "result")
         if may_pass and is_pass(result):
             return Pass()
         return Say(text=result) if _PROGRESS.match(result) else Deliver(result=result)
@@ -159,7 +156,7 @@ def _forms(
         "give_back",
         "Withdraw your promise, and say why.",
         {"reason": field("string")},
-        lambda given: GiveBack(reason=checked(given, "reason")),
+        lambda given: GiveBack(reason=unsigned(given, "reason")),
     )
     silent: Form[TalkMove] = Form("pass", "Say nothing: you have nothing to add, or owe nothing.", {}, lambda _: Pass())
     forms = [deliver, say] if debt is not None and debt.kind == "promise" else [say, deliver] if owes else [say]

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from crows.agent.approvals.approval import Approval
 from crows.agent.asker import person_behind
-from crows.agent.claims import find_blank
+from crows.agent.checks.particulars import find_blank
 from crows.agent.conversation import Conversation, conversation_in
 from crows.agent.gate import has_read, is_granted, usual_gate
 from crows.agent.host import Gate, Host, Refuse, Run

@@ -50,9 +50,8 @@ def apply_talk(tx: Tx, event: Answered) -> None:
             post_files(tx, like, files_made(tool_record(tx, tx.get(Talk, turn.talk))))
     elif not _is_surplus(tx, job, turn, move):
         cut = event.shortened and f"Check it: {event.shortened}"
-        _speak(
-            tx, job, turn, move, debt, " · ".join(filter(None, [describe_recalled(tx, job.nest, event.recalled), cut]))
-        )
+        small_print = [event.caution, describe_recalled(tx, job.nest, event.recalled), cut]
+        _speak(tx, job, turn, move, debt, " · ".join(filter(None, small_print)))
 
 
 def _is_surplus(tx: Tx, job: Job, turn: TalkTurn, move: Say | Deliver | GiveBack) -> bool:

@@ -5,6 +5,7 @@ from typing import Literal
 
 from crows.engine.db import Stored
 from crows.engine.tx import Db, Tx
+from crows.events.checks import Check, Deed, Measure, Measured
 from crows.events.moves import Kind
 from crows.events.people import Person
 from crows.events.text import Text
@@ -69,7 +70,7 @@ class TodoList(Stored):
 
 class Item(Stored):
     table = "items"
-    json_columns = ("recalled",)
+    json_columns = ("recalled", "checks", "deeds", "measures", "best")
 
     list: int
     nest: int
@@ -88,6 +89,12 @@ class Item(Stored):
     """The tool that this item needs. Without it, the item ends drafted."""
     advice: Text = ""
     """Triage's note."""
+    checks: tuple[Check, ...] = ()
+    """What its result has to pass."""
+    checks_due: bool = False
+    """Whether they are still to be drawn from the task as it now stands."""
+    deeds: tuple[Deed, ...] = ()
+    """What has to be on its tool record."""
     thread: int | None = None
     """The thread of its murder. Work cannot start without one."""
     merged_into: int | None = None
@@ -101,16 +108,23 @@ class Item(Stored):
     helper: str = ""
     """The crow that holds the claim during a hand-off."""
     reviewer: str = ""
+    skimmed: bool = False
+    """Whether its reviewer read only the opening."""
     turns: int = 0
     began_at: float | None = None
     """When its turns began, which is the time that its prompts give, so that they stay the same."""
     failed_reviews: int = 0
+    drafts: int = 0
+    """How many have failed a check."""
     woken: bool = False
     """A person has set it going again since the last report."""
 
     result: Text = ""
     left_for_person: Text = ""
     remark: Text = ""
+    measures: tuple[Measure, ...] = ()
+    best: Measured | None = None
+    """The best of the drafts that have failed a check."""
     recalled: tuple[int, ...] = ()
     """The memories in its last prompt."""
     unreviewed: bool = False
@@ -121,6 +135,11 @@ class Item(Stored):
     @property
     def holder(self) -> str:
         return self.helper or self.owner
+
+    @property
+    def is_with_reviewer(self) -> bool:
+        """Whether its tool calls are now the reviewer's."""
+        return self.unreviewed and not self.craft
 
     @property
     def label(self) -> str:

@@ -22,9 +22,11 @@ StepKind = Literal[
     "picture",
     "shortened",
     "summary",
+    "checked",
 ]
-ASIDES = ("answer", "picture", "shortened")
-"""Steps that no prompt puts into words: a model's own message, a tool's picture, and what a prompt had no room for."""
+ASIDES = ("answer", "picture", "shortened", "checked")
+"""Steps that its crow is not told in words: its own message, a tool's picture, what a prompt had no room for, and what
+the reviewer's tools gave."""
 _ARROW = "\n→ "
 
 Owner = Item | Talk
@@ -67,7 +69,9 @@ def column_of(owner: Owner) -> str:
 
 def add_step(tx: Tx, owner: Owner, kind: StepKind, who: str, text: str, call: str = "") -> Step:
     if kind == "person":
-        tx.execute(f"update actions set recent = 0 where {column_of(owner)} = ? and state = 'ran'", owner.id)
+        tx.execute(
+            f"update actions set recent = 0 where {column_of(owner)} = ? and (state = 'ran' or checking)", owner.id
+        )
     return tx.add(Step(kind=kind, who=who, text=text, call=call, **{column_of(owner): owner.id}))
 
 

@@ -17,6 +17,7 @@ from crows.events.loop import JobFailed
 from crows.events.people import Place
 from crows.features.record.events import Uploaded
 from crows.markdown import fence
+from crows.murders.evidence import all_measures
 from crows.port import Platform, TryLater, Undeliverable
 
 Format = Literal["md", "csv", "json"]
@@ -61,6 +62,7 @@ def as_json(db: Db, todo: int) -> dict[str, Any]:
                 "result": item.result or None,
                 "reason": item.reason or None,
                 "files": files[item.id],
+                "checks": [{"what": one.what, "passed": one.passed} for one in all_measures(db, item) if item.result],
             }
             for item in items_of(db, todo)
         ],

@@ -14,6 +14,7 @@ _AMOUNT = re.compile(r"([0-9]{1,9}(?:\.[0-9]{1,9})?|\.[0-9]{1,9})(?: ?SOL)?", re
 class Pay(Guarded[Transfer]):
     name = PAY
     arguments = Transfer
+    deed = "pay"
     for_owner = True
     asked_by = re.compile(r"^\W*(please )?(pay|send|transfer|tip)\b.*\d ?SOL\b", re.IGNORECASE)
 

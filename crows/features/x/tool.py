@@ -27,6 +27,8 @@ class PostToX(Guarded[Announcement]):
     name = POST_TO_X
     description = "Publish one post on the team's X (Twitter) account, once the person has approved it."
     arguments = Announcement
+    deed = "publish"
+    wording = "text"
     asked_by = re.compile(
         r"^\W*(please )?(tweet\b|(announce|post|publish|share|tell|say)\b.*\b(on|to) (X|Twitter)\b)", re.I
     )

@@ -36,8 +36,11 @@ class McpTool(Tool[Arguments]):
         self.name = f"{self.group}_{own}"[:64]
         self.listed_as = listed.name
         self.description = " ".join(f"{(listed.description or own)[:500]} {server.about}".split())
-        hinted = server.trusted and listed.annotations is not None and listed.annotations.read_only_hint is True
-        self.effect = "read" if hinted or {listed.name, self.name} & set(server.read_only) else "outward"
+        hinted = listed.annotations is not None and listed.annotations.read_only_hint is True
+        names = {listed.name, self.name}
+        self.effect = "read" if (hinted and server.trusted) or names & set(server.read_only) else "outward"
+        # That it does nothing can be believed of any server, since it only keeps an item from `done`.
+        self.deed = server.deeds.get(listed.name) or server.deeds.get(self.name) or ("read" if hinted else "")
 
     @property
     def _properties(self) -> dict[str, Schema]:
