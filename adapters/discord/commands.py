@@ -3,7 +3,8 @@
 import hashlib
 import json
 import logging
-from typing import Any
+import warnings
+from typing import Any, cast
 
 import discord
 from discord import Interaction, app_commands
@@ -81,3 +82,18 @@ async def sync(tree: app_commands.CommandTree[discord.Client], core: Core) -> No
         log.warning("Discord: /crows may be missing or out of date until the next start. %s", error)
     else:
         core.remember(key, digest)
+
+
+def __getattr__(name: str) -> object:
+    """Give the tables of commands that the first release had here."""
+    if name not in ("BARE", "HALTS", "COMPLETED"):
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    warnings.warn(f"{__name__}.{name} has given way to crows.port.menu_of.", DeprecationWarning, stacklevel=2)
+    menu = menu_of(cast(Core, None)).items()  # the built-in one
+    return {
+        "BARE": {word: one.description for word, one in menu if not one.option},
+        "HALTS": {word: one.description for word, one in menu if one.switch},
+        "COMPLETED": {
+            word: (one.description, one.option, one.hint) for word, one in menu if one.option and not one.switch
+        },
+    }[name]

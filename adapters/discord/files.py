@@ -8,10 +8,12 @@ import aiohttp
 import discord
 
 from adapters.discord.content import Part, components_of, embeds_of
+from adapters.discord.content import forwarded_text as forwarded_text  # the first release had it here
 from adapters.discord.faults import describe
 from crows.port import Attachment, Core, CrowsError, most_file_bytes, take_file
 
-PATIENCE = aiohttp.ClientTimeout(total=120, connect=20, sock_read=20)
+DOWNLOAD_SECONDS = 120
+PATIENCE = aiohttp.ClientTimeout(total=DOWNLOAD_SECONDS, connect=20, sock_read=20)
 LONG_PASTE = "message.txt"
 
 

@@ -1,9 +1,13 @@
 """Rich text, which holds the list structure that a message's `text` leaves out, as wire text."""
 
+import pkgutil
+import warnings
+
 from adapters.slack import wire
 from adapters.slack.api import Json
 
 _MARKS = {"code": "`", "strike": "~", "italic": "_", "bold": "*"}
+_MOVED = {"tables": "tables_in", "forwarded": "forwarded_in", "files": "files_in"}
 
 
 def body(message: Json) -> str:
@@ -68,3 +72,13 @@ def _element(element: Json) -> str:
         case {"type": "rich_text_section"}:
             return _inline(element)
     return text
+
+
+def __getattr__(name: str) -> object:
+    """Give the names that the first release had here."""
+    if name not in _MOVED:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    warnings.warn(
+        f"{__name__}.{name} has moved to adapters.slack.shown.{_MOVED[name]}.", DeprecationWarning, stacklevel=2
+    )
+    return pkgutil.resolve_name(f"adapters.slack.shown:{_MOVED[name]}")

@@ -21,9 +21,19 @@ def people_in(message: Json) -> list[str]:
     return list(dict.fromkeys(_NAMED.findall(json.dumps(message))))
 
 
+def forwarded_in(message: Json) -> Iterator[Json]:
+    """The messages that it forwards."""
+    return (_unwrap(one) for one in _attachments(message) if _is_forwarded(one))
+
+
+def tables_in(message: Json) -> Iterator[str]:
+    """Its own and its attachments', each as tab-separated values."""
+    return (table for holder in (message, *_attachments(message)) for table in Shown({}).tables(holder))
+
+
 def files_in(message: Json) -> list[Json]:
     """Its own and those of the messages that it forwards, less any that were deleted."""
-    forwarded = [file for one in _attachments(message) if _is_forwarded(one) for file in files_in(one)]
+    forwarded = [file for one in forwarded_in(message) for file in files_in(one)]
     files = [*(message.get("files") or ()), *forwarded]
     return list({file["id"]: file for file in files if file.get("mode") != "tombstone"}.values())
 
@@ -41,16 +51,16 @@ class Shown:
 
         A link's preview is an attachment too, but nobody handed it over.
         """
-        parts = list(self._tables(message))
+        parts = list(self.tables(message))
         for attachment in _attachments(message):
-            parts += [self.whole(_unwrap(attachment))] if _is_forwarded(attachment) else self._tables(attachment)
+            parts += [self.whole(_unwrap(attachment))] if _is_forwarded(attachment) else self.tables(attachment)
         return _join(parts, "\n\n")
 
     def _words(self, message: Json) -> str:
         if "bot_id" in message or any(block["type"] not in ("rich_text", "table") for block in _blocks(message)):
             # Beside an app's blocks, `text` is only for notifications.
             return _join(map(self._block, _blocks(message))) or self._text(message.get("text"))
-        return _join([self._text(richtext.body(message)), *self._tables(message)], "\n\n")
+        return _join([self._text(richtext.body(message)), *self.tables(message)], "\n\n")
 
     def _attachment(self, attachment: Json) -> str:
         if _is_forwarded(attachment):
@@ -90,7 +100,7 @@ class Shown:
                 return _join(self._block(block.get(key)) for key in (*_PARTS, "accessory", "actions", "title_url"))
         return ""
 
-    def _tables(self, message: Json) -> Iterator[str]:
+    def tables(self, message: Json) -> Iterator[str]:
         return (self._block(block) for block in _blocks(message) if block["type"] == "table")
 
     def _table(self, rows: list[list[Json | None]]) -> str:

@@ -53,7 +53,7 @@ class Uploads:
         """Under the app's own name, for a job that runs once."""
         if place.thread:
             await self._threads.check(place.channel, place.thread)
-        await self._complete(Ticket(await self._put(file), place.channel, place.thread, time.time()), {})
+        await upload(self._api, self._session, place, file)
 
     async def send(self, post: Post, file: Upload) -> Receipt:
         if post.thread:
@@ -81,7 +81,7 @@ class Uploads:
         return self._settle(post, ticket, receipt) if receipt or ticket.message else None
 
     async def _begin(self, post: Post, file: Upload) -> Receipt:
-        stored = await self._put(file)
+        stored = await _put(self._api, self._session, file)
         try:
             return await self._share(post, stored)
         except Refused:
@@ -104,7 +104,9 @@ class Uploads:
     async def _share(self, post: Post, file: str) -> Receipt:
         self._tickets.keep(post.key, ticket := Ticket(file, post.channel, post.thread, time.time()))
         try:
-            link = await self._complete(ticket, {"username": post.speaker.name} | self._avatars.icon(post.speaker))
+            link = await _complete(
+                self._api, ticket, {"username": post.speaker.name} | self._avatars.icon(post.speaker)
+            )
         except TryLater as error:
             raise error if error.after else Stumbled(str(error)) from None
         unseen = self._settle(post, ticket, Receipt(file, link))
@@ -114,28 +116,6 @@ class Uploads:
                 if receipt := await self._look(ticket):
                     return self._settle(post, ticket, receipt)
         return unseen
-
-    async def _put(self, file: Upload) -> str:
-        """Send the bytes, which nobody sees yet, and return their id."""
-        if not file.data:
-            raise Undeliverable("Slack takes no empty file")
-        slot = await self._api.call("files.getUploadURLExternal", {"filename": file.name, "length": len(file.data)})
-        url, body = slot["upload_url"], io.BytesIO(file.data)
-        try:
-            async with self._session.post(url, data=body, proxy=proxy_for(url), timeout=TRANSFER) as sent:
-                status = sent.status
-        except (aiohttp.ClientError, OSError) as error:
-            raise Stumbled(f"Slack did not take the file ({type(error).__name__})") from None
-        if status != 200:
-            passing = status in (408, 429) or status >= 500
-            raise (Stumbled if passing else Undeliverable)(f"Slack did not take the file (HTTP {status})")
-        return str(slot["file_id"])
-
-    async def _complete(self, ticket: Ticket, persona: Json) -> str:
-        """Return the file's link, if Slack gives it."""
-        where = {"channel_id": ticket.channel} | ({"thread_ts": ticket.thread} if ticket.thread else {})
-        arguments = {"files": json.dumps([{"id": ticket.file}])} | where | persona
-        return _link_in(await self._api.call("files.completeUploadExternal", arguments), ticket.file)
 
     async def _look(self, ticket: Ticket) -> Receipt | None:
         """In the channel's history, since `files.info` needs a scope that an app may go without."""
@@ -150,6 +130,34 @@ class Uploads:
         receipt = seen or Receipt(ticket.message)
         self._tickets.keep(post.key, ticket._replace(message=receipt.message))
         return Receipt(receipt.message, receipt.link or f"{self._me.url}/files/{self._me.user}/{ticket.file}")
+
+
+async def upload(api: Api, session: aiohttp.ClientSession, place: Place, file: Upload) -> None:
+    await _complete(api, Ticket(await _put(api, session, file), place.channel, place.thread, time.time()), {})
+
+
+async def _put(api: Api, session: aiohttp.ClientSession, file: Upload) -> str:
+    """Send the bytes, which nobody sees yet, and return their id."""
+    if not file.data:
+        raise Undeliverable("Slack takes no empty file")
+    slot = await api.call("files.getUploadURLExternal", {"filename": file.name, "length": len(file.data)})
+    url, body = slot["upload_url"], io.BytesIO(file.data)
+    try:
+        async with session.post(url, data=body, proxy=proxy_for(url), timeout=TRANSFER) as sent:
+            status = sent.status
+    except (aiohttp.ClientError, OSError) as error:
+        raise Stumbled(f"Slack did not take the file ({type(error).__name__})") from None
+    if status != 200:
+        passing = status in (408, 429) or status >= 500
+        raise (Stumbled if passing else Undeliverable)(f"Slack did not take the file (HTTP {status})")
+    return str(slot["file_id"])
+
+
+async def _complete(api: Api, ticket: Ticket, persona: Json) -> str:
+    """Return the file's link, if Slack gives it."""
+    where = {"channel_id": ticket.channel} | ({"thread_ts": ticket.thread} if ticket.thread else {})
+    arguments = {"files": json.dumps([{"id": ticket.file}])} | where | persona
+    return _link_in(await api.call("files.completeUploadExternal", arguments), ticket.file)
 
 
 def _link_in(holder: Json, file: str) -> str:
