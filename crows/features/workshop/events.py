@@ -2,7 +2,7 @@
 
 from crows.events.event import Fact, Input
 from crows.events.loop import Outcome
-from crows.events.moves import Move
+from crows.events.moves import Move, UseTool
 from crows.events.text import Text
 
 
@@ -29,6 +29,10 @@ class Crafted(Outcome, type="crafted"):
     """A planner, a researcher or a builder took a turn."""
 
     move: Move
+    then: tuple[UseTool, ...] = ()
+    """The further tool calls of the same answer."""
+    left_out: bool = False
+    """Whether the answer held more, which is not carried out."""
 
 
 class PermissionAsked(Input, type="permission_asked"):

@@ -18,6 +18,10 @@ from crows.murders.claim import drop_action
 from crows.murders.resting import block, give_back
 from crows.murders.work import hand_back, hand_off
 
+_LEFT_OUT = (
+    "Of the answer that you gave here, only the calls below were carried out. Make any other move again, by itself."
+)
+
 
 def advance(tx: Tx, event: CraftDue) -> None:
     item = tx.get(Item, event.item)
@@ -39,6 +43,8 @@ def advance(tx: Tx, event: CraftDue) -> None:
         queue(tx, item, building.AgentTurn())
     elif action is not None:
         tool_loop.advance(tx, host_of(tx, item), action)
+    elif tool_loop.call_next(tx, item):
+        return
     elif item.craft == "task":
         building.advance(tx, item, build)
     elif build.phase in ("surveying", "planning"):
@@ -67,7 +73,9 @@ def apply_move(tx: Tx, event: Crafted) -> None:
         case UseTool():
             if move.tool == "propose_plan":
                 add_step(tx, item, "plan", item.owner, move.shown)
-            tool_loop.call_tool(tx, item, item.holder, move)
+            if event.left_out:
+                add_step(tx, item, "notice", "", _LEFT_OUT)
+            tool_loop.call_tool(tx, item, item.holder, move, event.then)
         case HandOff():
             hand_off(tx, item, move)
         case Deliver() | GiveBack() if item.helper:

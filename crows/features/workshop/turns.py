@@ -3,8 +3,9 @@
 from dataclasses import replace
 
 from crows.agent import moves
+from crows.agent.history import tool_calls_in
 from crows.agent.tools.actions import Action
-from crows.agent.turn import Turn, run_turn
+from crows.agent.turn import Turn, model_for, run_turn
 from crows.domain.flock import roster
 from crows.domain.items.item import TodoList
 from crows.domain.items.trail import Step, trail
@@ -48,8 +49,17 @@ async def plan(ctx: BuildContext, brief: PlanTurn) -> Crafted:
         "steps": steps,
         "request": next((step.text for step in reversed(steps) if step.kind == "request"), ""),
     }
-    move, *_ = await run_turn(ctx, Turn(crow, "features/workshop/plan.j2", values, forms, small=small.plan))
-    return Crafted(job=ctx.job.id, move=move)
+    return await _take_turn(ctx, Turn(crow, "features/workshop/plan.j2", values, forms, small=small.plan))
+
+
+async def _take_turn(ctx: BuildContext, turn: Turn[Move]) -> Crafted:
+    """Every tool call of the answer runs. Any other move beside them falls, since it was made without their results."""
+    result = await run_turn(ctx, turn.but(most_calls=1 if model_for(ctx, turn.crow).profile.small else _TOOL_STEPS))
+    calls = [call for call in tool_calls_in(result) if call.tool != "propose_plan"]
+    made = max(len(result.answer.moves), len(result.answer.message.calls)) if result.answer else 1
+    return Crafted(
+        job=ctx.job.id, move=calls[0] if calls else result.move, then=calls[1:], left_out=0 < len(calls) < made
+    )
 
 
 async def describe_task(ctx: BuildContext) -> dict[str, object]:
@@ -62,8 +72,7 @@ async def build(ctx: BuildContext, brief: BuildTurn) -> Crafted:
     crow, values = roster.named(ctx.db, brief.crow), await describe_task(ctx) | {"steps": steps_to_show(ctx)}
     deliver = Form("deliver", "Hand the change in.", {"result": field("string", "what and why")}, moves.read_delivery)
     forms = [*(moves.use_tool(ctx, tool(ctx)) for tool in BUILDING), deliver, escalate(ctx)]
-    move, *_ = await run_turn(ctx, Turn(crow, "features/workshop/build.j2", values, forms, small=small.build))
-    return Crafted(job=ctx.job.id, move=move)
+    return await _take_turn(ctx, Turn(crow, "features/workshop/build.j2", values, forms, small=small.build))
 
 
 async def review(ctx: BuildContext, brief: ReviewTask) -> Reviewed:
