@@ -1,7 +1,10 @@
 """A thread as a crow sees it: what was said, what it read back, and what tools gave for earlier answers."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from datetime import datetime
 from itertools import groupby, pairwise
+from zoneinfo import ZoneInfo
 
 from crows.agent.tools import attachments
 from crows.agent.tools.attachments import Attached
@@ -27,6 +30,7 @@ class Entry:
     line: int | None = None
     """None for what was read, from the platform or by a tool."""
     message: str | None = None
+    at: float = 0
 
     def __str__(self) -> str:
         return f"{self.speaker}: {self.text}"
@@ -60,6 +64,16 @@ def conversation_in(db: Db, number: int, last_line: int | None = None) -> Conver
     return Conversation(thread, first, summary, start, entries, bool(first or summary), [*once.values()][::-1])
 
 
+def with_days(entries: Sequence[Entry], zone: ZoneInfo, now: float) -> list[Entry]:
+    """Date what was said before today, as the person's chat does: its "tomorrow" is not ours."""
+    today = datetime.fromtimestamp(now, zone).date()
+    timed = ((entry, datetime.fromtimestamp(entry.at or now, zone)) for entry in entries)
+    return [
+        replace(entry, speaker=f"[{at:%a %d %b %Y}] {entry.speaker}") if at.date() < today else entry
+        for entry, at in timed
+    ]
+
+
 def _first_line(db: Db, thread: Thread, last_line: int) -> int:
     """A DM's main line never ends, so there a long pause starts a new conversation, with a few lines of the last."""
     if thread.message or thread.root:
@@ -74,11 +88,11 @@ def _first_line(db: Db, thread: Thread, last_line: int) -> int:
 def entries_of(db: Db, thread: int, start: int, end: int) -> list[Entry]:
     span = thread, start // _PLACES, end // _PLACES + 1
     lines = db.all(Line, "where thread = ? and id between ? and ? order by id", *span)
-    entries = [Entry(line.id * _PLACES, line.speaker, line.text, line.id, line.message) for line in lines]
+    entries = [Entry(line.id * _PLACES, line.speaker, line.text, line.id, line.message, line.at) for line in lines]
     read = db.all(ReadBack, "where thread = ? and line between ? and ? order by line, at, id", *span)
     for line, before in groupby(read, lambda one: one.line):
         first = line * _PLACES - _PLACES // 2
-        entries += [Entry(n, one.speaker, one.text, message=one.message) for n, one in enumerate(before, first)]
+        entries += [Entry(n, one.speaker, one.text, None, one.message, one.at) for n, one in enumerate(before, first)]
     talks = db.all(Talk, "where thread = ? and line between ? and ? order by line, id", *span)
     for line, after in groupby(talks, lambda talk: talk.line):
         used = [(talk, step) for talk in after for step in trail(db, talk) if step.kind in ("tool", "summary")]

@@ -9,6 +9,7 @@ from pydantic import TypeAdapter
 from crows.agent.context import JobContext
 from crows.agent.tools.tool import Tool, ToolError
 from crows.domain.flock.harness import Harness
+from crows.engine.runner import JobError
 from crows.events.moves import Ask, Deliver, GiveBack, HandOff, Move, UseTool
 from crows.models.forms import Form, field, one_of
 
@@ -70,7 +71,7 @@ def use_tool(ctx: JobContext, tool: Tool[Any]) -> Form[UseTool]:
 
     def read(given: dict[str, Any]) -> UseTool:
         try:
-            arguments = tool.settle(ctx, tool.read(given))
+            tool.check(ctx, arguments := tool.read(given))
         except ToolError as error:
             raise ValueError(str(error).rstrip(".")) from None
         return UseTool(
@@ -83,6 +84,26 @@ def use_tool(ctx: JobContext, tool: Tool[Any]) -> Form[UseTool]:
         )
 
     return Form(tool.name, tool.description, fields, read, verbatim=True)
+
+
+async def settle_calls(ctx: JobContext, calls: Sequence[UseTool]) -> list[UseTool]:
+    """Fix the files that an answer's calls name. One that follows a call which may change them is left for later."""
+    settled: list[UseTool] = []
+    for call in calls:
+        tool = ctx.toolbox[call.tool]
+        try:
+            fixed = tool.effect == "outward" and await tool.settle(
+                ctx, tool.arguments.model_validate_json(call.arguments)
+            )
+        except ToolError as error:
+            raise JobError("fault", str(error)) from None
+        if not fixed:
+            settled.append(call)
+        elif any(ctx.toolbox[before.tool].effect == "files" for before in settled):
+            return [*settled[:-1], settled[-1].model_copy(update={"more_to_do": True})]
+        else:
+            settled.append(call.model_copy(update={"arguments": fixed.model_dump_json(), "shown": tool.show(fixed)}))
+    return settled
 
 
 def hand_off(crows: Sequence[Harness]) -> Form[Move]:

@@ -1,10 +1,13 @@
 """A nest's files under one set of paths: its folder, which no path can leave, and what people attached."""
 
 import asyncio
+import re
 import uuid
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
+
+from rapidfuzz import fuzz
 
 from crows.agent.tools.attachments import Attached, paths_in_nest, safe_name
 from crows.agent.tools.tool import ToolError
@@ -13,6 +16,7 @@ from crows.documents.reading import read_document
 from crows.engine.store import FileStore
 from crows.engine.tx import Db
 from crows.events.files import StoredFile
+from crows.wording import shorten
 
 
 class NestFiles:
@@ -45,8 +49,19 @@ class NestFiles:
         with self._inside(path) as file:
             found = self.store.path(row.digest or self.store.put(row.text.encode())) if row else file
             if not found.is_file():
-                raise ToolError(f"There is no file {path}. list_files shows what there is.")
+                raise ToolError(self.describe_missing(path))
             return found
+
+    def describe_missing(self, path: str, more: Iterable[str] = ()) -> str:
+        """Name the files that are most like it, since the crow may not have been offered `list_files`."""
+        there = sorted({*self.paths(), *more}, key=lambda one: (-fuzz.partial_ratio(path, one), one))
+        return f"There is no file {path}. This nest's files: {shorten(', '.join(there), 500) or 'none'}"
+
+    def measure(self, path: str) -> int:
+        file = self.locate(path)
+        with self._inside(path):
+            self._check_size(path, size := file.stat().st_size)
+        return size
 
     async def read(self, path: str) -> Document:
         try:
@@ -59,13 +74,16 @@ class NestFiles:
         except Unreadable as error:
             raise ToolError(f"{path} could not be read. {error}") from None
 
-    def keep(self, path: str) -> StoredFile:
+    async def keep(self, path: str) -> StoredFile:
         """A file as it is now, which no later write changes. An attachment gets its own name back."""
-        file, row = self.locate(path), self.attached(path)
+        file, row, size = self.locate(path), self.attached(path), self.measure(path)
+        if row:
+            name = re.split(r"[/\\]", row.name)[-1].strip(". ") or row.path.partition("-")[2]
+            return StoredFile(path=name, digest=file.name, size=size, borrowed=True)
         with self._inside(path):
-            self._check_size(path, size := file.stat().st_size)
-            digest = file.name if row else self.store.put(file.read_bytes())
-        return StoredFile(path=row.path.partition("-")[2] if row else path, digest=digest, size=size, borrowed=True)
+            data = await asyncio.to_thread(file.read_bytes)
+            digest = await asyncio.to_thread(self.store.put, data)
+        return StoredFile(path=path, digest=digest, size=len(data), borrowed=True)
 
     async def save(self, path: str, data: bytes) -> StoredFile:
         """Write a file in the folder, and keep it as it is now: another item may write to the same path."""

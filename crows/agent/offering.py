@@ -13,7 +13,7 @@ from crows.agent.ranking import rank
 from crows.agent.skills import Skill
 from crows.agent.tools.access import OF_EVERY_CROW, is_from_server
 from crows.agent.tools.actions import Action
-from crows.agent.tools.chat import reader_for
+from crows.agent.tools.chat import within_reach
 from crows.agent.tools.finding import best_tools
 from crows.agent.tools.skills import OpenSkill
 from crows.agent.tools.tool import Tool
@@ -45,11 +45,13 @@ def offer_tools(
     ctx: JobContext, held: Collection[str], task: str, wanted: Collection[str], record: Sequence[Action]
 ) -> list[Form[UseTool]]:
     """A form for each tool that the crow holds. Those that it is not offered are unlisted, and take no room."""
-    tools = [ctx.toolbox[name] for name in held if name != "read_chat" or reader_for(ctx)]
+    tools = [ctx.toolbox[name] for name in within_reach(ctx, held)]
     served = [tool for tool in tools if is_from_server(ctx.db, tool.name)]
     found = list(dict.fromkeys(name for done in reversed(record) for name in (done.tool, *done.offers)))
     offered = {*_ALWAYS, *wanted, *found[:_MOST_FOUND], *(tool.name for tool in _likely(served, task, wanted))}
     offered |= {tool.name for tool in tools if tool not in served and tool.name not in (*BASICS, *OF_EVERY_CROW)}
+    # An error may advise another tool, and some providers refuse a call of one that is not listed.
+    offered |= {name for done in record if done.state == "failed" for name in BASICS if name in done.output}
     offered |= {_WITH[name] for name in offered if name in _WITH and name in held}
     rest = [tool for tool in tools if tool.name not in (*offered, *OF_EVERY_CROW)]
 

@@ -8,6 +8,7 @@ from typing import Any
 from crows.agent.context import JobContext
 from crows.agent.room import FITS_ANY, room_in_chars
 from crows.agent.tools.attachments import Attached
+from crows.agent.tools.paging import without_page_number
 from crows.agent.turn import TurnResult
 from crows.models.client import Client
 from crows.models.messages import File, Part, Text
@@ -23,6 +24,10 @@ class Shown:
     file: Attached
     text: str
     note: str
+
+    def holds(self, page: str) -> bool:
+        """Whether a page that `read_file` gave is in this text already."""
+        return bool(text := without_page_number(page).strip()) and text in self.text
 
 
 @dataclass
@@ -48,7 +53,9 @@ def share_of(file_name: str, task: str, items: int) -> float:
     return 1 if file_name and file_name.casefold() in task.casefold() else min(1, 3 / items)
 
 
-async def show_files(ctx: JobContext, model: Client, files: Sequence[Attached], share: float = 1) -> Showing:
+async def show_files(
+    ctx: JobContext, model: Client, files: Sequence[Attached], share: float = 1, *, has_tools: bool = True
+) -> Showing:
     """The newest files get the room first."""
     room = model.profile.sizes.files * share
     if any(file.pictures for file in files) or sum(len(file.text) for file in files) > FITS_ANY:
@@ -65,19 +72,19 @@ async def show_files(ctx: JobContext, model: Client, files: Sequence[Attached], 
             data = await asyncio.to_thread(ctx.files.store.path(picture.digest).read_bytes)
             label = f"\n\n{file.path}" + (f", page {picture.page}:" if picture.page else ":")
             showing.pictures[:0] = [Text(label), File(picture.media_type, data)]
-        showing.files.insert(0, Shown(file, text, _note(file, text, len(pictures), showing.blind)))
+        showing.files.insert(0, Shown(file, text, _note(file, text, len(pictures), showing.blind, has_tools)))
     return showing
 
 
-def _note(file: Attached, text: str, pictures: int, blind: bool) -> str:
+def _note(file: Attached, text: str, pictures: int, blind: bool, has_tools: bool) -> str:
     if file.fault:
         return f"It could not be read, and the person has been told why: {file.fault} Never guess what it holds."
     notes = []
     if len(text) < len(file.text):
         how = "Work on it with run_python, which reads every row" if file.kind == "table" else "read_file gives it all"
-        notes.append(f"This is only the start of its {len(file.text):,} characters. {how}.")
+        notes.append(f"This is only the start of its {len(file.text):,} characters." + f" {how}." * has_tools)
     if file.pictures and blind:
         notes.append("You cannot see its pictures, and the person has been told. Never guess what they show.")
-    elif file.pictures and (file.kind != "picture" or not pictures):
+    elif has_tools and file.pictures and (file.kind != "picture" or not pictures):
         notes.append("read_file shows any of its pictures that are not below.")
     return " ".join(notes)

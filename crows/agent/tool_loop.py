@@ -15,7 +15,7 @@ from crows.agent.tools.actions import (
     open_action,
     waiting_calls,
 )
-from crows.agent.tools.attachments import attach
+from crows.agent.tools.attachments import attach, of_list
 from crows.agent.tools.tool import OutcomeUnknown, ToolError
 from crows.domain.items.item import Item
 from crows.domain.items.trail import Owner, add_step
@@ -136,7 +136,11 @@ def note_outcome(tx: Tx, event: ToolRan) -> None:
         row = row_of(tx, job)
         for picture in event.pictures:
             add_step(tx, row, "picture", "", picture)
-        attach(tx, event.attached, todo=job.list if job.item else None, thread=job.thread)
+        todo = job.list if job.item else None
+        held = of_list(tx, todo) if todo else []  # a talk's prompt holds each file once
+        known = {(file.name, file.digest, file.fault) for file in held}
+        fresh = [file for file in event.attached if (file.name, file.digest, file.fault) not in known]
+        attach(tx, fresh, todo=todo, thread=job.thread)
         conclude(tx, row, **event.model_dump(exclude={"job", "pictures", "attached"}))
 
 

@@ -1,21 +1,28 @@
 """Run the errand that Pica or Corvin chose for a person. It is what the person's own command would do."""
 
+import re
+from zoneinfo import ZoneInfo
+
 from crows.agent.approvals.choice import Choice, put_choice
-from crows.agent.conversation import conversation_in
+from crows.agent.conversation import conversation_in, with_days
+from crows.agent.tools.links import disarm
 from crows.chat.commands.memory import keep_fact
 from crows.chat.commands.status import describe_status
 from crows.chat.listing import split_message
 from crows.chat.talk.errands import ErrandCall, ErrandKind, words_for
+from crows.chat.talk.hosting import typed_in
 from crows.chat.talk.turn import TalkTurn
 from crows.domain.flock import roster
 from crows.domain.nests.nest import Nest
 from crows.domain.nests.speech import answer
+from crows.domain.nests.zones import zone_of
 from crows.engine.rows import Thread
 from crows.engine.tx import Tx
 from crows.events import moves
 from crows.events.people import Attachment
 from crows.events.room import Answered
 from crows.lists.intake import take_list
+from crows.markdown import fence
 
 
 def follow_answer(tx: Tx, event: Answered) -> None:
@@ -42,10 +49,30 @@ def _take_list(tx: Tx, call: ErrandCall, move: moves.TakeList) -> None:
         text, material = split_message(words_for(tx, roster.named(tx, call.turn.crow), said), said)
         listed = {said.attached, *(file.text for file in said.files if file not in material)}
         files = [file for file in files if not (file.text and file.text in listed)]
-    others = [str(entry) for entry in conversation.entries if entry.line != call.turn.line]
+    zone = ZoneInfo(zone_of(tx, call.nest.platform, said.person) or "UTC")
+    others = [str(one) for one in with_days(conversation.entries, zone, tx.now) if one.line != call.turn.line]
     if thread := "\n\n".join(filter(None, [conversation.summary, *others, call.turn.gap])):
+        thread = disarm(thread, typed_in(tx, conversation))  # an address in a list's file is opened unasked
         files.insert(0, Attachment(name="thread.txt", text=thread, about="the chat in which this was asked"))
     take_list(tx, said, text, files=files)
+
+
+def _remember(tx: Tx, call: ErrandCall, move: moves.Remember) -> None:
+    """Keep a fact, unless it draws on what was only read: every later prompt would take that as the person's word."""
+    said, conversation = call.said, conversation_in(tx, call.turn.thread)
+    read = [conversation.summary, *(file.text for file in conversation.files)]
+    read += [entry.text for entry in conversation.entries if entry.line is None]
+    added = _words(move.fact) - _words(said.text)
+    if added and (any(file.pictures for file in conversation.files) or added & _words("\n".join(read))):
+        command = fence(f"{roster.first(tx, 'assistant').name}, remember {' '.join(move.fact.split())}")
+        answer(tx, said, f"That comes from something I read, so I have not kept it. To keep it, say:\n{command}")
+    else:
+        answer(tx, said, keep_fact(tx, call.nest, said.person, move.fact))
+
+
+def _words(text: str) -> set[str]:
+    """Less the shortest, which any paraphrase adds and any text holds."""
+    return set(re.findall(r"\w+(?:[@./-]\w+)+|\w{4,}|\d+", text.casefold()))
 
 
 def _offer_choice(tx: Tx, call: ErrandCall, move: moves.OfferChoice) -> None:
@@ -56,10 +83,7 @@ def _offer_choice(tx: Tx, call: ErrandCall, move: moves.OfferChoice) -> None:
 
 
 ERRANDS = [
-    ErrandKind(
-        moves.Remember,
-        lambda tx, call, move: answer(tx, call.said, keep_fact(tx, call.nest, call.said.person, move.fact)),
-    ),
+    ErrandKind(moves.Remember, _remember),
     ErrandKind(moves.TakeList, _take_list),
     ErrandKind(moves.ShowStatus, lambda tx, call, move: answer(tx, call.said, describe_status(tx, call.nest))),
     ErrandKind(moves.OfferChoice, _offer_choice),

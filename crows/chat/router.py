@@ -1,7 +1,7 @@
 """Decide what a message is: a command, a list, a reply about an item, a word to a crow, or none of ours."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from crows.agent.approvals.approval import Approval
 from crows.agent.roost.feedback import Feedback, Signal, feedback_on, note_feedback
@@ -29,8 +29,8 @@ from crows.domain.nests.speech import answer
 from crows.domain.nests.threads import hear_person, tail, thread_for_answer
 from crows.engine.feature import Hook
 from crows.engine.tx import Db, Tx
-from crows.events.moves import ChangeFlock
-from crows.events.people import Said
+from crows.events.moves import ChangeFlock, TakeList
+from crows.events.people import Attachment, Said
 from crows.lists.intake import take_list
 from crows.murders.waking import wake
 from crows.wording import shorten
@@ -106,7 +106,7 @@ def _take_list(tx: Tx, said: Said, around: Surroundings, words: str) -> None:
         not is_stopped(tx, around.nest.id if around.nest else 0) and len(words) <= tx.settings.limits.item_chars
     )
     if can_answer and is_in_others_thread(tx, said):
-        ask_crow(tx, said, roster.first(tx, "assistant"), None, None, is_list=True)
+        ask_crow(tx, said, roster.first(tx, "assistant"), None, None, TakeList(text=""))
     else:
         text, material = split_message(words, said)
         take_list(tx, said, text, files=material)
@@ -127,7 +127,7 @@ def _ask(tx: Tx, said: Said, crow: Harness, around: Surroundings, about: int | N
 
 
 def _wake_by_number(tx: Tx, said: Said, around: Surroundings, words: str, crow: Harness | None) -> bool:
-    reply = parse_item_reply(f"{words}\n\n{said.attached}\n{_name_files(said)}")
+    reply = parse_item_reply(f"{words}\n\n{said.attached}\n{_name_files(said.files)}")
     if reply is None or around.nest is None:
         return False
     try:
@@ -148,7 +148,7 @@ def _wake(tx: Tx, said: Said, item: Item, words: str) -> None:
     if objection := wake(tx, item, said.person, words):
         answer(tx, said, objection)
     else:
-        attach(tx, said.files, todo=item.list)
+        attach(tx, said.files if said.attached.strip() in words else files_of(said), todo=item.list)
 
 
 def _note_reply(tx: Tx, feedback: Feedback | None, said: Said, words: str) -> None:
@@ -157,8 +157,8 @@ def _note_reply(tx: Tx, feedback: Feedback | None, said: Said, words: str) -> No
         note_feedback(tx, feedback, signal, said.person.name, words)
 
 
-def _name_files(said: Said) -> str:
-    return " ".join(f"(Attached: {file.name})" for file in said.files)
+def _name_files(files: Sequence[Attachment]) -> str:
+    return " ".join(f"(Attached: {file.name})" for file in files)
 
 
 def _overhear(tx: Tx, said: Said, around: Surroundings) -> None:
@@ -176,7 +176,7 @@ def _overhear(tx: Tx, said: Said, around: Surroundings) -> None:
             _ask(tx, said, crow, around, around.list)
             return
     if around.thread is not None:
-        hear_person(tx, around.thread.id, said.person, f"{said.text} {_name_files(said)}".strip(), said.message)
+        hear_person(tx, around.thread.id, said.person, f"{said.text} {_name_files(said.files)}".strip(), said.message)
         attach(tx, files_of(said), todo=around.thread.list, thread=around.thread.id)
 
 
@@ -191,7 +191,7 @@ def _wake_unless_asking(tx: Tx, said: Said, item: Item) -> None:
     """Wake an item, unless it has an open card: a loose "yes" is neither an approval nor a reason to withdraw it."""
     approval = tx.first(Approval, "where item = ? and verdict = 'pending'", item.id)
     if approval is None:
-        _wake(tx, said, item, f"{said.text} {_name_files(said)}".strip())
+        _wake(tx, said, item, f"{said.text} {_name_files(files_of(said))}".strip())
     else:
         tx.reply(f"To answer the card, say `approve {approval.code}`, or `reject {approval.code}` and what to change.")
 

@@ -86,6 +86,8 @@ class Relay(Value):
 
 class StartDebate(Value):
     move: Literal["debate"] = "debate"
+    request: Text = ""
+    """What to debate. Empty where that is the person's whole message."""
 
 
 class OfferChoice(Value):

@@ -10,6 +10,7 @@ from crows.agent.moves import optional
 from crows.agent.offering import skills_of
 from crows.agent.tools import attachments
 from crows.agent.tools.access import is_from_server, tools_in_reach
+from crows.agent.tools.chat import reader_for
 from crows.agent.tools.finding import best_tools
 from crows.agent.turn import Turn, run_turn
 from crows.domain.flock import roster
@@ -65,6 +66,7 @@ async def sort_batch(ctx: JobContext, brief: TriageBatch) -> Triaged:
         "items": items,
         "workers": workers,
         "tools": offered,
+        "reads_chat": reader_for(ctx) is not None,
         "todo": todo,
         "shown": _SHOWN,
         "files": attachments.of_list(ctx.db, ctx.job.list or 0),

@@ -120,10 +120,11 @@ def block(tx: Tx, item: Item, why: Block, reason: str, *, crow: str, draft: str 
     buttons = [retry_button(item, label), cancel_button(item)] if label else [cancel_button(item)]
     ping = why in ("question", "escalated")
     post = post_about(tx, item, crow, text, footer=footer, buttons=buttons, ping=ping, main=True)
-    if draft:
+    if draft or why == "question":
         _hand_over_files(tx, item, post)
 
 
 def give_back(tx: Tx, item: Item, reason: str) -> None:
     enter(tx, item, "yours", reason=reason)
-    post_about(tx, item, item.owner, f"{heading(item)}\n{reason}", footer="👉 This one is yours", main=True)
+    post = post_about(tx, item, item.owner, f"{heading(item)}\n{reason}", footer="👉 This one is yours", main=True)
+    _hand_over_files(tx, item, post)

@@ -56,7 +56,7 @@ async def take_turn(ctx: JobContext, brief: WorkTurn) -> Moved | SummedUp:
     if summed := await sum_up_if_full(ctx, turn, pieces_of(steps), summary, item.title):
         return SummedUp(job=ctx.job.id, text=summed.text, last=summed.last)
     result = await run_turn(ctx, turn.but(small=small.work))
-    calls = tool_calls_in(result)
+    calls = await moves.settle_calls(ctx, tool_calls_in(result))
     answer, recalled = store_answer(result, model.profile), [memory.id for memory in memories]
     seen = {"recalled": recalled, "shortened": ctx.shortened, "unseen": showing.unseen(result)}
     move, measures = calls[0] if calls else result.move, await check_calls(ctx, item, calls, memories)

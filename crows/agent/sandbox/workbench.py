@@ -144,8 +144,7 @@ class Workbench:
 
     def _existing(self, given: object) -> str:
         if not self.exists(path := _path(given)):
-            there = shorten(", ".join(self.list_files()), 500) or "none"
-            raise FileNotFoundError(f"There is no file {path}. This nest's files: {there}")
+            raise FileNotFoundError(self._files.describe_missing(path, self.made))
         return path
 
     @asynccontextmanager
@@ -284,10 +283,10 @@ class Workbench:
         self.charts.add(path)
         return path
 
-    def hand_back(self, given: object) -> str:
+    async def hand_back(self, given: object) -> str:
         if (path := self._existing(given)) not in self.made:
             self._check_count(path)
-            self.handed[path] = self._files.keep(path)
+            self.handed[path] = await self._files.keep(path)
         return path
 
     def _target(self, given: object, *endings: str) -> str:

@@ -1,6 +1,6 @@
 """`read_chat`: what was said in the nest's own channel."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from datetime import datetime
 from typing import cast
 
@@ -32,6 +32,11 @@ def reader_for(ctx: JobContext) -> ReadsBack | None:
     nest = ctx.db.get(Nest, ctx.job.nest)
     adapter = ctx.adapters.get(nest.platform)
     return cast(ReadsBack, adapter) if nest.reads and hasattr(adapter, "read_channel") else None
+
+
+def within_reach(ctx: JobContext, tools: Iterable[str]) -> list[str]:
+    """These tools, less `read_chat` where there is no chat to read."""
+    return [name for name in tools if name != ReadChat.name or reader_for(ctx)]
 
 
 async def fetch_files(ctx: JobContext, messages: Sequence[Earlier]) -> list[Attachment]:

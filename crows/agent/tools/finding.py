@@ -10,6 +10,7 @@ from crows.agent.host import host_of, row_of
 from crows.agent.ranking import rank
 from crows.agent.tools.access import OF_EVERY_CROW
 from crows.agent.tools.actions import open_action
+from crows.agent.tools.chat import within_reach
 from crows.agent.tools.tool import Output, Tool
 from crows.wording import shorten
 
@@ -40,10 +41,10 @@ class FindTools(Tool[Need]):
         row = row_of(ctx.db, ctx.job)
         action = open_action(ctx.db, row)
         held = host_of(ctx.db, row).tools(ctx.db, action.crow) if action else {}
-        tools = [ctx.toolbox[name] for name in held if name not in OF_EVERY_CROW]
+        tools = [ctx.toolbox[name] for name in within_reach(ctx, held) if name not in OF_EVERY_CROW]
         found = best_tools(arguments.query, tools)[:_FOUND]
         lines = [f"{tool.name}: {shorten(tool.description, 100)}" for tool in found]
         lines[:0] = ["You can now call:" if found else "No tool fits those words."]
         if rest := [tool.name for tool in tools if tool not in found]:
-            lines.append(f"To get one of the others, ask for it by name: {', '.join(rest)}")
+            lines.append(f"Before you call any other, give its name to find_tools: {', '.join(rest)}")
         return Output("\n".join(lines), offers=tuple(tool.name for tool in found))

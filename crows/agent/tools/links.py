@@ -7,7 +7,8 @@ from crows.agent.tools.actions import Action
 from crows.agent.tools.attachments import Attached
 
 _TAIL = r"(?:[^\s<>()\[\]|\"`*]|\([^\s<>()]*\))*"  # brackets count only in pairs, as in Wikipedia's
-_LINK = re.compile(rf"\b(?:https?://|www\.){_TAIL}", re.IGNORECASE)
+_START = re.compile(r"\b(?:https?://|www\.)", re.IGNORECASE)
+_LINK = re.compile(_START.pattern + _TAIL, re.IGNORECASE)
 _TYPED = re.compile(rf"\bhttps?://{_TAIL}|(?<![\w@./-])[\w-]+(?:\.[\w-]+)+(?:/{_TAIL})?", re.IGNORECASE)
 _CODE = re.compile(r"```.*?(?:```|\Z)|`[^`\n]*`", re.DOTALL)
 _OPENED, _UNVERIFIED = "Sources opened:", "Unverified, not opened:"
@@ -34,6 +35,21 @@ def find_openable(text: str) -> list[str]:
 def is_among(address: str, typed: str, others: Iterable[str] = ()) -> bool:
     written = [form for found in _TYPED.findall(typed) for form in (found, found.rstrip(_PUNCTUATION))]
     return _normalise(address) in map(_normalise, [*written, *others])
+
+
+def disarm(text: str, typed: str) -> str:
+    """Take the scheme off each address that is not among the typed ones, so that `given_by` finds none of those."""
+
+    def without_scheme(link: re.Match[str]) -> str:
+        address = link[0]
+        if _normalise(address.rstrip(_PUNCTUATION)) in known:
+            return address
+        while _START.search(address):  # its query may hold another
+            address = _START.sub("", address)
+        return address
+
+    known = {_normalise(address.rstrip(_PUNCTUATION)) for address in _TYPED.findall(typed)}
+    return _LINK.sub(without_scheme, text)
 
 
 def given_by(record: Iterable[Action], files: Iterable[Attached]) -> list[str]:

@@ -51,6 +51,11 @@ class Mail(BaseModel):
     def _as_list(cls, paths: object) -> object:
         return [paths] if isinstance(paths, str) else paths
 
+    @field_validator("attachments")
+    @classmethod
+    def _each_once(cls, paths: tuple[str, ...]) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(path for path in paths if path.strip()))
+
     @field_validator("cc", "reply_to")
     @classmethod
     def _check_others(cls, addresses: str) -> str:
@@ -102,14 +107,21 @@ class SendMail(Tool[Mail]):
         # A digest of the model's own could name any nest's file.
         return super().read({name: value for name, value in given.items() if name in self.fields and value is not None})
 
-    def settle(self, ctx: JobContext, arguments: Mail) -> Mail:
-        paths = tuple(dict.fromkeys(path for path in arguments.attachments if path.strip()))
-        if len(paths) > _MOST_ATTACHMENTS:
+    def check(self, ctx: JobContext, arguments: Mail) -> None:
+        if len(arguments.attachments) > _MOST_ATTACHMENTS:
             raise ToolError(f"A mail takes at most {_MOST_ATTACHMENTS} attachments.")
-        pinned, most = tuple(map(ctx.files.keep, paths)), self._smtp.attachment_bytes
-        if (size := sum(file.size for file in pinned)) > most:
+        try:
+            size, most = sum(map(ctx.files.measure, arguments.attachments)), self._smtp.attachment_bytes
+        except ToolError as error:
+            raise ToolError(
+                f"{str(error).rstrip('.')}. A file has to be made in an answer before the mail's."
+            ) from None
+        if size > most:
             raise ToolError(f"The attachments are {size:,} bytes, and a mail takes {most:,} (smtp.attachment_bytes).")
-        return arguments.model_copy(update={"attachments": paths, "pinned": pinned})
+
+    async def settle(self, ctx: JobContext, arguments: Mail) -> Mail | None:
+        pinned = tuple([await ctx.files.keep(path) for path in arguments.attachments])
+        return arguments.model_copy(update={"pinned": pinned}) if pinned else None
 
     def show(self, arguments: Mail) -> str:
         mail = arguments
@@ -133,6 +145,7 @@ class SendMail(Tool[Mail]):
         message["Date"] = formatdate(localtime=True)
         message["Message-ID"] = make_msgid(domain=sender.rpartition("@")[2])
         message.set_content(mail.body, cte="quoted-printable")
+        assert len(mail.pinned) == len(mail.attachments)  # or its turn did not settle it
         for file in mail.pinned:
             try:
                 data = store.path(file.digest).read_bytes()

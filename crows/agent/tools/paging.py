@@ -1,5 +1,7 @@
 """Long text, a page at a time."""
 
+import re
+
 from crows.agent.context import JobContext
 from crows.agent.room import room_in_chars
 
@@ -15,3 +17,7 @@ async def page_size(ctx: JobContext) -> int:
 def page_of(text: str, page: int, size: int = PAGE) -> str:
     pages, part = -(-len(text) // size), text[(page - 1) * size :][:size]
     return f"{part}\n(page {page} of {pages})" if pages > 1 or page > 1 else part
+
+
+def without_page_number(page: str) -> str:
+    return re.sub(r"\n\(page \d+ of \d+\)\Z", "", page)

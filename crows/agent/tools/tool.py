@@ -70,9 +70,15 @@ class Tool(ABC, Generic[A]):
         """Validate a model's arguments. Raises `ValueError` with what the model should mend."""
         return self.arguments.model_validate(given)
 
-    def settle(self, ctx: "JobContext", arguments: A) -> A:
-        """Fix what the arguments refer to as it is now, so that a yes covers exactly that. Raises `ToolError`."""
-        return arguments
+    def check(self, ctx: "JobContext", arguments: A) -> None:
+        """Raise `ToolError` with what the model should mend, if the arguments refer to what cannot be used."""
+
+    async def settle(self, ctx: "JobContext", arguments: A) -> A | None:
+        """The arguments with the files that they name fixed as they are now, so that a yes covers exactly those.
+
+        None if they name no file. Raises `ToolError`.
+        """
+        return None
 
     def address(self, arguments: A) -> str:
         """The web address that it would open, if the model chooses one."""

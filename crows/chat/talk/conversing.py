@@ -8,7 +8,7 @@ from typing import Any
 
 from crows.agent.context import JobContext
 from crows.agent.history import MOST_CALLS, store_answer, tool_calls_in
-from crows.agent.moves import is_pass, optional, required
+from crows.agent.moves import is_pass, optional, required, settle_calls
 from crows.agent.offering import offer_tools
 from crows.agent.room import is_cramped
 from crows.agent.summing import Piece, pieces_of, sum_up_if_full
@@ -26,7 +26,7 @@ from crows.domain.flock import roster
 from crows.domain.flock.harness import BASICS, Harness
 from crows.domain.nests.threads import tail
 from crows.engine.runner import JobError
-from crows.events.moves import Deliver, Errand, GiveBack, Pass, Say, TakeList, TalkMove
+from crows.events.moves import Deliver, Errand, GiveBack, Pass, Say, TalkMove
 from crows.events.room import Answered, Draft, TalkSummedUp, ThreadRead
 from crows.models.forms import Form, field
 from crows.models.window import estimate_tokens
@@ -44,8 +44,8 @@ async def converse(ctx: JobContext, turn: TalkTurn) -> Answered | ThreadRead | T
         return Answered(job=ctx.job.id, move=errand)
     if read := await read_thread(ctx, turn):
         return read
-    if turn.is_list:
-        return Answered(job=ctx.job.id, move=TakeList(text=""))
+    if turn.errand:
+        return Answered(job=ctx.job.id, move=turn.errand)
 
     scene = await set_scene(ctx, turn, crow)
     forms = _forms(crow, turn, scene.debt, bool(scene.values["promises"]))
@@ -60,7 +60,7 @@ async def converse(ctx: JobContext, turn: TalkTurn) -> Answered | ThreadRead | T
     if summed := await _sum_up(ctx, speaking, scene):
         return summed
     result = await run_turn(ctx, speaking.but(checks=checks, drafts=Redraft(), small=small.talk))
-    calls = tool_calls_in(result)
+    calls = await settle_calls(ctx, tool_calls_in(result))
     move, *then = calls or _speech_first(result.answer.moves if result.answer else [result.move])
     caution, fault = "", result.drafts[-1].fault if result.drafts else ""
     if isinstance(move, Say | Deliver):

@@ -24,7 +24,7 @@ async def review_call(ctx: JobContext, brief: ReviewCall) -> CallReviewed:
         "talk": talk,
         "conversation": conversation,
         "asked": "".join(asked),
-        "files": (await show_files(ctx, model, conversation.files)).files,
+        "files": (await show_files(ctx, model, conversation.files, has_tools=False)).files,
         "memories": await ctx.roost.facts(talk.nest, "".join(asked), crow.context),
         "steps": trail(ctx.db, talk),
         "action": open_action(ctx.db, talk),

@@ -3,15 +3,16 @@
 from dataclasses import dataclass
 from typing import Any
 
+from crows.agent.asker import zone_of_job
 from crows.agent.context import JobContext
-from crows.agent.conversation import Conversation, conversation_in
+from crows.agent.conversation import Conversation, conversation_in, with_days
 from crows.agent.history import History, read_history
 from crows.agent.offering import skills_of
 from crows.agent.showing import Showing, show_files
 from crows.agent.turn import model_for
 from crows.chat.talk.budget import describe_left
 from crows.chat.talk.debts import Debt, may_be_settled, owed
-from crows.chat.talk.turn import AMONG_CROWS, TalkTurn
+from crows.chat.talk.turn import AMONG_CROWS, TalkTurn, files_of
 from crows.domain.flock.harness import Harness
 from crows.domain.items.item import ICONS, TodoList, items_of, tally
 from crows.domain.items.trail import Step, trail
@@ -53,6 +54,9 @@ async def set_scene(ctx: JobContext, turn: TalkTurn, crow: Harness) -> Scene:
     else:
         conversation = conversation_in(db, turn.thread, talk.line if talk else None)
     entries = [entry for entry in conversation.entries if turn.cue == "nudged" or entry.line != (turn.line or 0)]
+    if entries and not model.profile.small:
+        entries = with_days(entries, zone_of_job(ctx), talk.at if talk else ctx.clock.now())
+    sent = [file.name for file in files_of(turn.said)] if turn.said and not model.profile.small else []
     steps, items = trail(db, talk, asides=True) if talk else [], items_of(db, turn.about) if turn.about else []
     history, showing = read_history(steps, crow, model.profile), await show_files(ctx, model, conversation.files)
     values = {
@@ -67,6 +71,7 @@ async def set_scene(ctx: JobContext, turn: TalkTurn, crow: Harness) -> Scene:
         "gap": turn.gap,
         "quoted": _quoted(db, turn, conversation),
         "files": showing.files,
+        "sent": sent if len(sent) < len(showing.files) else [],
         "skills": skills_of(ctx, line.text if line else "") if turn.cue != "banter" else (),
         "steps": history.before,
         "promises": owed(db, turn.thread, crow.name, "promise"),

@@ -15,6 +15,7 @@ from crows.domain.nests.threads import hear_person, thread_for_answer
 from crows.engine.feature import Hook
 from crows.engine.rows import Brief, Job, PostRow, Thread, of_kind
 from crows.engine.tx import Db, Tx
+from crows.events.moves import StartDebate, TakeList
 from crows.events.people import Attachment, Said
 from crows.events.text import Text
 
@@ -41,8 +42,8 @@ class TalkTurn(Brief, kind="TalkTurn"):
     """The post that the person replied to."""
     about: int | None = None
     """The list that the conversation is most likely about."""
-    is_list: bool = False
-    """The message is plainly a list, so once the thread has been read, no model is needed."""
+    errand: TakeList | StartDebate | None = None
+    """What the message plainly asks for, so that once the thread has been read, no model is needed."""
     has_read: bool = False
     gap: Text = ""
     """What could not be read of the thread, and why."""
@@ -85,7 +86,12 @@ def owed_turn(tx: Tx, debt: Debt) -> TalkTurn:
 
 
 def ask_crow(
-    tx: Tx, said: Said, crow: Harness, quoted: PostRow | None, about: int | None, is_list: bool = False
+    tx: Tx,
+    said: Said,
+    crow: Harness,
+    quoted: PostRow | None,
+    about: int | None,
+    errand: TakeList | StartDebate | None = None,
 ) -> None:
     """Have a crow answer a person. One mention gets one answer, from that crow, in that thread."""
     nest = ensure_nest(tx, said.place, said.person)
@@ -105,7 +111,7 @@ def ask_crow(
         tx, Debt(thread=thread, kind="answer", crow=crow.name, line=line.id, request=line.id, quote=line.text)
     )
     turn = TalkTurn(crow=crow.name, thread=thread, cue="asked", line=line.id, request=line.id, debt=debt.id, said=said)
-    give_turn(tx, turn.model_copy(update={"quoted": quoted.id if quoted else None, "about": about, "is_list": is_list}))
+    give_turn(tx, turn.model_copy(update={"quoted": quoted.id if quoted else None, "about": about, "errand": errand}))
 
 
 def files_of(said: Said) -> list[Attachment]:

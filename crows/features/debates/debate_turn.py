@@ -72,8 +72,10 @@ async def _background(ctx: JobContext, debate: Debate, crow: Harness) -> dict[st
     said = [one for one in conversation.entries if one.line is None or one.message]
     return {
         "memories": await ctx.roost.facts(debate.nest, debate.request, crow.context),
-        "files": (await show_files(ctx, model, conversation.files, _SHARE)).files,
-        "said": "\n".join(str(one) for one in said if one.text != debate.request)[-model.profile.sizes.background :],
+        "files": (await show_files(ctx, model, conversation.files, _SHARE, has_tools=False)).files,
+        "said": "\n".join(str(one) for one in said if not (one.line and one.text.endswith(debate.request)))[
+            -model.profile.sizes.background :
+        ],
     }
 
 

@@ -5,11 +5,14 @@ from crows.chat.commands.debts import drop_debt, find_debt
 from crows.chat.commands.status import StatusLines
 from crows.chat.grammar import NUMBER
 from crows.chat.talk.errands import ErrandKind
-from crows.chat.talk.turn import HoldsFloor
-from crows.domain.nests.nest import Nest
+from crows.chat.talk.reading import is_in_others_thread
+from crows.chat.talk.turn import HoldsFloor, ask_crow
+from crows.domain.flock import roster
+from crows.domain.nests.nest import Nest, is_stopped
 from crows.engine.feature import BY_THREAD, NEVER, Feature, JobKind
 from crows.engine.tx import Db, Tx
 from crows.events.moves import StartDebate
+from crows.events.people import Said
 from crows.events.room import DebtOverdue
 from crows.events.work import NestResumed
 from crows.features.debates import debate, debate_turn
@@ -23,7 +26,13 @@ from crows.wording import shorten
 def _start(call: Call) -> str | None:
     if not call.rest:
         return "Say what to debate: `debate should we rent or buy the van? Rook and Chough, three rounds`."
-    request_debate(call.tx, call.gesture, call.nest, call.rest)
+    tx, said = call.tx, call.gesture
+    if isinstance(said, Said) and is_in_others_thread(tx, said) and not is_stopped(tx, call.nest.id):
+        ask_crow(
+            tx, said, roster.first(tx, "assistant"), None, None, StartDebate(request=call.rest)
+        )  # to read it first
+    else:
+        request_debate(tx, said, call.nest, call.rest)
     return None
 
 
@@ -85,7 +94,9 @@ DEBATES = Feature(
     ],
     erasable={Debate: _LIST, Speech: f"(select {_LIST} from debates where debates.id = debate)"},
     hooks=[
-        ErrandKind(StartDebate, lambda tx, call, move: request_debate(tx, call.said, call.nest, call.said.text)),
+        ErrandKind(
+            StartDebate, lambda tx, call, move: request_debate(tx, call.said, call.nest, move.request or call.said.text)
+        ),
         HoldsFloor(lambda db, thread: db.first(Debate, "where thread = ? and not over", thread) is not None),
         StatusLines(_describe),
     ],
