@@ -6,22 +6,43 @@ from collections.abc import Callable
 _UNSPACED = r"\u3040-\u30ff\u3400-\u9fff"  # in Chinese and Japanese, lengths are given in characters
 _SPACELESS = re.compile(rf"[{_UNSPACED}\u0e00-\u0eff]")
 _PIECE = re.compile(rf"[{_UNSPACED}]|[^\s{_UNSPACED}—|]+")
-MARKER = re.compile(r"^([ \t]*)(?:([-*+•])|\d{1,3}[.)])[ \t]+(?=\S)", re.MULTILINE)
-_RULE = re.compile(r"^[ \t]*(?:[-*_][ \t]*){3,}$", re.MULTILINE)
-HEADING = re.compile(r"[ \t]*(?:#{1,6} +(.+)|\*\*([^*]+)\*\*:?[ \t]*)")
-_SENTENCE_END = re.compile(r"(?<=[.!?…।؟])(?<!\b\w\.)(?<!\b[A-Z][a-z]\.)[\"'”’)*_]*\s+(?![a-z])|(?<=[。！？])|\n")
-_LOWER_END = re.compile(r"(?<=[.!?])(?<!\b\w\.)[\"'”’)*_]*\s+|\n")
-BRACKETS = re.compile(r"\[[^\[\]\n]{1,200}\](?!\()")
-_HIGHLIGHT = re.compile(r"(\*{1,3})(?=[^\s*])[^*\n]{1,500}(?<=\S)\1|(?<!\w)(_{1,2})[^\s_][^_\n]{0,500}\2(?!\w)")
+MARKER = re.compile(r"^([ \t]*+)(?:([-*+•](?=[ \t])|・)|\d{1,3}(?:[.)](?=[ \t])|、))[ \t]*+(?=\S)", re.MULTILINE)
+RULE = re.compile(r"^[ \t]*+(?:[-*_=][ \t]*+){3,}+$", re.MULTILINE)
+TABLE_RULE = re.compile(r"^(?=.*\|)(?=.*-)[ |:-]++$", re.MULTILINE)
+HEADING = re.compile(r"[ \t]*+(?:#{1,6} ++(.+)|\*\*([^*\n]++)\*\*:?[ \t]*)")
+BLANK_LINE = re.compile(r"\n[ \t]*+\n")
+BRACKETS = re.compile(r"\[[^\[\]\n]{1,200}+\](?!\()")
+_CODE = re.compile(r"```.*?```", re.DOTALL)
+VERBATIM = re.compile(
+    r"```(?s:.*?)```|`[^`\n]++`|\]\([^()\s]++\)|(?:https?://|\bwww\.)[^\s\"<>]*[\w/]"
+    r"|(?<![\w.+-])[\w.+-]{1,64}+@[\w.-]*\w"
+)
+"""Code and addresses, whose case and marks are not the writer's to choose."""
+_CLOSERS = r"[\"'”’»)*_]*+"
+_ABBREVIATED = r"(?<!\b[^\W\dI]\.)(?<!\b[DMSJ][rst]\.)(?<!\bMrs\.)(?<!\bMme\.)(?<!\bProf\.)(?<!\bvs\.)"
+_SENTENCE_END = re.compile(
+    rf"(?<=[.!?…।؟]){_ABBREVIATED}(?<!\b\d\.)(?<!\b\d\d\.){_CLOSERS}\s++(?![a-z])|(?<=[。！？])|\n"
+    # After a number it may be an ordinal's stop, as in "am 3. März".
+    r"|(?<=\d\.)(?<!\b[a-z]m \d\.)(?<!\b[a-z]m \d\d\.)(?<!\bde[nmr] \d\.)(?<!\bde[nmr] \d\d\.) (?=[A-Z])"
+    r"|(?<=\b[ap]\.m\.) (?=[A-Z][a-z]*+(?<!day)\b)",
+)
+_LOWER_END = re.compile(rf"(?<=[.!?])(?<!\b[^\W\d]\.){_CLOSERS}\s+|\n")
+_HIGHLIGHT = re.compile(r"(\*{1,3})(?=[^\s*])[^*\n]++(?<=\S)\1|(?<!\w)(_{1,2})[^\s_][^_\n]*+\2(?!\w)")
+_STRAIGHT = str.maketrans("’‘“”„\u2010\u2011\u00a0", '\'\'"""-- ')
+_LONGEST_LABEL = 12
+
+
+def says_something(text: str) -> bool:
+    return any(map(str.isalnum, text))
 
 
 def words(text: str) -> list[str]:
-    return [piece for piece in _PIECE.findall(MARKER.sub("", text)) if any(map(str.isalnum, piece))]
+    return [piece for piece in _PIECE.findall(MARKER.sub("", text)) if says_something(piece)]
 
 
 def lines(text: str) -> list[str]:
     """Those that say something: no blank line, rule or heading."""
-    said = [line for line in text.splitlines() if any(map(str.isalnum, line))]
+    said = [line for line in text.splitlines() if says_something(line)]
     return [line for line in said if not HEADING.fullmatch(line)] or said
 
 
@@ -29,12 +50,24 @@ def sentences(text: str) -> list[str]:
     """A line of a list or a poem is one, but a greeting that ends in a comma runs on."""
     body = re.sub(r",[ \t]*\n", ", ", MARKER.sub("", "\n".join(lines(text))))
     ends = _LOWER_END if body.islower() else _SENTENCE_END
-    return [one for one in ends.split(body) if any(map(str.isalnum, one))]
+    return [one for one in ends.split(body) if says_something(one)]
 
 
 def paragraphs(text: str) -> list[str]:
-    blocks = [block.strip() for block in re.split(r"\n[ \t]*\n", _RULE.sub("", text))]
-    return [block for block in blocks if any(map(str.isalnum, block)) and not HEADING.fullmatch(block)]
+    blocks = [block.strip() for block in BLANK_LINE.split(RULE.sub("", text))]
+    return [block for block in blocks if says_something(block) and not HEADING.fullmatch(block)]
+
+
+def is_label(block: str) -> bool:
+    """Whether it is a few words that end no sentence, as a title, a greeting or a signature is."""
+    return len(words(block)) <= _LONGEST_LABEL and not block.rstrip("\"'”’)*_ ").endswith((*".!?…。！？",))
+
+
+def body(text: str) -> str:
+    """Without the subject, the greeting and the signature around it."""
+    blocks = paragraphs(text)
+    said = [place for place, block in enumerate(blocks) if not is_label(block) or MARKER.match(block)]
+    return "\n\n".join(blocks[said[0] : said[-1] + 1]) if said else text
 
 
 def parts(text: str, divider: str) -> list[str]:
@@ -42,17 +75,37 @@ def parts(text: str, divider: str) -> list[str]:
     return [part.strip() for part in text.split(divider)]
 
 
-def items(text: str) -> list[str]:
-    """The outermost entries of its lists. Where it has numbered headings, those are its entries."""
-    if headed := re.findall(r"^(?:#{1,6} +\**|\*\*)\d{1,3}[.):] .*", text, re.MULTILINE):
-        return headed
-    found = list(MARKER.finditer(_RULE.sub("", text)))
-    outer = [one for one in found if len(one[1]) == min(len(other[1]) for other in found[:50])]
+def _markers(text: str) -> list[re.Match[str]]:
+    return list(MARKER.finditer(RULE.sub("", _CODE.sub("", text))))
+
+
+def entries(text: str) -> list[str]:
+    """The outermost entries of its lists. Beside a numbered list, bullets are notes."""
+    found = _markers(text)
+    least = min((len(one[1]) for one in found), default=0)
+    outer = [one for one in found if len(one[1]) <= least + 1]
     return [one[0] for one in [one for one in outer if not one[2]] or outer]
 
 
+def items(text: str) -> list[str]:
+    """Its numbered headings, or else the entries of its lists."""
+    return re.findall(r"^(?:#{1,6} ++\**+|\*\*)\d{1,3}[.):]\** .*", text, re.MULTILINE) or entries(text)
+
+
+def rows(text: str) -> list[str]:
+    """Those of its tables, without their heads."""
+    tables = (one.strip().partition("\n\n")[0].splitlines() for one in TABLE_RULE.split(text)[1:])
+    return [row for table in tables for row in table if "|" in row]
+
+
+def headings(text: str) -> list[str]:
+    """Those of the level that has most."""
+    marks = re.findall(r"^#{1,6}(?= )|^\*\*", text, re.MULTILINE)
+    return max(([one for one in marks if one == level] for level in set(marks)), key=len, default=[])
+
+
 def bullets(text: str) -> list[str]:
-    return [one[0] for one in MARKER.finditer(_RULE.sub("", text)) if one[2]]
+    return [one[0] for one in _markers(text) if one[2]]
 
 
 def blanks(text: str) -> list[str]:
@@ -67,17 +120,31 @@ def capitals(text: str) -> list[str]:
     return [word for word in words(text) if word.isupper()]
 
 
+def pattern_of(used: str, *, whole: bool) -> str:
+    """Finds words in a `plain` text. Unless `whole`, the last may have an ending."""
+    used = plain(used).strip()
+    pattern = r"\s++".join(map(re.escape, used.split()))
+    if len(used) == 1 or _SPACELESS.search(used):
+        return pattern
+    before = r"(?<![^\W_])" if used[:1].isalnum() else ""
+    if used[-1:].isalnum() and (whole or used[-1].isdigit()):
+        return rf"{before}{pattern}(?![^\W_])"
+    is_short = len(used) <= 3 and used.isascii() and used.isalpha()  # "AI" is not used in "aim"
+    return before + pattern + r"(?=(?:e?s)?(?![^\W_]))" * is_short
+
+
 def uses(text: str, used: str, *, whole: bool = False) -> list[str]:
     """Each use of a word, in any case. A single character counts wherever it stands, and a plural unless `whole`."""
-    within = len(used) == 1 or _SPACELESS.search(used)
-    before = r"(?<![^\W_])" if used[:1].isalnum() and not within else ""
-    after = r"(?![^\W_])" if used[-1:].isalnum() and whole and not within else ""
-    return re.findall(before + r"\s+".join(map(re.escape, plain(used).split())) + after, plain(text), re.IGNORECASE)
+    return re.findall(pattern_of(used, whole=whole), plain(text), re.IGNORECASE)
 
 
 def plain(text: str) -> str:
-    """With straight quotation marks, which nobody tells from curly ones."""
-    return text.translate({ord("’"): "'", ord("‘"): "'", ord("“"): '"', ord("”"): '"'})
+    """With the quotation marks, hyphens and spaces of a keyboard, which nobody tells from the others."""
+    return text.translate(_STRAIGHT)
+
+
+def loosely(text: str) -> str:
+    return " ".join(plain(text).casefold().split())
 
 
 COUNTS: dict[str, tuple[Callable[[str], list[str]], str]] = {

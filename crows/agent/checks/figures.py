@@ -1,71 +1,55 @@
 """Whether the figures in a text are those that were computed."""
 
 import re
-from bisect import bisect_left
 from decimal import Decimal
 from itertools import combinations_with_replacement
 
-from crows.agent.checks.counting import BRACKETS, MARKER
-from crows.agent.checks.numbers import Number, find_numbers
-from crows.agent.checks.particulars import CLOCK
+from crows.agent.checks.counting import BRACKETS, MARKER, VERBATIM
+from crows.agent.checks.numbers import Number, Values, find_numbers, values_in
+from crows.agent.checks.particulars import without_dates_and_times
 
-_SMALL = 12
-"""Up to here a whole number is as likely a count of months, steps or people as a result."""
-_SCALES = tuple(map(Decimal, ("1", "0.01", "1000", "1000000", "1000000000")))  # 12%, 12k, 12 million
-_MOST_STEPS = 60
-_CODE = re.compile(r"```.*?```|\]\([^)\s]*\)|https?://\S+", re.DOTALL)
+_KNOWN_TO_ALL = {*range(13), 24, 52, 60, 100, 365, 1000}
+"""These are as likely a count of months, steps or minutes as a result."""
+_NO_FIGURE = re.compile(
+    r"^(?:#{1,6} )?\**+\d{1,3}[.)]\** |\b[A-Za-z]{1,2}\d[\d.]*+|\b\d++(?:st|nd|rd|th)\b"  # "## 14.", "Q3", "21st"
+    r"|(?<![\d.,$£€¥*])(?<![=$£€¥:] )(?:19|20)\d\d(?![\d%*]|[.,]\d| ?[$£€])",  # a year, unless set out as a result
+    re.MULTILINE,
+)
+_MOST_STATED, _MOST_STEPS = 60, 4
 
 
-class _Values:
-    def __init__(self, values: set[Decimal]) -> None:
-        self._sorted = sorted(values)
-
-    @classmethod
-    def of(cls, text: str) -> "_Values":
-        return cls({reading for one in find_numbers(text) for reading in one.readings})
-
-    def hold(self, number: Number) -> bool:
-        """Whether one of them rounds to this number, at any usual scale."""
-        for scale in _SCALES:
-            for reading in number.readings:
-                place = bisect_left(self._sorted, reading * scale)
-                if any(number.is_rounding_of(near / scale) for near in self._sorted[max(0, place - 1) : place + 1]):
-                    return True
-        return False
+def _prose(text: str) -> str:
+    """What is in `backticks` is often the figure itself."""
+    return MARKER.sub("", VERBATIM.sub(lambda one: one[0] if re.match("`[^`]", one[0]) else ";", text))
 
 
 def stated_figures(text: str) -> list[Number]:
-    return find_numbers(CLOCK.sub("", BRACKETS.sub("", MARKER.sub("", _CODE.sub("", text)))))
+    return find_numbers(_NO_FIGURE.sub(";", without_dates_and_times(BRACKETS.sub(";", _prose(text)))))
 
 
 def find_uncomputed(text: str, computed: str, sources: str) -> list[Number]:
     """The figures that were neither given nor computed, nor follow in one step from those stated beside them."""
-    known, figures = _Values.of(f"{computed}\n{sources}"), stated_figures(text)
-    sound = {one.value for one in figures if _is_small(one) or known.hold(one)}
-    doubtful = [one for one in figures if one.value not in sound]
-    if len(sound) > _MOST_STEPS:
-        return doubtful
-    wrong = []
-    for figure in doubtful:
-        if len(sound) <= _MOST_STEPS and any(map(figure.is_rounding_of, _one_step_from(sound))):
-            sound.add(figure.value)
-        else:
-            wrong.append(figure)
-    return wrong
+    figures = stated_figures(text)
+    doubtful = {one.text: one for one in figures if one.value not in _KNOWN_TO_ALL}
+    known = Values(values_in(f"{computed}\n{sources}") if doubtful else ())
+    for _ in range(_MOST_STEPS + 1):
+        if not (left := {said: one for said, one in doubtful.items() if not known.hold(one)}):
+            return []
+        doubtful = left
+        sound = {value for one in figures if one.text not in doubtful for value in (one.value, one.value * one.scale)}
+        known = Values(_one_step_from(sound) if len(sound) <= _MOST_STATED else ())
+    return [one for one in figures if one.text in doubtful]
 
 
 def gives_any(text: str, computed: str) -> bool:
     """Whether a text gives a figure that was computed. True too where what was computed is no number."""
-    results = _Values.of(computed)
-    return not find_numbers(computed) or any(map(results.hold, find_numbers(text)))
-
-
-def _is_small(number: Number) -> bool:
-    return number.text.isdigit() and (number.value <= _SMALL or number.value == 100)
+    results = values_in(computed)
+    return not results or any(map(Values(results).hold, find_numbers(MARKER.sub("", text))))
 
 
 def _one_step_from(values: set[Decimal]) -> set[Decimal]:
-    steps = set()
+    """Beside the exact figure, "about 12,300" is one too."""
+    steps = {one.scaleb(n - one.adjusted()).to_integral().scaleb(one.adjusted() - n) for one in values for n in (1, 2)}
     for low, high in combinations_with_replacement(sorted(filter(None, values)), 2):
-        steps |= {high + low, high - low, high * low, high / low, high * low / 100, 100 * low / high}
+        steps |= {high + low, high - low, high * low, high / low, low / high}
     return steps

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from datetime import date
 
 from crows.agent.checks import counting
-from crows.agent.checks.counting import COUNTS, HEADING, plain, uses
+from crows.agent.checks.counting import COUNTS, HEADING, VERBATIM, loosely, says_something, uses
 from crows.agent.checks.figures import find_uncomputed, gives_any
 from crows.agent.checks.numbers import show
 from crows.agent.checks.particulars import find_unsourced
@@ -18,11 +18,11 @@ from crows.wording import count, join, shorten
 
 ABOUT = 0.2
 """How far off "about" may be."""
-VERBATIM = re.compile(r"```.*?```|`[^`\n]+`|https?://\S+|(?<![\w.+-])[\w.+-]{1,64}@[\w.-]+", re.DOTALL)
-"""Code and addresses, whose case and marks are not the writer's to choose."""
 FENCED = re.compile(r"```[\w-]*[ \t]*\n(.*?)\n?```", re.DOTALL)
-TABLE_RULE = re.compile(r"^(?=.*\|)(?=.*--)[ |:-]+$", re.MULTILINE)
-_ENOUGH_TO_TELL = 40
+TABLE_RULE = counting.TABLE_RULE
+_ENOUGH_TO_TELL = 32
+_NEAR = 0.12
+"""How close to the likeliest language's score a neighbour's is, as Norwegian's is to Danish."""
 _MOST_NAMED = 6
 
 Finding = tuple[bool, str, float]
@@ -45,7 +45,7 @@ class Grounds:
 
 def measure(check: Check, text: str, grounds: Grounds) -> Measure | None:
     """None where this check cannot be run here, or cannot tell."""
-    if (finding := _find(check, text, grounds)) is None:
+    if (finding := _find(check, text.replace("\r\n", "\n"), grounds)) is None:
         return None
     passed, found, miss = finding
     what = describe(check)
@@ -54,13 +54,14 @@ def measure(check: Check, text: str, grounds: Grounds) -> Measure | None:
 
 def bounds(check: Check) -> tuple[float, float]:
     number, step = check.number, 0.001 if check.kind == "total" else 1
+    slack = max(number * ABOUT, step)
     return {
         "exactly": (number, number),
         "at least": (number, float("inf")),
         "over": (number + step, float("inf")),
         "at most": (0, number),
         "under": (0, number - step),
-        "about": (number * (1 - ABOUT), number * (1 + ABOUT)),
+        "about": (max(number - slack, min(number, step)), number + slack),
     }[check.compare]
 
 
@@ -76,10 +77,18 @@ def _either(passed: object, fault: str, evidence: str = "") -> Finding:
     return (True, evidence, 0) if passed else (False, fault, 1)
 
 
-def count_of(check: Check, text: str) -> int:
-    if check.kind == "uses":
-        return len(uses(text, check.text))
-    return len(counting.parts(text, check.text) if check.kind == "parts" else COUNTS[check.kind][0](text))
+def _counts(check: Check, text: str) -> list[int]:
+    """Each way in which a reader might count, the plainest first."""
+    if check.kind in ("uses", "parts"):
+        return [len((uses if check.kind == "uses" else counting.parts)(text, check.text))]
+    counted = COUNTS[check.kind][0]
+    counts = [len(counted(text))]
+    if check.kind in ("sentences", "paragraphs"):
+        counts.append(len(counted(counting.body(text))))
+    elif check.kind == "items":
+        others = [len(other(text)) for other in (counting.entries, counting.rows, counting.headings)]
+        counts = [counts[0] or max(others), *(n for n in others if n == check.number and check.compare == "exactly")]
+    return counts
 
 
 def _find(check: Check, text: str, grounds: Grounds) -> Finding | None:
@@ -87,8 +96,8 @@ def _find(check: Check, text: str, grounds: Grounds) -> Finding | None:
     if check.kind == "parts" and not all(counting.parts(text, given)):
         return _either(False, f"it has a {given} with nothing on one side")
     if check.kind in (*COUNTS, "uses", "parts"):
-        said = amount(check, number := count_of(check, text))
-        return _weigh(check, number, said, f"it has {said}")
+        findings = [_weigh(check, n, amount(check, n), f"it has {amount(check, n)}") for n in _counts(check, text)]
+        return next((finding for finding in findings if finding[0]), findings[0])
     match check.kind:
         case "minutes":
             return _find_minutes(check, text)
@@ -107,8 +116,7 @@ def _find(check: Check, text: str, grounds: Grounds) -> Finding | None:
         case "ends":
             return _either(closes_with(whole, given), f'it ends "…{whole[-40:]}", not "{shorten(given)}"')
         case "wrapped":
-            opening, closing = marks_of(given)
-            return _either(whole.startswith(opening) and whole[1:].endswith(closing), f"it is not {describe(check)}")
+            return _either(is_wrapped(whole, given), f"it is not {describe(check)}")
         case "title":
             return _either(has_title(whole, given), f"it lacks {describe(check)}")
         case "case":
@@ -132,32 +140,35 @@ def _find(check: Check, text: str, grounds: Grounds) -> Finding | None:
     return None
 
 
-def _loosely(text: str) -> str:
-    return " ".join(plain(text).lower().split())
-
-
 def opens_with(text: str, opening: str) -> bool:
-    return any(_loosely(one).startswith(_loosely(opening)) for one in (text, text.lstrip('"*#_ ')))
+    pattern = counting.pattern_of(loosely(opening), whole=True)
+    return any(re.match(pattern, loosely(one)) for one in (text, re.sub(r"[*_]", "", text).lstrip('"“#> ')))
 
 
 def closes_with(text: str, ending: str) -> bool:
     """A full stop may follow words that were given without one."""
     inner = text.removesuffix('"')
-    return any(
-        _loosely(one).endswith(_loosely(ending)) for one in (text, inner, inner.rstrip(".!") * ending[-1].isalnum())
-    )
+    endings = (text, inner, inner.rstrip(".!。") if ending[-1:].isalnum() else inner)
+    return any(loosely(one).endswith(loosely(ending)) for one in endings)
+
+
+def is_wrapped(text: str, marks: str) -> bool:
+    opening, closing = marks_of(marks)
+    return text.startswith(opening) and text.removeprefix(opening).endswith(closing)
 
 
 def has_title(text: str, marks: str) -> bool:
-    if not marks:
-        return bool(HEADING.fullmatch(text.partition("\n")[0]))
-    opening, closing = map(re.escape, marks_of(marks))
-    return bool(re.search(rf"{opening}[^\n]{{0,200}}\w[^\n]{{0,200}}{closing}", text))
+    if marks:
+        opening, closing = marks_of(marks)
+        return any(says_something(line.partition(opening)[2].rpartition(closing)[0]) for line in text.splitlines())
+    first, _, rest = text.partition("\n")
+    is_set_apart = rest.startswith(("\n", "==", "--")) and counting.is_label(first) and not first.endswith((",", ":"))
+    return bool(HEADING.fullmatch(first)) or (is_set_apart and not counting.MARKER.match(first))
 
 
 def is_json(text: str) -> bool:
     try:
-        return isinstance(json.loads(text), dict | list)
+        return isinstance(json.loads(text, parse_constant=int), dict | list)
     except (ValueError, RecursionError):
         return False
 
@@ -187,12 +198,13 @@ def _find_language(code: str, text: str) -> Finding | None:
     import py3langid
 
     prose = VERBATIM.sub("", text).lower()[:5000]
-    ranked = [language for language, _ in py3langid.rank(prose)]
-    if code not in ranked or len(prose.encode()) < _ENOUGH_TO_TELL:
+    if len("".join(filter(str.isalpha, prose)).encode()) < _ENOUGH_TO_TELL:
         return None
-    if ranked[0] != code and code in ranked[:3]:  # a near neighbour, as Norwegian is of Danish
+    scores = dict(py3langid.rank(prose))
+    likeliest = next(iter(scores))
+    if code != likeliest and (code not in scores or scores[code] > scores[likeliest] * (1 + _NEAR)):
         return None
-    return _either(ranked[0] == code, f"it reads as {name_language(ranked[0])}, not {name_language(code)}")
+    return _either(likeliest == code, f"it reads as {name_language(likeliest)}, not {name_language(code)}")
 
 
 def _find_figures(text: str, grounds: Grounds) -> Finding:

@@ -93,6 +93,10 @@ def _dates(text: str) -> Iterator[tuple[re.Match[str], set[tuple[int, int]]]]:
         yield one, {(first, second), (second, first)}
 
 
+def without_dates_and_times(text: str) -> str:
+    return CLOCK.sub(";", _IN_FIGURES.sub(";", _calendar().date.sub(";", text)))
+
+
 def _weekdays(days: set[tuple[int, int]], years: set[int], today: date) -> set[int]:
     """On which weekdays these dates next fall, or fall in these years."""
     found = set()
