@@ -14,7 +14,10 @@ from crows.events.checks import CheckKind
 _NUMERALS = "zero one two three four five six seven eight nine ten eleven twelve".split()  # noqa: SIM905
 _SPELLED = {name: n for n, name in enumerate(_NUMERALS)} | {"once": 1, "twice": 2, "fifteen": 15, "twenty": 20}
 _NUMBER = rf"(?<![\w.,])(?:\d{{1,12}}(?:[.,]\d{{1,3}}){{0,4}}|{'|'.join(_SPELLED)})(?![^\W_])"
-_QUOTED = re.compile(r"[\"“]([^\"”]{2,300})[\"”]|(?<!\w)['‘](.{2,300}?)['’](?!\w)|: +([^:]{2,300})$")
+_QUOTED = re.compile(r"[\"“]([^\"”]{1,300})[\"”]|(?<!\w)['‘](.{1,300}?)['’](?!\w)|: +([^:]{2,300})$")
+_LISTED = re.compile(
+    r"\b(?:(?:[Tt]he|these) (?:key)?(?:words?|letters?|terms?)|keywords?|[Mm]ention(?! the)|say(?! the| any)):? ([\w-]+(?:(?:,? (?:and|or) |, )[\w-]+)*)"
+)
 
 
 @dataclass(frozen=True)
@@ -41,9 +44,9 @@ COUNTS = {
     "total_minutes": Rule("minutes", "min|hour", is_unit=True),
     "total_money": Rule("total", "budget"),
 }
-TIMES_USED = "times_used"
+TIMES_USED, TIMES = "times_used", Rule("uses", r"times\b|once|twice")
 FLAGS = {
-    "no_commas": Rule("lacks", "comma", ","),
+    "no_commas": Rule("lacks", r"commas?\b", ","),
     "all_lowercase": Rule("case", "lower|upper|capital", "lower"),
     "all_capitals": Rule("case", "capital|caps|upper", "upper"),
     "json": Rule("format", "json", "json"),
@@ -54,7 +57,10 @@ FLAGS = {
     "personal_message": Rule("facts", "e?-?mail|invit|letter (to|for)|notice|note|message|announce"),
 }
 TEXTS = {"must_include": Rule("has"), "must_avoid": Rule("lacks")}
-PHRASES = {"starts_with": Rule("starts"), "ends_with": Rule("ends")}
+PHRASES = {
+    "starts_with": Rule("starts", "start|begin|open"),
+    "ends_with": Rule("ends", r"end(s|ing)?\b|finish|last|clos"),
+}
 LANGUAGE = "language"
 NAMES = (*COUNTS, TIMES_USED, *TEXTS, *PHRASES, LANGUAGE, *FLAGS)
 
@@ -80,12 +86,23 @@ def _value(number: str) -> float:
 
 
 def phrases_in(sentence: str) -> list[str]:
-    """What it sets apart, in quotation marks or after a colon."""
-    return [phrase.strip(' "“”') for one in _QUOTED.finditer(sentence) if (phrase := one[1] or one[2] or one[3])]
+    """The phrases that it sets apart, in quotation marks or after a colon."""
+    phrases = ((one[1] or one[2] or one[3]).strip(' "“”') for one in _QUOTED.finditer(sentence))
+    return [phrase for phrase in phrases if len(phrase.split()) > 2 and phrase[0].isalnum()]
+
+
+def words_in(sentence: str) -> list[str]:
+    """What it speaks of as words: short quotations, abbreviations, and whatever follows "word" or "letter"."""
+    found = [phrase for one in _QUOTED.finditer(sentence) if (phrase := one[1] or one[2]) and len(phrase.split()) < 5]
+    for listed in () if found else _LISTED.findall(sentence):
+        found += re.split(r",? (?:and|or) |, ", listed)
+    found = [re.sub(r" [NX]$", "", one) for one in found if any(map(str.isalnum, one)) and "://" not in one]
+    return list(dict.fromkeys([*found, *re.findall(r"\b(?:[A-Z]\.)+[A-Z]\b\.?", sentence)]))
 
 
 def languages_in(sentence: str) -> dict[str, str]:
-    return {word: _languages()[word] for word in re.findall(r"\w+", sentence) if word in _languages()}
+    named = (one or other for one, other in re.findall(r"\b(?:in|into|using|only) ([A-Z]\w+)|(\w+) language", sentence))
+    return {name: _languages()[name] for name in named if name in _languages()}
 
 
 @cache

@@ -21,7 +21,7 @@ _COMPARE |= {"less than": "under", "more than": "over"}
 _QUOTE_OR_END = re.compile(r'"[^"\n]{1,400}"|\b\w\.(?:\w\.)+|[.!?](?= +["A-Z])|\n')
 _DIVIDER = re.compile(r"(?<![^\s(:\"'])([*=_~#-])\1{2,}(?![\w*])")
 _MARKS = re.compile(r"(([<(\[{])\2)[^\n]{0,60}?(([>)\]}])\4)")
-_FIRST, _LAST, _LONGEST, _LONGEST_WORDS, _PLAIN = 4, 4, 400, 4, 14
+_FIRST, _LAST, _LONGEST = 4, 4, 400
 
 
 def _rule(name: str, *more: object, text: str = "") -> Row:
@@ -64,8 +64,6 @@ async def draw_rows(ctx: JobContext, crow: Harness, task: str) -> list[Row]:
     """The rows that a large model would give. What a long task demands stands before or after its material."""
     said = [one for one in _sentences(task) if len(one.split()) > 1]
     rows: dict[tuple[str, str, str], Row] = {}
-    if said and len(_offered(said[0])) == 1 and len(said[0].split()) <= _PLAIN and "word" not in said[0]:
-        del said[0]  # it only says what to write, so a plain item costs no call
     for sentence in dict.fromkeys([*said[:_FIRST], *said[-_LAST:]]):
         for row in filter(None, (_as_row(one, sentence, task) for one in await _ask(ctx, crow, sentence[-_LONGEST:]))):
             side = {"at least": "least", "over": "least", "at most": "most", "under": "most"}.get(
@@ -87,7 +85,9 @@ async def _ask(ctx: JobContext, crow: Harness, sentence: str) -> list[Row]:
     def read(given: Row) -> list[Row]:
         return [one for one in given.get("rules", ()) if isinstance(one, dict) and one.get("rule") in rules.NAMES]
 
-    form = Form("rules", "", {"rules": field("array", items={"anyOf": _offered(sentence)}, maxItems=6)}, read)
+    if not (offered := _offered(sentence)):
+        return []
+    form = Form("rules", "", {"rules": field("array", items={"anyOf": offered}, maxItems=6)}, read)
     values = {"sentence": sentence, "rules": rules.NAMES}
     turn = Turn(at_temperature(crow, 0), "agent/checks/rules.j2", values, [form], "triage", _EXAMPLES, max_tokens=300)
     with suppress(Unusable):
@@ -104,13 +104,14 @@ def _offered(sentence: str) -> list[Schema]:
         return [record({"rule": one_of(names), "text": one_of(texts)})] if texts else []
 
     offered = [one for name, rule in rules.COUNTS.items() for one in counted(name, rules.numbers_for(rule, sentence))]
-    offered += counted(rules.TIMES_USED, rules.numbers_in(sentence), text=field("string"))
-    offered += chosen([*rules.PHRASES], rules.phrases_in(sentence)) + chosen(
-        [rules.LANGUAGE], [*rules.languages_in(sentence)]
-    )
-    if flags := [name for name, rule in rules.FLAGS.items() if rules.names(rule, sentence)]:
-        offered.append(record({"rule": one_of(flags)}))
-    return [*offered, record({"rule": one_of(rules.TEXTS), "text": field("string")})]
+    if (words := rules.words_in(sentence)) and rules.names(rules.TIMES, sentence):
+        offered += counted(rules.TIMES_USED, rules.numbers_in(sentence), text=one_of(words))
+    phrases = {name: rules.phrases_in(sentence) for name, rule in rules.PHRASES.items() if rules.names(rule, sentence)}
+    offered += [one for name in phrases for one in chosen([name], phrases[name])]
+    offered += chosen(["must_avoid"] if rules.names(rules.TIMES, sentence) else [*rules.TEXTS], words)
+    offered += chosen([rules.LANGUAGE], [*rules.languages_in(sentence)])
+    flags = [name for name, rule in rules.FLAGS.items() if rules.names(rule, sentence)]
+    return offered + [record({"rule": one_of(flags)})] * bool(flags)
 
 
 def _as_row(given: Row, sentence: str, task: str) -> Row | None:
@@ -121,6 +122,8 @@ def _as_row(given: Row, sentence: str, task: str) -> Row | None:
         "compare": _COMPARE.get(given.get("is", ""), "exactly"),
         "number": given.get("n"),
     }
+    if name == "part_count" and rules.names(rules.COUNTS["highlight_count"], sentence):
+        return None  # it counts the parts to be stressed
     if name in rules.COUNTS:
         kind, divider = rules.COUNTS[name].kind, _DIVIDER.search(task)
         if kind in ("paragraphs", "parts") and divider:
@@ -138,12 +141,7 @@ def _as_row(given: Row, sentence: str, task: str) -> Row | None:
         return row | {"kind": "language", "text": rules.languages_in(sentence).get(text, "")}
     if name in rules.PHRASES:
         return row | {"kind": rules.PHRASES[name].kind, "text": text}
-    is_words = len(text.split()) <= _LONGEST_WORDS and text.lower() in sentence.lower() and not _DIVIDER.match(text)
-    return (
-        row | {"kind": "uses" if name == rules.TIMES_USED else rules.TEXTS[name].kind, "text": text}
-        if is_words
-        else None
-    )
+    return row | {"kind": "uses" if name == rules.TIMES_USED else rules.TEXTS[name].kind, "text": text}
 
 
 def _request_in(task: str, sentence: str) -> str:
