@@ -151,7 +151,7 @@ def _read_json(fields: dict[str, Any], only_form: str = "") -> tuple[str, dict[s
 def _fill(name: str, fields: dict[str, Any], question: Question, forms: Sequence[Form[T]]) -> T:
     form = next((form for form in forms if form.name == name.strip()), None)
     if form is None:
-        raise ValueError(f"it must be one of {', '.join(form.name for form in forms)}")
+        raise ValueError(f"it must be one of {', '.join(form.name for form in forms if form.listed)}")
     given = {key: value for key, value in fields.items() if key in form.fields and value is not None}
     for key, value in given.items():
         if isinstance(value, str) and "enum" in form.fields[key]:
