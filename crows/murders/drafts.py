@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from crows.agent.checks.running import badness, failures, tell_failures
+from crows.agent.deeds import is_deed
 from crows.agent.handing_back import files_made
 from crows.agent.tools.actions import recent_record
 from crows.domain.flock import roster
@@ -20,9 +21,8 @@ def take_draft(tx: Tx, item: Item, draft: Measured) -> None:
     kept = [] if files_made(record) else [item.best] * bool(item.best)
     best = min([draft, *filter(None, kept)], key=lambda one: badness(one.measures))
     # An author that stands by its draft appeals to the reviewer, and what has gone out cannot be written again.
-    is_final = (item.drafts and draft.result == item.result and not files_made(record)) or any(
-        done.effect == "outward" and done.deed != "read" for done in record
-    )
+    stands_by = item.drafts and draft.result == item.result and not files_made(record)
+    is_final = stands_by or any(map(is_deed, record))
     if not is_final and may_go_back(tx, item, draft.measures):
         tx.update(item, best=best, **dict(draft))
         send_back_measured(tx, item, draft.measures)

@@ -4,7 +4,7 @@ from typing import Any
 
 from crows.agent.checks.drawing import CHECKS, read_checks
 from crows.agent.context import JobContext, Unusable
-from crows.agent.deeds import ASKED_DEEDS, read_deeds
+from crows.agent.deeds import ASKED_DEEDS, join_readings, read_deeds
 from crows.agent.turn import Turn, run_turn
 from crows.domain.flock import roster
 from crows.domain.items.item import Item, TodoList
@@ -21,7 +21,7 @@ from crows.murders.claim import proceed
 async def draw_checks(ctx: JobContext, brief: DrawChecks) -> ChecksDrawn:
     db, item, triager = ctx.db, ctx.db.get(Item, ctx.job.item), roster.first(ctx.db, "triager")
     todo, memories = db.get(TodoList, item.list), await ctx.roost.facts(item.nest, item.title, triager.context)
-    demands = "\n".join([task_text(db, item), todo.context, *(memory.text for memory in memories)])
+    demands = "\n".join([task_text(db, item), todo.title, todo.context, *(memory.text for memory in memories)])
 
     def read(given: dict[str, Any]) -> ChecksDrawn:
         deeds = read_deeds(given["deeds"]) if "deeds" in given else None
@@ -40,5 +40,8 @@ async def draw_checks(ctx: JobContext, brief: DrawChecks) -> ChecksDrawn:
 
 def take_checks(tx: Tx, event: ChecksDrawn) -> None:
     item = tx.get(Item, tx.get(Job, event.job).item)
-    tx.update(item, checks=event.checks, checks_due=False, deeds=item.deeds if event.deeds is None else event.deeds)
+    # Only a person can take back a deed that triage saw.
+    may_drop = event.deeds is not None and any(step.kind == "person" for step in trail(tx, item))
+    deeds = join_readings(() if may_drop else item.deeds, event.deeds or ())
+    tx.update(item, checks=event.checks, checks_due=False, best=None, deeds=deeds)
     proceed(tx, item)

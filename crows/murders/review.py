@@ -2,7 +2,7 @@
 
 from crows.agent.approvals.choice import Choice, put_choice
 from crows.agent.checks.wording import describe
-from crows.agent.deeds import in_order
+from crows.agent.deeds import is_deed, join_readings
 from crows.agent.tools.actions import open_action, recent_record
 from crows.domain.flock import roster
 from crows.domain.items.item import Item, TodoList, enter
@@ -24,7 +24,7 @@ def apply_verdict(tx: Tx, event: Reviewed) -> None:
     action = open_action(tx, item)
     measures = [one for one in item.measures if one.passed or one.what not in event.unfair] + [*event.judged]
     checks = tuple(check for check in item.checks if describe(check) not in event.unfair)
-    deeds = in_order(item.deeds, event.deeds)
+    deeds = join_readings(item.deeds, event.deeds)
     tx.update(
         item, unreviewed=False, checks=checks, measures=tuple({one.what: one for one in measures}.values()), deeds=deeds
     )
@@ -63,7 +63,7 @@ def send_back(tx: Tx, item: Item, reviewer: str, feedback: str) -> None:
     """Send rejected work back to its author, or to the person once the reviews are used up."""
     feedback = excerpt(feedback, _LONGEST_NOTE)
     # Sending back the account of something that has already happened would invite doing it again.
-    acted = open_action(tx, item) is None and any(action.effect == "outward" for action in recent_record(tx, item))
+    acted = open_action(tx, item) is None and any(map(is_deed, recent_record(tx, item)))
     drop_action(tx, item)
     add_step(tx, item, "feedback", reviewer, feedback)
     tx.update(item, failed_reviews=item.failed_reviews + 1)

@@ -14,6 +14,7 @@ from crows.agent.handing_back import files_made
 from crows.agent.history import read_pictures, tool_calls_in
 from crows.agent.moves import LEFT_FOR_PERSON, optional, required, use_tool
 from crows.agent.roost.memory import memories_numbered
+from crows.agent.tools.access import is_from_server
 from crows.agent.tools.actions import Action, tool_record, waiting_calls
 from crows.agent.turn import Turn, model_for, run_turn
 from crows.domain.flock import roster
@@ -52,7 +53,8 @@ async def review(ctx: JobContext, brief: ReviewTurn) -> Reviewed | Probed:
     blind = model_for(ctx, roster.named(db, item.owner)).profile.pictures is False or any(
         one.file.unseen for one in showing.files
     )
-    ran, points = tool_record(db, item), [check for check in item.checks if check.kind == "judge"]
+    is_along_the_way = action is not None and (action.more_to_do or is_from_server(db, action.tool))
+    ran, points = tool_record(db, item), [one for one in item.checks if one.kind == "judge" and not is_along_the_way]
     probed = sum(1 for _ in takewhile(lambda step: step.kind in ("checked", "picture"), reversed(steps)))
     tools = [] if action or probed >= _MOST_PROBES else _tool_forms(ctx, item, ran, bool(showing.files))
     tool = ctx.toolbox.get(action.tool) if action and not action.deed else None
@@ -148,7 +150,7 @@ async def _take_turn(
 
 def _read_points(given: dict[str, Any], points: Sequence[Check]) -> list[Measure]:
     """A point that is met leaves no evidence, since only a reader vouches for it."""
-    rows = [row for row in given.get("points", ()) if isinstance(row, dict) and isinstance(row.get("met"), bool)]
+    rows = [row for row in given.get("points") or () if isinstance(row, dict) and isinstance(row.get("met"), bool)]
     return [
         Measure(what=describe(point), passed=row["met"], found="" if row["met"] else f"{describe(point)}: {why}")
         for number, point in enumerate(points, 1)

@@ -82,13 +82,12 @@ class Proof:
             return text, ""
         return blank_out(text, found), join([*dict.fromkeys(f'"{one.text}"' for one in found)][:_MOST_NAMED], "or")
 
-    def _can_tell(self, text: str) -> bool:
-        has_pictures = any(file.pictures for file in self.scene.conversation.files)
-        return bool(self.scene.asked) and any(map(str.isdigit, text)) and not has_pictures
+    def _can_tell(self) -> bool:
+        return bool(self.scene.asked) and not any(file.pictures for file in self.scene.conversation.files)
 
     async def find_fault(self, text: str) -> str:
         fault = ""
-        if self._can_tell(text):
+        if self._can_tell():
             if figures := await self._uncomputed(text, grounds := self._grounds()):
                 fault = f"{figures} did not come from run_python. Work out each figure there"
             elif named := (await self._blanked(text, grounds))[1]:
@@ -98,10 +97,12 @@ class Proof:
 
     async def settle(self, text: str, fault: str) -> tuple[str, str]:
         """The last draft, with blanks for what was made up, and what the person has to know of it."""
-        undone = tell_undone(find_undone(opening_deed(self.scene.asked), self.record))
+        own = tool_record(self.ctx.db, self.scene.talk) if self.scene.talk else []
+        undone = tell_undone(find_undone(opening_deed(self.scene.asked), own, [done.tool for done in own]))
         if fault == FAULTS["deed"]:
-            return text, undone or (f"All that was carried out: {self.done}" if self.done else _NO_DEED)
-        if not fault:
+            undone = undone or (f"All that was carried out: {self.done}" if self.done else _NO_DEED)
+        if not fault or not self._can_tell():
             return text, undone
         figures = await self._uncomputed(text, grounds := self._grounds())
-        return (await self._blanked(text, grounds))[0], f"Not computed: {figures}" if figures else undone
+        cautions = [figures and f"Not computed: {figures}", undone]
+        return (await self._blanked(text, grounds))[0], " · ".join(filter(None, cautions))
