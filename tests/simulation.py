@@ -33,16 +33,24 @@ BOUNDARIES = [
     (kind, committed)
     for kind in (
         *("started", "handed", "said", "pressed", "commanded", "triaged", "moved", "reviewed", "answered"),
+        *("checks_drawn", "probed"),
         *("model_called", "job_begun", "tool_ran", "job_failed", "post_delivered", "deadline_passed"),
     )
     for committed in (False, True)
 ]
-WORDS = re.compile(r"Words number \d+\.")
+WORDS = re.compile(r"(?i)words number (\d+)\.")
+MAIL, INVITE, PLAN = "mail Sam in at most 6 words", "write the invite: at most 6 words, lower case", "plan the week"
+SHORT = {"quote": "at most 6 words", "kind": "words", "compare": "at most", "number": 6}
+CHECKS = {MAIL: [SHORT], INVITE: [SHORT, {"quote": "lower case", "kind": "case", "text": "lower"}], PLAN: []}
 
 
 async def dawdle(dice):
     for _ in range(dice.randrange(6)):
         await asyncio.sleep(0)
+
+
+def is_result(view):
+    return isinstance(view, Note) and view.footer.startswith(("✅", "📝"))
 
 
 class Reviews:
@@ -60,7 +68,7 @@ class Reviews:
     def see(self, view):
         if isinstance(view, Card):
             self._note("card", view.details)
-        elif isinstance(view, Note) and re.search("Done|Drafted|checked by", view.footer):
+        elif is_result(view):
             self._note("result", view.text)
 
     def _note(self, kind, text):
@@ -74,6 +82,25 @@ class Reviews:
         for result in finished:
             words = set(WORDS.findall(result))
             assert words and words <= self.passed, f"finished without having passed a review: {result}"
+
+
+class Proof:
+    """Why each text may get no tick, by what the model was shown and said. The product's measures are not trusted."""
+
+    def __init__(self):
+        self.too_long, self.unproven, self.to_mend = set(), set(), set()
+        self.met = Counter()  # what the runs came across
+
+    def check(self, ticked, unticked):
+        """Each holds the texts of results, with and without a tick."""
+        for text in ticked:
+            words = set(WORDS.findall(text))
+            assert not words & self.too_long, f"done with a failed check: {text}"
+            assert not words & self.unproven, f"done with a deed that has no record: {text}"
+            assert not (words & self.to_mend and "Words" in text), f"done with a check that was not mended: {text}"
+            self.met.update(["ticked"] + ["mended"] * len(words & self.to_mend))
+        for words in (words for text in unticked for words in WORDS.findall(text)):
+            self.met.update(["failed"] * (words in self.too_long) + ["unproven"] * (words in self.unproven))
 
 
 class Platform:
@@ -119,14 +146,18 @@ class World:
     def __init__(self, home, seed):
         (home / "crows.toml").write_text(SETTINGS)
         self.home, self.dice, self.clock = home, random.Random(seed), MovedClock()
-        self.reviews, self.objections = Reviews(), []
+        self.reviews, self.proof, self.objections = Reviews(), Proof(), []
         self.platform, self.script = Platform(self.dice, self.reviews), answers.ModelServer()
-        self.script.sortings = {1: {"owner": "Quill", "tool": "send_mail"}, 3: {"needs": [self.dice.choice([1, 2])]}}
+        self.deeds = {MAIL: [], INVITE: [], PLAN: self.dice.choice([[], [], ["book"]])}  # the mail's is its first word
+        sortings = {n: {"checks": CHECKS[task], "deeds": self.deeds[task]} for n, task in enumerate(CHECKS, 1)}
+        sortings[1] |= {"owner": "Quill", "tool": self.dice.choice(["send_mail", "none"])}
+        sortings[3] |= {"needs": [self.dice.choice([1, 2])]}
+        self.script.sortings, self.wordiness = sortings, self.dice.choice([0.1, 0.4, 0.9])
         self.clock.time, self.numbers, self.most_claims = 1_800_000_000, itertools.count(), 0
         self.mails, self.killed_at, self.seen = [], [], []
         self.kills = [BOUNDARIES[seed % len(BOUNDARIES)], *self.dice.sample(BOUNDARIES, 2)]
         self.unacknowledged = [self.gesture(Commanded, text="nest grant send_mail")]
-        self.unacknowledged.append(self.gesture(Handed, text="- mail Sam\n- write the invite\n- plan the week"))
+        self.unacknowledged.append(self.gesture(Handed, text="\n".join(f"- {task}" for task in CHECKS)))
         self.whims = [*self.dice.sample(["stop", "mention", "revise", "cancel", "retry", "stranger"], 3), "wait"]
         self.dice.shuffle(self.whims)
 
@@ -250,16 +281,45 @@ class World:
 
     def _move(self, call):
         """Every text is new, so one that is posted twice shows."""
-        words, luck = f"Words number {next(self.numbers)}.", self.dice.random()
-        if "send_mail" in call.forms and call.task == "mail Sam":
-            return answers.send_mail("sam@example.com", body=words)
+        number, luck = str(next(self.numbers)), self.dice.random()
+        words = f"Words number {number}."
+        if "checks" in call.forms:
+            return answers.Move("checks", {"checks": CHECKS[call.task], "deeds": self.deeds[call.task]})
         if "hand_off" in call.forms and luck < 0.15:
             return answers.hand_off("Jackdaw", words)
         if "deliver" in call.forms:
-            return answers.deliver(words)
+            return self._work(call, number, words)
         if "verdict" in call.forms and luck < 0.18:
             return answers.verdict("needs_changes" if luck < 0.15 else "needs_decision", words)
+        if "verdict" in call.forms and "wants to use" not in call.prompt and luck > 0.7:
+            return answers.use_tool("list_files")
+        if "verdict" in call.forms:
+            return self._pass(call)
         return answers.say(words) if "say" in call.forms else self.script._make_up(call)
+
+    def _work(self, call, number, words):
+        demands = "".join(re.findall("will be checked for: (.*)", call.prompt))
+        if "at most 6 words" in demands and self.dice.random() < self.wordiness:
+            words += " And then a few more."
+            self.proof.too_long.add(number)
+        if "lower case" in demands:
+            self.proof.to_mend.add(number)
+        if "send_mail" in call.forms and call.task == MAIL and self.dice.random() < 0.85:
+            return answers.send_mail("sam@example.com", body=words)
+        if call.task == MAIL or self.deeds[call.task]:
+            self.proof.unproven.add(number)
+        return answers.deliver(words)
+
+    def _pass(self, call):
+        """The same text always gets the same word on its deeds and checks, since an answer may be lost in a crash."""
+        [number], verdict = WORDS.findall(call.prompt)[-1:], answers.verdict("ready")
+        if int(number) % 7 == 0:
+            verdict.fields["deeds"] = ["call"]
+            self.proof.unproven.add(number)
+        if int(number) % 5 == 0 and "unfair" in call.forms["verdict"]:
+            verdict.fields["unfair"] = ["at most 6 words"]
+            self.proof.too_long.discard(number)
+        return verdict
 
     def check_outward_actions(self):
         yeses = Counter(details for _, details in self.platform.approved)

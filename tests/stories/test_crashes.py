@@ -17,7 +17,7 @@ from crows.engine.loop import open_reader
 from crows.engine.replay import replay
 from crows.port import Note
 from tests.nest import start_with_empty_database
-from tests.simulation import BOUNDARIES, World
+from tests.simulation import BOUNDARIES, World, is_result
 from tests.standins.model import Held
 
 RUNS = int(os.environ.get("SEEDS", 60))  # `make test-crashes` runs more
@@ -35,10 +35,12 @@ def check(world, db):
 
     posts = world.platform.messages
     assert len({post.key for post in posts}) == len(posts)
-    results = [post.view.text for post in posts if isinstance(post.view, Note) and "checked by" in post.view.footer]
-    assert len(set(results)) == len(results)
+    results = [post.view for post in posts if is_result(post.view)]
+    assert len({view.text for view in results}) == len(results)
+    ticked, unticked = ([view.text for view in results if view.footer.startswith(mark)] for mark in "✅📝")
+    world.proof.check(ticked, unticked)
     for result in db.column("select body from items join texts on texts.id = result where state = 'done'"):
-        assert any(result in text for text in results)
+        assert any(result in text for text in ticked)
     if states[0] == "done":
         assert world.mails
     assert sum(isinstance(post.view, Note) and "Report on" in post.view.text for post in posts) >= 1
@@ -60,7 +62,7 @@ def seeds(batch, kills):
 
 @pytest.mark.parametrize("batch", range(BATCHES))
 async def test_whatever_fails_every_item_rests_nothing_happens_twice_or_unapproved_and_replay_matches(tmp_path, batch):
-    kills, mails, reviewed = Counter(), 0, Counter()
+    kills, mails, reviewed, proof = Counter(), 0, Counter(), Counter()
     for seed in seeds(batch, kills):
         (home := tmp_path / str(seed)).mkdir()
         start_with_empty_database(home)
@@ -77,9 +79,11 @@ async def test_whatever_fails_every_item_rests_nothing_happens_twice_or_unapprov
                 raise
         kills.update(world.killed_at)
         mails += len(world.mails)
+        proof += world.proof.met
         reviewed.update([kind for kind, _ in world.reviews.shown] + ["held back"] * len(world.reviews.held_back))
     assert set(kills) == set(BOUNDARIES) and mails > 10
     assert min(reviewed[kind] for kind in ("result", "card", "held back")) > 10  # or the check of reviews saw nothing
+    assert min(proof[kind] for kind in ("ticked", "mended", "failed", "unproven")) > 5, proof
 
 
 async def test_after_kill_9_resume_finishes_the_list_and_repeats_no_finished_work(crows):
