@@ -2,13 +2,16 @@
 
 import json
 import re
+from collections import Counter
 
 import pytest
 import yaml
 
+from crows.agent.tools.access import usable
 from crows.app import REGISTRY
+from crows.domain.flock import roster
 from crows.engine.replay import replay
-from crows.features.tuning.bank import Run, Standing, front
+from crows.features.tuning.bank import Run, Standing, front, rollouts_of
 from crows.features.tuning.cases import find_cases, split
 from crows.features.tuning.events import CasesAdded
 from crows.features.tuning.report import write_report
@@ -16,6 +19,7 @@ from tests.record.test_record import forget, stored
 from tests.standins.model import Fault, Held, Move, deliver, send_mail, use_tool
 
 RULE = "Never use over twenty words."
+UNDER_20 = {"quote": "under 20 words please", "kind": "words", "compare": "under", "number": 20}
 TOPICS = [
     "bins",
     "lifts",
@@ -43,6 +47,8 @@ def behave(model, *proposals, obeys=lambda call: RULE in call.prompt):
             return proposals.pop(0) if proposals[1:] else proposals[0]
         if "deliver" in call.forms and (obeys(call) or "(a person) says" in call.prompt):
             return deliver("A short notice.")
+        if "checks" in call.forms and UNDER_20["quote"] in call.prompt:
+            return Move("checks", {"deeds": [], "checks": [UNDER_20]})
         if "score" in call.forms:
             needed = "none" if call.prompt.endswith("A short notice.") else "all"
             return Move("score", {"why": "It is stiff.", "still_needed": needed, "dimension": "context"})
@@ -90,6 +96,8 @@ async def test_from_a_recorded_history_to_a_promoted_variant_and_back(any_nest):
     card = nest.post("asks to tune Quill")
     assert f"+- {RULE}" in card.text and "0 of 3 cases right" in card.text and "3 of 3 cases right" in card.text
     assert not file.exists() and len(nest.transcript) == before + 3 and nest.model.calls_by("Sable") == []
+    assert not [call for call in nest.model.calls_by("Quill") if "20 words" in call.prompt]
+    assert not [call for call in nest.model.calls if {"score", "checks"} & set(call.forms)]
     held_out = split(find_cases(nest.app.db, "Quill"), 0.3)[1]
     reflections = [call.prompt for call in nest.model.calls if "harness" in call.forms]
     assert len(reflections) == 2 and not [case for case in held_out for prompt in reflections if case.task in prompt]
@@ -163,7 +171,9 @@ async def test_the_budget_allows_for_the_longest_answer_of_whichever_crow_is_ask
 
     await tune(nest, "budget 45000")
 
-    assert nest.post("The budget ended the search early") and all("deliver" in one.forms for one in nest.model.calls)
+    assert nest.post("The budget ended the search early") and not any(
+        "harness" in one.forms for one in nest.model.calls
+    )
 
 
 @pytest.mark.parametrize(("restart", "told"), [(False, "would undo the edit"), (True, "Quill has changed since")])
@@ -331,3 +341,56 @@ async def test_a_rollout_neither_reads_nor_writes_a_real_nests_files(nest):
     prompts = "\n".join(call.prompt for call in nest.model.calls)
     assert "There is no file wages.txt" in prompts and "MEDLAR" not in prompts and nest.smtp.mails == []
     assert not (nest.home / "files").exists() and [file.name for file in nest.home.glob("nests/*/*")] == ["wages.txt"]
+
+
+async def test_a_case_is_scored_on_its_items_checks_and_none_that_it_was_not_shown_is_mended(nest):
+    await nest.restart(tuning={"least_cases": 4, "rounds": 1})
+    own = {"quote": "in one line", "kind": "lines", "number": 1}
+    lower = Move("checks", {"deeds": [], "checks": [own, {"quote": "lower case", "kind": "case", "text": "lower"}]})
+    nest.model.sortings = {n: {"owner": "Quill", "checks": [own]} for n in range(1, 5)}
+    behave(nest.model, harness(RULE))
+    await nest.give("\n".join(f"- a notice on {topic}, in one line" for topic in TOPICS[:4]))
+    nest.model.queue("", *[lower] * 4)
+    for number in range(1, 5):
+        await nest.reply(f"#{number} lower case, and warmer")
+    nest.model.calls.clear()
+
+    await tune(nest)
+
+    assert all("checked for: exactly 1 line. " in call.prompt for call in nest.model.calls_by("Quill"))
+    first = rollouts_of(nest.app.db, run_of(nest), 0, held_out=False)[0]
+    assert (first.reward, first.diagnosis) == (1 / 3, "It is not all lower case. It is stiff.")
+
+
+async def test_the_length_in_a_case_files_correction_is_drawn_once_and_then_checked_by_code(nest):
+    behave(nest.model, harness(RULE))
+    await add_cases(nest)
+
+    await tune(nest)
+
+    forms = Counter(name for call in nest.model.calls for name in call.forms)
+    assert (forms["checks"], forms["score"]) == (10, 0) and "3 of 3 cases right" in nest.post("asks to tune").text
+
+
+@pytest.mark.parametrize(
+    ("tools", "move"),
+    [
+        (["basic_tools"], use_tool("run_python", code="1")),
+        (["basic_tools", "web"], use_tool("read_page", url="https://example.invalid/")),
+    ],
+)
+async def test_a_variant_can_drop_one_tool_of_a_group(nest, tools, move):
+    nest.write_crow("Quill", tools=tools)
+    await nest.restart(tuning={"rounds": 1}, web={"searxng": nest.model.url})
+    behave(nest.model, harness(drop_tools=[move.name]), obeys=lambda call: move.name not in call.forms)
+    usual = nest.model._make_up
+    nest.model._make_up = lambda call: move if move.name in call.forms and not call.tool_results else usual(call)
+    cases = [{"task": f"calculate with Python, and read https://example.invalid/ on {topic}"} for topic in TOPICS]
+    checked = [json.dumps(case | {"checks": {"max_words": 20}}) for case in cases]
+    await nest.app.loop.submit(CasesAdded(crow="Quill", cases=checked))
+    await tune(nest)
+
+    await nest.press(nest.post("asks to tune Quill"), "Approve")
+
+    held = usable(nest.app.db, 1, crow := roster.named(nest.app.db, "Quill"))
+    assert move.name not in held and "read_file" in held and ("web_search" in crow.tools) == ("web" in tools)

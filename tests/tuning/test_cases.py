@@ -4,6 +4,7 @@ import pytest
 from pydantic import ValidationError
 
 from crows.domain.flock.harness import Harness
+from crows.events.checks import Check
 from crows.features.tuning.bank import Standing
 from crows.features.tuning.cases import Case, Written
 from crows.features.tuning.privacy import Leak, Privacy
@@ -40,11 +41,31 @@ def test_what_people_keep_asking_for_may_be_learned_but_never_a_number_to_ring()
         privacy.check("Ring 07700 900123.")
 
 
-def test_a_length_is_one_check_and_the_other_corrections_go_to_the_judge():
-    case = Case(key="a", task="a notice", corrections=["No apology", "Too long, under 20 words please"])
+@pytest.mark.parametrize(
+    ("checks", "result", "passed"),
+    [
+        ({"min_words": 2, "max_words": 3}, "- one\n- two", [False]),
+        ({"min_words": 2, "max_words": 3}, "one two", [True]),
+        ({"contains": ["STRASSE", "lift"]}, "Hauptstraße", [True, False]),
+        ({"excludes": ["apolog"], "matches": "out$"}, "Unapologetically out\n", [False, True]),
+    ],
+)
+def test_a_case_files_checks_mean_what_they_did_in_the_first_release(checks, result, passed):
+    case = Written.model_validate({"task": "a notice", "checks": checks})
 
-    assert [bool(case.all_checks.run("word " * n)[0]) for n in (1, 4, 20, 21)] == [True, False, False, True]
-    assert len(case.all_checks.run("word")) == 1 and case.for_the_judge == ("No apology",)
+    assert [one.passed for one in case.checks.measure(result)] == passed
+
+
+def test_a_rollout_is_shown_only_the_tasks_own_checks_and_is_not_scored_on_a_standing_fact():
+    own, length = Check(kind="format", text="table", quote="as a table"), {"kind": "words", "compare": "under"}
+    later, facts = Check(**length, number=20, quote="under 20 words"), Check(kind="facts")
+    standing = Check(kind="lacks", text="cheap", quote="we never write cheap")
+    task, drawn = "a rota as a table, under 200 words", (own, later, facts, standing)
+
+    case = Case(key="a", task=task, corrections=["No apology", "Under 20 words!"], drawn=drawn)
+
+    assert case.shown == (own,) and case.scored == (own, later, facts) and case.for_the_judge == ("No apology",)
+    assert Case(key="a", task=task, drawn=(own, facts, standing)).shown == (own, facts)
 
 
 @pytest.mark.parametrize(

@@ -17,9 +17,13 @@ class Trial(Stored):
     after_item: int
 
 
+def _group_of(tool: str) -> str:
+    return "web" if tool == "read_page" else tool.partition("_")[0]
+
+
 def changed(crow: Harness, changes: dict[str, Any]) -> Harness:
     """A harness with these changes applied. Whatever they say, it keeps its trust and gains no tool."""
-    tools = [tool for tool in changes.get("tools", crow.tools) if tool in crow.tools]
+    tools = [tool for tool in changes.get("tools", crow.tools) if {tool, _group_of(tool)} & set(crow.tools)]
     return Harness.model_validate(merge(crow.model_dump(), changes) | {"trust": crow.trust, "tools": tools})
 
 

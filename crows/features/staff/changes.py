@@ -8,6 +8,7 @@ from pydantic import ValidationError
 
 from crows.agent.approvals.approval import Proposal, as_plan, ask_proposal
 from crows.agent.context import JobContext
+from crows.agent.tools.access import named_by
 from crows.agent.tools.toolbox import tool_names
 from crows.chat.talk.errands import ErrandCall
 from crows.chat.talk.turn import TalkTurn, give_turn
@@ -135,7 +136,8 @@ def propose_change(tx: Tx, call: ErrandCall, move: ChangeFlock) -> None:
 
 def carry_out(tx: Tx, nest: int, thread: int | None, plan: SaveCrow, by: str) -> None:
     tools = (yaml.safe_load(plan.changes) or {}).get("tools", ())
-    gains_a_tool = plan.what == "tune" and not set(tools) <= set(roster.named(tx, plan.name).tools)
+    held = roster.named(tx, plan.name).tools if plan.what == "tune" else tools
+    gains_a_tool = not set(tools) <= {*held, *named_by(tx, held)}
     if gains_a_tool or plan.basis != count_versions(tx, plan.name) or tx.open_jobs(of_kind(SaveCrow)):
         announce(tx, nest, f"The flock has changed meanwhile, so {plan.name} is as it was. Ask again.", thread=thread)
     else:

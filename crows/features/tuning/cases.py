@@ -6,6 +6,7 @@ from typing import Annotated, Self
 
 from pydantic import AfterValidator, Field, PositiveInt, model_validator
 
+from crows.agent.checks.drawing import NUMBERED, read_checks
 from crows.agent.tools.actions import Action
 from crows.agent.tools.attachments import of_list
 from crows.domain.items.item import FINISHED, Item, TodoList
@@ -13,16 +14,11 @@ from crows.domain.items.needs import needed_by
 from crows.domain.items.trail import trail
 from crows.engine.db import Stored
 from crows.engine.tx import Db, Tx
+from crows.events.checks import Check, Measure
 from crows.events.people import Attachment
 from crows.events.text import Text
 from crows.features.tuning.events import CasesAdded, CasesCleared
 from crows.settings import Section
-
-_LENGTH = re.compile(
-    r"\b(under|at most|max(?:imum)?(?: of)?|no more than|fewer than|less than) (\d{1,4}) words\b", re.I
-)
-_FLOOR = 5
-_FILLER = re.compile(r"(?:\W|\b(?:please|keep|make|it|this|to|too|far|way|long|shorter|again|always|thanks)\b)*", re.I)
 
 
 def _check_pattern(pattern: str) -> str:
@@ -42,12 +38,6 @@ def _check_not_blank(text: str) -> str:
 NotBlank = Annotated[str, AfterValidator(_check_not_blank)]
 
 
-def _read_length(correction: str) -> int | None:
-    """The word limit in a correction that is nothing but a length, which code can then check."""
-    found = _LENGTH.search(correction)
-    return max(1, int(found[2])) if found and _FILLER.fullmatch(_LENGTH.sub("", correction)) else None
-
-
 class Checks(Section):
     max_words: PositiveInt | None = None
     min_words: PositiveInt | None = None
@@ -61,8 +51,11 @@ class Checks(Section):
             raise ValueError("has min_words above max_words, so nothing could pass")
         return self
 
-    def run(self, result: str) -> list[str]:
-        """For each check, what is wrong, or nothing. A length is one check, or any result would pass half of it."""
+    def measure(self, result: str) -> list[Measure]:
+        """Case files count words by spaces and find text inside words, which an item's checks do not.
+
+        A length is one check, or any result would pass half of it.
+        """
         words, plain, faults = len(result.split()), result.casefold(), []
         if self.max_words and words > self.max_words:
             faults.append(f"It has {words} words, and the most is {self.max_words}.")
@@ -72,7 +65,7 @@ class Checks(Section):
         faults += [f'It holds "{text}".' * (text.casefold() in plain) for text in self.excludes]
         if self.matches:
             faults.append(f"It does not match {self.matches}." * (not re.search(self.matches, result)))
-        return faults
+        return [Measure(what="a check of the case file", passed=not fault, found=fault) for fault in faults]
 
 
 class Written(Section):
@@ -95,6 +88,8 @@ class Case(Written):
     context: str = ""
     files: tuple[Attachment, ...] = ()
     record: tuple[Action, ...] = ()
+    drawn: tuple[Check, ...] = ()
+    """The checks that a model drew from its task and its corrections."""
 
     @property
     def lists(self) -> tuple[int, ...]:
@@ -105,17 +100,36 @@ class Case(Written):
         return " ".join(f"{self.task} {self.notes}".casefold().split())
 
     @property
-    def all_checks(self) -> Checks:
-        """Its checks, with any length that a correction asked for. That has a floor too: nobody meant one word."""
-        most = min(filter(None, map(_read_length, self.corrections)), default=None)
-        if most is None or self.checks.max_words or self.checks.min_words:
-            return self.checks
-        least = min(most // _FLOOR, len(self.accepted.split()) or most)
-        return self.checks.model_copy(update={"max_words": most, "min_words": least or None})
+    def from_corrections(self) -> tuple[Check, ...]:
+        return tuple(check for check in self.drawn if _is_demanded(check, *self.corrections))
+
+    @property
+    def shown(self) -> tuple[Check, ...]:
+        """The checks that a rollout is told of: the task's own. One that quotes nothing may be a correction's."""
+        task, hidden = (self.task, self.notes, self.context), self.from_corrections
+        own = (one for one in self.drawn if (_is_demanded(one, *task) if one.quote else not self.corrections))
+        return tuple(check for check in own if check not in hidden)
+
+    @property
+    def scored(self) -> tuple[Check, ...]:
+        """The checks that count. Those of a nest's standing facts do not: a rollout has no memories."""
+        return tuple(one for one in self.drawn if not one.quote or one in (*self.shown, *self.from_corrections))
 
     @property
     def for_the_judge(self) -> tuple[str, ...]:
-        return tuple(words for words in self.corrections if _read_length(words) is None)
+        """The corrections that say more than a count or a length, which is all that code can wholly judge."""
+        counted = {_bare(check.quote) for check in self.from_corrections if check.kind in NUMBERED}
+        return tuple(words for words in self.corrections if _bare(words) not in counted)
+
+
+def _bare(words: str) -> str:
+    return " ".join(re.findall(r"\w+", words.casefold()))
+
+
+def _is_demanded(check: Check, *words: str) -> bool:
+    """Whether these words hold a check's quote, by the same rule by which it was let in."""
+    as_a_point = {"kind": "judge", "quote": check.quote, "text": check.kind}
+    return any(read_checks([as_a_point], one) for one in words if one.strip())
 
 
 class Added(Stored):
@@ -168,7 +182,8 @@ def _rebuild(db: Db, item: Item) -> Case:
         tool=item.tool,
         context=db.get(TodoList, item.list).context,
         files=[Attachment(name=file.path, text=file.text) for file in of_list(db, item.list)],
-        record=db.all(Action, "where item = ? and state in ('ran', 'failed') order by id", item.id),
+        record=db.all(Action, "where item = ? and state in ('ran', 'failed') and not checking order by id", item.id),
+        drawn=item.checks,
         corrections=corrections,
         accepted=item.result,
     )

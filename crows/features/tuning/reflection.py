@@ -1,14 +1,17 @@
 """Ask a model for a better harness. It is offered only the fields that tuning may change."""
 
 import re
+from collections.abc import Sequence
 from typing import Any
 
 from crows.agent.moves import optional
 from crows.agent.roost.memory import Memory
+from crows.agent.tools.access import named_by
 from crows.agent.turn import Turn, at_temperature, run_turn
 from crows.domain.flock import roster
 from crows.domain.flock.harness import Harness
 from crows.domain.flock.trials import changed
+from crows.engine.tx import Db
 from crows.features.tuning import small
 from crows.features.tuning.bank import as_yaml, tunable
 from crows.features.tuning.budget import Budget
@@ -31,6 +34,15 @@ def _used(tool: str, rollout: Rollout) -> bool:
     )
 
 
+def _without(db: Db, names: Sequence[str], dropped: list[str]) -> list[str]:
+    """A group that holds a dropped tool gives way to its other tools, or the crow would still have that one."""
+    kept = []
+    for name in (name for name in names if name not in dropped):
+        members = named_by(db, [name])
+        kept += [one for one in members if one not in dropped] if any(one in dropped for one in members) else [name]
+    return list(dict.fromkeys(kept))
+
+
 async def reflect(
     budget: Budget, privacy: Privacy, live: Harness, parent: Harness, rollouts: list[Rollout]
 ) -> tuple[dict[str, Any], str]:
@@ -44,7 +56,7 @@ async def reflect(
             raise ValueError("output and drop_tools must be lists")
         # No rollout would miss a tool that these cases never use, but other work would.
         dropped = [tool for tool in given.get("drop_tools", []) if any(_used(str(tool), one) for one in rollouts)]
-        fields["tools"] = [tool for tool in parent.tools if tool not in dropped]
+        fields["tools"] = _without(ctx.db, parent.tools, dropped)
         for name, (table, _) in _NUMBERS.items():
             if given.get(name) is not None:
                 fields.setdefault(table, {})[name] = given[name]

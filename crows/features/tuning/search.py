@@ -19,7 +19,7 @@ from crows.features.tuning.cases import Case, find_cases, split
 from crows.features.tuning.events import CaseScored, Rollout, Tuned, VariantMade
 from crows.features.tuning.privacy import Leak, Privacy
 from crows.features.tuning.reflection import reflect
-from crows.features.tuning.rollout import roll_out
+from crows.features.tuning.rollout import roll_out, with_checks
 from crows.features.tuning.scoring import score
 
 T = TypeVar("T")
@@ -41,6 +41,7 @@ class Search:
         self._slots = asyncio.Semaphore(max(1, ctx.models.facts.concurrency // 2))  # the rest are for people's work
         self._variants: list[str] = []
         self._seen: dict[tuple[int, str], Rollout] = {}
+        self._checked: dict[str, Case] = {}
         self.rounds = self._leaks = 0
 
     async def tune(self) -> Tuned:
@@ -81,6 +82,9 @@ class Search:
 
         async def try_on(case: Case) -> None:
             async with self._slots:
+                if case.key not in self._checked:
+                    self._checked[case.key] = await with_checks(self._budget, self._run.live, case)
+                case = self._checked[case.key]
                 attempt = await roll_out(self._budget, crow, case)
                 self._seen[number, case.key] = await score(self._budget, case, attempt, held_out=held_out)
             await self._loop.submit(CaseScored(job=self._job, variant=number, rollout=self._seen[number, case.key]))
