@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import islice, pairwise
 
+from crows.documents import long_cells
 from crows.documents.bounds import Bounds
 from crows.documents.columns import is_number, typed
 from crows.documents.document import Cell, Table, Unreadable
@@ -14,7 +15,7 @@ from crows.documents.layout import rows_of
 
 _DECLARED = re.compile(r'"?sep=([^\r\n])"?[,;\t]*(?:\r\n?|\n)', re.IGNORECASE)
 _SEPARATORS = "\t;,|"
-_SAMPLE = 100_000  # under the size at which csv refuses a cell
+_SAMPLE = 100_000
 _NONE = "\x1f"
 """The separator of a file that has one column."""
 
@@ -23,7 +24,7 @@ def describe(text: str) -> str:
     text, separator, _ = _find_separator(text)
     try:
         return f"{'TSV' if separator == chr(9) else 'CSV'}, {rows_of(sum(1 for _ in _rows(text, separator)))}"
-    except csv.Error:
+    except long_cells.Error:
         return "CSV"
 
 
@@ -35,10 +36,9 @@ def read_delimited(text: str, named_so: bool, bounds: Bounds) -> Table | None:
     if not (named_so or regular):
         return None
     bounds.check_cells(text.count(separator) + max(text.count("\n"), text.count("\r")))
-    csv.field_size_limit(max(len(text), _SAMPLE + 1))
     try:
         rows = list(_rows(text, separator, strict=True))
-    except csv.Error as error:
+    except long_cells.Error as error:
         if separator != "\t" and "end of data" in str(error):
             raise Unreadable("A quotation mark in it is never closed, so it may be cut short.") from None
         rows = list(_rows(text, separator, quoted=separator != "\t"))  # pasted cells keep their quotes as typed
@@ -51,7 +51,7 @@ def read_delimited(text: str, named_so: bool, bounds: Bounds) -> Table | None:
 
 
 def _rows(text: str, separator: str, *, strict: bool = False, quoted: bool = True) -> Iterator[list[str]]:
-    rows = csv.reader(
+    rows = long_cells.reader(
         io.StringIO(text, newline=""),
         delimiter=separator,
         skipinitialspace=True,

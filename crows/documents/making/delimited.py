@@ -5,6 +5,7 @@ import io
 import re
 from decimal import Decimal
 
+from crows.documents import long_cells
 from crows.documents.making.made import CannotMake, Made, Rows, Value
 from crows.wording import count
 
@@ -50,11 +51,10 @@ def tables_in(text: str) -> tuple[dict[str, Rows], str]:
         return tables, ","
     text = text.strip("\r\n")
     header = re.sub(r'"[^"]*"', "", text[:20_000]).partition("\n")[0]
-    delimiter = max(",;\t", key=header.count)
-    csv.field_size_limit(max(len(text), csv.field_size_limit()))
+    delimiter, lines = max(",;\t", key=header.count), io.StringIO(text, newline="")
     try:
-        rows = list(csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True, strict=True))
-    except csv.Error as error:
+        rows = list(long_cells.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True))
+    except long_cells.Error as error:
         raise CannotMake(f'It is not valid CSV ({error}). Put a cell in "quotes", and double any inside it.') from None
     if not rows:
         raise CannotMake("It has no rows. Give CSV text or a Markdown table.")
