@@ -210,6 +210,7 @@ class Client:
             again = await self._persist(meter, longer, tools, options, window)
         except Refused:  # a server that objects to a long prompt does not cut one
             return False
+        window.longest_read = max(window.longest_read, again.input_tokens)
         return again.input_tokens < answer.input_tokens + _PADDING.count(" ") // 2
 
     async def _persist(

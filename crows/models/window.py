@@ -16,6 +16,7 @@ _FOR_PICTURE, _FOR_MESSAGE = 1500, 5
 _LEAST_SHOWN, _LEAST_SHOWN_OF_RESULT = 30, 500
 _LONGEST_ANSWER = 128_000
 _MARGIN = 1.08
+_NEAR = 8
 
 
 def estimate_tokens(text: str) -> int:
@@ -26,10 +27,14 @@ def estimate_tokens(text: str) -> int:
 
 
 def estimate_request(messages: Sequence[Message], tools: Sequence[ToolSpec]) -> int:
-    pictures = sum(isinstance(part, File) for message in messages for part in message.parts)
     offered = json.dumps([(tool.name, tool.description, tool.schema) for tool in tools], ensure_ascii=False)
     said = sum(estimate_tokens(str(message)) + _FOR_MESSAGE for message in messages)
-    return said + pictures * _FOR_PICTURE + estimate_tokens(offered)
+    return said + _for_pictures(messages) + estimate_tokens(offered)
+
+
+def _for_pictures(messages: Sequence[Message]) -> int:
+    """Room enough for most providers. Some count a small picture as under a hundred."""
+    return _FOR_PICTURE * sum(isinstance(part, File) for message in messages for part in message.parts)
 
 
 @dataclass(frozen=True)
@@ -56,6 +61,8 @@ class Window:
     least_answer: int = 0
     """The limit that its reasoning has been seen to need."""
     longest_seen: int = 0
+    longest_read: int = 0
+    """The highest count that the endpoint has given a prompt. Its window is no smaller."""
 
     def fit(self, messages: Sequence[Message], tools: Sequence[ToolSpec], max_tokens: int, least: int = 0) -> Fitted:
         """Shorten the longest material until the request fits. The task and the instructions are never cut."""
@@ -89,13 +96,15 @@ class Window:
         counted = response.input_tokens
         if sent.tokens < 1500 or not counted:
             return False
-        if self._is_at_edge(counted) or (response.cuts_prompts and self.size is None):
+        may_be_full = counted + _NEAR >= self.longest_read
+        if (may_be_full and self._is_at_edge(counted)) or (response.cuts_prompts and self.size is None):
             return True
-        is_round = counted % 500 == 0 or counted % 256 == 0
-        return counted < sent.tokens * min(self.density, 1) * (1.1 if is_round else 0.75)
+        is_round = may_be_full and (counted % 500 == 0 or counted % 256 == 0)
+        words = sent.tokens - _for_pictures(sent.messages)
+        return counted < words * min(self.density, 1) * (1.1 if is_round else 0.75)
 
     def _is_at_edge(self, counted: int) -> bool:
-        return any(abs(size - counted) <= 8 for size in (self.size or 1024, *(2**power for power in range(10, 19))))
+        return any(abs(size - counted) <= _NEAR for size in (self.size or 1024, *(2**power for power in range(10, 19))))
 
     def was_cut(self, sent: Fitted, response: Response) -> "Window":
         """What a prompt that the server cut says of the window. Ollama drops whole messages, and keeps far less."""
@@ -105,8 +114,10 @@ class Window:
 
     def note(self, sent: Fitted, response: Response) -> None:
         self.longest_seen = max(self.longest_seen, response.output_tokens)
+        self.longest_read = max(self.longest_read, response.input_tokens)
         if sent.tokens >= 1500 or sent.left_out:  # one odd prompt, such as base64, must not set the rule for all
-            self.density = min(max(response.input_tokens / sent.tokens, 0.4), 1.2)
+            least = min(self.density, 1) if _for_pictures(sent.messages) else 0.4
+            self.density = min(max(response.input_tokens / sent.tokens, least), 1.2)
 
     def __str__(self) -> str:
         of = "the account's limit of {:,} tokens a minute" if self.of_plan else "the model's window of {:,} tokens"

@@ -5,6 +5,7 @@ import json
 import pytest
 
 from crows.domain.spend.ledger import usage_today
+from tests.documents import samples
 from tests.record.test_record import forget, stored
 from tests.standins.model import (
     Always,
@@ -13,6 +14,7 @@ from tests.standins.model import (
     ModelServer,
     Raw,
     deliver,
+    say,
     send_mail,
     text,
     together,
@@ -25,6 +27,7 @@ from tests.standins.providers.mistral import Mistral
 from tests.standins.providers.ollama import Ollama
 from tests.standins.providers.openrouter import OpenRouter
 from tests.standins.providers.xai import XAI
+from tests.stories.test_hands import attach
 
 LONG = "The tenant shall keep the garden in good order. " * 400
 
@@ -306,6 +309,26 @@ async def test_a_count_that_happens_to_be_a_power_of_two_is_not_taken_for_a_cut(
     await nest.give(f"- sum up this lease\n  {LONG}")
 
     assert nest.states == ["done"]
+
+
+def padded(model):
+    return [call for call in model.calls if "one two three four" in call.prompt]
+
+
+async def test_a_count_is_not_doubted_again_once_a_higher_one_was_given(nest):
+    nest.model._count_prompt = lambda call: 2048 + 200 * (call in padded(nest.model))
+    nest.model.queue("Pica", say("Hello."), say("OK"), say("Hello again."))
+
+    await nest.say("@Pica hello")
+    await nest.say("@Pica hello again")
+
+    assert len(padded(nest.model)) == 1 and nest.post("Hello again.")
+
+
+async def test_a_picture_that_is_counted_as_cheap_is_not_sent_twice(nest):
+    await attach(nest, "@Rook what is this?", {"shot.png": samples.png()})
+
+    assert [len(call.images) for call in nest.model.calls_by("Rook")] == [1] and padded(nest.model) == []
 
 
 async def test_a_prompt_that_cannot_be_made_to_fit_says_so(nest):
