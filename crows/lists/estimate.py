@@ -14,6 +14,7 @@ from crows.domain.spend.ledger import money
 from crows.engine.tx import Db
 from crows.events.people import Attachment
 from crows.lists.reading import Reading
+from crows.lists.triage import SHOWN_IN_TRIAGE
 from crows.models.profile import Profile, build_profile
 from crows.settings import Role
 from crows.wording import count
@@ -24,9 +25,10 @@ _OUTPUT_PRICE = 5
 """The usual price of a token that is written, in tokens that are read."""
 
 # In characters, as prompts cut text.
-_TITLE, _NOTES, _LABEL, _SMALL_TITLE = 1000, 600, 80, 400
+_LABEL, _SMALL_TITLE, _SAMPLE = 80, 400, 600
 _PICTURE = 1500
 _TOOLS_OFFERED = 4
+_SENTENCE, _MOST_SENTENCES = 80, 8
 
 
 @dataclass(frozen=True)
@@ -34,6 +36,7 @@ class _Frame:
     """The tokens of each call besides people's text: instructions, forms and examples, and a usual answer."""
 
     triage: int
+    drawing: int
     work: int
     tool: int
     review: int
@@ -41,8 +44,8 @@ class _Frame:
     verdict: int = 30
 
 
-_LARGE = _Frame(triage=800, work=600, tool=90, review=550, result=250)
-_SMALL = _Frame(triage=750, work=150, tool=0, review=600, result=120)
+_LARGE = _Frame(triage=1200, drawing=700, work=600, tool=90, review=580, result=250)
+_SMALL = _Frame(triage=850, drawing=1050, work=150, tool=0, review=600, result=120)
 
 
 class _Read(NamedTuple):
@@ -75,7 +78,7 @@ class Estimate:
 
 
 def estimate_list(db: Db, nest: int, reading: Reading, files: Sequence[Attachment] = ()) -> Estimate:
-    """Count triage, one piece of work and one review for each item. Repeated items are merged, so they count once."""
+    """Count triage, checks, one piece of work and one review for each item. Repeated items count once."""
     tasks = list(dict.fromkeys((entry.title, entry.notes) for entry in reading.items))
     roles: tuple[Role, ...] = ("triage", "worker", "reviewer")
     triage, worker, reviewer = (build_profile(db.settings.model.of(role)) for role in roles)
@@ -91,7 +94,11 @@ def estimate_list(db: Db, nest: int, reading: Reading, files: Sequence[Attachmen
         worked += (opening + task + shown) * (len(pages) + 1) + sum(p * n for n, p in enumerate(pages[::-1], 1))
         reviewed += charge + task + frame.result + (0 if reviewer.small else shown + sum(pages))
     bills = [
-        (triage, _read_in_triage(triage, tasks), len(tasks) * frame.verdict),
+        (
+            triage,
+            _read_in_triage(triage, tasks) + sum(_read_for_checks(triage, *task) for task in tasks),
+            len(tasks) * frame.verdict,
+        ),
         (worker, worked, len(tasks) * frame.result),
         (reviewer, reviewed, len(tasks) * frame.verdict),
     ]
@@ -122,7 +129,16 @@ def _read_in_triage(profile: Profile, tasks: list[tuple[str, str]]) -> float:
     if profile.small:
         return batches * _SMALL.triage + sum(_tokens(title[:_SMALL_TITLE]) for title, _ in tasks)
     linking = sum(_tokens(title[:_LABEL]) for title, _ in tasks) if batches > 1 else 0
-    return batches * _LARGE.triage + linking + sum(_tokens(title[:_TITLE] + notes[:_NOTES]) for title, notes in tasks)
+    shown = sum(_tokens(title[:SHOWN_IN_TRIAGE] + notes[:SHOWN_IN_TRIAGE]) for title, notes in tasks)
+    return batches * _LARGE.triage + linking + shown
+
+
+def _read_for_checks(profile: Profile, title: str, notes: str) -> float:
+    """A large model reads a long task once more, whole. A small one is asked of each sentence but a plain first."""
+    if profile.small:
+        asked = len(title + notes) // _SENTENCE or any(map(str.isdigit, title + notes))
+        return min(asked, _MOST_SENTENCES) * _SMALL.drawing
+    return _LARGE.drawing + _tokens(title + notes) if max(len(title), len(notes)) > SHOWN_IN_TRIAGE else 0
 
 
 def _read_of(files: Sequence[Attachment], task: str, items: int, worker: Profile) -> _Read:
@@ -130,7 +146,7 @@ def _read_of(files: Sequence[Attachment], task: str, items: int, worker: Profile
     room, shown, pages, is_whole = worker.sizes.files * share, 0.0, list[float](), False
     for file in sorted(files, key=lambda file: share_of(file.name, task, items))[::-1]:
         length = shown_chars(file.text, file.kind, room)
-        room, rate = room - length, _tokens(file.text[:_NOTES]) / max(1, len(file.text[:_NOTES]))
+        room, rate = room - length, _tokens(file.text[:_SAMPLE]) / max(1, len(file.text[:_SAMPLE]))
         shown += length * rate + len(file.pictures) * _PICTURE * (not worker.small)
         reads_on = share_of(file.name, task, items) == 1 and file.kind != "table" and not worker.small
         if reads_on and length < len(file.text):

@@ -18,6 +18,8 @@ from crows.events.moves import Link, Sorting
 from crows.events.work import ItemChanged, Linked, ListAccepted, ListSorted, NestResumed, Triaged
 from crows.murders.failures import fail_items
 
+SHOWN_IN_TRIAGE = 1500
+"""How many characters triage sees of an item's title, and of its notes."""
 _PRIORITIES = ("urgent", "normal", "low")
 _UNSURE = "Check that this covers it."
 _UNPLACED = "list = ? and state = 'queued' and thread is null"

@@ -19,11 +19,10 @@ from crows.domain.nests import members
 from crows.events.moves import Link, Sorting
 from crows.events.work import Linked, Triaged
 from crows.lists import small
-from crows.lists.triage import LinkPass, TriageBatch, specialties
+from crows.lists.triage import SHOWN_IN_TRIAGE, LinkPass, TriageBatch, specialties
 from crows.models.forms import Form, field, one_of, record
 
 _SERVED_AN_ITEM, _MOST_SERVED = 3, 40
-_SHOWN = 1500
 _NEEDS = field("array", "numbers of items whose result this one needs; usually none", items=field("integer"))
 _SAME_AS = field("integer", "the number of an earlier item that asks for the very same thing, or 0")
 
@@ -68,7 +67,7 @@ async def sort_batch(ctx: JobContext, brief: TriageBatch) -> Triaged:
         "tools": offered,
         "reads_chat": reader_for(ctx) is not None,
         "todo": todo,
-        "shown": _SHOWN,
+        "shown": SHOWN_IN_TRIAGE,
         "files": attachments.of_list(ctx.db, ctx.job.list or 0),
         "memories": memories,
         "skills": skills_of(ctx, titles),
@@ -108,7 +107,7 @@ def _with_one_tool(ctx: JobContext, sorting: Sorting, items: list[Item], tools: 
 def _with_checks(sorting: Sorting, rows: object, items: list[Item], standing: str) -> Sorting:
     """Triage sees only the start of a long item, so that one's checks are drawn by themselves."""
     own = [item for item in items if item.number == sorting.number]
-    if any(max(len(item.title), len(item.notes)) > _SHOWN for item in own):
+    if any(max(len(item.title), len(item.notes)) > SHOWN_IN_TRIAGE for item in own):
         return sorting.model_copy(update={"checks": None})
     demands = "\n".join([standing, *(f"{item.title}\n{item.notes}" for item in own)])
     return sorting.model_copy(update={"checks": read_checks(rows, demands)})
