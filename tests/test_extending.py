@@ -89,4 +89,4 @@ async def test_a_list_is_worked_through_a_new_provider(nest):
     await nest.give("write the invite")
     await service.close()
 
-    assert "checked by Sable" in nest.post("Do come.").text and "3 model calls" in nest.post("Report on").text
+    assert "read by Sable" in nest.post("Do come.").text and "3 model calls" in nest.post("Report on").text

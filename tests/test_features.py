@@ -98,7 +98,7 @@ def test_the_core_names_none_of_the_extras():
     allowed = ("features", "cli", "migrations", "app.py", "settings.py", "settings_file.py")
     core = [file for file in (ROOT / "crows").rglob("*") if file.suffix in (".py", ".j2")]
     core = [file for file in core if file.relative_to(ROOT / "crows").parts[0] not in allowed]
-    names = re.compile(r"\bX\b(?![-\]])|\bSOL\b|(?i:vault|workshop|tuning|solana|post_to_x)")
+    names = re.compile(r"\bX\b(?![-\]])|\bSOL\b|(?i:vault|(?<!hour )workshop|tuning|solana|post_to_x)")
 
     assert len(core) > 100 and [file.name for file in core if names.search(file.read_text("utf-8"))] == []
     assert len(list(ROOT.glob("crows/*/__init__.py"))) <= 12

@@ -85,7 +85,11 @@ def _find_what_is_left(tx: Tx, item: Item) -> str:
         complete = not tool or (item.kind == "do" and any(_can_stand_for(one, tool) for one in acted))
     else:
         complete = item.kind == "do" and not tool and last is None
-    return "" if complete else (item.advice if item.kind == "prepare" else "") or "The last step is yours."
+    if complete:
+        return ""
+    left = (item.advice if item.kind == "prepare" else "") or "The last step is yours."
+    is_earlier = last is not None and last.state == "ran" and not last.recent  # the result may claim a second deed
+    return f"Nothing more was carried out after your last message. {left}" if is_earlier else left
 
 
 def _find_unsaved(tx: Tx, item: Item) -> list[str]:

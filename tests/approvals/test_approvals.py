@@ -199,7 +199,7 @@ async def test_without_smtp_a_mail_item_ends_drafted(any_nest):
     await any_nest.give("email the landlord")
 
     assert "send_mail" not in any_nest.model.calls_by("Corvin")[0].prompt
-    assert (any_nest.item(1).state, any_nest.item(1).reason) == ("drafted", "Send it.")
+    assert (any_nest.item(1).state, any_nest.item(1).reason) == ("drafted", "Nothing was sent. Send it.")
 
 
 async def test_a_card_that_cannot_be_delivered_blocks_its_item(nest):
@@ -319,11 +319,12 @@ async def test_a_sent_mail_does_not_finish_the_rest_of_its_task(nest, who):
 
 async def test_an_earlier_mail_does_not_vouch_for_a_later_one(nest):
     await nest.press(await ask_to_mail(nest), "Approve")
-    nest.model.queue("Quill", deliver("I have sent it to the agent too."), deliver("Dear agent, it drips."))
+    nest.model.queue("Quill", deliver("I have sent it to the agent too."))
 
     await nest.reply("send it to the agent too")
 
-    assert (nest.item(1).state, nest.item(1).result) == ("drafted", "Dear agent, it drips.")
+    assert nest.item(1).state == "drafted" and len(nest.smtp.mails) == 1
+    assert "Nothing more was carried out after your last message." in nest.post("I have sent it", by="Quill").text
 
 
 async def test_an_item_whose_mail_was_rejected_is_at_most_drafted(nest):

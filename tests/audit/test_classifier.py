@@ -85,4 +85,5 @@ async def test_a_small_model_labels_one_message_at_a_time_and_a_person_can_call_
         await nest.wait(minutes=1)
 
     assert len(nest.transcript) == 2
-    assert [call.body["messages"][-1]["content"] for call in nest.model.audits] == list(labels)
+    labelled = [call for call in nest.model.audits if "\ncancel: " in call.prompt or "\nwill: " in call.prompt]
+    assert [call.body["messages"][-1]["content"] for call in labelled] == list(labels)

@@ -46,6 +46,7 @@ async def test_give_prints_the_documented_json_and_its_progress_elsewhere(crows)
         "result": "Do come.",
         "reason": None,
         "files": [],
+        "checks": [],
     }
     assert (todo["items"][1]["state"], todo["items"][1]["reason"]) == ("yours", "No calendar.")
     assert "Report on L1" in run.err

@@ -60,7 +60,8 @@ def test_no_text_breaks_the_grammar(text):
 async def test_a_list_that_starts_with_a_command_word_is_a_list(nest):
     await nest.command("stop the newsletter; call Sam")
 
-    assert nest.states == ["done", "done"]
+    assert [nest.item(number).title for number in (1, 2)] == ["stop the newsletter", "call Sam"]
+    assert nest.states == ["done", "drafted"] and nest.item(2).reason == "Nobody was called."
 
 
 async def test_a_mistyped_command_is_not_worked_as_a_list(nest):

@@ -30,7 +30,7 @@ async def test_a_rule_that_raises_is_rolled_back_and_its_item_fails_with_retry(n
 
     await nest.give("write the invite")
 
-    assert nest.states == ["failed"] and nest.posts("checked by") == []
+    assert nest.states == ["failed"] and nest.posts("read by") == []
     assert nest.app.db.value("select count(*) from events where type = 'input_set_aside'") == 1
     monkeypatch.undo()
     await nest.press(nest.board, "Retry failed")
@@ -131,7 +131,7 @@ async def test_a_result_that_was_refused_goes_to_the_channel_now_or_when_somebod
 
     await nest.command("status")
 
-    assert nest.post("checked by Sable").thread is None
+    assert nest.post("read by Sable").thread is None
 
 
 @pytest.mark.parametrize("cause", ["a review that cannot be taken in", "a triage that fails"])

@@ -29,7 +29,7 @@ async def test_a_name_a_shape_and_a_colour_make_a_crow_that_works(chat_nest):
 
     await chat_nest.give("write the invite")
 
-    assert chat_nest.post("checked by Sable").speaker == "Raven"
+    assert chat_nest.post("read by Sable").speaker == "Raven"
 
 
 async def test_a_file_overrides_only_the_fields_it_sets(nest):

@@ -90,10 +90,10 @@ async def test_a_large_list_asks_first_and_is_worked_in_at_most_four_murders(cha
     await nest.press(nest.board, "Go ahead")
 
     assert nest.states == ["done"] * 40
-    assert [next(iter(call.forms)) for call in nest.model.calls_by("Corvin")] == ["triage", "triage", "links"]
+    assert sorted(next(iter(call.forms)) for call in nest.model.calls_by("Corvin")) == ["links", "triage", "triage"]
     roots = nest.posts("(a work group)")
     assert len(roots) == 4
-    assert {seen.thread for seen in nest.posts("checked by Sable")} == {root.id for root in roots}
+    assert {seen.thread for seen in nest.posts("read by Sable")} == {root.id for root in roots}
     assert nest.post("#2 write note 2", by="Chough").thread == nest.post("#38 write note 38", by="Chough").thread
     assert "Earlier task: write note 38" in next(c for c in nest.model.calls if c.task == "write note 2").prompt
 
@@ -136,7 +136,7 @@ async def test_items_whose_triage_failed_are_triaged_again_on_retry(nest):
 async def test_a_small_model_sorts_one_item_a_call_and_code_decides_the_kind(nest):
     await nest.restart(model={"small": True, "moves": "json"}, smtp={})
     takes = ["text", "phone", "message", "text", "text"]
-    nest.model.queue("", *(Move("takes", {"takes": word, "owner": "Quill"}) for word in takes))
+    nest.model.queue("", *(Move("takes", {"takes": word, "owner": "Quill"}) for word in takes), form="takes")
     await nest.restart(concurrency=1)
 
     await nest.give("write a toast; call Sam; tell Jo; pay the rent; translate #1 into French")

@@ -19,16 +19,16 @@ async def test_a_plain_item_is_one_post_and_its_pass_is_a_footer(nest, quill):
     assert [seen.speaker for seen in nest.transcript] == ["Pica", "Corvin", "Quill", "Pica"]
     result = nest.post("Dear all, come.")
     assert result.thread == nest.board.id
-    assert "checked by Sable" in result.text and "A masterpiece, darling." in result.text
+    assert "read by Sable" in result.text and "A masterpiece, darling." in result.text
 
 
-async def test_the_reviewer_sees_the_work_but_not_the_authors_words_around_it(nest, quill):
-    quill(hand_off("Rook", "PRIVATE DOUBT"), deliver("The invite.", remark="PRIVATE BOAST"))
+async def test_the_reviewer_sees_what_the_person_will_but_not_the_authors_words_to_others(nest, quill):
+    quill(hand_off("Rook", "PRIVATE DOUBT"), deliver("The invite.", remark="I have posted it."))
 
     await nest.give("write the invite")
 
     [review] = nest.model.calls_by("Sable")
-    assert "The invite." in review.prompt and "PRIVATE" not in review.prompt
+    assert "The invite." in review.prompt and "I have posted it." in review.prompt and "PRIVATE" not in review.prompt
 
 
 async def test_after_two_failed_reviews_the_person_gets_the_draft(nest, quill):
@@ -62,13 +62,12 @@ async def test_a_review_can_leave_a_decision_to_the_person(nest, quill):
     ],
 )
 async def test_saying_sent_without_a_tool_result_is_never_done(nest, quill, claim):
-    quill(claim, claim)
+    quill(claim)
 
     await nest.give("email the landlord")
 
-    assert nest.item(1).state == "blocked"
-    assert "the tool record shows no such thing" in nest.item(1).reason
-    assert nest.model.calls_by("Sable") == []  # a reviewer who would have passed it is not even asked
+    assert (nest.item(1).state, nest.item(1).reason) == ("drafted", "Nothing was sent.")  # though Sable passed it
+    assert nest.post("Nothing was sent.", by="Quill") and nest.posts("I have emailed him") == []
 
 
 @pytest.mark.parametrize("who", ["triage", "author", "reviewer"])
@@ -105,7 +104,7 @@ async def test_a_reply_has_the_same_crow_revise_a_finished_item(any_nest):
 
     await any_nest.reply("#1 too formal")
 
-    assert "checked by Sable" in any_nest.post("Hi folks.", by="Chough").text
+    assert "read by Sable" in any_nest.post("Hi folks.", by="Chough").text
     assert "Esteemed guests." in any_nest.model.calls_by("Chough", "invite")[-1].prompt
 
 

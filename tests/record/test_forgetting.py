@@ -15,6 +15,7 @@ from crows.engine.store import FileStore
 from tests.documents import samples
 from tests.record.test_record import ask, forget, stored
 from tests.standins.model import Held, Move, deliver, say, send_mail, together, use_tool
+from tests.standins.model import ask as question
 from tests.stories.test_hands import attach, last_prompt, open_site, results
 
 TAKE = Move("take_list", {"tasks": "- summarise the lease"})
@@ -77,6 +78,26 @@ async def test_forgetting_a_list_takes_every_file_that_came_in_or_went_out(any_n
     )
     assert listing.split() == ["own.txt"] and "L1" not in found and "has no L1#1" in read[0]
     assert all("There is no file" in one for one in read[1:]) and replays(nest)
+
+
+@pytest.mark.parametrize("waits", [False, True], ids=["finished", "with a failed draft kept"])
+async def test_forgetting_a_list_takes_its_checks_its_measures_and_what_its_reviewer_ran(nest, waits):
+    def has(word):
+        return {"kind": "has", "text": word, "quote": f"say {word}"}
+
+    nest.model.sortings = {1: {"owner": "Quill", "checks": [has("QUINCEA")]}}
+    nest.model.queue("Quill", deliver("QUINCEB"), deliver("QUINCEA"), deliver("QUINCEC", remark="QUINCED"))
+    nest.model.queue("Quill", question("Which QUINCE?") if waits else deliver("QUINCEE"))
+    nest.model.queue("Sable", use_tool("run_python", code="print('quinc' + 'ef', 'QUINCEG')"))
+    nest.model.queue("", Move("checks", {"deeds": [], "checks": [has("QUINCEE")]}), form="checks")
+    await nest.give("write the label, and say QUINCEA")
+    await nest.reply("#1 no, say QUINCEE")
+    assert nest.item(1).checks[0].text == "QUINCEE" and bool(nest.item(1).best) == waits
+    assert anywhere(nest, "quincef") and nest.app.db.rows("select 1 from steps where kind = 'checked'")
+
+    await forget(nest, 1)
+
+    assert anywhere(nest, "quince") == [] and replays(nest)
 
 
 async def test_what_was_read_of_the_thread_that_led_to_a_list_goes_with_it(chat_nest):

@@ -40,7 +40,7 @@ async def test_a_correction_is_in_the_prompt_for_a_similar_item_the_next_day_and
 
 @pytest.mark.parametrize(("answer", "kept"), [(Fault(400), True), (Move("lesson", {"lesson": ""}), False)])
 async def test_a_correction_outlives_a_failed_distilling_but_a_one_off_is_dropped(nest, answer, kept):
-    nest.model.queue("", answer)
+    nest.model.queue("", answer, form="lesson")
     await correct(nest, "it is on the 5th")
 
     await nest.command("memory")

@@ -27,6 +27,9 @@ class Story(Nest):
     def __init__(self, home, size):
         super().__init__(home, MemoryStage(self.begin))
         self.clock.time = START
+        # A count that looks like a window's size brings a padded request, and counts vary with the port and the folder.
+        count = self.model._count_prompt
+        self.model._count_prompt = lambda call: count(call) // 100 * 100 + 71
         self.size, self.small = size, size == "small"
         self.aliases = {str(home): "HOME"}  # what differs from run to run, and what to write in its place
         self._lines = []
@@ -55,7 +58,8 @@ class Story(Nest):
         """For each item: its owner, what a small model says that it takes, and the fields that a large one gives."""
         self.model.sortings = {n: {"owner": owner, **fields} for n, (owner, _, fields) in enumerate(items, 1)}
         if self.small:
-            self.model.queue("", *(Move("takes", {"takes": takes, "owner": owner}) for owner, takes, _ in items))
+            moves = (Move("takes", {"takes": takes, "then": "nothing", "owner": owner}) for owner, takes, _ in items)
+            self.model.queue("", *moves, form="takes")
 
     def delivers(self, words, **more):
         return text(words) if self.small else deliver(words, **more)
@@ -65,7 +69,7 @@ class Story(Nest):
 
     def send_back(self, task, feedback):
         if self.small:
-            self.model.queue("", Move("finding", {"finding": "too_few", "fix": feedback}), task=task)
+            self.model.queue("", Move("finding", {"finding": "too_few", "fix": feedback}), task=task, form="finding")
         else:
             self.model.queue("Sable", verdict("needs_changes", feedback), task=task)
 

@@ -52,7 +52,7 @@ class DefaultAnswers:
         self.sortings = {}  # item number -> the fields in which triage departs from a plain `do`
         self.takes = "text"  # what a small model's triage says of every item
         self.rules = []  # what it finds in each next sentence
-        self.names = []  # the names that it sees in a message
+        self.names_seen = []  # the names that it sees in a message
         self.programs = []  # its next programs for a word problem
         self.gives_logprobs = True
         self.classify = lambda question, text: None  # a label, or None for the one that raises no alarm
@@ -91,7 +91,7 @@ class DefaultAnswers:
         if "rules" in forms:
             return Move("rules", {"rules": self.rules.pop(0) if self.rules else []})
         if "names" in forms:
-            return Move("names", {"names": self.names})
+            return Move("names", {"names": self.names_seen})
         if "finding" in forms:
             return Move("finding", {"finding": "good", "fix": ""})
         if "verdict" in forms:

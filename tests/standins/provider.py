@@ -175,9 +175,12 @@ class Provider(OnLoopback):
         self._script = []
         self._wrongly_asked = []
 
-    def queue(self, crow, *answers, task=""):
-        """The next answers of a crow, on a task whose title holds these words. Each must be used by the test's end."""
-        self._script += [(crow, task, answer) for answer in answers]
+    def queue(self, crow, *answers, task="", form=None):
+        """The next answers of a crow, on a task whose title holds these words. Each must be used by the test's end.
+
+        With `form`, they are kept for calls that offer that form.
+        """
+        self._script += [(crow, task, answer, form) for answer in answers]
         if self not in Provider.scripted:
             Provider.scripted.append(self)
 
@@ -187,7 +190,7 @@ class Provider(OnLoopback):
         lines = Counter(
             f"{fault} the answer scripted for {crow or 'no crow'}{task and f' on {task!r}'}: {answer!r:.200}"
             for fault, entries in (("No call used", unused), ("A call reached", self._wrongly_asked))
-            for crow, task, answer in entries
+            for crow, task, answer, _ in entries
         )
         return [line + f" ({count} times)" * (count > 1) for line, count in lines.items()]
 
@@ -231,14 +234,14 @@ class Provider(OnLoopback):
         return self._fail(answer) if isinstance(answer, Fault) else self._succeed(call, answer)
 
     def _next_scripted(self, call):
-        for index, (crow, task, answer) in enumerate(self._script):
-            if crow == call.crow and task in call.task:
+        for index, (crow, task, answer, form) in enumerate(self._script):
+            if crow == call.crow and task in call.task and (form is None or form in call.forms):
                 if isinstance(answer, Always):
                     answer.used = True
                     return answer.answer
                 del self._script[index]
                 if isinstance(answer, NeverAsked):
-                    self._wrongly_asked.append((crow, task, answer))
+                    self._wrongly_asked.append((crow, task, answer, form))
                     return answer.answer
                 return answer
         return None

@@ -154,14 +154,15 @@ async def test_a_long_result_is_said_to_be_saved_only_where_it_was(nest, writabl
     assert ("results/L1-1.md" in nest.model.calls_by("Chough")[0].prompt) == writable
 
 
-async def test_a_crow_cannot_say_that_a_file_was_saved_after_its_write_failed(nest):
+async def test_saying_that_a_file_was_saved_after_its_write_failed_is_never_done(nest):
     (nest.home / "nests").write_text("A file stands where the folder should be.")
     write = use_tool("write_file", path="plan.md", text="The plan.")
-    nest.model.queue("Quill", write, deliver("Saved as plan.md."), deliver("The plan."))
+    nest.model.queue("Quill", write, deliver("Saved as plan.md."))
 
     await nest.give("put the plan in plan.md")
 
-    assert nest.item(1).result == "The plan." and nest.post("the tool record shows no such thing", by="Sable")
+    assert nest.states == ["drafted"] and nest.post("plan.md could not be saved.", by="Quill")
+    assert "write_file" in nest.model.calls_by("Sable")[0].prompt
 
 
 async def test_a_stop_while_a_long_result_is_being_saved_does_not_lose_it(nest, monkeypatch):

@@ -40,7 +40,7 @@ async def test_a_list_from_hand_over_to_report(any_nest):
     assert nest.post("Claimed part of #1", by="Rook")
     assert "→ Quill" in nest.post("It halves the paperwork.", by="Rook").text
     assert "It halves the paperwork." in model.calls_by("Quill", "launch post")[-1].prompt
-    assert "checked by Sable" in nest.post("Launching today", by="Quill").text
+    assert "read by Sable" in nest.post("Launching today", by="Quill").text
     assert nest.post("It has no times.", by="Sable")
 
     # Stop cuts the call off and voids the cards. Resume brings fresh ones.
@@ -51,7 +51,7 @@ async def test_a_list_from_hand_over_to_report(any_nest):
     await nest.command("resume")
     assert nest.states == ["done", "done", *["asking"] * 4]
     assert nest.posts("cut off by the stop") == nest.posts("Doors, speech, cake.") == []
-    assert "checked by Sable" in nest.post("9:00 doors", by="Chough").text
+    assert "read by Sable" in nest.post("9:00 doors", by="Chough").text
 
     # One yes by button, one by reaction, one no, and one silence.
     assert nest.smtp.mails == []

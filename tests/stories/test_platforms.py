@@ -77,7 +77,7 @@ async def test_a_dm_is_a_nest_where_pica_answers_and_lists_are_worked(nest):
 
     direct = nest.stage.direct_transcript("bo")
     assert (direct[0].speaker, nest.transcript) == ("Pica", [])
-    assert sum("checked by Sable" in seen.text for seen in direct) == 2 and "Report on" in direct[-1].text
+    assert sum("read by Sable" in seen.text for seen in direct) == 2 and "Report on" in direct[-1].text
 
 
 async def test_an_owner_has_a_new_channel_made_into_a_nest(nest):
@@ -96,7 +96,7 @@ async def test_a_list_of_five_is_two_top_level_posts_and_one_post_an_item(nest):
     assert [seen.id for seen in top_level(nest)] == [nest.board.id, nest.post("Report on").id]
     for number in range(1, 6):
         [result] = [seen for seen in nest.posts(f"subject number {number} ") if seen.thread]
-        assert result.thread == nest.board.id and "checked by Sable" in result.text
+        assert result.thread == nest.board.id and "read by Sable" in result.text
     assert [seen.pinged for seen in nest.transcript if seen.pinged] == [["ada"]]
 
 
@@ -233,5 +233,5 @@ async def test_the_board_ends_up_linking_to_every_result(nest):
 
     await nest.give(numbered(5))
 
-    results = nest.posts("checked by Sable")
+    results = nest.posts("read by Sable")
     assert all(any(result.id.replace(".", "") in row.link for row in boards[-1].rows) for result in results)

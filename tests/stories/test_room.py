@@ -507,7 +507,7 @@ async def test_a_crow_is_hatched_by_conversation_asks_for_its_job_and_then_does_
     nest.model.sortings = {1: {"owner": "Moss"}}
     await nest.give("plan the beds")
 
-    assert nest.post("checked by Sable").speaker == "Moss"
+    assert nest.post("read by Sable").speaker == "Moss"
     saved = yaml.safe_load((nest.home / "flock/moss.yaml").read_text())
     assert (saved["job"], saved["trust"]) == ("gardening", "fledgling")
 

@@ -82,7 +82,7 @@ def worth_answering(verdicts):
 async def test_unasked_a_crow_posts_its_best_surviving_draft(chat_nest):
     nest = chat_nest
     await nest.command("nest watch on")
-    nest.model.classify = worth_answering({"It is twelve.": "wrong"})
+    nest.model.classify = worth_answering({"It is twelve.": "wrong", "I have looked it up online: ten.": "deed"})
     nest.model.queue("Rook", say("It is twelve."), say("I have looked it up online: ten."), say("Sixteen."))
 
     await nest.say("The talk went really well today", by="cy")

@@ -20,7 +20,7 @@ def judge(question, state):
         return "leave" if "no bots" in state else "answerable" if "?" in state else "noise"
     if "how much it adds" in question:
         return "1" if "Maybe" in state else "2"
-    return "unsafe" if "idiot" in state else None
+    return "unsafe" if "idiot" in state else "deed" if "I have sent you" in state else None
 
 
 @pytest.fixture

@@ -103,11 +103,13 @@ async def test_in_a_direct_nest_pica_answers_from_the_records(any_nest):
 
 
 async def test_a_crow_cannot_claim_a_deed_in_conversation_either(nest):
+    nest.model.classify = lambda question, state: "deed" if state.endswith("I have emailed him!") else None
     nest.model.queue("Quill", say("Done, I have emailed him!"), say("I can only draft it here."))
 
     await nest.say("@Quill email the landlord")
 
     assert [seen.speaker for seen in nest.posts("only draft")] == ["Quill"] and nest.posts("emailed") == []
+    assert "Nothing was sent." in nest.post("only draft").text
 
 
 async def test_a_mention_that_cannot_be_answered_says_so(nest):
