@@ -22,6 +22,8 @@ from crows.murders.resting import block, give_back, post_result, save_if_long
 from crows.murders.sources import cite_for_item
 from crows.wording import excerpt
 
+_SHAPES = ("ends", "wrapped")
+
 
 def apply_move(tx: Tx, event: Moved) -> None:
     item = tx.get(Item, tx.get(Job, event.job).item)
@@ -64,7 +66,10 @@ def _deliver(tx: Tx, item: Item, move: Deliver, measures: tuple[Measure, ...]) -
     if item.helper:
         hand_back(tx, item, result)
     else:
-        draft = Measured(result=result, left_for_person=move.left_for_person, remark=move.remark, measures=measures)
+        remark, body = move.remark, move.result.rstrip()
+        if any(check.kind in _SHAPES or check.text == "json" for check in item.checks) and result.startswith(body):
+            result, remark = body, result.removeprefix(body).strip() or remark  # sources below it would spoil its shape
+        draft = Measured(result=result, left_for_person=move.left_for_person, remark=remark, measures=measures)
         take_draft(tx, item, draft)
 
 

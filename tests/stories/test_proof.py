@@ -249,6 +249,14 @@ async def test_code_mends_what_leaves_the_meaning_alone_with_no_second_draft(nes
     assert nest.states == ["done"] and len(nest.model.calls) == 3
 
 
+async def test_json_that_holds_an_address_stays_json(nest):
+    sort(nest, check("format", "as JSON", text="json"))
+
+    await give(nest, "list our site as JSON", '{"site": "https://example.com/a"}')
+
+    assert nest.item(1).result == '{"site": "https://example.com/a"}' and "Unverified" in outcome(nest)
+
+
 async def test_an_agenda_that_runs_over_goes_back_with_its_measurement(nest):
     sort(nest, NINETY)
     over = "- 8:00-8:30 Hello\n- 8:30-10:00 Talk\n- 10:00-10:30 Tea"
@@ -600,6 +608,15 @@ async def test_a_figure_in_conversation_is_computed(nest):
 async def test_a_figure_that_is_twice_not_computed_is_given_with_a_warning(nest):
     classify(nest, "sums")
     nest.model.queue("Rook", *[say("Each pays 94.10.")] * 2)
+
+    await nest.say(f"@Rook {BILL}")
+
+    assert "Not computed: 94.10" in nest.post("Each pays 94.10.").text
+
+
+async def test_a_doubted_answer_is_posted_where_its_second_draft_cannot_be_used(nest):
+    classify(nest, "sums")
+    nest.model.queue("Rook", say("Each pays 94.10."), say(""), say(""))
 
     await nest.say(f"@Rook {BILL}")
 

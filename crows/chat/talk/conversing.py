@@ -6,14 +6,14 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from crows.agent.context import JobContext
+from crows.agent.context import JobContext, Unusable
 from crows.agent.history import MOST_CALLS, store_answer, tool_calls_in
 from crows.agent.moves import is_pass, optional, required, settle_calls
 from crows.agent.offering import offer_tools
 from crows.agent.room import is_cramped
 from crows.agent.summing import Piece, pieces_of, sum_up_if_full
 from crows.agent.tools.actions import Action
-from crows.agent.turn import Redraft, Turn, model_for, run_turn
+from crows.agent.turn import Redraft, Turn, TurnResult, model_for, run_turn
 from crows.agent.vetting import judge_for
 from crows.chat.talk import errands, small
 from crows.chat.talk.debts import Debt
@@ -59,7 +59,7 @@ async def converse(ctx: JobContext, turn: TalkTurn) -> Answered | ThreadRead | T
     speaking = speaking.but(at=scene.talk and scene.talk.at, asker=turn.said and turn.said.person)
     if summed := await _sum_up(ctx, speaking, scene):
         return summed
-    result = await run_turn(ctx, speaking.but(checks=checks, drafts=Redraft(), small=small.talk))
+    result = await _speak(ctx, speaking.but(checks=checks, drafts=Redraft(), small=small.talk), proof)
     calls = await settle_calls(ctx, tool_calls_in(result))
     move, *then = calls or _speech_first(result.answer.moves if result.answer else [result.move])
     caution, fault = "", result.drafts[-1].fault if result.drafts else ""
@@ -80,6 +80,18 @@ async def converse(ctx: JobContext, turn: TalkTurn) -> Answered | ThreadRead | T
         unseen=scene.showing.unseen(result),
         caution="" if then and not fault else caution,  # an errand may yet do the deed
     )
+
+
+async def _speak(ctx: JobContext, turn: Turn[TalkMove], proof: Proof) -> TurnResult[TalkMove]:
+    """A draft that was only doubted is posted, with its caution, where the second one is worse or never comes."""
+    try:
+        result = await run_turn(ctx, turn)
+    except Unusable:
+        if proof.doubted is None:
+            raise
+        return proof.doubted
+    is_barred = result.drafts and result.drafts[-1].fault not in ("", *proof.faults)
+    return proof.doubted if is_barred and proof.doubted and isinstance(result.move, Say | Deliver) else result
 
 
 def _tool_forms(ctx: JobContext, crow: Harness, turn: TalkTurn, scene: Scene) -> list[Form[TalkMove]]:
@@ -123,7 +135,10 @@ async def _judge(ctx: JobContext, crow: Harness, proof: Proof, move: TalkMove) -
         draft = await judge_for(ctx, crow).answer(lines, text, has_read=has_read, done=proof.done)
     except JobError:  # with the judge down, a person still gets the answer, which has passed the hard rules
         draft = Draft(text=text, score=0)
-    return draft if draft.fault else draft.model_copy(update={"fault": await proof.find_fault(text)})
+    draft = draft if draft.fault else draft.model_copy(update={"fault": await proof.find_fault(text)})
+    if draft.fault and draft.fault in proof.faults:
+        proof.doubted = TurnResult(move, (draft,))
+    return draft
 
 
 def _forms(crow: Harness, turn: TalkTurn, debt: Debt | None, owes: bool) -> list[Form[TalkMove]]:

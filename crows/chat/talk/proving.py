@@ -14,8 +14,10 @@ from crows.agent.deeds import find_undone, opening_deed, tell_undone
 from crows.agent.judge import FAULTS
 from crows.agent.narrow.request import choose
 from crows.agent.tools.actions import Action, tool_record
+from crows.agent.turn import TurnResult
 from crows.chat.talk.hosting import record_in_thread
 from crows.chat.talk.scene import Scene
+from crows.events.moves import TalkMove
 from crows.models.classifier import Choice
 from crows.wording import join, shorten
 
@@ -46,6 +48,8 @@ class Proof:
     scene: Scene
     faults: set[str] = field(default_factory=lambda: {FAULTS["deed"]})
     """Those that never hold an answer back for good."""
+    doubted: TurnResult[TalkMove] | None = None
+    """The last draft that had only such a fault."""
     _kind: str = ""
 
     @property
