@@ -179,7 +179,7 @@ async def test_repairs(story):
     story.model.queue("" if story.small else "Corvin", text(long("I would rather chat.", 700)))
     story.sort(("Quill", "text", {}), ("Rook", "text", {}), ("Chough", "text", {}))
     cut_off = Raw({"content": "It began well, but"}, "length")
-    model.queue("Quill", cut_off, story.delivers("I have sent the notice to everyone."), story.delivers("A notice."))
+    model.queue("Quill", cut_off, story.delivers("A notice."))
     model.queue("Rook", story.delivers("Pure synergy."), story.delivers("Vans are cheaper."))
     model.queue("" if story.small else "Sable", Move("finding" if story.small else "verdict", {}), task="vans")
     model.queue("Chough", text(""), text(""))

@@ -14,7 +14,7 @@ async def test_mention(story):
     await story.say("and at what price?", thread=thread)
     await story.act(story.stage.say("bo", "are you sure?", thread, reply_to=story.post("On balance").id))
 
-    story.classify(("astray", "Whisk", "astray"))
+    story.classify(("astray", "Whisk", "astray"), ("astray", "Reply: I have sent", "deed"))
     model.queue("Chough", story.says("Whisk the eggs."), story.says("On the 5th."))
     await story.say("@Chough when is the fair?")
     model.queue("Chough", story.says("Whisk the cream."), story.says("Whisk it more."))
