@@ -1,7 +1,7 @@
 """Count the parts of a Markdown text as a reader would."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
 _UNSPACED = r"\u3040-\u30ff\u3400-\u9fff"  # in Chinese and Japanese, lengths are given in characters
 _SPACELESS = re.compile(rf"[{_UNSPACED}\u0e00-\u0eff]")
@@ -28,7 +28,7 @@ _SENTENCE_END = re.compile(
 )
 _LOWER_END = re.compile(rf"(?<=[.!?])(?<!\b[^\W\d]\.){_CLOSERS}\s+|\n")
 _HIGHLIGHT = re.compile(r"(\*{1,3})(?=[^\s*])[^*\n]++(?<=\S)\1|(?<!\w)(_{1,2})[^\s_][^_\n]*+\2(?!\w)")
-_STRAIGHT = str.maketrans("’‘“”„\u2010\u2011\u00a0", '\'\'"""-- ')
+_STRAIGHT = str.maketrans("’‘“”„\u2010\u2011\u00a0\u2009\u202f", '\'\'"""--   ')
 _LONGEST_LABEL = 12
 
 
@@ -141,6 +141,15 @@ def uses(text: str, used: str, *, whole: bool = False) -> list[str]:
 def plain(text: str) -> str:
     """With the quotation marks, hyphens and spaces of a keyboard, which nobody tells from the others."""
     return text.translate(_STRAIGHT)
+
+
+def put_in(text: str, changes: Iterable[tuple[int, int, str]]) -> str:
+    """Replace what stands between each start and end. They come in order, and do not overlap."""
+    pieces, at = [], 0
+    for start, end, new in changes:
+        pieces += [text[at:start], new]
+        at = end
+    return "".join([*pieces, text[at:]])
 
 
 def loosely(text: str) -> str:

@@ -13,7 +13,7 @@ from rapidfuzz import fuzz
 from crows.agent.checks.counting import COUNTS, loosely, plain, says_something, uses
 from crows.agent.checks.measuring import bounds
 from crows.agent.checks.numbers import find_numbers, values_in
-from crows.agent.checks.particulars import CLOCK, minute_of
+from crows.agent.checks.times import HALF_DAY, find_possible_clocks
 from crows.events.checks import Check, CheckKind, Compare
 from crows.models.forms import field, one_of, record
 
@@ -27,6 +27,7 @@ _CHOICES = {
 }
 _MOST = 12
 _SAME_WORDS = 85
+_LONGEST_QUOTE = 500
 _MOST_SPELLED = 20
 """Above this, people write a count in figures."""
 _MAY_BE_NONE = ("bullets", "blanks", "highlights", "capitals", "uses")
@@ -131,14 +132,13 @@ def _is_nearly_in(quote: str, demands: str) -> bool:
 
 def _has_its_number(check: Check, demands: str) -> bool:
     """Where the words give figures, it follows from them. A small number in words, in any language, is trusted."""
-    number, stated = Decimal(str(check.number)), values_in(re.sub(r"\b[A-Za-z]\d+", "", check.quote[:1000]))
+    number, stated = Decimal(str(check.number)), values_in(re.sub(r"\b[A-Za-z]\d+", "", check.quote[:_LONGEST_QUOTE]))
     if not stated:
         return number <= _MOST_SPELLED or check.kind in ("minutes", "total") or number in values_in(demands)
     if check.kind == "minutes":
-        clocks = [minute_of(one) for one in CLOCK.finditer(check.quote)]
-        spans = {(end - start) % 720 for start, end in pairwise(clocks)}
-        spans |= {(end - start) % 12 * 60 for start in stated for end in stated}
-        in_hours = {60 * hours + minutes for hours in stated for minutes in (0, 30, *stated)}
+        clocks = find_possible_clocks(check.quote[:_LONGEST_QUOTE])
+        spans = {Decimal((end.minute - start.minute) % HALF_DAY) for start, end in pairwise(clocks)}
+        in_hours = {60 * hours + minutes for hours in stated for minutes in (Decimal(0), Decimal(30), *stated)}
         return number >= 5 and number in {*stated, *spans, *in_hours}  # "2 hours" is not 2
     if check.kind == "total":  # "40 a head for 12"
         return number in stated or any(number == one * other for one, other in combinations(stated, 2))

@@ -5,8 +5,9 @@ from decimal import Decimal
 from itertools import combinations_with_replacement
 
 from crows.agent.checks.counting import BRACKETS, MARKER, VERBATIM
+from crows.agent.checks.dates import without_dates
 from crows.agent.checks.numbers import Number, Values, find_numbers, values_in
-from crows.agent.checks.particulars import without_dates_and_times
+from crows.agent.checks.times import without_clocks
 
 _KNOWN_TO_ALL = {*range(13), 24, 52, 60, 100, 365, 1000}
 """These are as likely a count of months, steps or minutes as a result."""
@@ -24,7 +25,7 @@ def _prose(text: str) -> str:
 
 
 def stated_figures(text: str) -> list[Number]:
-    return find_numbers(_NO_FIGURE.sub(";", without_dates_and_times(BRACKETS.sub(";", _prose(text)))))
+    return find_numbers(_NO_FIGURE.sub(";", without_clocks(without_dates(BRACKETS.sub(";", _prose(text))))))
 
 
 def find_uncomputed(text: str, computed: str, sources: str) -> list[Number]:

@@ -3,12 +3,14 @@
 import re
 from collections.abc import Sequence
 from functools import partial
+from itertools import accumulate
 
 from crows.agent.checks import counting
-from crows.agent.checks.counting import BLANK_LINE, HEADING, MARKER, RULE, VERBATIM, plain, says_something
+from crows.agent.checks.counting import BLANK_LINE, HEADING, MARKER, RULE, VERBATIM, plain, put_in, says_something
 from crows.agent.checks.measuring import FENCED, Grounds, bounds, has_title, is_json, is_wrapped, measure
 from crows.agent.checks.particulars import blank_out, find_unsourced
 from crows.agent.checks.sums import find_lengths, has_clock_times
+from crows.agent.checks.times import find_durations
 from crows.agent.checks.wording import around, marks_of
 from crows.events.checks import Check
 
@@ -152,21 +154,16 @@ def _paragraphs_with_headings(text: str) -> list[str]:
 def _fit_lengths(text: str, whole: int, grounds: Grounds) -> str | None:
     """Scale the parts' lengths to the whole. Those that the person gave stay, and so does a plan with clock times."""
     lengths = find_lengths(text, whole)
-    given = {one.minutes for line in grounds.sources.splitlines() for one in find_lengths(f"{line}\n{line}", whole)}
+    given = {one.minutes for one in find_durations(grounds.sources)}
     free = [one for one in lengths if one.minutes and one.minutes not in given]
-    left = whole - sum(one.minutes for one in lengths if one not in free)
+    left = whole - sum(one.minutes for one in lengths if one.minutes in given)
     step = 5 if left % 5 == 0 and left >= 5 * len(free) else 1
     if has_clock_times(text) or not free or left < len(free):
         return None
-    share, fitted = left / sum(one.minutes for one in free), [step] * len(free)
-    for _ in range(left // step - len(free)):
-        fitted[max(range(len(free)), key=lambda place: free[place].minutes * share - fitted[place])] += step
-    for one, minutes in reversed(list(zip(free, fitted, strict=True))):
-        said = text[one.start : one.end]
-        in_minutes = re.match(rf"{one.minutes}\b(?![.,]\d)", said)
-        text = (
-            text[: one.start]
-            + (f"{minutes}{said[in_minutes.end() :]}" if in_minutes else f"{minutes} min")
-            + text[one.end :]
-        )
-    return text
+    changes, steps, before, total = [], left // step, 0, sum(one.minutes for one in free)
+    for place, (one, so_far) in enumerate(zip(free, accumulate(one.minutes for one in free), strict=True), 1):
+        ends = min(max(round(steps * so_far / total), before + 1), steps - len(free) + place)
+        minutes, before = (ends - before) * step, ends
+        in_minutes = re.fullmatch(rf"{one.minutes}(\D*)", text[one.start : one.end])
+        changes.append((one.start, one.end, f"{minutes}{in_minutes[1] if in_minutes else ' min'}"))
+    return put_in(text, changes)

@@ -15,7 +15,7 @@ _SCALES = {
     r"億|亿": "1e8",
     r"b|bn|billions?|mrd|milliard[a-z]{0,2}": "1e9",
 }
-_SCALE = re.compile(rf"\s?(?:{'|'.join(f'({names})' for names in _SCALES)})(?![a-zà-ÿ])", re.IGNORECASE)
+SCALE = re.compile(rf"\s?(?:{'|'.join(f'({names})' for names in _SCALES)})(?![a-zà-ÿ])", re.IGNORECASE)
 _NUMBER = re.compile(
     r"(?<!\d)(?<![^\W_]_)"
     r"(?:\d{1,3}(?:(?:,\d\d){1,6}(?=,))?([,.'’ \u00a0\u202f])\d{3}(?:\1\d{3})*(?!\d|(?<= \d{3})-)(?:[.,]\d++)?"
@@ -51,7 +51,7 @@ class Number:
         return any(
             2 * abs(one - abs(exact) / scale) <= Decimal(1).scaleb(int(one.as_tuple().exponent))
             for one in self.readings
-            for scale in {1, self.scale}
+            for scale in {Decimal(1), self.scale}
         )
 
 
@@ -62,7 +62,7 @@ def find_numbers(text: str) -> list[Number]:
 
 
 def _scale_at(text: str, at: int) -> Decimal:
-    found = _SCALE.match(text, at)
+    found = SCALE.match(text, at)
     return Decimal([*_SCALES.values()][found.lastindex - 1] if found and found.lastindex else 1)
 
 

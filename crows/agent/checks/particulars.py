@@ -4,32 +4,44 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
-from datetime import date
-from functools import cache
+from datetime import date, timedelta
+from decimal import Decimal
 
-from crows.agent.checks.counting import BRACKETS
-from crows.agent.checks.numbers import Number, find_numbers
+from crows.agent.checks.counting import BRACKETS, MARKER, plain, put_in
+from crows.agent.checks.dates import find_dates, find_weekdays, weekdays_in, without_dates
+from crows.agent.checks.numbers import SCALE, Number, Values, find_numbers, values_in
+from crows.agent.checks.times import HALF_DAY, find_clocks, find_durations, find_possible_clocks, without_clocks
 
-_LANGUAGES = ("en", "de", "fr", "es", "it", "pt", "nl", "sv", "da", "nb", "pl", "cs", "ru", "uk", "el", "fi")
-CLOCK = re.compile(
-    r"(?<![\d:.,$£€])(?P<hour>2[0-4]|[01]?\d)"
-    r"(?:(?::|h|\.(?=\d\d ?(?:[ap]\.?m\b|Uhr|[-–] ?\d\d?\.\d\d)))(?P<minute>[0-5]\d)(?!\d)"
-    r"|(?= ?(?:[ap]\.?m\b|o['’]clock|Uhr\b|時(?!間))))"
-    r"(?: ?(?P<half>[ap])(?:\.m\.|\.?m\b)| ?(?:o['’]clock|Uhr\b|時))?",
-    re.IGNORECASE,
+_SIGN = r"[$£€¥￥₹₽₩₺₪]|(?<![A-Za-z])(?:USD|EUR|GBP|CHF|JPY|CAD|AUD|SEK|NOK|DKK|PLN|INR|kr|zł)(?![A-Za-z])"
+_SIGN_BEFORE = re.compile(rf"(?:{_SIGN})\s?\Z")
+_SIGN_AFTER = re.compile(rf"(?:,[-–])?[^\S\n]?(?:(?:{_SIGN})(?!\d)|(?i:euro|dollar|pound)s?\b|円|元)")
+_ON_THE_NET = re.compile(
+    r"(?<![\w.+-])[\w.+-]{1,64}+@[\w-]++(?:\.[\w-]++)+|(?:https?://|\bwww\.)[^\s<>()\[\]\"']*[\w/]", re.ASCII
 )
-_SIGN = r"[$£€¥₹₽₩₺₪]|\b(?:USD|EUR|GBP|CHF|JPY|CAD|AUD|SEK|NOK|DKK|PLN|INR|kr|zł)\b"
-_SIGN_BEFORE, _SIGN_AFTER = (
-    re.compile(rf"(?:{_SIGN}) ?\Z"),
-    re.compile(rf" ?(?:{_SIGN}|(?i:euro|dollar|pound)s?\b|円|元)"),
+_NAME = r"[A-ZÀ-Þ][\w'-]{1,30}+"
+_STREETS = [
+    re.compile(pattern)
+    for pattern in (
+        rf"\b(?P<house>\d{{1,5}})[A-Za-z]? (?:{_NAME} ){{0,2}}(?P<name>{_NAME}) "
+        r"(?:Street|St|Avenue|Ave|Road|Rd|Lane|Drive|Boulevard|Blvd)\b",
+        r"\b(?P<name>[A-ZÄÖÜ][\w-]{2,30}?)(?:[ -]?[Ss]tra(?:ße|sse)|str\.|weg|platz|gasse|allee) (?P<house>\d{1,4})\b",
+        rf"\b(?P<house>\d{{1,4}}),? (?i:rue|avenue|boulevard) (?:de la |de l'|d[eu]s? )?(?P<name>{_NAME})(?: {_NAME})?",
+        rf"\b(?i:calle|avenida|plaza) (?:de la |del? )?(?P<name>{_NAME})(?: {_NAME})?,? (?P<house>\d{{1,4}})\b",
+    )
+]
+_PHONE = re.compile(
+    r"(?<![\w.,/$£€+(-])(?:(?:\+|\(?0|\((?=\d{3}\)))\d(?:[ ()./-]{0,2}\d){6,13}"
+    r"|(?:1[ -])?(?:\d{3}[ .-])?\d{3}-(?!\d\d00)\d{4}|\d{3}[ .]?\d{3}[ .]?\d{4})(?!\w|[.,:/]\d)"
 )
-_ADDRESS = re.compile(r"(?<![\w.+-])[\w.+-]{1,64}@[\w-]+(?:\.[\w-]+)+|(?:https?://|\bwww\.)[^\s<>()\[\]\"']*[\w/]")
-_PHONE = re.compile(r"(?<![\w.,/-])\+?\(?\d(?:[ ()-]{0,2}\d){6,14}(?!\w|[.,:/]\d)")
-_IN_FIGURES = re.compile(
-    r"(?<![\d./-])(?:\d{4}-(\d\d)-(\d\d)|(\d\d?)/(\d\d?)/\d{2,4}|(\d\d?)\.(\d\d?)\.\d{2,4}"
-    r"|(\d\d?)[月월] ?(\d\d?)[日일])(?!\d)"
+_HOURS_IN_WORDS = "twelve one two three four five six seven eight nine ten eleven".split()  # noqa: SIM905
+_TIME_IN_WORDS = re.compile(
+    rf"\b(?:(half)(?: past)?|at|from|to|until|till|by) ({'|'.join(_HOURS_IN_WORDS)})\b"
+    r"|\b(?:noon|midday|midnight|mittags?|midi|mediodía)\b|正午"
 )
-_LOOSE_DATE = re.compile(r"(?<!\d)(\d\d?)[./](\d\d?)(?!\d)")
+_AT = re.compile(r"(?:\b(?:[^\W\d]{1,2}|las|alle|from|until|till|bis|von)|[-–@]) ?\Z")
+_COUNTED = re.compile(r"[ -]?[^\W\d]{4}")
+_TOMORROW = re.compile(r"tomorrow|\bmorgen|demain|mañana|domani|明日")
+_LATELY, _MOST_PAIRED = 120, 20
 
 
 @dataclass(frozen=True)
@@ -44,125 +56,121 @@ class Particular:
         return self.start + len(self.text)
 
 
-def minute_of(clock: re.Match[str]) -> int:
-    hour, half = int(clock["hour"]), (clock["half"] or "").lower()
-    return (hour % 12 + 12 * (half == "p") if half else hour) * 60 + int(clock["minute"] or 0)
+Span = tuple[str, int, int]
+"""A particular's kind, start and end."""
 
 
-def find_prices(text: str) -> list[Number]:
-    return [
-        one
-        for one in find_numbers(text)
-        if _SIGN_BEFORE.search(text, max(0, one.start - 5), one.start) or _SIGN_AFTER.match(text, one.end)
-    ]
-
-
-@dataclass(frozen=True)
-class _Calendar:
-    months: dict[str, int]
-    days: dict[str, int]
-    short_days: dict[str, int]
-    date: re.Pattern[str]
-    day: re.Pattern[str]
-
-
-@cache
-def _calendar() -> _Calendar:
-    """The names of months and weekdays, from Unicode's tables. Short ones only in English, as many are other words."""
-    from babel import Locale
-
-    locales = [Locale(language) for language in reversed(_LANGUAGES)]
-    months = {name.lower(): n for one in locales for n, name in one.months["format"]["wide"].items()}
-    months |= {name.lower(): n for n, name in locales[-1].months["format"]["abbreviated"].items()} | {"sept": 9}
-    days = {name.lower(): n for one in locales for n, name in one.days["format"]["wide"].items()}
-    short = {name.lower(): n for n, name in locales[-1].days["format"]["abbreviated"].items()}
-    month, ordinal = "|".join(sorted(months, key=len, reverse=True)), r"(?:st|nd|rd|th|er|\.|º)?"
-    first = rf"(?<![\d:])(\d\d?){ordinal} (?:of |de )?({month})\b"
-    second = rf"\b({month})\.? (\d\d?)(?:st|nd|rd|th)?\b(?![:.]\d)"
-    dated = re.compile(rf"(?:{first}|{second})(?P<year>,? (?:de )?(?P<digits>\d{{4}})\b)?", re.IGNORECASE)
-    return _Calendar(months, days, short, dated, re.compile(rf"\b(?:{'|'.join(days)})\b", re.IGNORECASE))
-
-
-def _dates(text: str) -> Iterator[tuple[re.Match[str], set[tuple[int, int]]]]:
-    """Each date, with the months and days that it may mean."""
-    for one in _calendar().date.finditer(text):
-        if month := _calendar().months.get((one[2] or one[3]).lower()):
-            yield one, {(month, int(one[1] or one[4]))}
-    for one in _IN_FIGURES.finditer(text):
-        first, second = map(int, filter(None, one.groups()))
-        yield one, {(first, second), (second, first)}
-
-
-def without_dates_and_times(text: str) -> str:
-    return CLOCK.sub(";", _IN_FIGURES.sub(";", _calendar().date.sub(";", text)))
-
-
-def _weekdays(days: set[tuple[int, int]], years: set[int], today: date) -> set[int]:
-    """On which weekdays these dates next fall, or fall in these years."""
-    found = set()
-    for month, day in days:
-        for year in {*years, today.year + ((month, day) < (today.month, today.day))}:
-            with suppress(ValueError):
-                found.add(date(year, month, day).weekday())
-    return found
+def price_span(text: str, number: Number) -> tuple[int, int] | None:
+    """With its currency. None where it has none, and so is no price."""
+    end = scale.end() if number.scale > 1 and (scale := SCALE.match(text, number.end)) else number.end
+    if before := _SIGN_BEFORE.search(text, max(0, number.start - 4), number.start):
+        return before.start(), end
+    return (number.start, after.end()) if (after := _SIGN_AFTER.match(text, end)) else None
 
 
 def find_unsourced(text: str, sources: str, today: date) -> list[Particular]:
     """In their order in the text. What stands in [brackets] is a blank or a suggestion already."""
-    text = BRACKETS.sub(lambda blank: " " * len(blank[0]), text)
-    found = sorted(_unsourced(text, sources, today), key=lambda one: (one.start, -one.end))
-    return [one for place, one in enumerate(found) if not place or one.start >= found[place - 1].end]
+    said, given = plain(BRACKETS.sub(lambda blank: "\n" * len(blank[0]), text)), plain(sources)
+    spans = [*_days(said, given, today), *_times(said, given), *_prices(said, given), *_addresses(said, given)]
+    found: list[Particular] = []
+    for kind, start, end in sorted(spans, key=lambda span: (span[1], -span[2])):
+        if found and start < found[-1].end:
+            last = found.pop()
+            kind, start, end = last.kind, last.start, max(end, last.end)
+        found.append(Particular(kind, text[start:end], start))
+    return found
 
 
-def _unsourced(text: str, sources: str, today: date) -> Iterator[Particular]:
-    numbers = {reading for one in find_numbers(sources) for reading in one.readings}
-    calendar, lowered = _calendar(), sources.lower()
+def _days(text: str, sources: str, today: date) -> Iterator[Span]:
+    """A date that was given vouches for its weekday, and a weekday for the dates that it may mean."""
+    dates, weekdays = find_dates(text), weekdays_in(sources)
+    given = {day for one in find_dates(sources, loosely=True) for meant in one.days for day in meant}
+    years = {int(year) for year in re.findall(r"(?<!\d)(?:19|20)\d\d(?!\d)", sources)}
+    ordinals = {int(day) for day in re.findall(r"\b(\d\d?)(?:st|nd|rd|th)\b", sources)}
+    months = {month for month, _ in given} or {today.month + (day < today.day) for day in ordinals}
+    given |= {((month - 1) % 12 + 1, day) for month in months for day in ordinals}
+    if _TOMORROW.search(sources.lower()):
+        weekdays.add((today.weekday() + 1) % 7)
+    undated = weekdays - _weekdays_of(given, years, today)
+    soon = (today + timedelta(days) for days in range(1, 15))
+    given |= {(day.month, day.day) for day in soon if day.weekday() in undated}
 
-    days = {day for _, meant in _dates(sources) for day in meant}
-    days |= {pair for a, b in _LOOSE_DATE.findall(sources) for pair in ((int(a), int(b)), (int(b), int(a)))}
-    days |= {
-        (month, int(day)) for month, _ in [*days] for day in re.findall(r"\b(\d\d?)(?:st|nd|rd|th| ?[-–])", sources)
-    }
-    years = {int(one) for one in numbers if 1900 < one < 2200}
-    stated = set[tuple[int, int]]()
-    for one, meant in _dates(text):
-        if not meant & {*days, (today.month, today.day)}:
-            yield Particular("date", one[0], one.start())
-        elif (year := one.groupdict().get("digits")) and int(year) not in (*years, today.year, today.year + 1):
-            yield Particular("year", year, one.start("digits"))
-        stated |= meant & {*days, (today.month, today.day)}
+    stated = {day for one in find_dates(sources) for meant in one.days for day in meant}
+    for one in dates:
+        meant = [days & (given | {(today.month, today.day)}) for days in one.days]
+        if not all(meant):
+            yield "date", one.start, one.end
+        elif one.year and int(one.year) not in years | {today.year, today.year + 1}:
+            at = text.index(one.year, one.start)
+            yield ("year", at, one.end) if at + 4 == one.end and text[at - 1] == " " else ("date", one.start, one.end)
+        else:
+            stated.update(*meant)
+    weekdays |= _weekdays_of(stated, years, today)
+    yield from (("day", *one.span()) for one, weekday in find_weekdays(text) if weekday not in weekdays)
 
-    weekdays = _weekdays(stated, years, today) | {calendar.days.get(one, -1) for one in calendar.day.findall(lowered)}
-    weekdays |= {n for name, n in calendar.short_days.items() if re.search(rf"\b{name}", lowered)}
-    for one in calendar.day.finditer(text):
-        if calendar.days.get(one[0].lower()) not in weekdays:
-            yield Particular("day", one[0], one.start())
 
-    times = {minute_of(one) % 720 for one in CLOCK.finditer(sources)}
-    undated = calendar.date.sub("", CLOCK.sub("", sources))  # "12 March" is no source for twelve o'clock
-    times |= {int(n.value) % 12 * 60 + round(n.value % 1 * 100) for n in find_numbers(undated) if n.value < 25}
-    yield from (Particular("time", c[0], c.start()) for c in CLOCK.finditer(text) if minute_of(c) % 720 not in times)
+def _weekdays_of(days: set[tuple[int, int]], years: set[int], today: date) -> set[int]:
+    """On which weekdays these dates fall next, fell lately, or fall in these years."""
+    found = set()
+    for month, day in days:
+        for year in {*years, today.year - 1, today.year, today.year + 1}:
+            with suppress(ValueError):
+                if year in years or -_LATELY <= (date(year, month, day) - today).days < 365:
+                    found.add(date(year, month, day).weekday())
+    return found
 
-    for price in find_prices(text):
-        if not numbers & set(price.readings) and not any(map(price.is_rounding_of, numbers)):
-            before = _SIGN_BEFORE.search(text, max(0, price.start - 5), price.start)
-            after = _SIGN_AFTER.match(text, price.end)
-            start, end = before.start() if before else price.start, after.end() if after else price.end
-            yield Particular("price", text[start:end], start)
 
-    for one in _ADDRESS.finditer(text):
-        if re.sub(r"^https?://|www\.|/$", "", one[0].lower()) not in lowered:
-            yield Particular("address", one[0], one.start())
-    digits = re.sub(r"[ ()-]", "", sources)
-    for one in _PHONE.finditer(text):
-        if re.sub(r"\D", "", one[0])[-7:] not in digits and not re.fullmatch(r"\d{4}( ?- ?\d{2,4}){1,2}", one[0]):
-            yield Particular("phone number", one[0], one.start())
+def _times(text: str, sources: str) -> Iterator[Span]:
+    if not (clocks := find_clocks(text)):
+        return
+    given, undated = set[int](), MARKER.sub("", without_dates(sources))
+    for one in find_possible_clocks(undated):  # "at 7" is a source for seven o'clock, and "7 guests" is none
+        before = undated[max(0, one.start - 6) : one.start]
+        is_bare = not before[-1:].isalpha() and (_AT.search(before) or not _COUNTED.match(undated, one.end))
+        if one.is_sure or is_bare:
+            given |= one.meanings
+    for half, hour in _TIME_IN_WORDS.findall(sources.lower()):
+        minute = 60 * (_HOURS_IN_WORDS.index(hour) if hour else 0) + 30 * bool(half)
+        given |= {minute, minute + HALF_DAY}
+    lengths = {one.minutes for one in find_durations(sources)}
+    if len(lengths) <= _MOST_PAIRED:  # it ends so long after it starts
+        given |= {(start + length) % (2 * HALF_DAY) for start in given for length in lengths}
+    yield from (("time", one.start, one.end) for one in clocks if not one.meanings & given)
+
+
+def _prices(text: str, sources: str) -> Iterator[Span]:
+    if prices := [(one, span) for one in find_numbers(text) if (span := price_span(text, one))]:
+        given = Values(values_in(without_clocks(without_dates(sources))) | _prices_in(sources))
+        yield from (("price", *span) for price, span in prices if not given.hold(price))
+
+
+def _prices_in(text: str) -> set[Decimal]:
+    return {value for one in find_numbers(text) if price_span(text, one) for value in one.meanings}
+
+
+def _addresses(text: str, sources: str) -> Iterator[Span]:
+    if found := list(_ON_THE_NET.finditer(text)):
+        pieces = re.findall(r"[\w.+@-]++", sources, re.ASCII) + re.findall(r"[^\s<>()\[\]\"']++", sources)
+        given = set(map(_bare_address, pieces + _ON_THE_NET.findall(sources)))
+        yield from (("address", *one.span()) for one in found if _bare_address(one[0]) not in given)
+    if found := [one for street in _STREETS for one in street.finditer(text)]:
+        given = {word[:4] for word in re.findall(r"\d++|[^\W\d]++", sources.lower())}
+        given |= {word[:3] for word in given if word.isalpha()}
+        for one in found:
+            if not {one["house"][:4], re.split(r"\W", one["name"].lower())[0][:4]} <= given:
+                yield "address", *one.span()
+    if found := list(_PHONE.finditer(without_clocks(without_dates(text)))):
+        runs = re.findall(r"\d{7,}", re.sub(r"[ ().,/-]", "", sources))
+        given = {run[at : at + 7] for run in runs for at in range(len(run) - 6)}
+        yield from (("phone number", *one.span()) for one in found if re.sub(r"\D", "", one[0])[-7:] not in given)
+
+
+def _bare_address(address: str) -> str:
+    return re.sub(r"^(?:https?://)?(?:www\.)?", "", address.lower()).rstrip("/.,;:!?*")
 
 
 def blank_out(text: str, particulars: list[Particular]) -> str:
-    for one in reversed(particulars):
-        text = f"{text[: one.start]}[{one.kind}]{text[one.end :]}"
-    return text
+    return put_in(text, [(one.start, one.end, f"[{one.kind}]") for one in particulars])
 
 
 _TO_FILL_IN = re.compile(
