@@ -19,7 +19,6 @@ from crows.wording import count, join, shorten
 ABOUT = 0.2
 """How far off "about" may be."""
 FENCED = re.compile(r"```[\w-]*[ \t]*\n(.*?)\n?```", re.DOTALL)
-TABLE_RULE = counting.TABLE_RULE
 _ENOUGH_TO_TELL = 32
 _NEAR = 0.12
 """How close to the likeliest language's score a neighbour's is, as Norwegian's is to Danish."""
@@ -181,7 +180,7 @@ def _find_format(name: str, text: str) -> Finding:
             "valid JSON",
         )
     if name == "table":
-        return _either(TABLE_RULE.search(text), "it has no Markdown table")
+        return _either(counting.TABLE_RULE.search(text), "it has no Markdown table")
     return _either(len(entries := counting.items(text)) > 1, "it is no list", count(len(entries), "list item"))
 
 

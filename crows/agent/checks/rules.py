@@ -16,7 +16,8 @@ _SPELLED = {name: n for n, name in enumerate(_NUMERALS)} | {"once": 1, "twice": 
 _NUMBER = rf"(?<![\w.,])(?:\d{{1,12}}(?:[.,]\d{{1,3}}){{0,4}}|{'|'.join(_SPELLED)})(?![^\W_])"
 _QUOTED = re.compile(r"[\"“]([^\"”]{1,300})[\"”]|(?<!\w)['‘](.{1,300}?)['’](?!\w)|: +([^:]{2,300})$")
 _LISTED = re.compile(
-    r"\b(?:(?:[Tt]he|these) (?:key)?(?:words?|letters?|terms?)|keywords?|[Mm]ention(?! the)|say(?! the| any)):? ([\w-]+(?:(?:,? (?:and|or) |, )[\w-]+)*)"
+    r"\b(?:(?:[Tt]he|these) (?:key)?(?:words?|letters?|terms?)|keywords?|[Mm]ention(?! the)|say(?! the| any)):? "
+    r"([\w-]+(?:(?:,? (?:and|or) |, )[\w-]+)*)"
 )
 
 

@@ -7,8 +7,8 @@ from dataclasses import replace
 from pathlib import PurePosixPath
 from typing import Any
 
+from crows.agent.checks.counting import TABLE_RULE
 from crows.agent.checks.figures import find_uncomputed
-from crows.agent.checks.measuring import TABLE_RULE
 from crows.agent.context import JobContext
 from crows.agent.narrow.fitting import Fitted, fit, sources_of
 from crows.agent.narrow.looking import look
