@@ -8,7 +8,7 @@ import hashlib
 import json
 import logging
 from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
-from contextlib import asynccontextmanager, nullcontext, suppress
+from contextlib import asynccontextmanager, suppress
 from functools import cached_property
 from importlib.metadata import version
 from pathlib import Path
@@ -29,7 +29,7 @@ class Openings:
     def __init__(self, folder: Path, weights: Path, template: str, settings: Embedded) -> None:
         self.folder = folder
         self._weights, self._template, self._most_bytes = weights, template, settings.cache_bytes
-        self._free = list(range(settings.slots))
+        self._slots, self._free = settings.slots, list(range(settings.slots))
         self._taking = asyncio.Semaphore(settings.slots)
         self._loaded: dict[int, Path] = {}
         self._making = asyncio.Lock()
@@ -52,9 +52,10 @@ class Openings:
 
     async def _load(self, slot: int, file: Path, opening: Sequence[dict[str, Any]], post: Post) -> bool:
         try:
-            async with nullcontext() if file.exists() else self._making:  # or every slot would read the same one
-                if not await self._restore(slot, file, post):
-                    await self._make(slot, file, opening, post)
+            if not await self._restore(slot, file, post):
+                async with self._making:  # or every slot would read the same one
+                    if not await self._restore(slot, file, post):
+                        await self._make(slot, file, opening, post)
         except (ModelError, OSError) as error:
             log.debug("A prompt's opening was not kept in %s: %s", self.folder, error)
             return False
@@ -69,7 +70,8 @@ class Openings:
 
     def _file_for(self, opening: Sequence[dict[str, Any]]) -> Path:
         return self.folder / (
-            hashlib.blake2b(json.dumps([self._made_by, opening]).encode(), digest_size=16).hexdigest() + _ENDING
+            hashlib.blake2b(json.dumps([self._made_by, self._slots, opening]).encode(), digest_size=16).hexdigest()
+            + _ENDING
         )
 
     async def _restore(self, slot: int, file: Path, post: Post) -> bool:
@@ -78,6 +80,7 @@ class Openings:
         try:
             await post(f"../slots/{slot}?action=restore", {"filename": file.name})
         except ModelError:  # it is damaged, and is made again
+            file.unlink(missing_ok=True)
             return False
         file.touch()
         return True
