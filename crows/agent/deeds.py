@@ -34,7 +34,7 @@ _ALSO_MEANT: dict[Deed, tuple[Deed, ...]] = {
     "remind": ("book", "change"),
     "change": ("book", "publish", "remind"),
 }
-"""What else a deed's name may mean: "send 2 SOL" pays, and adding to a calendar books to one and changes to another."""
+"""What else a deed's name may mean: "send Bo 20" pays, and adding to a calendar books to one and changes to another."""
 ASKED_DEEDS = field(
     "array",
     "what the task itself asks to have done in the world, not just written; usually none. change: in another system",
