@@ -61,7 +61,8 @@ def test_a_download_that_fails_is_one_line_with_the_way_out(fetch):
         fetch()
 
 
-async def test_a_file_that_is_no_model_is_one_line_too(tmp_path):
+async def test_a_file_that_is_no_model_is_one_line_too(tmp_path, monkeypatch):
+    monkeypatch.setattr("crows.models.embedded.server.cache_folder", lambda: tmp_path)
     (tmp_path / "broken.gguf").write_text("not a model")
     server = EmbeddedServer(tmp_path / "broken.gguf", Embedded(), tmp_path / "embedded.log")
 

@@ -20,7 +20,6 @@ from crows.settings import Embedded
 log = logging.getLogger(__name__)
 
 NO_THINKING = {"chat_template_kwargs": {"enable_thinking": False}}
-_ENDING = ".kv"
 
 Post = Callable[[str, dict[str, Any]], Awaitable[None]]
 
@@ -69,10 +68,8 @@ class Openings:
         return []
 
     def _file_for(self, opening: Sequence[dict[str, Any]]) -> Path:
-        return self.folder / (
-            hashlib.blake2b(json.dumps([self._made_by, self._slots, opening]).encode(), digest_size=16).hexdigest()
-            + _ENDING
-        )
+        made_of = json.dumps([self._made_by, self._slots, opening]).encode()
+        return self.folder / f"{hashlib.blake2b(made_of, digest_size=16).hexdigest()}.kv"
 
     async def _restore(self, slot: int, file: Path, post: Post) -> bool:
         if not file.exists():
