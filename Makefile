@@ -39,11 +39,12 @@ test-install: .venv/installed-dev
 bench: .venv/installed-dev
 	$(BIN)/python -m benchmarks.lists
 
-## The flock beside its own model on public tasks, on the model that is set up. It takes hours on the embedded one.
-bench-quality: .venv/installed-dev
+## The flock beside its own model on public tasks, on the model that is set up. Its judge has an environment of its own.
+bench-quality:
 	@test -n "$(DATA)" || { echo "Name the folder that holds the tasks: make bench-quality DATA=folder"; exit 2; }
-	$(BIN)/python -m pip install -q --disable-pip-version-check 'if-verifiable==0.1.2'
-	$(BIN)/python -m benchmarks.quality "$(DATA)" $(ARGS)
+	$(PYTHON) -m venv .venv-quality
+	.venv-quality/bin/pip install -q --disable-pip-version-check -e . 'if-verifiable==0.1.2'
+	.venv-quality/bin/python -m benchmarks.quality "$(DATA)" $(ARGS)
 
 ## The same lists through AutoGen, from an environment of its own.
 bench-autogen:

@@ -118,7 +118,7 @@ def _judge(takes: str, then: str, tool: str) -> dict[str, object]:
     deeds = [_DEEDS[then]] if then in _DEEDS and then != takes else []
     checks = [Check(kind="figures")] if takes == "sums" else None
     if tool:
-        return {"kind": "do", "tool": tool, "deeds": deeds, "checks": None if takes == "message" else ()}
+        return {"kind": "do", "tool": tool, "deeds": deeds, "checks": None if takes in ("message", "text") else ()}
     if takes in _BEYOND_US:
         return {"kind": "yours", "note": _BEYOND_US[takes], "deeds": [_DEEDS[takes]] if takes in _DEEDS else []}
     if takes == "message":

@@ -62,6 +62,7 @@ async def work(ctx: JobContext, turn: Turn[Move]) -> TurnResult[Move]:
         return TurnResult(move)
     if form := _tool_to_fill_in(ctx, item, request):
         values = (await prompt_values(ctx, request)).values | {"offered": [form.name]}
+        values["demands"] = [aim_for(check) for check in turn.values["checks"] if check.kind != "facts"]
         return TurnResult((await run_turn(ctx, turn.but(values, moves=[form], most_calls=1, prose=None))).move)
     deliver = replace(DELIVER, fields={"result": DELIVER.fields["result"]})
     checks, writing = turn.values["checks"], turn.but({"offered": ["deliver"]}, moves=[deliver])

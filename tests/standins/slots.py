@@ -2,9 +2,9 @@
 
 import asyncio
 import json
-import os
 
 from aiohttp import web
+from rapidfuzz.distance import Prefix
 
 from tests.standins.loopback import OnLoopback
 
@@ -24,7 +24,7 @@ class Slots(OnLoopback):
     async def _complete(self, request):
         body = await request.json()
         slot, prompt = body["id_slot"], "".join(f"<{one['role']}>{one['content']}" for one in body["messages"])
-        self.read += prompt[len(os.path.commonprefix([prompt, self.held[slot]])) :]
+        self.read += prompt[Prefix.similarity(prompt, self.held[slot]) :]
         await asyncio.sleep(0)
         self.held[slot] = prompt
         choice = {"message": {"role": "assistant", "content": "Yes."}, "finish_reason": "stop"}

@@ -419,7 +419,7 @@ async def test_a_mail_is_measured_before_anyone_is_asked_to_approve_it(nest, fir
     await approve(nest)
 
     assert fault in prompts(nest)[1] and len(nest.smtp.mails) == 1
-    assert "✅ 5 words · dates and prices as given · sent · read by Sable" in outcome(nest)
+    assert "✅ 5 words · no made-up dates or prices · sent · read by Sable" in outcome(nest)
 
 
 async def test_a_mail_that_still_fails_says_so_on_its_card_and_gets_no_tick(nest):

@@ -148,7 +148,7 @@ async def test_a_plan_that_fails_is_tried_once_more_and_no_figure_is_made_up(sma
     assert small.model.calls_by("Rook") == []
 
 
-@pytest.mark.parametrize(("note", "kept"), [(f"Dear Bo, we spent {TOTAL}.", True), ("Dear Bo, we spent 120.", False)])
+@pytest.mark.parametrize(("note", "kept"), [(f"Dear Bo, we spent {TOTAL}.", True), ("Dear Bo, we spent 12.", False)])
 async def test_words_around_the_figures_stand_only_if_they_keep_to_them(small, note, kept):
     sent_back = Move("finding", {"finding": "not_done", "fix": "Write the note."})
     small.model.queue("", plan("total", "Amount"), sent_back, plan("total", "Amount"), task="note")

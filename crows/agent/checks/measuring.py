@@ -135,7 +135,7 @@ def _find(check: Check, text: str, grounds: Grounds) -> Finding | None:
         case "facts" if not grounds.has_pictures:
             named = list(dict.fromkeys(f'"{one.text}"' for one in find_unsourced(text, grounds.sources, grounds.today)))
             fault = f"nobody gave {join(named[:_MOST_NAMED], 'or')}"
-            return (False, fault, len(named) / _MOST_NAMED) if named else (True, "dates and prices as given", 0)
+            return (False, fault, len(named) / _MOST_NAMED) if named else (True, "no made-up dates or prices", 0)
     return None
 
 

@@ -4,11 +4,12 @@ import json
 import re
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import replace
+from decimal import Decimal
 from pathlib import PurePosixPath
 from typing import Any
 
 from crows.agent.checks.counting import TABLE_RULE
-from crows.agent.checks.figures import find_uncomputed
+from crows.agent.checks.numbers import find_numbers
 from crows.agent.context import JobContext
 from crows.agent.narrow.fitting import Fitted, fit, sources_of
 from crows.agent.narrow.looking import look
@@ -154,7 +155,7 @@ async def answer(
         text = await polish(text)
         result = TurnResult(Deliver(result=text), result.drafts)
     if figures:
-        text = f"{text}\n\n{figures}" if not find_uncomputed(text, figures, request.words) else figures
+        text = f"{text}\n\n{figures}" if _numbers(text) <= _numbers(f"{figures} {request.words}") else figures
     elif not (wanted or fitted.caution or fitted.remark):
         return TurnResult(result.move, result.drafts)
     if call := await _save(ctx, request, text, None if figures else wanted):
@@ -168,6 +169,10 @@ def _was_sent_back(request: Request) -> bool:
     """Whether these very figures were handed in before, so that it is words around them that are wanted."""
     outputs = [action.output for action in request.record if action.tool == "run_python"]
     return outputs.count(outputs[-1]) > 1
+
+
+def _numbers(text: str) -> set[Decimal]:
+    return {number.value for number in find_numbers(text)}
 
 
 def _wanting_a_table(form: Any) -> Any:
