@@ -34,7 +34,19 @@ async def test_a_word_problem_is_ticked_once_a_second_program_agrees(small):
 
 
 async def test_a_second_attempt_that_agrees_with_the_reviewer_is_the_one_that_is_ticked(small):
-    await solve(small, "each_pays = 84 / 14", "share = 119 / 14", "share = 119 / 14", RIGHT)
+    await solve(small, "each_pays = 84 / 14", "share = 119 / 14", "share = 35 / 14", RIGHT)
+
+    assert small.states == ["done"] and "Each pays: 8.50" in small.item(1).result
+
+
+async def test_two_ways_that_agree_outweigh_the_authors_first(small):
+    await solve(small, "each_pays = 84 / 14", "share = 119 / 14", "each = (84 + 35) / 14")
+
+    assert small.states == ["done"] and "Share: 8.50" in small.item(1).result
+
+
+async def test_a_program_that_fails_is_written_once_more(small):
+    await solve(small, "each_pays = bill / 14", RIGHT, "share = 119 / 14")
 
     assert small.states == ["done"] and "Each pays: 8.50" in small.item(1).result
 
@@ -46,12 +58,12 @@ async def test_a_figure_that_nobody_comes_to_again_is_handed_over_unticked(small
     assert small.post("worked out again, it comes to 17 or 6", by="Rook")
 
 
-async def test_a_figure_for_which_no_program_runs_is_not_guessed(small):
-    small.model.takes, small.model.programs = "sums", ["each_pays = bill / 14"] * 6
+async def test_a_figure_for_which_no_program_runs_is_given_unticked(small):
+    small.model.takes, small.model.programs = "sums", ["each_pays = bill / 14"] * 2
 
     await small.give(PROBLEM)
 
-    assert small.states == ["yours"] and small.post("I could not work that out", by="Rook")
+    assert small.states == ["drafted"] and "not worked out with run_python" in small.item(1).reason
 
 
 async def test_an_agenda_is_fitted_to_its_length_by_code(small):
@@ -66,7 +78,7 @@ async def test_an_agenda_is_fitted_to_its_length_by_code(small):
 
 @pytest.mark.parametrize("file", ["", " as invitation.docx"])
 async def test_what_an_invitation_makes_up_is_blanked_also_in_its_file(small, file):
-    small.model.rules, small.model.names = [[{"rule": "personal_message"}]], ["Dune", "Book Club"]
+    small.model.rules, small.model.names_seen = [[{"rule": "personal_message"}]], ["Dune", "Book Club"]
     small.model.queue("Rook", text(MADE_UP))
     answers(small, {"make a file": "yes"})
 

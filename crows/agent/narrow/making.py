@@ -18,6 +18,8 @@ from crows.wording import shorten
 
 END = "(end of the result)"
 """A program prints this after what the person reads, since the tool adds lines of its own."""
+SHOWS = "def _show("
+"""A word problem's program holds this."""
 TABLES = (".xlsx", ".csv")
 
 # A format's name only decides whether the question is put. Its answer decides whether a file is made.

@@ -13,7 +13,7 @@ from crows.agent.checks.numbers import find_numbers
 from crows.agent.context import JobContext
 from crows.agent.narrow.fitting import Fitted, fit, sources_of
 from crows.agent.narrow.looking import look
-from crows.agent.narrow.making import END, TABLES, ending_of, files_named, find_wanted, make_calendar
+from crows.agent.narrow.making import END, SHOWS, TABLES, ending_of, files_named, find_wanted, make_calendar
 from crows.agent.narrow.request import Request, choose
 from crows.agent.narrow.tables import find_plan, open_sheet, program
 from crows.agent.turn import Turn, TurnResult, run_turn
@@ -82,7 +82,7 @@ def _tables(request: Request) -> dict[str, tuple[str, str]]:
 
 async def _compute(ctx: JobContext, request: Request) -> UseTool | GiveBack | None:
     runs = request.for_this_draft("run_python")
-    if runs and runs[-1].state == "ran":
+    if runs and (runs[-1].state == "ran" or SHOWS in runs[-1].arguments):
         return None
     error = shorten(runs[-1].output.partition(END)[0].rpartition("Error: ")[2], 300) if runs else ""
     gave_up = GiveBack(reason=f"I could not work that out. {error}") if runs else None

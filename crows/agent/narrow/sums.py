@@ -1,6 +1,7 @@
 """A figure from a small model. It writes the steps as Python, and the sandbox does the arithmetic."""
 
 import ast
+import json
 import re
 from collections.abc import Sequence
 from contextlib import suppress
@@ -12,7 +13,7 @@ from crows.agent.checks.measuring import FENCED
 from crows.agent.context import JobContext, Unusable
 from crows.agent.moves import required
 from crows.agent.narrow.fitting import fit
-from crows.agent.narrow.making import END
+from crows.agent.narrow.making import END, SHOWS
 from crows.agent.narrow.request import Request
 from crows.agent.tools.actions import Action
 from crows.agent.turn import Example, Turn, at_temperature, run_turn
@@ -92,14 +93,23 @@ async def work_out(ctx: JobContext, request: Request, others: Sequence[Action] =
     if runs and tried and tried[-1] in runs:
         # A second attempt is worth more than the first only if it agrees with the reviewer's.
         agreed = [one for one in runs if figure_of(one.output) in {figure_of(other.output) for other in others}]
-        return Deliver(result=(agreed or runs)[0].output.rpartition(END)[0].strip())
-    if len(tried) >= _TRIES or not request.can_use("run_python"):
-        return None
+        return Deliver(result=_working((agreed or runs)[0]))
+    first = Deliver(result=_working(runs[0])) if runs else None
+    failed = [one for one in request.record if one.recent and one.tool == "run_python" and one.state == "failed"]
+    if len(failed) >= _TRIES or not request.can_use("run_python"):
+        return first
+    checked = [one for one in others if is_sum(one)]
+    if len(checked) > 1 and len({figure_of(one.output) for one in checked}) == 1:  # two ways against one
+        return request.call("run_python", **json.loads(checked[0].arguments))
     sources = (await fit(ctx, request)).values["sources"]
-    for way in (_AFRESH,) if runs else (_IN_STEPS, _REASONED)[len(tried) :]:
+    for way in (_AFRESH,) if runs else (_IN_STEPS, _REASONED)[len(failed) :]:
         if code := await write_program(ctx, request.turn.but({"sources": sources}), request.words, way):
             return request.call("run_python", code=code)
-    return Deliver(result=runs[0].output.rpartition(END)[0].strip()) if runs else None
+    return first
+
+
+def _working(run: Action) -> str:
+    return run.output.rpartition(END)[0].strip()
 
 
 async def write_program(ctx: JobContext, turn: Turn[Any], words: str, way: Way) -> str:
@@ -153,7 +163,7 @@ def _in_words(code: str) -> str:
 
 
 def is_sum(run: Action) -> bool:
-    return run.tool == "run_python" and run.state == "ran" and "def _show(" in run.arguments
+    return run.tool == "run_python" and run.state == "ran" and SHOWS in run.arguments
 
 
 def figure_of(working: str) -> Decimal | None:

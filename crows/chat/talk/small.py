@@ -8,9 +8,10 @@ from crows.agent.checks.numbers import find_numbers
 from crows.agent.context import JobContext
 from crows.agent.conversation import conversation_in
 from crows.agent.moves import pick_crow
+from crows.agent.narrow.making import SHOWS
 from crows.agent.narrow.request import Request, choose
 from crows.agent.narrow.steps import answer, gather
-from crows.agent.narrow.sums import is_sum, work_out
+from crows.agent.narrow.sums import work_out
 from crows.agent.small import first_sentences
 from crows.agent.tools.links import find_addresses
 from crows.agent.turn import Turn, TurnResult, model_for, run_turn
@@ -126,7 +127,7 @@ async def _answer_person(ctx: JobContext, turn: Turn[TalkMove], brief: TalkTurn)
 
 async def _takes_sums(ctx: JobContext, request: Request, has_material: bool) -> bool:
     if has_material:
-        return any(map(is_sum, request.record))
+        return any(SHOWS in one.arguments for one in request.record)
     return (
         len(find_numbers(request.words)) > 1
         and await choose(ctx, ASKS_FOR, shorten(request.words, 600), "other") == "sums"
