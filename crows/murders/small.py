@@ -13,7 +13,7 @@ from crows.agent.moves import DELIVER, optional, required
 from crows.agent.narrow.fitting import fit
 from crows.agent.narrow.polishing import polish
 from crows.agent.narrow.request import TOOLS, Request
-from crows.agent.narrow.steps import answer, computed, gather, prompt_values
+from crows.agent.narrow.steps import answer, computed, gather, hand_in, prompt_values
 from crows.agent.narrow.sums import TO_CHECK, figure_of, is_sum, work_out, write_program
 from crows.agent.small import without_options
 from crows.agent.tools.access import usable
@@ -58,25 +58,32 @@ async def work(ctx: JobContext, turn: Turn[Move]) -> TurnResult[Move]:
         # It would make the result up.
         return TurnResult(GiveBack(reason=f"{last.tool} failed: {shorten(last.output, 300)}"))
     addresses = find_addresses(request.words) if item.tool in ("", "read_page") else []
-    if move := await gather(ctx, request, item.tool, addresses):
-        return TurnResult(move)
+    if step := await gather(ctx, request, item.tool, addresses):
+        return TurnResult(step)
     if form := _tool_to_fill_in(ctx, item, request):
         values = (await prompt_values(ctx, request)).values | {"offered": [form.name]}
         values["demands"] = [aim_for(check) for check in turn.values["checks"] if check.kind != "facts"]
         return TurnResult((await run_turn(ctx, turn.but(values, moves=[form], most_calls=1, prose=None))).move)
     deliver = replace(DELIVER, fields={"result": DELIVER.fields["result"]})
-    checks, writing = turn.values["checks"], turn.but({"offered": ["deliver"]}, moves=[deliver])
-    if not checks:
-        return await answer(ctx, request, writing)
-    is_from_table = computed(request) and not is_sum(request.for_this_draft("run_python")[-1])
-    if (
-        _takes_sums(item)
-        and not is_from_table
-        and (figure := await work_out(ctx, request, reviewers_record(ctx.db, item)))
-    ):
-        return TurnResult(figure)
-    if _takes_sums(item) and not computed(request) and item.best:
-        return TurnResult(Deliver(result=item.result))  # no program runs, and prose would fail the check again
+    writing = turn.but({"offered": ["deliver"]}, moves=[deliver])
+    if _takes_sums(item) and (move := await _figure(ctx, request, item)):
+        return TurnResult(move)
+    return await (_write_to_checks if turn.values["checks"] else answer)(ctx, request, writing)
+
+
+async def _figure(ctx: JobContext, request: Request, item: Item) -> Move | None:
+    """The next step of a word problem. None where a table gave the figures, or where no program runs."""
+    if computed(request) and not is_sum(request.for_this_draft("run_python")[-1]):
+        return None
+    move = await work_out(ctx, request, reviewers_record(ctx.db, item))
+    if isinstance(move, Deliver):
+        return await hand_in(ctx, request, move.result)
+    return move or (item.best and Deliver(result=item.result))  # further prose would fail the check again
+
+
+async def _write_to_checks(ctx: JobContext, request: Request, writing: Turn[Move]) -> TurnResult[Move]:
+    turn, steps = request.turn, request.steps
+    item, checks = turn.values["item"], turn.values["checks"]
     least = max((bounds(check)[0] for check in checks if check.kind == "words"), default=0)
     writing = writing.but({"demands": list(map(aim_for, checks))}, max_tokens=round(_LONGEST + 2 * least) * bool(least))
     if item.best and steps[-1].kind == "feedback" and not any(step.kind == "person" for step in steps):

@@ -45,6 +45,16 @@ async def test_two_ways_that_agree_outweigh_the_authors_first(small):
     assert small.states == ["done"] and "Share: 8.50" in small.item(1).result
 
 
+@pytest.mark.parametrize(("name", "state"), [("share.docx", "done"), ("share.xlsx", "drafted")])
+async def test_a_word_problem_is_not_ticked_without_the_file_that_it_asks_for(small, name, state):
+    small.model.takes, small.model.programs = "sums", [RIGHT, "share = 119 / 14"]
+    small.model.classify = lambda question, _: "yes" if "make a file" in question else None
+
+    await small.give(f"{PROBLEM}, as {name}")
+
+    assert small.states == [state] and (name in small.item(1).reason) == (state == "drafted")
+
+
 async def test_a_program_that_fails_is_written_once_more(small):
     await solve(small, "each_pays = bill / 14", RIGHT, "share = 119 / 14")
 

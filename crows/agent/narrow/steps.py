@@ -165,6 +165,16 @@ async def answer(
     return TurnResult(Deliver(result=text, left_for_person=left, remark=fitted.remark), result.drafts)
 
 
+async def hand_in(ctx: JobContext, request: Request, figures: str) -> UseTool | Deliver:
+    """Hand in a word problem's working, after any document of it that the task asks for."""
+    wanted = await _wanted(ctx, request)
+    if call := await _save(ctx, request, figures, wanted):
+        return call
+    made = {file.path for action in request.for_this_draft("write_file") for file in action.files}
+    unmade = [path for path in wanted if path not in made]
+    return Deliver(result=figures, left_for_person=f"I could not make {join(unmade)}." if unmade else "")
+
+
 def _was_sent_back(request: Request) -> bool:
     """Whether these very figures were handed in before, so that it is words around them that are wanted."""
     outputs = [action.output for action in request.record if action.tool == "run_python"]
