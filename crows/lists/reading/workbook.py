@@ -3,10 +3,10 @@
 import csv
 import io
 from collections.abc import Iterator
-from datetime import datetime, time
 
 from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
+from crows.documents.layout import spell_cell
 from crows.errors import CrowsError
 from crows.lists.reading import bounds
 from crows.lists.reading.archive import damaged, repack
@@ -25,7 +25,7 @@ def read_workbook(data: bytes, limits: Limits) -> str:
         if filled:
             bounds.check_columns(len(filled[0]))
             out.write(("\n" if out.tell() else "") + sheet_heading(name) + "\n")
-            writer.writerows([cell if isinstance(cell, str) else _show(cell) for cell in row] for row in filled)
+            writer.writerows([cell if isinstance(cell, str) else spell_cell(cell) for cell in row] for row in filled)
             bounds.check_bytes(out.tell(), limits)
     if not lines:
         raise CrowsError("The spreadsheet is empty where it is visible. Unhide the sheet with the tasks.")
@@ -43,13 +43,3 @@ def _sheets(archive: io.BytesIO) -> Iterator[tuple[str, list[list[object]]]]:
         if isinstance(error, Exception) or type(error).__name__ == "PanicException":
             raise damaged() from None
         raise
-
-
-def _show(cell: object) -> str:
-    if isinstance(cell, bool):
-        return "TRUE" if cell else "FALSE"
-    if isinstance(cell, float):
-        return f"{cell:.15g}"  # as many digits as a spreadsheet keeps
-    if isinstance(cell, datetime):
-        return str(cell.date()) if cell.time() == time() else cell.isoformat(" ", "seconds").removesuffix(":00")
-    return str(cell)
