@@ -78,7 +78,9 @@ async def _figure(ctx: JobContext, request: Request, item: Item) -> Move | None:
     move = await work_out(ctx, request, reviewers_record(ctx.db, item))
     if isinstance(move, Deliver):
         return await hand_in(ctx, request, move.result)
-    return move or (item.best and Deliver(result=item.result))  # further prose would fail the check again
+    if move is None and item.best:  # further prose would fail the check again
+        return Deliver(result=item.result)
+    return move
 
 
 async def _write_to_checks(ctx: JobContext, request: Request, writing: Turn[Move]) -> TurnResult[Move]:
