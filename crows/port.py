@@ -13,8 +13,20 @@ from typing import Literal, Protocol, TypeVar
 
 from crows.errors import CrowsError
 from crows.events.event import Value
-from crows.events.people import Attachment, Commanded, Gesture, Handed, Invited, Person, Place, Pressed, Reacted, Said
-from crows.events.views import Board, Button, Card, Note, Row, View
+from crows.events.people import (
+    Attachment,
+    Commanded,
+    Gesture,
+    Handed,
+    Invited,
+    Person,
+    Place,
+    Pressed,
+    Reacted,
+    Retracted,
+    Said,
+)
+from crows.events.views import Board, Button, Card, Note, Part, Reply, Row, View
 from crows.markdown import split_markdown
 from crows.settings import Section
 
@@ -47,6 +59,7 @@ __all__ = [
     "OpensDirect",
     "Overview",
     "Page",
+    "Part",
     "Person",
     "Persona",
     "Place",
@@ -57,6 +70,8 @@ __all__ = [
     "Reacted",
     "ReadsBack",
     "Receipt",
+    "Reply",
+    "Retracted",
     "Row",
     "Said",
     "Section",
@@ -188,6 +203,9 @@ class Entry:
     text: str
     """Plain text."""
     link: str
+    buttons: tuple[Button, ...] = ()
+    channel: str = ""
+    """The nest in which a press of those buttons counts."""
 
 
 @dataclass(frozen=True)
@@ -333,7 +351,10 @@ class Core(Installation, Protocol):
     """The largest file that can be a list. Download no more than one byte past it."""
 
     async def submit(self, gesture: Gesture) -> str | None:
-        """Return once the gesture is stored, with any Markdown reply that only that person should see."""
+        """Return once the gesture is stored, with any Markdown reply that only that person should see.
+
+        That may be a `Reply`, which has buttons.
+        """
 
     def is_for_flock(self, said: Said) -> bool:
         """Whether a message calls on the flock, or is in its thread. No other's files are to be downloaded."""

@@ -36,7 +36,7 @@ def step(tx: Tx, event: Input, now: float) -> str | None:
         )
         set_aside(tx, event, aside, now)
         return "Something went wrong inside crows, and that was not done. It is kept in the log."
-    return "\n\n".join(tx.replies) or None
+    return tx.replies[0] if len(tx.replies) == 1 else "\n\n".join(tx.replies) or None  # a `Reply` keeps its buttons
 
 
 def set_aside(tx: Tx, event: Input, aside: InputSetAside, now: float) -> None:

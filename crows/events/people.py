@@ -90,6 +90,15 @@ class Pressed(Gesture, type="pressed"):
     """A person pressed a button."""
 
     action: str
+    text: Text = ""
+    """The answer, where the button asks a question."""
+    mentions: tuple[Person, ...] = ()
+
+
+class Retracted(Gesture, type="retracted"):
+    """A message was deleted. A platform may not say whose it was, so `person` can be nobody."""
+
+    message: str
 
 
 class Reacted(Gesture, type="reacted"):

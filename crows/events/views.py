@@ -1,6 +1,7 @@
 """What the flock shows, in terms that fit every platform. Text is Markdown unless a field says otherwise."""
 
-from typing import Annotated, Literal
+from collections.abc import Sequence
+from typing import Annotated, Literal, Self
 
 from pydantic import Field
 
@@ -8,6 +9,8 @@ from crows.events.event import Value
 from crows.events.text import Text
 
 MAX_STATUS = 500
+MAX_PARTS = 10
+MAX_BUTTONS = 16
 
 
 class Button(Value):
@@ -15,6 +18,28 @@ class Button(Value):
     action: str
     """The command that comes back in `Pressed`. A person can also type it: ASCII, at most 40 characters."""
     style: Literal["plain", "primary", "danger"] = "plain"
+    asks: str = ""
+    """A question of at most 45 characters, put first in a form. Its answer comes back in `Pressed.text`."""
+    asks_for: Literal["text", "person"] = "text"
+    """A person is picked, and comes back in `Pressed.mentions`."""
+
+
+class Part(Value):
+    """Some lines of a note, and the buttons that belong to them."""
+
+    text: Text
+    buttons: tuple[Button, ...] = ()
+
+
+class Reply(str):
+    """A private reply that has buttons. An adapter that knows only text shows it as that."""
+
+    parts: tuple[Part, ...]
+
+    def __new__(cls, parts: Sequence[Part]) -> Self:
+        reply = super().__new__(cls, "\n".join(part.text for part in parts))
+        reply.parts = tuple(parts)
+        return reply
 
 
 class Note(Value):
@@ -25,6 +50,8 @@ class Note(Value):
     footer: Text = ""
     """One line of small print, plain text."""
     buttons: tuple[Button, ...] = ()
+    parts: tuple[Part, ...] = ()
+    """The same text in parts, to be drawn in its place. At most `MAX_PARTS`, with `MAX_BUTTONS` buttons in all."""
 
 
 class Card(Value):
@@ -56,6 +83,10 @@ class Row(Value):
     """Who has the item now, or had it last."""
     note: Text = ""
     link: str = ""
+    depth: int = 0
+    """1 for a step of the item above it."""
+    action: str = ""
+    """What picking it from the board's menu sends, as a button's action."""
 
 
 class Board(Value):
@@ -72,6 +103,8 @@ class Board(Value):
     """What the list asks while it waits for a yes, which the first button gives."""
     busy: bool = False
     buttons: tuple[Button, ...] = ()
+    menu: str = ""
+    """The label of a menu of the rows that have an action."""
 
 
 View = Annotated[Note | Card | Board, Field(discriminator="kind")]

@@ -397,3 +397,26 @@ alter table actions add column checking integer not null default 0;
 def m005_proof(db: Database) -> None:
     """An item has checks and deeds, and a tool call says which deed it does, or that it is the reviewer's."""
     _run(db, _FIFTH)
+
+
+_SIXTH = """
+alter table lists add column report integer references posts;
+alter table lists add column people text not null default '[]';
+alter table items add column part_of integer references items;
+alter table items add column quote integer not null default 0 /* text */;
+alter table items add column assignee text;
+alter table items add column due text not null default '';
+alter table items add column ticked text;
+alter table presence add column name text not null default '';
+create table reminders (
+    id integer primary key autoincrement, nest integer not null references nests, person text not null,
+    text integer not null /* text */, zone text not null, at real not null, thread integer references threads,
+    item integer references items, is_due integer not null
+);
+"""
+
+
+@migrations()
+def m006_living(db: Database) -> None:
+    """People tick, assign and break up items, and are reminded. A report is redrawn."""
+    _run(db, _SIXTH)

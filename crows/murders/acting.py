@@ -21,8 +21,9 @@ from crows.agent.tools.actions import (
 )
 from crows.agent.tools.tool import Toolbox
 from crows.domain.flock import roster, trials
+from crows.domain.items.buttons import retry_button
 from crows.domain.items.item import Item, TodoList, enter
-from crows.domain.items.posts import heading, retry_button
+from crows.domain.items.posts import heading
 from crows.domain.items.trail import add_step, add_tool_step, task_text
 from crows.domain.nests import members
 from crows.engine.rows import Brief

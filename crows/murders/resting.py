@@ -11,8 +11,9 @@ from crows.agent.handing_back import files_made, post_files
 from crows.agent.roost.feedback import Feedback, await_feedback
 from crows.agent.roost.memory import describe_recalled
 from crows.agent.tools.actions import Action, last_outward, recent_record, tool_record
+from crows.domain.items.buttons import cancel_button, retry_button
 from crows.domain.items.item import Block, Item, enter
-from crows.domain.items.posts import cancel_button, heading, post_about, reply_name, retry_button
+from crows.domain.items.posts import heading, post_about, reply_name
 from crows.domain.items.trail import add_step, find_shortened
 from crows.domain.nests.nest import TERMINAL, Nest
 from crows.engine.rows import PostRow

@@ -77,6 +77,28 @@ class Stage(ABC):
     async def press(self, person, seen, label):
         """Press a button as it stood in `seen`, even if an edit has since removed it: clients lag."""
 
+    async def press_beside(self, person, seen, words, label, answer=None):
+        """Press the button of this label in the part of `seen` that holds `words`. With no words, the first such.
+
+        Where it opens a form, `answer` is typed into it. `@bo` there picks that person.
+        """
+        raise NotImplementedError
+
+    async def pick(self, person, seen, words):
+        """Pick the row that holds these words from a board's menu."""
+        raise NotImplementedError
+
+    def private(self, person):
+        """The last thing that only this person was shown, as a `Seen` whose buttons can be pressed."""
+        raise NotImplementedError
+
+    async def edit(self, person, message, text):
+        """Edit one of the person's own messages, by its id."""
+        raise NotImplementedError
+
+    async def delete(self, person, message):
+        raise NotImplementedError
+
     @abstractmethod
     async def react(self, person, seen, emoji):
         """React with a Unicode emoji."""

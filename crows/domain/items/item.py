@@ -6,6 +6,7 @@ from typing import Literal
 from crows.engine.db import Stored
 from crows.engine.tx import Db, Tx
 from crows.events.checks import Check, Deed, Measure, Measured
+from crows.events.event import Value
 from crows.events.moves import Kind
 from crows.events.people import Person
 from crows.events.text import Text
@@ -42,9 +43,18 @@ ICONS: dict[State, str] = {
 """Each state's icon, in the order in which the states need a person."""
 
 
+class Tick(Value):
+    """A person's own tick, and what the item goes back to if it is taken away."""
+
+    by: Person
+    state: State
+    block: Block | None
+    reason: Text
+
+
 class TodoList(Stored):
     table = "lists"
-    json_columns = ("requester",)
+    json_columns = ("requester", "people")
 
     nest: int
     requester: Person
@@ -60,6 +70,10 @@ class TodoList(Stored):
     thread: int | None = None
     linked: bool = False
     reported: bool = False
+    report: int | None = None
+    """Its newest report, which is redrawn as things change."""
+    people: tuple[Person, ...] = ()
+    """Those who were mentioned when it was handed over."""
     parent: int | None = None
     """The item that this list serves, if it is another item's tasks."""
 
@@ -70,7 +84,7 @@ class TodoList(Stored):
 
 class Item(Stored):
     table = "items"
-    json_columns = ("recalled", "checks", "deeds", "measures", "best")
+    json_columns = ("recalled", "checks", "deeds", "measures", "best", "assignee", "ticked")
 
     list: int
     nest: int
@@ -98,6 +112,15 @@ class Item(Stored):
     thread: int | None = None
     """The thread of its murder. Work cannot start without one."""
     merged_into: int | None = None
+    part_of: int | None = None
+    """The item of which it is a step."""
+    quote: Text = ""
+    """The words of the source from which a model picked it out."""
+    assignee: Person | None = None
+    """The person who was given it. It rests as `yours` until they tick it."""
+    due: str = ""
+    """Its due date as people are shown it. A reminder holds the time itself."""
+    ticked: Tick | None = None
 
     craft: str = ""
     """The name of the feature's host that chooses its steps. Empty for an ordinary item."""

@@ -39,11 +39,3 @@ def reply_name(tx: Tx, item: Item) -> str:
     """What to start a reply with. The terminal has no threads to say which list is meant, and a craft may have two."""
     direct = tx.value("select direct from nests where id = ?", item.nest)
     return item.address if direct or item.craft else f"#{item.number}"
-
-
-def retry_button(item: Item, label: str = "Retry") -> Button:
-    return Button(label=label, action=f"retry {item.address}", style="primary")
-
-
-def cancel_button(item: Item) -> Button:
-    return Button(label="Drop it", action=f"cancel {item.address}")

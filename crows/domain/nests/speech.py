@@ -3,12 +3,13 @@
 from collections.abc import Sequence
 
 from crows.domain.flock import roster
+from crows.domain.flock.harness import Harness
 from crows.domain.nests.nest import ensure_nest, is_stopped
 from crows.domain.nests.threads import Line, add_line, thread_for_answer
 from crows.engine.rows import PostRow
-from crows.engine.tx import Tx
+from crows.engine.tx import Db, Tx
 from crows.events.people import Gesture, Person, Said
-from crows.events.views import Button, Note
+from crows.events.views import Button, Note, Reply
 
 
 def say(
@@ -36,7 +37,7 @@ def announce(
     tx: Tx, nest: int, text: str, buttons: Sequence[Button] = (), thread: int | None = None, rank: int = 0
 ) -> None:
     """A notice from the assistant, which even a stopped nest gets."""
-    note = Note(text=text, buttons=tuple(buttons))
+    note = Note(text=str(text), buttons=tuple(buttons), parts=text.parts if isinstance(text, Reply) else ())
     tx.post(PostRow(nest=nest, speaker=roster.first(tx, "assistant").name, note=note, thread=thread, rank=rank))
 
 
@@ -47,3 +48,10 @@ def answer(tx: Tx, gesture: Gesture, text: str) -> None:
         announce(tx, nest.id, text, thread=thread_for_answer(tx, nest, gesture).id)
     else:
         tx.reply(text)
+
+
+def catchphrase(db: Db, crow: Harness, thread: int | None, occasion: int) -> str:
+    """One of a crow's catchphrases that this thread has not heard yet, or none."""
+    heard = "select 1 from lines join texts on texts.id = text where thread = ? and speaker = ? and instr(body, ?)"
+    phrases = (crow.catchphrase(occasion + step) for step in range(len(crow.catchphrases)))
+    return next((phrase for phrase in phrases if not db.rows(heard, thread, crow.name, phrase)), "")

@@ -17,6 +17,8 @@ class Reading:
     title: str = ""
     context: tuple[str, ...] = ()
     """Lines read as no task (other headings, greetings, prose), so that a wrong guess can be shown."""
+    sure: bool = True
+    """False where the text is not plainly a list, so that its items are only a guess."""
 
 
 def part_of(parent: str) -> str:
@@ -29,4 +31,5 @@ def combine(readings: list[Reading]) -> Reading:
         sum(reading.skipped for reading in readings),
         next((reading.title for reading in readings if reading.title), ""),
         tuple(line for reading in readings for line in reading.context),
+        all(reading.sure for reading in readings),
     )
