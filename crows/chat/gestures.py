@@ -8,6 +8,7 @@ from crows.chat.commands.help import describe_commands
 from crows.chat.grammar import Parsed, parse_command, strip_add
 from crows.chat.listing import tell_of_unreadable
 from crows.chat.surroundings import Surroundings
+from crows.chat.understanding import hear_unparsed
 from crows.domain.nests.nest import ensure_nest, find_nest
 from crows.domain.nests.speech import answer
 from crows.domain.nests.threads import find_post
@@ -45,7 +46,7 @@ def hear_command(tx: Tx, event: Commanded) -> None:
     near = [known for known in words if OSA.distance(word[:20], known) == 1 and word.isalpha()]
     if parsed := parse_command(tx.features, event.text.strip() or "help"):
         run_command(tx, event, parsed, Surroundings.of(tx, event).list)
-    elif is_turned_away(tx, event):
+    elif is_turned_away(tx, event) or hear_unparsed(tx, event, event.text):
         pass
     elif event.picked:
         tx.reply(f"`{event.text[:100]}` is not something that I understand.\n\n{describe_commands(tx)}")
@@ -66,9 +67,10 @@ def hear_list(tx: Tx, event: Handed) -> None:
 
 
 def hear_press(tx: Tx, event: Pressed) -> None:
-    if parsed := parse_command(tx.features, event.action):
+    text = f"{event.action} {event.text}".strip()
+    if parsed := parse_command(tx.features, text):
         run_command(tx, event, parsed, None)
-    else:
+    elif not (is_turned_away(tx, event) or hear_unparsed(tx, event, text)):
         tx.reply("That button no longer does anything.")
 
 

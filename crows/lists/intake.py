@@ -28,7 +28,7 @@ def take_list(tx: Tx, gesture: Gesture, text: str, confirmed: bool = False, file
         answer(tx, gesture, str(error))
         return
     nest = ensure_nest(tx, gesture.place, gesture.person)
-    todo = start_list(tx, nest.id, gesture.person, reading, confirmed, files)
+    todo = start_list(tx, nest.id, gesture.person, reading, confirmed, files, getattr(gesture, "mentions", ()))
     doubtful = any(re.match(r"[-*•+] |\d+[.)] ", line) for line in reading.context)
     if not isinstance(gesture, Said) or is_stopped(tx, nest.id) or doubtful:  # or under a message, the board will do
         stopped = ' This nest is stopped, so it waits for "resume".' if is_stopped(tx, nest.id) else ""
@@ -44,7 +44,13 @@ def take_list(tx: Tx, gesture: Gesture, text: str, confirmed: bool = False, file
 
 
 def start_list(
-    tx: Tx, nest: int, requester: Person, reading: Reading, confirmed: bool, files: Sequence[Attachment] = ()
+    tx: Tx,
+    nest: int,
+    requester: Person,
+    reading: Reading,
+    confirmed: bool,
+    files: Sequence[Attachment] = (),
+    people: Sequence[Person] = (),
 ) -> TodoList:
     words = sorted(_plain(f"{entry.title} {entry.notes}") for entry in reading.items) + [
         f.text or f.digest for f in files
@@ -59,6 +65,7 @@ def start_list(
         digest=digest,
         skipped=reading.skipped,
         at=tx.now,
+        people=tuple(people),
     )
     tx.add(todo)
     for number, entry in enumerate(reading.items, 1):
