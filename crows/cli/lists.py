@@ -14,6 +14,11 @@ from crows.port import Upload
 from crows.settings import Limits
 from crows.settings_file import SettingsFile, find_home
 
+GUESSING = (
+    "Not sure: this is not plainly a to-do list, so these items are only a guess. "
+    "When you hand it over, a model picks out the tasks for you to confirm."
+)
+
 
 def _limits() -> Limits:
     return SettingsFile(find_home(), os.environ, own_tables()).core.limits
@@ -51,7 +56,10 @@ def _read_bytes(file: str, most: int) -> bytes:
 def show_reading(file: str, as_json: bool) -> None:
     _, reading = read_file(file)
     if as_json:
-        print(json.dumps({"items": [asdict(entry) for entry in reading.items], "skipped": reading.skipped}))
+        items = [asdict(entry) for entry in reading.items]
+        print(json.dumps({"items": items, "skipped": reading.skipped, "sure": reading.sure}))
+        if not reading.sure:
+            print(GUESSING, file=sys.stderr)
         return
     for number, entry in enumerate(reading.items, 1):
         print(f"#{number} {entry.title}" + (f"\n{indent(entry.notes, '    ')}" if entry.notes else ""))
@@ -59,3 +67,5 @@ def show_reading(file: str, as_json: bool) -> None:
         print(f"({reading.skipped} already done)")
     for line in reading.context:
         print(f"(background) {line}")
+    if not reading.sure:
+        print(GUESSING)

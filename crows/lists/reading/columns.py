@@ -8,13 +8,13 @@ from itertools import compress, count
 from crows.errors import CrowsError
 from crows.lists.reading import values
 from crows.lists.reading.bounds import quote
+from crows.lists.reading.entries import Unsure
 from crows.lists.reading.names import Name, Role, can_be_title, read_name, squash
-from crows.lists.reading.records import Field, Record, check_codes, read_record
+from crows.lists.reading.records import Field, Record, check_codes, is_tracker, read_record
 from crows.lists.reading.wording import means_done, sounds_like_task
 
 _SAMPLE = 50
 _LEGEND = re.compile(r"(?<![\w.:+-])(-?\d) ?[ =:] ?([^\W\d]++(?:['’]t do)?)")
-_STAGE = re.compile("backlog|ideas|next|upnext|ready|doing|inprogress|wip|(?:in)?review|blocked|waiting|later")
 _ROW_KINDS = frozenset(("task", "section", "note", "comment", "meta"))
 _UNNAMED = read_name("")
 
@@ -25,7 +25,7 @@ def read_rows(header: list[str], rows: list[list[str]], above: Sequence[str] = (
     names += [_UNNAMED] * (max(map(len, rows), default=0) - len(names))
     if _is_board(header, rows[:_SAMPLE]):
         cards = [(stage, cell) for at, stage in enumerate(header) for cell in _column(rows, at)]
-        return [read_record(cell, [(read_name("Status"), stage)]) for stage, cell in cards]
+        return [replace(read_record(cell, [(read_name("Status"), stage)]), sure=True) for stage, cell in cards]
     title_at = _find_title(names, rows[:_SAMPLE])
     if not any(header):
         names = [_name_by_values(_column(rows[:_SAMPLE], at)) for at in range(len(names))]
@@ -34,6 +34,7 @@ def read_rows(header: list[str], rows: list[list[str]], above: Sequence[str] = (
     kind_at = _find_row_kinds(names, rows)
     level_at = _find(names, Role.LEVEL)
     only_codes = _find(names, Role.DONE) is None
+    sure = kind_at is not None or _is_tracker(names, title_at, rows[:_SAMPLE])
 
     records: list[Record] = []
     ancestors: list[tuple[int, Record]] = []
@@ -48,6 +49,7 @@ def read_rows(header: list[str], rows: list[list[str]], above: Sequence[str] = (
             last.notes.append(f"Comment: {title}")
         elif kind != "meta":
             last = _read_row(title, [*fields, (read_name("Section"), section)])
+            last.sure = sure
             if only_codes:
                 check_codes(last, fields)
             level = int(cell) if values.is_code(cell := values.plain_number(_cell(row, level_at))) else 1
@@ -59,9 +61,20 @@ def read_rows(header: list[str], rows: list[list[str]], above: Sequence[str] = (
     return records
 
 
+def _is_tracker(names: list[Name], title_at: int, rows: list[list[str]]) -> bool:
+    if not names:
+        return True
+    others = [at for at in range(len(names)) if at != title_at]
+    if names[title_at].role is Role.BLANK:
+        asks = 2 * sum(map(sounds_like_task, _column(rows, title_at))) > len(rows)
+        return any(names[at].role is Role.STATE for at in others) or asks
+    fields = [(names[at], cell) for at in others for cell in _column(rows, at)]
+    return is_tracker(names[title_at], [names[at] for at in others], fields)
+
+
 def _is_board(header: list[str], rows: list[list[str]]) -> bool:
     """Each column is a stage, and each cell a task. Under "To do, Done", ticks would make it an ordinary table."""
-    stages = [bool(values.is_state(name) or _STAGE.fullmatch(squash(name))) for name in header if name]
+    stages = [values.is_stage(name) for name in header if name]
     cells = [cell for at in range(len(header)) for cell in _column(rows, at)]
     marks = any(
         values.is_state(cell) or values.is_date(cell) or len(cell) < 4 or cell.lower() == "false" for cell in cells
@@ -115,7 +128,7 @@ def check_title_column(header: list[str], rows: list[list[str]]) -> None:
 
 
 def _no_title_column(header: list[str]) -> CrowsError:
-    return CrowsError(
+    return Unsure(
         f"It is not clear which column holds the tasks: the header is {quote(', '.join(header))}. "
         'Put "Task" at the top of that column.'
     )

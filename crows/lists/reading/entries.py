@@ -2,6 +2,12 @@
 
 from dataclasses import dataclass
 
+from crows.errors import CrowsError
+
+
+class Unsure(CrowsError):
+    """A refusal of text that is not plainly a list. A model may still find tasks in it."""
+
 
 @dataclass(frozen=True)
 class Entry:

@@ -1,13 +1,12 @@
 """Finds the tasks in a JSON export, among its boards, lists, labels and people."""
 
-from crows.errors import CrowsError
 from crows.lists.reading import bounds, values
 from crows.lists.reading.cells import Table, read_table
-from crows.lists.reading.entries import Reading
+from crows.lists.reading.entries import Reading, Unsure
 from crows.lists.reading.json_fields import Pairs, find_title, flatten, holds_many, members, read_parts, read_task, show
 from crows.lists.reading.json_text import Json
 from crows.lists.reading.layout import is_plainly_header
-from crows.lists.reading.names import Name, Role
+from crows.lists.reading.names import Name, Role, names_tasks
 from crows.lists.reading.records import Record, read_record
 from crows.lists.reading.subtasks import fold
 from crows.lists.reading.wording import is_list_name
@@ -34,10 +33,12 @@ def read_documents(documents: list[Json], limits: Limits) -> Reading:
         return fold([Record(" ".join(show(key).split()), done=value is True) for key, value in whole.items()], limits)
     finder = _Finder(limits)
     records = finder.find(whole, listed=isinstance(whole, list))
+    if isinstance(whole, list) and all(isinstance(member, str) for member in whole):
+        _vouch(records)
     if not records and not finder.saw_collection:
         if isinstance(whole, dict) and (title := find_title(flatten(whole))) and title[0].role is Role.TITLE:
             return fold([read_task(flatten(whole))], limits)
-        raise CrowsError(
+        raise Unsure(
             'No tasks were found in this JSON. Give it a list of strings, or of objects that each have a "title".'
         )
     return fold(records, limits)
@@ -73,7 +74,7 @@ class _Finder:
         if not _is_holder(pairs) and (title := find_title(pairs)):
             if lines := _lines_of_note(pairs, title):
                 self._count(len(lines))
-                return _under(pairs, [read_record(line, []) for line in lines])
+                return _under(pairs, _vouch([read_record(line, []) for line in lines]))
             if listed or any(name.role in (*_OF_TASKS, Role.DONE) or name.key == "task" for name, _ in pairs):
                 return [read_task(pairs)]
         return _under(pairs, self._in_holder(pairs))
@@ -103,6 +104,8 @@ class _Finder:
                 )
             else:
                 continue
+            if done or names_tasks(name) or values.is_stage(name.label):
+                _vouch(found)
             records += _finish(found) if done else found
         if exported:
             _link(records, collections, [pair for pair in nested if pair[0].key not in keys])
@@ -111,6 +114,12 @@ class _Finder:
 
 def _under(holder: Pairs, records: list[Record]) -> list[Record]:
     return _finish(records) if records and _is_closed(holder) else records
+
+
+def _vouch(records: list[Record]) -> list[Record]:
+    for record in records:
+        record.sure = True
+    return records
 
 
 def _finish(records: list[Record]) -> list[Record]:

@@ -8,7 +8,7 @@ from crows.lists.reading.bounds import check_columns
 from crows.lists.reading.json_text import Json
 from crows.lists.reading.markup import tidy
 from crows.lists.reading.names import Name, Role, can_be_title, read_name
-from crows.lists.reading.records import Field, Record, check_codes, read_record
+from crows.lists.reading.records import Field, Record, check_codes, is_tracker, read_record
 
 Pairs = list[tuple[Name, Json]]
 
@@ -65,6 +65,7 @@ def read_task(pairs: Pairs) -> Record:
             fields += _fields(name, value, chatty=len(pairs) > _FEW_FIELDS)
     record = read_record(title[1] if title else "", fields)
     record.subtasks = parts
+    record.sure = bool(title and is_tracker(title[0], [name for name, _ in pairs if name is not title[0]], fields))
     if all(name.role is not Role.DONE for name, _ in pairs):
         check_codes(record, fields)
     return record

@@ -1,13 +1,14 @@
 """Says what each line is by its marks alone: code, a heading, a table row, a marked item or bare text."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum, auto
 
 from crows.lists.reading.columns import read_rows
 from crows.lists.reading.entries import part_of
 from crows.lists.reading.markers import Style, find_habits, split_marker
 from crows.lists.reading.names import is_title_name
+from crows.lists.reading.records import are_sure
 from crows.lists.reading.wording import is_list_name, sounds_like_task
 
 MARGIN = -1_000_000
@@ -37,6 +38,11 @@ class Line:
     label: str = ""
     done: bool | None = None
     level: int = LOWEST
+    row: int = 0
+    tracked: bool = False
+    """A row of a table of tasks."""
+    guessed: bool = False
+    """Nothing in its marks or its indent says what it is."""
 
 
 _DIRECTION = "\u200e\u200f\u061c\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069"
@@ -45,7 +51,7 @@ _FENCE = re.compile(r"`{3,5}|^~{3,5}(?=\w*+$)")
 _RULE = re.compile(r"(?:[-=_*~─━—] *+){3,}+")
 _HASHES = re.compile(r"(#{1,6})(?:\s++|$|(?<=##)(?=\w))")
 _STARS = re.compile(r"(\*{1,999}) ++")
-_ORG = re.compile(r"#\+\w++:|\*++ (?:TODO|DONE) ")
+_ORG = re.compile(r"#\+\w++:|\*++ (?:TODO|DONE) |\*++ .* \[\d*+(?:/\d*+|%)\]$")
 _ORG_SETTING = re.compile(r"#\+(\w++):\s*+")
 _EMPHASISED = re.compile(r"(\*\*?|__?|={2,9}+ ?|-{2,9}+ )([^*_=\s][^*_=]*?)(?:\1| ={2,9}| -{2,9}):?")
 _SUB_NUMBER = re.compile(r"(\d{1,3})(?:\.\d{1,2}){1,9}\.?\s++")
@@ -62,9 +68,10 @@ def scan(rows: list[str]) -> list[Line]:
 
 class _Scanner:
     def __init__(self, rows: list[str]) -> None:
-        self.rows = [_measure(row) for row in rows]
+        self.rows = [_measure(row, at) for at, row in enumerate(rows)]
         self.habits = find_habits(row.text for row in self.rows)
         self.org = any(_ORG.match(row.raw) for row in self.rows)
+        self.dotted = any(row.text.startswith("・") for row in self.rows)  # then the heavier marks are headings
         self.lines: list[Line] = []
         self.closers: dict[str, int | None] = {}
         self.number = ""
@@ -128,9 +135,12 @@ class _Scanner:
             return self._take(at, end, Kind.NOTE)
         filled = (row.text for row in self.rows[at + 1 : end] if row.text)
         body = [_cells(row, len(header)) for row in filled if not _TABLE_RULE.fullmatch(row)]
-        for row in read_rows(header, body):
+        records = read_rows(header, body)
+        sure = are_sure(records)
+        for row in records:
             if row.title:
-                self.lines.append(Line(Kind.ITEM, row.title, row.title, style=Style.BULLET, done=row.done))
+                line = Line(Kind.ITEM, row.title, row.title, style=Style.BULLET, done=row.done, row=at)
+                self.lines.append(replace(line, tracked=sure, guessed=not sure))
                 if notes := [*row.notes, *map(part_of, row.parents), *(f"- {part.title}" for part in row.subtasks)]:
                     self.lines.append(Line(Kind.NOTE, "\n".join(notes)))
         return end
@@ -153,6 +163,8 @@ class _Scanner:
             line.text, line.level = line.text[found.end() :], 0
         elif found := (self.org and _STARS.match(line.raw)) or _HASHES.match(line.text):
             self._heading(line, line.text[found.end() :].removesuffix(f" {found[1]}"), len(found[1]))
+        elif line.text[0] in "■◆●" and self.dotted:
+            line.kind, line.text = Kind.HEADING, line.text[1:].strip()
         elif len(line.text) < 200 and (found := _EMPHASISED.fullmatch(line.text)):
             self._mark(line, found[2].strip())
             if line.kind is Kind.TEXT:
@@ -211,11 +223,11 @@ class _Scanner:
     def _take(self, start: int, end: int, kind: Kind) -> int:
         first = self.rows[start]
         raw = "\n".join(row.raw for row in self.rows[start:end])
-        self.lines.append(Line(kind, raw, raw.strip(), first.indent, first.gap))
+        self.lines.append(Line(kind, raw, raw.strip(), first.indent, first.gap, row=start))
         return end
 
 
-def _measure(row: str) -> Line:
+def _measure(row: str, at: int) -> Line:
     leading = _LEADING.match(row)
     start = leading.end() if leading else 0
     space = row[:start]
@@ -223,7 +235,7 @@ def _measure(row: str) -> Line:
         space = space.replace(mark, "")
     space = space.replace("\u3000", "  ")
     text = row[start:].rstrip().rstrip(_DIRECTION)
-    return Line(Kind.TEXT, space + text if text else "", text, len(space) + 3 * space.count("\t"))
+    return Line(Kind.TEXT, space + text if text else "", text, len(space) + 3 * space.count("\t"), row=at)
 
 
 def _cells(row: str, columns: int = 0) -> list[str]:

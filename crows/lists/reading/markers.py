@@ -33,7 +33,7 @@ class Marker:
 
 _STYLES = {
     Style.BULLET: rf"(?:[-=]?>|[-*+–—·»])(?=\s|$)|[-*](?=\[[ xX]?\])|[-–](?=[^\W\d_]{{2}})|\*(?=[^\W\d_][^*]*+$)"
-    rf"|[{GLYPHS}→]",
+    rf"|[{GLYPHS}→・]",
     Style.SUB_BULLET: r"[◦○▪▫\uf0a7]|[o§](?=\t| {2})|(?:--|\*{2,9})(?= )",
     # "1.5 kg", "10:30" and "2024. review" are content.
     Style.NUMBER: r"(?!(?:19|20)\d\d)\d{1,4}(?:[.)](?=\s|$|[^\W\d_]{2})|\.\)|[、．）](?!\d)|\ufe0f?\u20e3)"

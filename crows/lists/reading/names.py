@@ -154,6 +154,11 @@ def can_be_title(name: Name) -> bool:
     return name.role in (Role.TITLE, Role.NAME, Role.TEXT)
 
 
+def names_tasks(name: Name) -> bool:
+    """A title or an item could be a book's or a shop's. These names could not."""
+    return name.role is Role.TITLE and (name.rank < _ROLES["title"][1] or name.key.startswith(("action", "nextstep")))
+
+
 def is_known(name: Name) -> bool:
     return name.role not in (Role.UNKNOWN, Role.BLANK)
 

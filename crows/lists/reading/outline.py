@@ -10,6 +10,7 @@ from crows.lists.reading.unmarked import Place, judge_text, leads_material, prom
 from crows.settings import Limits
 
 _BULLETS = (Style.BULLET, Style.SUB_BULLET)
+_SIGNATURE = 40
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,6 +32,7 @@ class Task:
 class Outline:
     tasks: list[Task] = field(default_factory=list)
     others: list[Line] = field(default_factory=list)
+    headings: list[Line] = field(default_factory=list)
     title: str = ""
 
 
@@ -105,6 +107,7 @@ class _Builder:
         if self.open and line.indent > self.open[0].indent + (not self.open[0].style):
             return Kind.NOTE
         if self.signed_off and not wording.sounds_like_task(line.text):
+            line.guessed = len(line.text) > _SIGNATURE or wording.is_sentence(line.text)
             return Kind.ASIDE
         if self.open and self.open[0] is self.lead and not self.marked and not line.gap:
             return Kind.ITEM if wording.sounds_like_task(line.text) else Kind.NOTE
@@ -116,7 +119,7 @@ class _Builder:
             self.signed_off = True
         # Between "1." and "2.", an unmarked line belongs to the first.
         if kind is Kind.ITEM and self.open and below and _follows(self.open[0], below):
-            kind = Kind.NOTE
+            kind, line.guessed = Kind.NOTE, True
         self.explained |= kind is Kind.NOTE and line.gap
         if kind is Kind.ITEM and self.open and self.open[0].style:
             self._leave_loose_section()
@@ -155,6 +158,7 @@ class _Builder:
         inherited = self.sections[-1].done and not wording.mentions_list(line.text)
         self.sections.append(Section(line.text, line.level, inherited or wording.means_done(line.text)))
         self.outline.others.append(line)
+        self.outline.headings.append(line)
 
     def _close_sections(self, level: int) -> None:
         while self.sections[-1].level >= level:

@@ -7,7 +7,8 @@ from itertools import islice
 from crows.errors import CrowsError
 from crows.lists.reading import bounds, wording
 from crows.lists.reading.cells import find_table, has_table, read_table
-from crows.lists.reading.entries import Entry, Reading, combine, part_of
+from crows.lists.reading.doubt import is_plain
+from crows.lists.reading.entries import Entry, Reading, Unsure, combine, part_of
 from crows.lists.reading.exports import read_documents
 from crows.lists.reading.flattened import unflatten
 from crows.lists.reading.json_text import parse_json, starts_tasks
@@ -29,13 +30,20 @@ def read_list(text: str, limits: Limits) -> Reading:
     data = text.encode(errors="replace")  # half a surrogate pair could not be stored
     bounds.check_bytes(len(data), limits)
     reading = _read(clean(data.decode()), limits)
+    try:
+        _check(reading, limits)
+    except CrowsError as error:
+        raise (error if reading.sure else Unsure(str(error))) from None
+    return reading
+
+
+def _check(reading: Reading, limits: Limits) -> None:
     if not reading.items and reading.skipped:
         count = "its one item is" if reading.skipped == 1 else f"all {reading.skipped:,} items are"
         raise CrowsError(f"Nothing to do on this list: {count} already done.")
     if not reading.items:
         raise CrowsError("The list is empty: it has no tasks. Write one task per line.")
     bounds.check_items(list(reading.items), limits)
-    return reading
 
 
 def _read(text: str, limits: Limits) -> Reading:
@@ -48,9 +56,13 @@ def _read(text: str, limits: Limits) -> Reading:
         words, rest = text[: gap.start()], text[gap.end() :]
         introduced = "```" in words or (words.endswith(":") and _has_marks(words))
         if not introduced and _is_export(rest) and (reading := _from_export(rest, limits)):
-            typed = _from_lines(words, limits) if _has_marks(words) else Reading((), context=(words.strip(),))
+            typed = _from_lines(words, limits) if _has_marks(words) else _as_background(words)
             return combine([typed, reading])
     return _from_lines(text, limits)
+
+
+def _as_background(words: str) -> Reading:
+    return Reading((), context=(words.strip(),), sure="\n" not in words.strip())
 
 
 def _from_export(text: str, limits: Limits) -> Reading | None:
@@ -80,18 +92,22 @@ def _from_lines(text: str, limits: Limits) -> Reading:
     context = [line.raw.strip() for line in outline.others]
     items: list[Entry] = []
     skipped = 0
+    tasks: list[Task] = []
+    record: list[Task] = []
     for task in outline.tasks:
         done = task.section.done if task.line.done is None else task.line.done
+        recorded = not done and task.line.done is None and task.section.heading in background
+        (record if recorded else tasks).append(task)
         if done:
             skipped += 1
             items += _open_parts(task)[0]
-        elif task.line.done is None and task.section.heading in background:
+        elif recorded:
             parts, rest = _open_parts(task)
             items += parts
             context += [line.raw.strip() for line in (task.line, *rest)]
         else:
             items.append(_entry(task.line, [line for _, line in task.body]))
-    return Reading(tuple(items), skipped, outline.title, tuple(context))
+    return Reading(tuple(items), skipped, outline.title, tuple(context), is_plain(outline, tasks, record))
 
 
 def is_marked_list(text: str) -> bool:

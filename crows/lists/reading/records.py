@@ -7,13 +7,17 @@ from crows.errors import CrowsError
 from crows.lists.reading import values
 from crows.lists.reading.bounds import quote
 from crows.lists.reading.markers import split_marker
-from crows.lists.reading.names import Name, Role
+from crows.lists.reading.names import Name, Role, can_be_title, names_tasks
 
 Field = tuple[Name, str]
 
 _STATES = frozenset((Role.STATE, Role.DONE, Role.PERCENT, Role.SECTION, Role.BLANK))
 _UNSAID = frozenset((Role.NOISE, Role.LEVEL))
 _PLAIN_KINDS = frozenset(("task", "text", "checklist", "item", "issue", "todo"))
+_PROGRESS = (Role.STATE, Role.DONE, Role.PERCENT)
+_ANY_RECORD = re.compile("archived|deleted|removed|trash|^(?:dat(?:e|um)|fecha|дата|when|owner|who)$")
+_FIGURE = re.compile(r"\W{0,2}\d[\d., ]*+\W?")
+_MONEY = re.compile(r"-?(?:[$£€¥] ?\d[\d., ]*+|\d[\d., ]{0,20}(?:[$£€¥]|[.,]\d\d))")
 _MIDNIGHT = re.compile(r"(?<=^\d{4}-\d\d-\d\d)T00:00:00(?:\.0++)?(?:Z|\+00:?00)?$")
 _LINKED = re.compile(r" \(https?://[^\s()]++\)$")
 
@@ -30,6 +34,10 @@ class Record:
     subtasks: list["Record"] = field(default_factory=list)
     step: bool = False
     """A line of a checklist, which has no life apart from its task."""
+    sure: bool = False
+    """Its columns or fields are those of a task."""
+    odd_state: bool = False
+    """It has a status that is known neither as open nor as done."""
 
 
 def read_record(title: str, fields: list[Field]) -> Record:
@@ -40,6 +48,7 @@ def read_record(title: str, fields: list[Field]) -> Record:
         role = name.role
         if role in _UNSAID:
             continue
+        record.odd_state |= role is Role.STATE and not values.is_empty(value) and not values.is_stage(value)
         if role is Role.ID:
             record.ids.append(value)
         elif values.is_empty(value) or (value == title and role is not Role.PARENT):
@@ -54,6 +63,28 @@ def read_record(title: str, fields: list[Field]) -> Record:
         if role is Role.KIND:
             record.kind = value.lower()
     return record
+
+
+def is_tracker(title: Name, others: list[Name], fields: list[Field]) -> bool:
+    """Whether these columns are those of tasks, and not of expenses, people or books. `fields` samples their cells."""
+    unknown = [value for name, value in fields if name.role is Role.UNKNOWN]
+    if any(values.says_done(Role.SECTION, value) for value in unknown):
+        return False
+    figures = any(map(_FIGURE.fullmatch, unknown))
+    tracked = any(name.role in _PROGRESS and not _ANY_RECORD.search(name.key) for name in others)
+    if names_tasks(title):
+        return tracked or not figures
+    if title.role is Role.TITLE and all(name.role in (Role.ID, Role.BLANK) for name in others):
+        return True
+    planned = any(name.role is Role.PLAN and not _ANY_RECORD.search(name.key) for name in others)
+    return can_be_title(title) and (tracked or planned) and not any(map(_MONEY.fullmatch, unknown))
+
+
+def are_sure(records: list[Record]) -> bool:
+    """A status of someone's own may mean done, unless other rows show which word they use for that."""
+    titled = [record for record in records if record.title]
+    known = any(record.done for record in titled) or not any(record.odd_state for record in titled)
+    return known and all(record.sure for record in titled)
 
 
 def check_codes(record: Record, fields: list[Field]) -> None:

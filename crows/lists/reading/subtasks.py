@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from crows.lists.reading import bounds
 from crows.lists.reading.entries import Entry, Reading, part_of
-from crows.lists.reading.records import Record
+from crows.lists.reading.records import Record, are_sure
 from crows.lists.reading.values import is_id
 from crows.settings import Limits
 
@@ -18,7 +18,7 @@ def fold(records: list[Record], limits: Limits) -> Reading:
     tops = _find_tops(records, limits)
     for record in tops:
         items += _entries(record, 1, limits)
-    return Reading(tuple(items), sum(bool(record.done) for record in tops))
+    return Reading(tuple(items), sum(bool(record.done) for record in tops), sure=are_sure(records))
 
 
 def _find_tops(records: list[Record], limits: Limits) -> list[Record]:

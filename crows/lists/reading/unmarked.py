@@ -30,9 +30,17 @@ def judge_text(line: Line, place: Place) -> Kind:
     if above is None and below is None:
         return Kind.ASIDE if wording.is_label(text) and wording.is_list_name(text) else Kind.ITEM
     if place.in_item and above and _continues(above, line):
+        line.guessed = not place.marked and not _LINK.fullmatch(text)
         return Kind.NOTE
     if wording.is_greeting(text) or (above and wording.is_sign_off(text)):
         return Kind.ASIDE
+    kind = _judge_words(line, place)
+    line.guessed = kind in (Kind.NOTE, Kind.ASIDE) or (kind is Kind.HEADING and len(text) > 2 * _WRAP_WIDTH)
+    return kind
+
+
+def _judge_words(line: Line, place: Place) -> Kind:
+    text, above, below = line.text, place.above, place.below
     if wording.is_field(text) and (place.marked or any(wording.is_field(near.text) for near in (above, below) if near)):
         return Kind.ASIDE
     if wording.is_label(text) and below:
@@ -101,6 +109,7 @@ def promote_headings(lines: list[Line]) -> None:
             continue
         if starred or (wording.sounds_like_task(text) and not _lists_tasks(at, body)):
             line.kind, line.indent, line.text = Kind.ITEM, MARGIN + 2 * line.level, line.text if starred else text
+            line.guessed = True
 
 
 def _lists_tasks(at: int, body: list[Line]) -> bool:

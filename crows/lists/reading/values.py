@@ -25,10 +25,11 @@ _ENDED = _words("""
     отменено отменена виконано ολοκληρώθηκε تم مكتمل בוצע הושלם 已关闭 已取消 済 済み 完了済み 완료 완료됨
 """)
 _OPEN = _words("open opened todo needsaction notstarted incomplete pending unresolved new offen")
+_STAGE = re.compile("backlog|ideas|next|upnext|ready|doing|inprogress|wip|(?:in)?review|blocked|waiting|later|notdone")
 _EMPTY = frozenset(("false", "0", "none", "null", "no priority", "-", "n/a", "[]", "{}", "☐"))
 _DATE = re.compile(
     r"\d{4}[-/.年]\d\d?[-/.月]\d|\d\d?[-/.]\w{1,4}[-/.]\d\d|\d\d?/\d\d?$|\d{10,16}$"
-    r"|(?:[^\W\d]{3,9},? ){1,2}\d\d?,? \d{4}|\d\d?\.? [^\W\d]{3,9}\.?(?: \d{4}|$)|[A-Z][a-z]{2} \d\d?$"
+    r"|(?:[^\W\d]{3,9},? ){1,2}\d\d?,? \d{4}|\d\d?(?:\.|st|nd|rd|th)? [^\W\d]{3,9}\.?(?: \d{4}|$)|[A-Z][a-z]{2} \d\d?$"
 )
 _ID = re.compile(r"#?\d[\d.]*+|[A-Z]{1,10}-?\d++|(?=\D*\d)[\da-fA-F-]{16,}+")
 _MACHINE = re.compile(
@@ -73,6 +74,10 @@ def says_open(value: str) -> bool:
 
 def is_state(value: str) -> bool:
     return says_open(value) or says_done(Role.STATE, value) or value.lower() in ("false", "in progress", "doing")
+
+
+def is_stage(value: str) -> bool:
+    return is_state(value) or bool(_STAGE.fullmatch(squash(value)))
 
 
 def plain_number(value: str) -> str:

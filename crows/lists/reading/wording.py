@@ -27,7 +27,7 @@ _POINTS_AT_LIST = _words(r"\b(?:the following|below|as follows|these|this list|h
 _ABOUT_THE_LIST = _words(
     r"\b(?:do|done|finish|complete|take care|need to|have to|remember|forget|following|items|things|these:)"
 )
-_LIST_WORD = rf"to[- ]?do['’]?s?|tasks?|(?:check)?list|backlog|errands|chores|today|tomorrow|week(?:end)?|{_DAYS}"
+_LIST_WORD = rf"to[- ]?do['’]?s?|tasks?|(?:check|wish)?list|backlog|errands|chores|today|tomorrow|week(?:end)?|{_DAYS}"
 _LIST_NAME = _words(
     rf"(?:(?:my|our|the|this|next|open|things|stuff|shopping|grocery|for|{_LIST_WORD})(?:['’]s)? ){{0,4}}"
     rf"(?:{_LIST_WORD})|in progress|doing|later|someday"
@@ -38,6 +38,7 @@ _BACKGROUND = _words(
     r"attendees|attendance|attending|participants|present|absent|apologies|agenda|(?:meeting )?notes|minutes"
     r"|discussion|decisions?(?: made)?|summary|background|context|links|references|resources"
 )
+_RECORD = _words(r"\b(?:minutes|meeting|notes|sync|stand-?up|retro|recap|report|change ?log|readme)\b")
 _DONE = _words(
     r"(?:already |recently )?(?:done|completed?|finished|closed|resolved|shipped|cancell?ed|archived?|won['’]?t do"
     r"|erledigt|fait|terminé|hecho|feito|klaar|готово|已完成|完成|完了)"
@@ -86,6 +87,10 @@ def names_actions(heading: str) -> bool:
 
 def names_background(heading: str) -> bool:
     return bool(_BACKGROUND.fullmatch(_bare(heading)))
+
+
+def names_record(heading: str) -> bool:
+    return names_background(heading) or bool(_RECORD.search(heading[:200]))
 
 
 def means_done(text: str) -> bool:
