@@ -50,6 +50,16 @@ class Channels:
         async with attempt():
             return place_of(await self._get(channel) if server else None, channel, server)
 
+    async def seen_by(self, user: int, room: int) -> Place:
+        """The place of a server's channel or thread, provided that this person can still see it."""
+        channel = await self.reach(str(room))
+        assert channel.guild is not None
+        async with attempt():
+            member = await channel.guild.fetch_member(user)
+        if not channel.permissions_for(member).view_channel:
+            raise Undeliverable("You can no longer see the channel that this is about.")
+        return place_of(channel, room, channel.guild.id)
+
     async def home(self, channel: str) -> Home:
         """A nest's channel, if the bot may work there."""
         home = await self.reach(channel)

@@ -4,6 +4,7 @@ import hashlib
 import json
 import logging
 import warnings
+from collections.abc import Mapping
 from typing import Any, cast
 
 import discord
@@ -13,6 +14,8 @@ from adapters.discord.content import forwarded_text, own_text
 from adapters.discord.faults import attempt
 from adapters.discord.files import File, files_of
 from adapters.discord.interactions import Interactions
+from adapters.discord.markup import shorten
+from adapters.discord.render import MAX_OPTIONS
 from crows.port import Core, Menu, TryLater, Undeliverable, menu_of
 
 log = logging.getLogger(__name__)
@@ -20,6 +23,8 @@ log = logging.getLogger(__name__)
 SYNC_SECONDS = 10
 
 MENU = "Give to the crows"
+MAX_SUBCOMMANDS = 25
+MAX_DESCRIPTION = 100
 
 
 def register(tree: app_commands.CommandTree[discord.Client], interactions: Interactions, core: Core) -> None:
@@ -55,12 +60,28 @@ def register(tree: app_commands.CommandTree[discord.Client], interactions: Inter
         async def completed(interaction: Interaction, rest: str = "") -> None:
             await interactions.command(interaction, f"{word} {rest.strip()}".strip())
 
+        hint, description = shorten(menu.hint, MAX_DESCRIPTION), shorten(menu.description, MAX_DESCRIPTION)
         callback: Any = switched if menu.switch else completed
-        callback = app_commands.rename(rest=menu.option)(app_commands.describe(rest=menu.hint)(callback))
-        crows.command(name=word, description=menu.description)(callback if menu.option else bare)
+        callback = app_commands.rename(rest=menu.option)(app_commands.describe(rest=hint)(callback))
+        crows.command(name=word, description=description)(callback if menu.option else bare)
 
-    for word, menu in menu_of(core).items():
+    def add_more(rest: Mapping[str, Menu]) -> None:
+        async def suggest(interaction: Interaction, typed: str) -> list[app_commands.Choice[str]]:
+            words = [word for word in rest if word.startswith(typed.strip().lower())]
+            return [app_commands.Choice(name=word, value=word) for word in words[:MAX_OPTIONS]]
+
+        @crows.command(description="The commands that do not fit in this menu")
+        @app_commands.describe(command="The command, and anything that it takes")
+        @app_commands.autocomplete(command=suggest)
+        async def more(interaction: Interaction, command: str) -> None:
+            await interactions.command(interaction, command.strip())
+
+    menus = [(word, menu) for word, menu in menu_of(core).items() if word not in ("add", "more")]
+    own = len(menus) if len(menus) < MAX_SUBCOMMANDS else MAX_SUBCOMMANDS - 2
+    for word, menu in menus[:own]:
         add_command(word, menu)
+    if menus[own:]:
+        add_more(dict(menus[own:]))
     tree.add_command(crows)
 
 

@@ -8,44 +8,22 @@ import discord
 from discord.app_commands import Choice
 
 from adapters.discord import mentions
-from adapters.discord.buttons import action_of
+from adapters.discord.buttons import Meaning, meaning_of
 from adapters.discord.channels import Channels, place_of
-from adapters.discord.dialect import adapt
 from adapters.discord.faults import attempt
 from adapters.discord.files import File, read_files
-from adapters.discord.markup import shorten, split
+from adapters.discord.forms import FORM, answer_in, list_form, question_form
+from adapters.discord.markup import shorten
+from adapters.discord.replies import messages_of
 from adapters.discord.servers import Servers
 from crows.port import Commanded, Core, CrowsError, Gesture, Handed, Pressed, TryLater, Undeliverable, Unreachable
 
 log = logging.getLogger(__name__)
 
-FORM = "crows:list"
-MAX_FORM = 4000
-MAX_FORM_FILES = 10
 MAX_CHOICE = 100
 
 NOT_SERVED = "This flock does not serve this server. Its owner can name the server in `discord.servers`."
 NOT_STORED = "crows could not store that, so nothing was done. Try again; the cause is in the owner's log."
-
-
-def _form() -> discord.ui.Modal:
-    form = discord.ui.Modal(title="Hand the flock a list", custom_id=FORM)
-    box: discord.ui.TextInput[discord.ui.Modal] = discord.ui.TextInput(
-        custom_id="text",
-        style=discord.TextStyle.paragraph,
-        placeholder="One item a line",
-        max_length=MAX_FORM,
-        required=False,
-    )
-    form.add_item(discord.ui.Label(text="Your to-do list", component=box))
-    upload: discord.ui.FileUpload[discord.ui.Modal] = discord.ui.FileUpload(
-        custom_id="file", required=False, max_values=MAX_FORM_FILES
-    )
-    form.add_item(
-        discord.ui.Label(text="Files", description="A list, or documents and pictures for it", component=upload)
-    )
-    form.stop()  # it is answered by its id, so that a form left open across a restart still works
-    return form
 
 
 class Interactions:
@@ -86,21 +64,37 @@ class Interactions:
 
     async def show_form(self, interaction: discord.Interaction) -> None:
         if await self._admit(interaction):
-            await _respond(interaction.response.send_modal(_form()))
+            await _respond(interaction.response.send_modal(list_form()))
 
     async def route(self, interaction: discord.Interaction) -> None:
-        """Take a button or a form. Commands come by way of the command tree."""
+        """Take a button, a menu or a form. Commands come by way of the command tree."""
         data: Any = interaction.data
-        if interaction.type is discord.InteractionType.modal_submit and data["custom_id"] == FORM:
+        submitted = interaction.type is discord.InteractionType.modal_submit
+        if not submitted and interaction.type is not discord.InteractionType.component:
+            return
+        if data["custom_id"] == FORM:
             uploads = data.get("resolved", {}).get("attachments", {}).values()
             files = [File.of(discord.Attachment(data=file, state=interaction._state)) for file in uploads]
-            await self.hand(interaction, data["components"][0]["component"].get("value") or "", files)
-        elif interaction.type is discord.InteractionType.component and (action := action_of(data["custom_id"])):
+            await self.hand(interaction, answer_in(data), files)
+        elif meaning := meaning_of(data["custom_id"], data.get("values", ())):
+            if submitted or not meaning.asks:
+                await self._press(interaction, meaning, answer_in(data) if submitted else "")
+            elif await self._admit(interaction):
+                form = question_form(meaning, data["custom_id"], interaction.message)
+                await _respond(interaction.response.send_modal(form))
 
-            async def gesture() -> Gesture:
-                return Pressed(**await self._origin(interaction), action=action)
+    async def _press(self, interaction: discord.Interaction, meaning: Meaning, answer: str) -> None:
+        async def gesture() -> Gesture:
+            origin = await self._origin(interaction)
+            if meaning.room:
+                try:
+                    origin["place"] = await self._channels.seen_by(interaction.user.id, meaning.room)
+                except (TryLater, Undeliverable) as error:
+                    raise CrowsError(f"Nothing was done. {error}") from None
+            typed = await self._read(interaction, answer)
+            return Pressed(**origin, action=meaning.action, text=typed.text, mentions=typed.mentions)
 
-            await self._submit(interaction, gesture)
+        await self._submit(interaction, gesture, meaning.room)
 
     async def _origin(self, interaction: discord.Interaction) -> dict[str, Any]:
         assert interaction.channel_id is not None
@@ -119,14 +113,16 @@ class Interactions:
             await _respond(interaction.response.send_message(NOT_SERVED, ephemeral=True))
         return served
 
-    async def _submit(self, interaction: discord.Interaction, gesture: Callable[[], Awaitable[Gesture]]) -> None:
+    async def _submit(
+        self, interaction: discord.Interaction, gesture: Callable[[], Awaitable[Gesture]], room: int | None = None
+    ) -> None:
         """Discord allows 3 seconds, so the gesture, which may need look-ups, is built after the acknowledgement."""
         if not await self._admit(interaction):
             return
         # A press gets no "thinking" placeholder: there, the original response is the card itself.
-        thinking = interaction.type is not discord.InteractionType.component
+        thinking = interaction.message is None
         # A stop still counts when its acknowledgement comes too late.
-        in_time = await _respond(interaction.response.defer(ephemeral=True, thinking=thinking))
+        in_time = await _acknowledge(interaction, thinking)
         try:
             reply = await self._core.submit(await gesture())
         except CrowsError as error:
@@ -137,11 +133,21 @@ class Interactions:
             raise
         if not in_time:
             return
-        pieces = split(adapt(reply or ""))
-        for piece in pieces:
-            await _respond(interaction.followup.send(piece, ephemeral=True, suppress_embeds=True))
-        if thinking and not pieces:
+        messages = messages_of(reply, room)
+        if thinking and not messages:
             await _respond(interaction.delete_original_response())
+        elif thinking and "view" in messages[0]:  # only an edit can turn the placeholder into a layout
+            await _respond(interaction.edit_original_response(**messages.pop(0)))
+        for message in messages:
+            await _respond(interaction.followup.send(**message, ephemeral=True))
+
+
+async def _acknowledge(interaction: discord.Interaction, thinking: bool) -> bool:
+    # A menu goes on showing what was picked, which cannot be picked again, until its message is updated.
+    picked = "values" in (interaction.data or {})
+    if picked and await _respond(interaction.response.edit_message()):
+        return True
+    return await _respond(interaction.response.defer(ephemeral=True, thinking=thinking))
 
 
 async def _respond(response: Awaitable[object]) -> bool:

@@ -43,5 +43,4 @@ def code_block(text: str, language: str = "") -> str:
 
 
 def split(markdown: str) -> list[str]:
-    """The core splits posts, but not private replies."""
     return [piece for piece in split_markdown(markdown, lambda piece: units(piece) <= MAX_CONTENT) if piece.strip()]

@@ -7,10 +7,9 @@ import discord
 
 from adapters.discord import mentions
 from adapters.discord.content import forwarded_text
-from adapters.discord.dialect import adapt
 from adapters.discord.faults import attempt
 from adapters.discord.files import files_of, is_long_paste, read_files, read_paste
-from adapters.discord.markup import split
+from adapters.discord.replies import messages_of
 from adapters.discord.servers import Servers
 from crows.port import Core, Person, Place, Reacted, Said, TryLater, Undeliverable
 
@@ -69,7 +68,7 @@ class Messages:
             reply_to=_replied_to(message, place),
             mentions=typed.mentions,
         )
-        await self._tell(message.author, await self._core.submit(await self._with_files(said, message)))
+        await self._tell(message.author, place, await self._core.submit(await self._with_files(said, message)))
 
     async def react(self, place: Place, message: int, user: User, person: Person, emoji: str) -> None:
         key = _reaction_key(message, user.id, emoji)
@@ -80,7 +79,7 @@ class Messages:
             message=str(message),
             yes=VERDICTS[emoji],
         )
-        await self._tell(user, await self._core.submit(reacted))
+        await self._tell(user, place, await self._core.submit(reacted))
 
     def unreact(self, place: Place, message: int, user: int, emoji: str) -> None:
         """A reaction has no id. Counting removals makes one that is put back a new gesture, and not a redelivery."""
@@ -121,10 +120,11 @@ class Messages:
         names = "|".join(map(re.escape, (me.display_name, me.name)))
         return re.sub(rf"(?i)\A\s*@(?:{names})(?:#\d{{4}})?(?!\w)", me.mention, paste)
 
-    async def _tell(self, user: User, reply: str | None) -> None:
+    async def _tell(self, user: User, place: Place, reply: str | None) -> None:
+        room = None if place.direct else int(place.thread or place.channel)
         try:
             async with attempt():
-                for piece in split(adapt(reply or "")):
-                    await user.send(piece, suppress_embeds=True)
+                for message in messages_of(reply, room):
+                    await user.send(**message)
         except (TryLater, Undeliverable) as error:
             log.info("Discord: could not send a private reply to %s. %s", user.id, error)

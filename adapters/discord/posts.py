@@ -3,7 +3,7 @@
 import logging
 import re
 import time
-from collections.abc import AsyncIterator, Callable, Iterable
+from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 from datetime import UTC, datetime
 from functools import partial
@@ -12,11 +12,11 @@ from typing import Any
 import discord
 from discord.utils import MISSING
 
-from adapters.discord import uploads
+from adapters.discord import layout, uploads
 from adapters.discord.buttons import view_of
 from adapters.discord.channels import Channels, Destination, Home
 from adapters.discord.faults import PATIENCE_SECONDS, THREAD_ARCHIVED, UNKNOWN_MESSAGE, WEBHOOK_GONE, attempt
-from adapters.discord.render import Rendered, render, signature
+from adapters.discord.render import content_of, render, signature
 from adapters.discord.resends import once
 from adapters.discord.webhooks import Webhooks
 from crows.port import Card, Core, Gone, Place, Post, Receipt, TryLater, Undeliverable, Upload
@@ -35,16 +35,10 @@ Draw = Callable[[bool], dict[str, Any]]
 _STRIPPABLE = re.compile(r"[\s\x00-\x1f\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufe0f\ufeff]")
 
 
-def _embeds(post: Post, message: Rendered) -> list[discord.Embed]:
+def _layout(post: Post, signed: bool) -> discord.ui.LayoutView:
     closed = isinstance(post.view, Card) and not post.view.open
-    colour = discord.Colour.from_str(CLOSED_COLOUR if closed else post.speaker.colour)
-    embeds = []
-    for panel in message.panels:
-        embed = discord.Embed(title=panel.title or None, description=panel.description or None, colour=colour)
-        for name, value in panel.fields:
-            embed.add_field(name=name, value=value, inline=False)
-        embeds.append(embed)
-    return embeds
+    colour = CLOSED_COLOUR if closed else post.speaker.colour
+    return layout.draw(render(post, signed=signed), key=post.key, colour=colour)
 
 
 def _pings(post: Post) -> discord.AllowedMentions:
@@ -52,14 +46,15 @@ def _pings(post: Post) -> discord.AllowedMentions:
 
 
 def _words(post: Post, signed: bool) -> dict[str, Any]:
-    message = render(post, signed=signed)
-    return {
-        "content": message.content,
-        "embeds": _embeds(post, message),
-        "view": view_of(post.view.buttons),
-        "allowed_mentions": _pings(post),
-        "suppress_embeds": not message.panels,  # the flag hides our own embeds too, and outlasts edits
-    }
+    pings = {"allowed_mentions": _pings(post)}
+    if (content := content_of(post, signed=signed)) is None:
+        return pings | {"view": _layout(post, signed)}  # Discord previews no link in a layout
+    return pings | {"content": content, "view": view_of(post.view.buttons), "suppress_embeds": True}
+
+
+def _changes(post: Post, signed: bool) -> dict[str, Any]:
+    """Any message can become a layout, and none can stop being one, so every edit draws a layout."""
+    return {"content": None, "embeds": [], "view": _layout(post, signed), "allowed_mentions": NOBODY}
 
 
 def _file(post: Post, file: Upload, signed: bool) -> dict[str, Any]:
@@ -67,13 +62,9 @@ def _file(post: Post, file: Upload, signed: bool) -> dict[str, Any]:
     return {"content": content, "file": uploads.attach(file, post.key), "allowed_mentions": NOBODY}
 
 
-def _gist(content: str, embeds: Iterable[discord.Embed]) -> str:
-    """A message's lasting words, less the characters that Discord may strip.
-
-    A board or a card may have changed since the attempt that is looked for, in everything but its title.
-    """
-    titles = [embed.title or (embed.description or "").partition("\n")[0] for embed in embeds]
-    return _STRIPPABLE.sub("", content + "".join(titles[:1]))
+def _gist(content: str) -> str:
+    """A message's words, less the characters that Discord may strip."""
+    return _STRIPPABLE.sub("", content)
 
 
 def _receipt(to: Destination, message: int) -> Receipt:
@@ -114,10 +105,11 @@ class Posts:
 
     async def find(self, post: Post) -> Receipt | None:
         def is_it(message: discord.Message, signed: bool) -> bool:
-            return not message.attachments and _gist(message.content, message.embeds) == gists[signed]
+            if message.flags.components_v2 or (content := contents[signed]) is None:
+                return layout.is_marked(message, post.key)  # its words may have changed since that attempt
+            return not (message.attachments or message.embeds) and _gist(message.content) == _gist(content)
 
-        drawn = {signed: render(post, signed=signed) for signed in (False, True)}
-        gists = {signed: _gist(one.content, _embeds(post, one)) for signed, one in drawn.items()}
+        contents = {signed: content_of(post, signed=signed) for signed in (False, True)}
         found = await self._search(post, is_it)
         return await self._finish(*found, post) if found else None
 
@@ -168,26 +160,16 @@ class Posts:
 
     async def _edit(self, to: Destination, message: int, post: Post) -> None:
         if webhook := self._webhooks.recall(to.home, post.speaker):
-            new = render(post, signed=False)
+            thread = to.room if isinstance(to.room, discord.Thread) else MISSING
             try:
-                await webhook.edit_message(
-                    message,
-                    content=new.content,
-                    embeds=_embeds(post, new),
-                    view=view_of(post.view.buttons),
-                    allowed_mentions=NOBODY,
-                    thread=to.room if isinstance(to.room, discord.Thread) else MISSING,
-                )
+                await webhook.edit_message(message, **_changes(post, False), thread=thread)
                 return
             except discord.HTTPException as error:
                 if error.code in WEBHOOK_GONE:
                     self._webhooks.forget(to.home, post.speaker)
                 elif error.code != UNKNOWN_MESSAGE:  # the bot may have sent it, before the crow had a webhook
                     raise
-        new = render(post, signed=True)
-        await to.room.get_partial_message(message).edit(
-            content=new.content, embeds=_embeds(post, new), view=view_of(post.view.buttons), allowed_mentions=NOBODY
-        )
+        await to.room.get_partial_message(message).edit(**_changes(post, True))
 
     async def _search(
         self, post: Post, is_it: Callable[[discord.Message, bool], bool]

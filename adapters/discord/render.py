@@ -1,129 +1,177 @@
-"""A post as the content and embeds of one Discord message, and whether that is within Discord's limits."""
+"""A post as one Discord message, and whether that is within Discord's limits.
 
-from collections.abc import Iterable
-from dataclasses import dataclass
-from typing import assert_never
+A simple note is the message's content. All else is a layout of components, which can put a button beside its line.
+Nothing is an embed, since a person who has link previews off sees none.
+"""
+
+import unicodedata
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import TypeVar, assert_never
 
 from adapters.discord.dialect import adapt
 from adapters.discord.markup import MAX_CONTENT, ZERO_WIDTH, code_block, escape, escape_line, units
-from crows.port import Board, Card, Note, Persona, Post, Row
+from crows.port import Board, Button, Card, Note, Part, Persona, Post, Row
 
-MAX_TITLE = 256
-MAX_DESCRIPTION = 4096
-MAX_FIELD = 1024
-MAX_EMBEDS = 6000
+T = TypeVar("T")
+
 MAX_BUTTONS = 25
+MAX_COMPONENTS = 40
+MAX_LAYOUT_TEXT = 4000
+MAX_LAYOUT_BYTES = 9600  # past about 10,000, Discord answers with a 500 (discord/discord-api-docs#8554)
+MAX_OPTIONS = 25
+BUTTONS_A_ROW = 5
 HOPELESS = 4 * MAX_CONTENT  # the core asks about a long text many times while cutting it, so that one is not rendered
 
-# A card's fields count as full whatever they hold, so that one which fitted when it was sent fits when it closes.
-ROOM_FOR_FIELDS = MAX_FIELD + 76
+LONGEST_STATUS = "🐦" * 500
+FINISHED = ("done", "drafted", "merged", "cancelled")
+INDENT = "\u2003"  # Discord drops ordinary spaces at the start of a line
 
 
 @dataclass(frozen=True)
-class Panel:
-    """One embed."""
+class Choices:
+    """One select menu."""
 
-    title: str = ""
-    description: str = ""
-    fields: tuple[tuple[str, str], ...] = ()
+    label: str
+    rows: Sequence[Row]
 
 
 @dataclass(frozen=True)
-class Rendered:
-    """Only a note has people's or models' words in `content`, which is where Discord pings and previews."""
+class Block:
+    """Markdown, with the menus and buttons that belong to it. A fence or a spoiler left open ends with its block."""
 
-    content: str
-    panels: tuple[Panel, ...] = ()
+    text: str = ""
+    buttons: Sequence[Button] = ()
+    menus: Sequence[Choices] = ()
+
+    @property
+    def beside(self) -> bool:
+        """Whether its button stands beside the text. Discord has room there for one, so several go underneath."""
+        return bool(self.text) and len(self.buttons) == 1 and not self.menus
+
+    @property
+    def components(self) -> int:
+        holders = len(batches(self.buttons, BUTTONS_A_ROW))
+        return bool(self.text) + holders + len(self.buttons) + 2 * len(self.menus)
+
+
+@dataclass(frozen=True)
+class Layout:
+    blocks: Sequence[Block]
+    framed: Sequence[Block] = ()
+    """Below the others, in a coloured frame."""
+
+    @property
+    def fits(self) -> bool:
+        every = [*self.blocks, *self.framed]
+        text = "".join(block.text for block in every)
+        return (
+            sum(block.components for block in every) + bool(self.framed) <= MAX_COMPONENTS
+            and units(text) <= MAX_LAYOUT_TEXT
+            and len(text.encode(errors="replace")) <= MAX_LAYOUT_BYTES
+        )
+
+
+def batches(items: Sequence[T], size: int) -> list[Sequence[T]]:
+    return [items[start : start + size] for start in range(0, len(items), size)]
 
 
 def signature(crow: Persona) -> str:
     return f"**{escape_line(crow.name)}:**"
 
 
-def render(post: Post, *, signed: bool) -> Rendered:
-    """`signed` puts the crow's name first, for a message that goes out under the bot's."""
-    name = signature(post.speaker) if signed else ""
-    lead = _join(" ", name, f"<@{post.ping.id}>" if post.ping else "")
+def content_of(post: Post, *, signed: bool) -> str | None:
+    """The content of a simple note, and None for a post that needs a layout.
+
+    `signed` puts the crow's name first, for a message that goes out under the bot's.
+    """
+    if not isinstance(note := post.view, Note) or note.parts:
+        return None
+    return _join("\n", _lead(post, signed), adapt(note.text).rstrip(), _small_print(note.footer)) or ZERO_WIDTH
+
+
+def render(post: Post, *, signed: bool) -> Layout:
+    lead = Block(_lead(post, signed))
     match post.view:
-        case Note(text=text, footer=footer):
-            small_print = f"-# {escape_line(footer)}" if footer.strip() else ""
-            return Rendered(_join("\n", lead, adapt(text).rstrip(), small_print) or ZERO_WIDTH)
+        case Note(parts=()) as note:
+            return Layout([Block(content_of(post, signed=signed) or ""), Block(buttons=note.buttons)])
+        case Note() as note:
+            ending = Block(_small_print(note.footer)), Block(buttons=note.buttons)
+            return Layout([lead, *map(block_of, note.parts), *ending])
         case Card() as card:
-            return Rendered(lead, _card(card))
+            return Layout([lead], _card(card))
         case Board() as board:
-            return Rendered(lead, _board(board))
+            return Layout([lead], _board(board))
         case _:
             assert_never(post.view)
 
 
+def block_of(part: Part) -> Block:
+    return Block(adapt(part.text).strip("\n").rstrip(), part.buttons)
+
+
 def fits(post: Post) -> bool:
-    if isinstance(post.view, Note) and len(post.view.text) > HOPELESS:
+    if isinstance(post.view, Note) and not post.view.parts and len(post.view.text) > HOPELESS:
         return False
+    if isinstance(post.view, Card):  # one that fitted when it was sent has to fit however it closes
+        post = replace(post, view=post.view.model_copy(update={"status": LONGEST_STATUS, "open": True, "at": 2e9}))
     # Signed is the longer form, and only sending shows whether it is needed.
-    message = render(post, signed=True)
-    panels, buttons = message.panels, post.view.buttons
-    total = sum(units(panel.title + panel.description) + (ROOM_FOR_FIELDS if panel.fields else 0) for panel in panels)
-    return (
-        units(message.content) <= MAX_CONTENT
-        and total <= MAX_EMBEDS
-        and all(units(panel.description) <= MAX_DESCRIPTION for panel in panels)
-        and all(units(value) <= MAX_FIELD for panel in panels for _, value in panel.fields)
-        and len(buttons) <= MAX_BUTTONS
-    )
+    if (content := content_of(post, signed=True)) is not None:
+        return units(content) <= MAX_CONTENT and len(post.view.buttons) <= MAX_BUTTONS
+    return render(post, signed=True).fits
 
 
 def _join(separator: str, *parts: str) -> str:
     return separator.join(part for part in parts if part)
 
 
-def _heading(title: str) -> tuple[str, str]:
-    """An embed's title, or else a first line for its description where the title is too long to be one."""
-    line = escape_line(title)
-    return (line, "") if units(line) <= MAX_TITLE else ("", f"**{line}**")
+def _lead(post: Post, signed: bool) -> str:
+    return _join(" ", signature(post.speaker) if signed else "", f"<@{post.ping.id}>" if post.ping else "")
 
 
-def _card(card: Card) -> tuple[Panel, ...]:
-    title, first_line = _heading(card.title)
-    text = _join("\n", first_line, adapt(card.text).strip())
-    fields = [("Waiting for an answer" if card.open else "Closed", escape(card.status).strip() or ZERO_WIDTH)]
-    if card.at is not None:
-        at = int(card.at)
-        fields.append(("Deadline", f"<t:{at}:f> (<t:{at}:R>)") if card.open else ("When", f"<t:{at}:f>"))
-    if not card.details:
-        return (Panel(title, text, tuple(fields)),)
-    # An embed of their own, so that a fence or a spoiler left open in the text cannot hide any of the details.
-    return Panel(title, text or ZERO_WIDTH), Panel("", code_block(card.details), tuple(fields))
+def _heading(title: str) -> str:
+    return f"### {escape_line(title)}" if title.strip() else ""
 
 
-def _board(board: Board) -> tuple[Panel, ...]:
-    title, first_line = _heading(board.title)
+def _small_print(text: str, time: str = "") -> str:
+    line = _join(" · ", escape_line(text), time)
+    return f"-# {line}" if line else ""
+
+
+def _card(card: Card) -> list[Block]:
+    time = "" if card.at is None else f"Expires <t:{int(card.at)}:R>" if card.open else f"<t:{int(card.at)}:f>"
+    return [
+        Block(_join("\n", _heading(card.title), adapt(card.text).strip()) or ZERO_WIDTH),
+        Block(code_block(card.details) if card.details else ""),
+        Block(buttons=card.buttons),
+        Block(_small_print(card.status, time)),
+    ]
+
+
+def _board(board: Board) -> list[Block]:
     question = f"**{escape_line(board.question)}**" if board.question.strip() else ""
-    lines = [_join("\n", first_line, escape(board.summary).strip(), question), "", *map(_row, board.rows)]
-    if board.hidden:
-        lines.append(f"… and {board.hidden} more")
-    first, *rest = _pack(lines)
-    return Panel(title, first), *(Panel("", description) for description in rest)
+    rows = [*map(_row, board.rows), f"… and {board.hidden} more" if board.hidden else ""]
+    return [
+        Block(_join("\n", _heading(board.title), escape(board.summary).strip(), question) or ZERO_WIDTH),
+        Block(_join("\n", *rows)),
+        Block(buttons=board.buttons, menus=_menus(board)),
+    ]
 
 
 def _row(row: Row) -> str:
     title = escape_line(row.title)
     if row.link:
-        # A link's label is not safe for escapes or addresses, so such a title gets its link beside it.
-        simple = title and "\\" not in title and "://" not in title
-        title = f"[{title}]({row.link})" if simple else f"{title} [↗]({row.link})"
-    note = escape_line(row.note)
-    return _join(" · ", f"{row.icon} **{row.number}** {title}", escape_line(row.crow), note)
+        # A link's label is not safe for escapes, addresses or emoji, so such a title gets its link beside it.
+        simple = title and "\\" not in title and "://" not in title and "So" not in map(unicodedata.category, title)
+        title = f"[{title}]({row.link})" if simple else f"{title} · [open]({row.link})"
+    step = f"{INDENT * row.depth}↳ " if row.depth else ""
+    return _join(" · ", f"{step}{row.icon} **{row.number}** {title}", escape_line(row.crow), escape_line(row.note))
 
 
-def _pack(lines: Iterable[str]) -> list[str]:
-    """Descriptions of whole lines. One embed holds 4,096 units, and a second lets a board use all 6,000."""
-    groups: list[list[str]] = [[]]
-    used = 0
-    for line in lines:
-        size = units(line)
-        if groups[-1] and used + size > MAX_DESCRIPTION:
-            groups.append([])
-            used = 0
-        groups[-1].append(line)
-        used += size + 1
-    return ["\n".join(group).strip() or ZERO_WIDTH for group in groups]
+def _menus(board: Board) -> list[Choices]:
+    """A menu holds 25 rows. A longer board gets several, and what is unfinished comes first."""
+    rows = list({row.action: row for row in board.rows if row.action and board.menu}.values())
+    if len(rows) <= MAX_OPTIONS:
+        return [Choices(board.menu, rows)] if rows else []
+    menus = batches(sorted(rows, key=lambda row: row.state in FINISHED), MAX_OPTIONS)
+    return [Choices(f"{board.menu} ({n} of {len(menus)})", rows) for n, rows in enumerate(menus, 1)]

@@ -14,7 +14,6 @@ from simcord.enums import OverwriteType
 from simcord.results import ResponseMessage
 
 from adapters.discord import DiscordAdapter, commands, permissions
-from crows.app import built_in_menu
 from crows.port import TryLater, Undeliverable
 from tests.stages.discord_reading import Reader
 from tests.stages.stage import PlatformStage
@@ -118,13 +117,15 @@ class DiscordStage(PlatformStage):
 
     async def command(self, person, text):
         word, _, rest = self._with_mentions(text).strip().partition(" ")
-        if not rest:
-            options = {}
-        elif word == "add":
-            options = {"text": rest}
+        offered = self.adapter.bot.tree.get_command("crows").get_command(word)
+        if offered is None:
+            word, options = "more", {"command": f"{word} {rest}"}
+        elif rest:
+            option = offered.parameters[0]
+            switch = option.type is discord.AppCommandOptionType.boolean
+            options = {option.display_name: rest == option.display_name if switch else rest}
         else:
-            menu = built_in_menu()[word]
-            options = {menu.option: rest == menu.option if menu.switch else rest}
+            options = {}
         await self.people[person].slash(self.channel, f"crows {word}", **options)
 
     async def give(self, person, text):
@@ -182,11 +183,51 @@ class DiscordStage(PlatformStage):
         return str(message.id)
 
     async def press(self, person, seen, label):
-        data = {"custom_id": seen.custom_ids[label], "component_type": discord.ComponentType.button.value}
-        actor, message = self.people[person], self.stored(seen.id)
-        direct = message.channel_id in self.backend.dm_channels.values()
+        await self.press_beside(person, seen, "", label)
+
+    async def press_beside(self, person, seen, words, label, answer=None):
+        found = [one for one in seen.controls if one.label == label and (words or "") in one.beside]
+        assert found, f"no {label!r} beside {words!r} among {[(one.label, one.beside) for one in seen.controls]}"
+        shown = await self._use(person, seen, found[0])
+        if answer is not None:
+            await self.fill_in(person, shown, answer)
+        return shown
+
+    async def fill_in(self, person, shown, answer):
+        """Submit the one-field form that a press opened."""
+        assert shown.modal, "the press opened no form"
+        [label] = shown.modal["components"]
+        field = label["component"]
+        picks = field["type"] == discord.ComponentType.user_select.value
+        value = [self.people[answer.removeprefix("@")]] if picks else answer
+        await self._actor(person, shown._interaction.channel_id).submit_modal(shown, {field["custom_id"]: value})
+
+    async def pick(self, person, seen, words):
+        found = [option for option in seen.options if words in option.label]
+        assert found, f"no {words!r} among {[option.label for option in seen.options]}"
+        await self._use(person, seen, found[0])
+
+    async def _use(self, person, seen, control):
+        message = self.stored(seen.id)
+        assert message.visible_to(self.people[person].id), f"{person} cannot see that message"
         # `click` refuses a button that an edit has removed.
-        await _component_interaction(actor.user if direct else actor, message, data)
+        return await _component_interaction(self._actor(person, message.channel_id), message, control.data)
+
+    def _actor(self, person, room):
+        return self.people[person].user if room in self.backend.dm_channels.values() else self.people[person]
+
+    def private(self, person):
+        return self._reader.private(self.people[person].id)[-1]
+
+    async def edit(self, person, message, text):
+        stored = self.stored(message)
+        assert stored.author_id == self.people[person].id
+        self.backend.edit_message(stored.channel_id, stored.id, {"content": self._with_mentions(text)})
+        await self.settle()
+
+    async def delete(self, person, message):
+        self.backend.delete_message(self.stored(message).channel_id, int(message))
+        await self.settle()
 
     async def react(self, person, seen, emoji):
         self.backend.add_reaction(self.stored(seen.id).channel_id, int(seen.id), emoji, self.people[person].id)

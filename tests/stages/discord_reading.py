@@ -5,15 +5,33 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 
 import discord
+from simcord.components import walk_components
 
 from tests.stages.stage import Received, Seen
 
 ORDINARY = (discord.MessageType.default.value, discord.MessageType.reply.value)
 
 
+BUTTON, SELECT, TEXT = 2, 3, 10
+
+
+@dataclass(frozen=True)
+class Control:
+    """A button, or one option of a menu."""
+
+    label: str
+    beside: str  # the text that it stands beside or under
+    data: dict  # what using it sends
+
+
 @dataclass
 class SeenOnDiscord(Seen):
-    custom_ids: dict[str, str] = field(default_factory=dict, repr=False)
+    controls: list[Control] = field(default_factory=list, repr=False)
+    options: list[Control] = field(default_factory=list, repr=False)
+
+
+def _texts(components):
+    return [one["content"] for one in walk_components(components or []) if one["type"] == TEXT]
 
 
 class Reader:
@@ -36,8 +54,11 @@ class Reader:
         ]
 
     def told(self, user):
+        return [seen.text for seen in self.private(user)]
+
+    def private(self, user):
         return [
-            self._text(message)
+            self._seen(message)
             for message in self._flock_messages()
             if (message.visible_to(user) if message.is_ephemeral else self._dm_partner(message) == user)
         ]
@@ -57,16 +78,27 @@ class Reader:
         return next((user for user, dm in self.backend.dm_channels.items() if dm == message.channel_id), None)
 
     def _seen(self, message):
-        buttons = [button for row in message.components for button in row["components"] if not button.get("disabled")]
+        buttons, options, above = [], [], message.content
+        for one in walk_components(message.components):
+            data = {"custom_id": one.get("custom_id"), "component_type": one["type"]}
+            if one["type"] == TEXT:
+                above = one["content"]
+            elif one["type"] == BUTTON and not one.get("disabled"):
+                buttons.append(Control(one["label"], self._readable(above), data))
+            elif one["type"] == SELECT:
+                options += [
+                    Control(o["label"], one["placeholder"], data | {"values": [o["value"]]}) for o in one["options"]
+                ]
         return SeenOnDiscord(
             id=str(message.id),
             speaker=self._speaker(message),
             avatar=self._avatar(message),
             text=self._text(message),
             thread=self._thread(message),
-            buttons=[button["label"] for button in buttons],
+            buttons=[button.label for button in buttons],
             pinged=list(self._pinged[message.id]),
-            custom_ids={button["label"]: button["custom_id"] for button in buttons},
+            controls=buttons,
+            options=options,
         )
 
     def _thread(self, message):
@@ -74,7 +106,7 @@ class Reader:
 
     def _speaker(self, message):
         """Where the bot speaks for a crow, the crow's name stands in front."""
-        signed = None if message.webhook_id else re.match(r"\*\*(.+?):\*\*", message.content)
+        signed = None if message.webhook_id else re.match(r"\*\*(.+?):\*\*", self._text(message))
         return signed[1] if signed else message.author_name or self.backend.users[message.author_id].name
 
     def _avatar(self, message):
@@ -86,10 +118,8 @@ class Reader:
         return ""
 
     def _text(self, message):
-        parts = [message.content]
-        for embed in message.embeds:
-            parts += [embed.get("title"), embed.get("description")]
-            parts += [f"{field['name']}\n{field['value']}" for field in embed.get("fields", ())]
+        """As somebody sees it who has link previews off, and so sees no embed."""
+        parts = [message.content, *_texts(message.components)]
         return "\n".join(self._readable(part) for part in parts if part)
 
     def _readable(self, markdown):
@@ -109,7 +139,8 @@ class Reader:
         body = self.backend.http_requests[-1].json if self.backend.http_requests else None
         if not isinstance(body, dict):
             return
-        content, allowed = body.get("content") or "", body.get("allowed_mentions")
+        content = "\n".join([body.get("content") or "", *_texts(body.get("components"))])
+        allowed = body.get("allowed_mentions")
         parse = ["everyone", "roles", "users"] if allowed is None else allowed.get("parse", [])
         users = {str(user) for user in (allowed or {}).get("users", [])}
         names = [self._name(id) for id in re.findall(r"<@!?(\d+)>", content) if "users" in parse or id in users]

@@ -36,15 +36,15 @@ async def test_the_longest_board_that_fits_uses_all_the_room(stage, post):
     size = largest(stage, rows)
     receipt = await stage.adapter.send(rows(size))
 
-    embeds = stage.stored(receipt.message).embeds
-    assert 5850 < sum(units(embed.get("title", "") + embed["description"]) for embed in embeds) <= 6000
+    [frame] = stage.stored(receipt.message).components
+    assert 3850 < sum(units(text["content"]) for text in frame["components"]) <= 4000
     assert stage.transcript()[0].text.count(LINK) == size
 
 
-@pytest.mark.parametrize("title", ["Quill asks", "long " * 80])
-async def test_a_card_that_fitted_still_fits_with_the_longest_status(stage, post, title):
+@pytest.mark.parametrize(("title", "unit"), [("Quill asks", "d"), ("long " * 80, "鴉")])
+async def test_a_card_that_fitted_still_fits_with_the_longest_status(stage, post, title, unit):
     def opened(size):
-        return post(card(title=title, text="t" * size, details="d" * size))
+        return post(card(title=title, text=unit * size, details=unit * size))
 
     size = largest(stage, opened)
     closed = post(opened(size).view.model_copy(update={"open": False, "status": "*" * MAX_STATUS}))

@@ -86,12 +86,12 @@ async def test_without_a_webhook_the_bot_speaks_in_the_crows_name(stage, post, s
     stage.env.inject_error("POST", "/channels/*/webhooks", status=status, code=code, times=None)
 
     receipt = await stage.adapter.send(post(HELLO))
-    await stage.adapter.edit(receipt.message, post(Note(text="edited")))
+    await stage.adapter.edit(receipt.message, edited := post(Note(text="edited")))
     await stage.adapter.send(post(HELLO))
 
     assert [message.text for message in stage.transcript()] == ["**Pica:**\nedited", "**Pica:**\nhello"]
     assert len(requests(stage, "POST", "/webhooks")) == 1
-    assert await stage.adapter.find(post(Note(text="edited"))) == receipt
+    assert await stage.adapter.find(edited) == receipt
 
 
 async def test_in_a_dm_a_thread_is_a_reply(stage, post):
@@ -156,7 +156,8 @@ async def test_only_the_named_person_is_pinged_and_never_by_an_edit(stage, post,
     seen = stage.transcript()
     assert [message.pinged for message in seen] == [[], ["ada"]] * 3
     for stored in (stage.stored(message.id) for message in seen):
-        assert discord.MessageFlags._from_value(stored.flags).suppress_embeds == ("https" in stored.content)
+        flags = discord.MessageFlags._from_value(stored.flags)
+        assert flags.suppress_embeds or flags.components_v2
 
 
 async def test_the_stage_notices_a_careless_ping(stage):
@@ -173,8 +174,8 @@ async def test_a_card_shows_its_details_verbatim_with_a_deadline_and_seeds(stage
     receipt = await stage.adapter.send(post(card(text="an open ``` fence", details=details)))
 
     [seen], stored = stage.transcript(), stage.stored(receipt.message)
-    assert f"```\n{details}\n```" in seen.text and "<t:1800000000:f>" in seen.text
-    assert stored.embeds[1]["description"].count("```") == 2
+    assert f"```\n{details}\n```" in seen.text and "<t:1800000000:R>" in seen.text
+    assert stored.components[0]["components"][1]["content"].count("```") == 2
     assert seen.buttons == ["Approve", "Reject"]
     assert [reaction.emoji for reaction in stored.reactions] == ["✅", "❌"]
 
@@ -191,16 +192,19 @@ async def test_a_board_shows_plain_text_as_it_is_and_links_results(stage, post):
     rows = (
         row(1, link="https://x.test/1", crow="Rook", note="2 * 3"),
         row(2, title="[a](b) _c_", link="https://x.test/2"),
+        row(3, title="🎂 cake", link="https://x.test/3", depth=1),
     )
 
     receipt = await stage.adapter.send(post(board(*rows, hidden=7, question="Work it again?")))
 
-    assert stage.stored(receipt.message).embeds[0]["description"].splitlines() == [
+    [frame] = stage.stored(receipt.message).components
+    assert "\n".join(text["content"] for text in frame["components"]).splitlines() == [
+        "### ada's list",
         "1 of 2 done",
         "**Work it again?**",
-        "",
         r"✅ **1** [item 1](https://x.test/1) · Rook · 2 \* 3",
-        r"✅ **2** \[a\](b) \_c\_ [↗](https://x.test/2)",
+        r"✅ **2** \[a\](b) \_c\_ · [open](https://x.test/2)",
+        "\u2003↳ ✅ **3** 🎂 cake · [open](https://x.test/3)",
         "… and 7 more",
     ]
 
@@ -210,7 +214,7 @@ async def test_find_knows_a_lost_post_from_its_twins(stage, core, post, view):
     lost = post(view)
     twin = await stage.adapter.send(post(view))
     core.delivered.add((lost.channel, twin.message))
-    await stage.adapter.send(post(view, QUILL))
+    await stage.adapter.send(post(view, QUILL, key=lost.key))
     await stage.say("ada", "hello")
     assert await stage.adapter.find(lost) is None
 

@@ -6,11 +6,14 @@ from urllib.parse import unquote
 
 from simcord.backend import errors, serializers
 from simcord.backend.errors import BackendError
-from simcord.enums import ChannelType
+from simcord.components import walk_components
+from simcord.enums import ChannelType, InteractionType
 from simcord.http import dispatch
 from simcord.types import HttpLogEntry
 
 MAX_WEBHOOKS = 15
+MODAL = 9
+LAYOUT = 1 << 15
 MESSAGE_CONTENT_LIMITED = 1 << 19
 
 # "here" anywhere in a name is one of the rules that Discord has applied without publishing it.
@@ -32,6 +35,14 @@ def _check_sizes(body):
     too_long = any(_units(text) > most for text, most in [(body.get("content"), 2000), *embedded])
     if too_long or sum(_units(text) for text, _ in embedded) > 6000:
         raise errors.invalid_form_body("too long")
+    components = list(walk_components(body.get("components") or []))
+    options = [option for one in components for option in one.get("options", ())]
+    texts = [one["content"] for one in components if "content" in one]
+    names = [one.get(key) for one in (*components, *options) for key in ("custom_id", "label", "description")]
+    if sum(map(_units, texts)) > 4000 or any(_units(name) > 100 for name in names):
+        raise errors.invalid_form_body("a component is too long")
+    if sum(len(text.encode()) + 12 for text in texts) > 10170:  # discord/discord-api-docs#8554
+        raise BackendError(500, 0, "500: Internal Server Error")
 
 
 class Rules:
@@ -94,8 +105,14 @@ class Rules:
                     if body["nonce"] not in self._nonces:
                         self._nonces[body["nonce"]] = simcord()
                     return self._nonces[body["nonce"]]
-            case "POST", "webhooks", webhook, _:
+            case "POST", "interactions", interaction, _, "callback" if body["type"] == MODAL:
+                if self.backend.interactions[int(interaction)].type == InteractionType.MODAL_SUBMIT:
+                    raise errors.invalid_form_body("a modal cannot answer a modal")
+            case "POST", "webhooks", webhook, token:
                 _check_sizes(body)
+                waiting = token in self.backend.interaction_tokens and self.backend.interaction_by_token(token).loading
+                if waiting and body.get("flags", 0) & LAYOUT:
+                    raise errors.invalid_form_body("only an edit can make a layout of a deferred response")
                 hook = self.backend.webhooks.get(int(webhook))
                 if "thread_id" in params:
                     self._wake(params["thread_id"])

@@ -32,14 +32,14 @@ def _validator(method, path):
 
 def _respelled(value, key=""):
     """Discord takes 64-bit numbers either way. discord.py spells some ids and permissions unlike the description."""
+    if isinstance(value, dict) and key == "attachments":  # in an upload, the id is a file's place in the form
+        return value | {"id": str(value["id"])}
     if isinstance(value, dict):
         return {key: _respelled(inner, key) for key, inner in value.items()}
     if isinstance(value, list):
         return [_respelled(inner, key) for inner in value]
     if key == "permissions" and isinstance(value, str) and value.isdigit():
         return int(value)
-    if key == "id" and isinstance(value, int):  # in an upload, a file's place in the form
-        return str(value)
     is_id = key in ("id", "users", "roles") or key.endswith("_id")
     return str(value) if is_id and isinstance(value, int) and value >> 32 else value
 
