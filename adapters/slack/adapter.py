@@ -22,6 +22,7 @@ from adapters.slack.logs import log
 from adapters.slack.manifest import missing_scopes
 from adapters.slack.outbound import Outbound
 from adapters.slack.pacing import Pacing
+from adapters.slack.presses import Presses
 from adapters.slack.routes import build_app
 from adapters.slack.settings import read_settings
 from adapters.slack.signs import Signs
@@ -159,6 +160,8 @@ class SlackAdapter:
         self._uploads = Uploads(api, session, me, avatars, inbound.threads, tickets, self.pace)
         self._history = History(api, me, inbound.directory, downloads)
         self._signs = Signs(api, self._chores)
+        home = Home(self._core, api, inbound.directory, avatars, self._chores)
+        presses = Presses(api, inbound.directory, inbound.delivery, inbound.backfill, inbound.whispers, home)
         listeners = {
             "message": inbound.take_message,
             "app_mention": inbound.take_message,
@@ -168,10 +171,10 @@ class SlackAdapter:
             "group_unarchive": inbound.take_unarchive,
             "channel_id_changed": inbound.take_new_id,
             "emoji_changed": avatars.take_change,
-            "app_home_opened": Home(self._core, api, inbound.directory, avatars, self._chores).take_visit,
+            "app_home_opened": home.take_visit,
         }
         app_api = Api(session, settings.api_url, settings.app_token, pacing)
-        self._connection = Connection(app_api, build_app(me, inbound, listeners), self._backfill.begin)
+        self._connection = Connection(app_api, build_app(me, inbound, presses, listeners), self._backfill.begin)
         opened.push_async_callback(self._connection.close)
         await self._connection.open()
 

@@ -183,9 +183,10 @@ class Api:
             return response.data | {"scopes": response.headers.get("x-oauth-scopes")}
         return response.data
 
-    async def respond(self, response_url: str, message: Json) -> None:
+    async def respond(self, response_url: str, message: Json, *, replace: bool = False) -> None:
         """Show a message to the person behind a command or a click, even in a channel that the app is not in."""
-        body = message | {"response_type": "ephemeral", "replace_original": False}
+        body = message | {"response_type": "ephemeral", "replace_original": replace}
+        body |= {"unfurl_links": False, "unfurl_media": False}
         try:
             async with (
                 asyncio.timeout(CALL_SECONDS),

@@ -2,12 +2,15 @@
 
 import asyncio
 import time
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 from decimal import Decimal
 
 from adapters.slack.api import Api, Json, Refused, Vanished
 from adapters.slack.cursors import Cursors
 from adapters.slack.delivery import Delivery
 from adapters.slack.directory import Directory
+from adapters.slack.first_words import FirstWords
 from adapters.slack.gestures import Gestures, is_written, verdict
 from adapters.slack.logs import log
 from adapters.slack.shown import files_in
@@ -19,6 +22,7 @@ DOWNLOAD_HEAD_START_SECONDS = 2
 _LAST_LOOK_SECONDS = 25
 _OLDER_PARENTS = 200  # how far behind the cursor to look for a message with new replies
 _HEAD_START_SECONDS = 1  # of the three that Slack waits for an acknowledgement
+_DIRECTS = "first direct messages"  # the one reading that is not of a channel
 
 Answer = tuple[str, str, str]  # message, user, emoji
 
@@ -36,19 +40,28 @@ class Backfill:
         self.cursors = Cursors(core)
         self._reading: dict[str, asyncio.Task[None]] = {}
         self._refused: set[str] = set()
+        self._first_words = FirstWords(core, api)
+        self._directs: dict[str, Watch] = {}  # those that were no nests when the socket opened, until they are read
         self._patrol = asyncio.create_task(self._keep_watch())
 
     def begin(self) -> None:
         """Called on each hello, and so before any event of the new socket."""
         self._threads.doubt()
-        for watch in self._core.watched():
-            self.cursors.gaps[watch.channel] += 1
-            self._start(watch.channel)
+        nests = [watch.channel for watch in self._core.watched()]
+        for channel in nests:
+            self.cursors.gaps[channel] += 1
+            self._start(channel)
+        self._first_words.begin(set(nests))
+        self._start_directs()
 
-    async def go_first(self, channel: str) -> None:
-        """Hold a live gesture for a moment, so that a missed stop does not come after the resume."""
-        if self.cursors.gaps[channel]:
-            await asyncio.wait([self._start(channel)], timeout=_HEAD_START_SECONDS)
+    @asynccontextmanager
+    async def live(self, channel: str, message: str | None = None) -> AsyncIterator[None]:
+        """Around the storing of a live gesture. It waits a moment, so that a missed stop is not after the resume."""
+        with self.cursors.hearing(channel, message):
+            self._note_direct(channel)
+            if self.cursors.gaps[channel]:
+                await asyncio.wait([self._start(channel)], timeout=_HEAD_START_SECONDS)
+            yield
 
     async def flush(self, seconds: float | None = None) -> None:
         if reading := [task for task in self._reading.values() if not task.done()]:
@@ -64,11 +77,38 @@ class Backfill:
             self._reading[channel] = asyncio.create_task(self._catch_up(channel))
         return self._reading[channel]
 
+    def _start_directs(self) -> None:
+        if _DIRECTS not in self._reading or self._reading[_DIRECTS].done():
+            self._reading[_DIRECTS] = asyncio.create_task(self._read_directs())
+
+    def _note_direct(self, channel: str) -> None:
+        if watch := self._first_words.claim(channel):
+            self._directs[channel] = watch
+            self.cursors.gaps[channel] += 1
+
+    async def _read_directs(self) -> None:
+        """One at a time, since there may be hundreds, and the nests need the same rate limit."""
+        try:
+            while greeted := self._first_words.greeted:
+                async for channel in self._first_words.channels():
+                    self._note_direct(channel)
+                    if channel in self._directs:
+                        await asyncio.wait([self._start(channel)])
+                if self._directs.keys() - self._refused:
+                    return  # the patrol tries again
+                self._first_words.finish(greeted)
+        except Refused as error:
+            log.warning("%s. First direct messages that were missed cannot be read.", error)
+            self._first_words.greeted = None
+        except TryLater as error:
+            log.warning("%s. First direct messages that were missed will be read shortly.", error)
+
     async def _keep_watch(self) -> None:
         while True:
             await asyncio.sleep(PATROL_SECONDS)
             for channel in self.cursors.gaps.keys() - self._refused:
                 self._start(channel)
+            self._start_directs()
             try:
                 await asyncio.gather(*map(self._look_last, self._core.watched()))
             except Exception:
@@ -86,9 +126,11 @@ class Backfill:
     async def _catch_up(self, channel: str) -> None:
         try:
             while gaps := self.cursors.gaps[channel]:
-                watch = next((watch for watch in self._core.watched() if watch.channel == channel), None)
+                nests = (watch for watch in self._core.watched() if watch.channel == channel)
+                watch = self._directs.get(channel) or next(nests, None)
                 self.cursors.close_gap(channel, gaps, await self._read(watch) if watch else Decimal(0))
             self._refused.discard(channel)
+            self._directs.pop(channel, None)
         except Refused as error:  # tried again when somebody acts there
             if channel not in self._refused:
                 log.warning("%s. What was missed in %s cannot be read.", error, channel)

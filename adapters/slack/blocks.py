@@ -3,12 +3,13 @@
 from datetime import UTC, datetime
 from typing import assert_never
 
-from adapters.slack import limits
+from adapters.slack import controls, limits
 from adapters.slack.api import Json
 from adapters.slack.escaping import escape_markdown, escape_text, mention
-from crows.port import Board, Button, Card, Note, Person, View
+from crows.port import Board, Card, Note, Person, View
 
 ERRORS = ("invalid_blocks", "msg_blocks_too_long")
+_INDENT = "\u2003\u2003"  # em spaces, which no client collapses
 
 
 def fits(view: View, ping: Person | None = None, byline: str = "") -> bool:
@@ -39,29 +40,33 @@ def _summarise(view: View) -> str:
 
 
 def _blocks(view: View, ping: Person | None, byline: str, formatted: bool) -> list[Json]:
+    elements = controls.buttons(view.buttons)
     match view:
         case Note():
-            body = _prose(view.text, formatted) + small_print(escape_text(view.footer))
+            body = [] if view.parts else _prose(view.text, formatted)
+            for index, part in enumerate(view.parts):
+                body += _prose(part.text, formatted)
+                body += controls.actions(controls.buttons(part.buttons, f"part-{index}"))
+            body += small_print(view.footer, byline)
         case Card():
             body = [
                 *rich(literal(view.title, bold=True)),
                 *_prose(view.text, formatted),
                 *rich(literal(view.details), "rich_text_preformatted"),
-                *small_print(escape_text(view.status), _moment(view)),
+                *small_print(view.status, "" if byline in view.title else byline, mrkdwn=_moment(view)),
             ]
         case Board():
-            more = f"… and {view.hidden} more" if view.hidden else ""
             body = [
                 *rich(literal(view.title, bold=True) + literal(view.summary and f"\n{view.summary}")),
                 *rich(_rows(view)),
-                *small_print(more),
+                *small_print(f"… and {view.hidden} more" if view.hidden else "", byline),
                 *rich(literal(view.question, bold=True)),
             ]
+            elements += controls.menu(view)
         case _:
             assert_never(view)
     call = [{"type": "section", "text": _mrkdwn(mention(ping))}] if mention(ping) else []
-    named = isinstance(view, Card) and byline in view.title
-    return call + body + small_print("" if named else escape_text(byline)) + _buttons(view.buttons)
+    return call + body + controls.actions(elements)
 
 
 def _prose(markdown: str, formatted: bool) -> list[Json]:
@@ -77,7 +82,7 @@ def _rows(board: Board) -> list[Json]:
     elements: list[Json] = []
     text = ""
     for row in board.rows:
-        text += f"{row.icon} {row.number}. "
+        text += f"{_INDENT * row.depth}{row.icon} {row.number}. "
         if row.link:
             elements += [*literal(text), {"type": "link", "url": row.link, "text": row.title or row.link}]
             text = ""
@@ -94,19 +99,8 @@ def _moment(card: Card) -> str:
     return f"{'Expires' if card.open else 'Closed'} <!date^{int(card.at)}^{{date_short_pretty}} at {{time}}|{utc}>"
 
 
-def _buttons(buttons: tuple[Button, ...]) -> list[Json]:
-    elements = [
-        {
-            "type": "button",
-            "action_id": f"button-{index}",
-            "text": {"type": "plain_text", "text": limits.clip(escape_text(button.label), limits.LABEL)},
-            "value": button.action,
-        }
-        | ({} if button.style == "plain" else {"style": button.style})
-        for index, button in enumerate(buttons)
-    ]
-    starts = range(0, len(elements), limits.BUTTONS)
-    return [{"type": "actions", "elements": elements[start : start + limits.BUTTONS]} for start in starts]
+def given_back(typed: str) -> list[Json]:
+    return rich(literal(typed and f"You wrote: {typed}"), "rich_text_quote")
 
 
 def literal(text: str, *, bold: bool = False) -> list[Json]:
@@ -120,8 +114,11 @@ def rich(elements: list[Json], kind: str = "rich_text_section") -> list[Json]:
     return [{"type": "rich_text", "elements": [{"type": kind, "elements": elements}]}] if elements else []
 
 
-def small_print(*escaped: str) -> list[Json]:
-    elements = [_mrkdwn(text) for text in escaped if text.strip()]
+def small_print(*texts: str, mrkdwn: str = "") -> list[Json]:
+    """One line. The texts are shown as they are, and `mrkdwn`, which must be ours, follows them."""
+    line = " · ".join(text for text in texts if text.strip())
+    elements = [{"type": "plain_text", "text": escape_text(line), "emoji": False}] if line else []
+    elements += [_mrkdwn(mrkdwn)] if mrkdwn else []
     return [{"type": "context", "elements": elements}] if elements else []
 
 

@@ -2,18 +2,20 @@
 
 import asyncio
 from collections import defaultdict
-from collections.abc import Coroutine
+from collections.abc import Callable, Coroutine
 from dataclasses import dataclass, field
 from typing import Any
 
 from adapters.slack.api import Json
 from adapters.slack.downloads import Downloads
-from adapters.slack.gestures import Gestures
+from adapters.slack.gestures import Gestures, key_of
 from adapters.slack.shown import files_in
 from adapters.slack.whispers import Whispers
 from crows.port import Core, Gesture, Handed, Said
 
 Reading = Coroutine[Any, Any, Gesture | None]
+Answer = Callable[[Gesture, str | None], None]
+"""Called once a gesture is stored, with any private reply."""
 
 _LOADS_KEPT = 1_000
 
@@ -24,6 +26,7 @@ class _Load:
 
     turn: asyncio.Lock = field(default_factory=asyncio.Lock)
     stored: bool = False
+    retracted: bool = False
 
 
 class Delivery:
@@ -35,13 +38,13 @@ class Delivery:
         self._turns: defaultdict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
         self._loads: defaultdict[tuple[str, str], _Load] = defaultdict(_Load)
 
-    async def submit(self, channel: str, reading: Reading, response_url: str | None = None) -> None:
+    async def submit(self, channel: str, reading: Reading, answer: Answer | None = None) -> None:
         # Look-ups overlap, but gestures keep their order: the first answer to a card wins, not the best cached.
         read = asyncio.create_task(reading)
         try:
             async with self._turns[channel]:
                 if gesture := await read:
-                    await self._store(gesture, response_url)
+                    await self._store(gesture, answer)
         finally:
             read.cancel()
 
@@ -56,6 +59,24 @@ class Delivery:
                 await self._store(said)
                 return
         await self.carry(said, files)
+
+    async def say_again(self, channel: str, before: Json, after: Json) -> None:
+        """Hear an edited message, if it was the edit that made it call on the flock."""
+        old, new = [await self._gestures.message(after | one | {"channel": channel}) for one in (_words(before), {})]
+        if old and new and self._core.is_for_flock(new) and not self._core.is_for_flock(old):
+            await self.say(after | {"channel": channel})
+
+    async def retract(self, channel: str, message: str, before: Json) -> None:
+        await self.submit(channel, self._gestures.retraction(channel, message, before))
+        if load := self._loads.get((channel, key_of(message))):
+            load.retracted = True  # or a question whose files are still coming would be stored after its deletion
+
+    def privately(self, response_url: str | None = None) -> Answer:
+        def answer(gesture: Gesture, reply: str | None) -> None:
+            if reply:
+                self._whispers.tell(gesture.place, gesture.person, reply, response_url)
+
+        return answer
 
     async def carry(
         self, gesture: Said | Handed, files: list[Json], response_url: str | None = None, *, refusable: bool = False
@@ -72,10 +93,14 @@ class Delivery:
                 taken = await self._downloads.take_all([] if gesture.person.guest else files)
                 if refusable and taken and not gesture.text.strip() and all(file.fault for file in taken):
                     return "\n".join(f"I could not read {file.name}. {file.fault}" for file in taken)
-                await self._store(gesture.model_copy(update={"files": taken}), response_url)
+                if not load.retracted:
+                    await self._store(gesture.model_copy(update={"files": taken}), self.privately(response_url))
                 load.stored = True
         return ""
 
-    async def _store(self, gesture: Gesture, response_url: str | None = None) -> None:
-        if reply := await self._core.submit(gesture):
-            self._whispers.tell(gesture.place, gesture.person, reply, response_url)
+    async def _store(self, gesture: Gesture, answer: Answer | None = None) -> None:
+        (answer or self.privately())(gesture, await self._core.submit(gesture))
+
+
+def _words(message: Json) -> Json:
+    return {"text": message.get("text", ""), "blocks": message.get("blocks")}

@@ -12,7 +12,7 @@ from crows.port import Person, Place, TryLater
 
 LOOKUP_SECONDS = 2  # Slack waits three for an acknowledgement
 FRESH_SECONDS = 300  # the longest that someone made a guest still counts as a member
-_SLACKBOT = "USLACKBOT"
+SLACKBOT = "USLACKBOT"
 
 
 @dataclass(frozen=True)
@@ -28,7 +28,7 @@ def read_account(about: Json, workspaces: frozenset[str]) -> Account:
     homes = {about.get("team_id"), *about.get("enterprise_user", {}).get("teams", ())}
     limited = any(about.get(flag) for flag in ("is_restricted", "is_ultra_restricted", "is_stranger", "deleted"))
     person = Person(id=user, name=name, guest=limited or homes.isdisjoint(workspaces), zone=about.get("tz") or "")
-    return Account(person, bot=bool(about.get("is_bot")) or user == _SLACKBOT)
+    return Account(person, bot=bool(about.get("is_bot")) or user == SLACKBOT)
 
 
 class Directory:

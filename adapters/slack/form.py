@@ -1,9 +1,22 @@
-"""The form that a bare `/crows` opens."""
+"""The form that a bare `/crows` opens, and the opening of any form."""
 
 from adapters.slack import limits
-from adapters.slack.api import Json
+from adapters.slack.api import Api, Json, Refused
+from adapters.slack.directory import LOOKUP_SECONDS
+from adapters.slack.logs import log
+from crows.port import TryLater
 
 FORM, TEXT, FILES = "give_list", "text", "files"
+
+
+async def open_form(api: Api, trigger: str, view: Json) -> bool:
+    """Call it before any look-up, since a trigger lasts three seconds."""
+    try:
+        await api.call("views.open", {"trigger_id": trigger, "view": view}, seconds=LOOKUP_SECONDS)
+    except (TryLater, Refused) as error:
+        log.warning("%s. The form did not open.", error)
+        return False
+    return True
 
 
 def draw(channel: str) -> Json:

@@ -7,17 +7,23 @@ from adapters.slack.api import Identity, Json
 from adapters.slack.directory import LOOKUP_SECONDS, Directory
 from adapters.slack.shown import Shown, people_in
 from adapters.slack.threads import Threads
-from crows.port import Invited, Person, Place, Pressed, Reacted, Said
+from crows.port import Invited, Person, Place, Reacted, Retracted, Said
 
 HUMAN_SUBTYPES = (None, "file_share", "thread_broadcast", "me_message")
+_NOBODY = Person(id="", name="", guest=True)
 _VERDICTS = {"white_check_mark": True, "+1": True, "x": False, "-1": False}
 _ALIASES = {"thumbsup": "+1", "thumbsdown": "-1"}
 _MENTIONS_LOOKED_UP = 25  # one roll call must not use up the rate limit by which everyone is identified
 
 
 def is_written(message: Json) -> bool:
-    """By a person, as far as the message itself tells."""
-    return message.get("subtype") in HUMAN_SUBTYPES and "user" in message and not message.get("bot_id")
+    """By a person, as far as the message tells. Sent through another app, it has a `bot_id`, as a bot's own has."""
+    return message.get("subtype") in HUMAN_SUBTYPES and "user" in message
+
+
+def key_of(message: str) -> str:
+    """An edit has the same key, so a message that the core acted on is never acted on again."""
+    return f"message:{message}"
 
 
 def verdict(emoji: str) -> bool | None:
@@ -53,13 +59,13 @@ class Gestures:
             return None
         account, place, (text, mentions, attached) = await asyncio.gather(
             self._directory.account(event["user"]),
-            self._directory.place(event["channel"], _thread_of(event)),
+            self._directory.place(event["channel"], thread_of(event)),
             self.content(event),
         )
-        if account.bot:
+        if account.bot or (event.get("bot_id") and not account.identified):
             return None
         return Said(
-            key=f"message:{event['ts']}",
+            key=key_of(event["ts"]),
             place=place,
             person=account.person,
             message=event["ts"],
@@ -69,14 +75,10 @@ class Gestures:
             attached=attached,
         )
 
-    async def press(self, body: Json) -> Pressed:
-        action, user = body["actions"][0], body["user"]["id"]
-        account, place = await asyncio.gather(
-            self._directory.account(user),
-            self._directory.place(body["channel"]["id"], _thread_of(body.get("message", {}))),
-        )
-        key = f"press:{user}:{action['action_ts']}"
-        return Pressed(key=key, place=place, person=account.person, action=action["value"])
+    async def retraction(self, channel: str, message: str, before: Json) -> Retracted:
+        place = await self._directory.place(channel, thread_of(before))
+        person = (await self._directory.account(before["user"])).person if "user" in before else _NOBODY
+        return Retracted(key=f"retraction:{message}", place=place, person=person, message=message)
 
     async def reaction(
         self, channel: str, message: str, user: str, emoji: str, *, patient: bool = False
@@ -109,7 +111,7 @@ def _plain(emoji: str) -> str:
     return _ALIASES.get(name, name)
 
 
-def _thread_of(message: Json) -> str | None:
+def thread_of(message: Json) -> str | None:
     """A message with replies names itself as its thread, but it is still at the top level."""
     thread: str | None = message.get("thread_ts")
     return None if thread == message.get("ts") else thread

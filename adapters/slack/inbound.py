@@ -4,23 +4,22 @@ The exception is a form or a shortcut whose files outlast Slack's patience. The 
 """
 
 import asyncio
-from collections.abc import AsyncIterator, Coroutine
-from contextlib import asynccontextmanager
+from collections.abc import Coroutine
 from dataclasses import dataclass
 from typing import Any
 
 from adapters.slack import form
-from adapters.slack.api import Api, Identity, Json, Refused
+from adapters.slack.api import Api, Identity, Json
 from adapters.slack.backfill import Backfill
 from adapters.slack.chores import Chores
 from adapters.slack.delivery import Delivery
-from adapters.slack.directory import LOOKUP_SECONDS, Directory
+from adapters.slack.directory import Directory
 from adapters.slack.gestures import Gestures, is_written, verdict
 from adapters.slack.logs import log
 from adapters.slack.shown import files_in
 from adapters.slack.threads import Threads
 from adapters.slack.whispers import Whispers
-from crows.port import Commanded, Core, Handed, Person, TryLater
+from crows.port import Commanded, Core, Handed, Person
 
 ANSWER_SECONDS = 2.5  # Slack waits three, and then shows an error
 _STILL_READING = "I am still reading the files. There is no need to hand them over again: I will answer in the channel."
@@ -40,10 +39,12 @@ class Inbound:
     chores: Chores
 
     async def take_command(self, command: Json) -> None:
-        if not command.get("text", "").strip() and await self._open_form(command):
+        channel, bare = command["channel_id"], not command.get("text", "").strip()
+        if bare and await form.open_form(self.api, command["trigger_id"], form.draw(channel)):
             return
-        async with self._live(channel := command["channel_id"]):
-            await self.delivery.submit(channel, self._read_command(command), command["response_url"])
+        async with self.backfill.live(channel):
+            answer = self.delivery.privately(command["response_url"])
+            await self.delivery.submit(channel, self._read_command(command), answer)
 
     async def take_form(self, body: Json) -> dict[str, str]:
         """Return what is wrong, by field. The form then stays open with all that was typed."""
@@ -60,21 +61,30 @@ class Inbound:
         if fault := await self._in_time(handing, channel, user) if files else await handing:
             self.whispers.respond(url, fault)
 
-    async def take_press(self, body: Json) -> None:
-        async with self._live(channel := body["channel"]["id"]):
-            await self.delivery.submit(channel, self.gestures.press(body))
-
     async def take_message(self, event: Json) -> None:
-        if event.get("subtype") == "message_deleted":
-            self.threads.forget(event["channel"], event.get("deleted_ts"))
-        elif is_written(event) and "edited" not in event:  # editing a mention into an old message fires app_mention
-            async with self._live(event["channel"], event["ts"]):
-                await self.delivery.say(event)
+        channel, before = event["channel"], event.get("previous_message") or {}
+        match event:
+            case {"subtype": "message_deleted", "deleted_ts": message}:
+                self.threads.forget(channel, message)
+                if before.get("subtype") != "tombstone":
+                    await self._take_deletion(channel, message, before)
+            # What is left of a deleted message that has replies. It changes again with each of them.
+            case {"subtype": "message_changed", "message": {"subtype": "tombstone", "ts": message}}:
+                if before.get("subtype") != "tombstone":
+                    await self._take_deletion(channel, message, before)
+            # A link's preview or a new reply is a change too, but not to the text.
+            case {"subtype": "message_changed", "message": {"edited": _} as after}:
+                if is_written(after) and after.get("text") != before.get("text"):
+                    async with self.backfill.live(channel):
+                        await self.delivery.say_again(channel, before, after)
+            case _ if is_written(event) and "edited" not in event:  # an edit may fire app_mention as well
+                async with self.backfill.live(channel, event["ts"]):
+                    await self.delivery.say(event)
 
     async def take_reaction(self, event: Json) -> None:
         item, user, emoji = event["item"], event["user"], event["reaction"]
         if item["type"] == "message" and user != self.me.user and verdict(emoji) is not None:
-            async with self._live(channel := item["channel"]):
+            async with self.backfill.live(channel := item["channel"]):
                 await self.delivery.submit(channel, self.gestures.reaction(channel, item["ts"], user, emoji))
 
     async def take_join(self, event: Json) -> None:
@@ -93,26 +103,14 @@ class Inbound:
     def turn_away(self, response_url: str) -> None:
         self.whispers.respond(response_url, "This flock does not serve your workspace.")
 
-    @asynccontextmanager
-    async def _live(self, channel: str, message: str | None = None) -> AsyncIterator[None]:
-        with self.backfill.cursors.hearing(channel, message):
-            await self.backfill.go_first(channel)
-            yield
+    async def _take_deletion(self, channel: str, message: str, before: Json) -> None:
+        async with self.backfill.live(channel):
+            await self.delivery.retract(channel, message, before)
 
     async def _take_invitation(self, event: Json, user: str | None) -> None:
         if user and user != self.me.user:
-            async with self._live(channel := event["channel"]):
+            async with self.backfill.live(channel := event["channel"]):
                 await self.delivery.submit(channel, self.gestures.invitation(channel, user, event["event_ts"]))
-
-    async def _open_form(self, command: Json) -> bool:
-        """Before any look-up, since the trigger lasts three seconds."""
-        arguments = {"trigger_id": command["trigger_id"], "view": form.draw(command["channel_id"])}
-        try:
-            await self.api.call("views.open", arguments, seconds=LOOKUP_SECONDS)
-        except (TryLater, Refused) as error:
-            log.warning("%s. The form did not open.", error)
-            return False
-        return True
 
     async def _read_command(self, command: Json) -> Commanded | None:
         account, place, (text, mentions) = await asyncio.gather(
@@ -133,7 +131,7 @@ class Inbound:
         """Hand a list over, or say why there is none. Only a form comes with no response URL."""
         if not text.strip() and not files:
             return "There is no list here. Write one task on each line, or attach a file."
-        async with self._live(channel):
+        async with self.backfill.live(channel):
             account, place = await asyncio.gather(self.directory.account(user), self.directory.enter(channel))
             if isinstance(place, str):
                 return place

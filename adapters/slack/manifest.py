@@ -41,7 +41,9 @@ SCOPES = {
     "groups:read": Scope("Learn such a private channel's name, and when the app is added to one"),
     "groups:write": Scope("Make a private channel when someone asks for one in private", optional=True),
     "im:history": Scope(f"Hear direct messages to the app, and read their history on request. {_READING}"),
-    "im:read": Scope("Tell a direct message with the app from one between two people"),
+    "im:read": Scope(
+        "Tell a direct message with the app from one between two people, and find those that came while it was offline"
+    ),
     "im:write": Scope("Warn an owner of the daily cap before they have ever written to the app", optional=True),
     "reactions:read": Scope("Take a tick or a cross on an approval card as an answer"),
     "reactions:write": Scope("Offer that tick and cross, and show eyes on a message while a crow answers it"),

@@ -5,7 +5,7 @@ from adapters.slack.avatars import Avatars
 from adapters.slack.blocks import ERRORS, render
 from adapters.slack.logs import log
 from adapters.slack.threads import Threads
-from crows.port import Card, Gone, Person, Post, Receipt, TryLater
+from crows.port import Card, Gone, Post, Receipt, TryLater
 
 _EVENT_TYPE = "crows_post"  # with a dot in it, Slack would drop the metadata in silence
 _SEED_SECONDS = 2
@@ -35,14 +35,14 @@ class Outbound:
             **self._avatars.icon(post.speaker),
             **({"thread_ts": post.thread} if post.thread else {}),
         }
-        answer = await self._write("chat.postMessage", arguments, post, post.ping)
+        answer = await self._write("chat.postMessage", arguments, post)
         if post.thread and "message" in answer and not answer["message"].get("thread_ts"):
             return await self._take_back(post, answer["ts"])
         return await self._finish(post, answer["ts"], post.thread)
 
     async def edit(self, message: str, post: Post) -> None:
         # chat.update takes no persona, and reports differ on whether the message keeps the one it had.
-        await self._write("chat.update", {"channel": post.channel, "ts": message}, post, byline=post.speaker.name)
+        await self._write("chat.update", {"channel": post.channel, "ts": message}, post, post.speaker.name)
 
     async def find(self, post: Post) -> Receipt | None:
         def is_it(message: Json) -> bool:
@@ -61,16 +61,15 @@ class Outbound:
             return await self._finish(post, stray, None)
         raise Gone("its thread was deleted")
 
-    async def _write(
-        self, method: str, arguments: Json, post: Post, ping: Person | None = None, byline: str = ""
-    ) -> Json:
+    async def _write(self, method: str, arguments: Json, post: Post, byline: str = "") -> Json:
+        """An edit keeps the post's mention, which does not notify again."""
         try:
-            return await self._api.call(method, arguments | render(post.view, ping, byline))
+            return await self._api.call(method, arguments | render(post.view, post.ping, byline))
         except Refused as error:
             if error.code not in ERRORS:
                 raise
         # Slack expands Markdown into blocks of its own, and may then find too many. Nothing was posted.
-        return await self._api.call(method, arguments | render(post.view, ping, byline, formatted=False))
+        return await self._api.call(method, arguments | render(post.view, post.ping, byline, formatted=False))
 
     async def _finish(self, post: Post, message: str, thread: str | None) -> Receipt:
         self._threads.note(post.channel, message, thread)

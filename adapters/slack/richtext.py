@@ -12,6 +12,8 @@ _MOVED = {"tables": "tables_in", "forwarded": "forwarded_in", "files": "files_in
 
 def body(message: Json) -> str:
     """What a person typed, from the blocks or from `text` and never both, since `text` may hold a flattened copy."""
+    if sections := [one["text"]["text"] for one in message.get("blocks") or () if _is_section(one)]:
+        return wire.mend("\n".join(sections))  # sent through another app, whose `text` is only for notifications
     blocks = [block for block in message.get("blocks") or () if block.get("type") == "rich_text"]
     parts = [part for block in blocks for part in block.get("elements", ())]
     if message.get("text") and not any(part["type"] == "rich_text_list" for part in parts):
@@ -25,6 +27,10 @@ def read(block: Json) -> str:
 
 def unstyled(block: Json) -> str:
     return "\n".join(_inline(part, styled=False) for part in block.get("elements", ()))
+
+
+def _is_section(block: Json) -> bool:
+    return block.get("type") == "section" and "text" in block
 
 
 def _part(part: Json) -> str:

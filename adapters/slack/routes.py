@@ -14,6 +14,8 @@ from adapters.slack.form import FORM
 from adapters.slack.inbound import Inbound
 from adapters.slack.logs import log, sdk_log
 from adapters.slack.manifest import SHORTCUT
+from adapters.slack.presses import Presses
+from adapters.slack.question import QUESTION
 
 Listener = Callable[[Json], Awaitable[None]]
 
@@ -30,7 +32,7 @@ def _without_slack_variables() -> Iterator[None]:
         os.environ.update(hidden)
 
 
-def build_app(me: Identity, inbound: Inbound, listeners: Mapping[str, Listener]) -> AsyncApp:
+def build_app(me: Identity, inbound: Inbound, presses: Presses, listeners: Mapping[str, Listener]) -> AsyncApp:
     async def authorize(team_id: str | None) -> AuthorizeResult:
         return AuthorizeResult(enterprise_id=None, team_id=team_id, bot_user_id=me.user, bot_id=me.bot)
 
@@ -57,15 +59,20 @@ def build_app(me: Identity, inbound: Inbound, listeners: Mapping[str, Listener])
 
     # Any command: the name is the manifest's, and a workspace with two flocks has to change one.
     app.command(_ANY)(answering(inbound.take_command))
-    app.action(_ANY)(answering(inbound.take_press))
+    app.action(_ANY)(answering(presses.take_press))
     app.message_shortcut(SHORTCUT)(answering(inbound.take_shortcut))
 
-    @app.view(FORM)
-    async def on_form(ack: AsyncAck, body: Json, context: AsyncBoltContext) -> None:
-        if context.team_id in me.workspaces and (errors := await inbound.take_form(body)):
-            await ack(response_action="errors", errors=errors)
-        else:
-            await ack()
+    def submitting(take: Callable[[Json], Awaitable[dict[str, str]]]) -> Callable[..., Awaitable[None]]:
+        async def on_form(ack: AsyncAck, body: Json, context: AsyncBoltContext) -> None:
+            if context.team_id in me.workspaces and (errors := await take(body)):
+                await ack(response_action="errors", errors=errors)
+            else:
+                await ack()
+
+        return on_form
+
+    app.view(FORM)(submitting(inbound.take_form))
+    app.view(QUESTION)(submitting(presses.take_answer))
 
     @app.event(_ANY)  # an event with no listener is never acknowledged
     async def on_event(event: Json, context: AsyncBoltContext) -> None:

@@ -8,16 +8,16 @@ from adapters.slack import SlackAdapter
 from tests.stages.stage import PlatformStage, Received, Seen
 from tests.standins.slack import Slack, content
 from tests.standins.slack.sockets import PATIENCE
-from tests.standins.slack.workspace import APP_TOKEN, BOT, BOT_TOKEN, BOT_USER
+from tests.standins.slack.workspace import APP_TOKEN, BOT, BOT_TOKEN, BOT_USER, Message
 
-CHANNEL = "C0NEST"
+CHANNEL, HOME = "C0NEST", "home"
 EMOJI = {"✅": "white_check_mark", "❌": "x", "👍": "+1", "👎": "-1", "🎉": "tada", "👀": "eyes"}
 SKIN_TONES = {chr(0x1F3FB + tone): f"::skin-tone-{tone + 2}" for tone in range(5)}
 
 
 @dataclass
 class SeenOnSlack(Seen):
-    elements: dict = field(default_factory=dict, repr=False, compare=False)  # the buttons as they stood, by label
+    controls: list = field(default_factory=list, repr=False, compare=False)  # the buttons and menus as they stood
 
 
 class SlackStage(PlatformStage):
@@ -123,7 +123,53 @@ class SlackStage(PlatformStage):
         await self.finish(self.slack.methods.admit(self.channel, self.id_of(person)))
 
     async def press(self, person, seen, label):
-        await self.finish(self.slack.click(self.id_of(person), self.message(seen.id), seen.elements[label]))
+        await self.press_beside(person, seen, "", label)
+
+    async def press_beside(self, person, seen, words, label, answer=None):
+        """Return what a form's submission was answered with, which is None if it closed."""
+        found = [control for control in seen.controls if control.label == label and words in control.beside]
+        assert found, f"no {label!r} beside {words!r} among {[control[:2] for control in seen.controls]}"
+        self.workspace.forms.pop(user := self.id_of(person), None)
+        await self._use(person, seen, found[0].element)
+        if answer is None:
+            return None
+        assert user in self.workspace.forms, f"{label!r} opened no form"
+        if self.workspace.forms[user]["blocks"][0]["element"]["type"] == "users_select":
+            answer = self.id_of(answer.removeprefix("@"))
+        await self.finish(submission := self.slack.submit(user, answer))
+        return submission.answer
+
+    async def pick(self, person, seen, words):
+        [menu] = [control.element for control in seen.controls if control.element["type"] == "static_select"]
+        options = content.options(menu)
+        found = [option for label, option in options.items() if words in label]
+        assert found, f"no {words!r} among {list(options)}"
+        chosen = {name: value for name, value in menu.items() if name != "options"} | {"selected_option": found[0]}
+        await self._use(person, seen, chosen)
+
+    async def _use(self, person, seen, element):
+        shown = (*self.workspace.messages, *self.workspace.ephemerals)
+        message = None if seen.id == HOME else next(message for message in shown if message.ts == seen.id)
+        await self.finish(self.slack.click(self.id_of(person), message, element))
+
+    def private(self, person):
+        return self._see([message for message in self.workspace.ephemerals if message.user == self.id_of(person)][-1])
+
+    async def open_home(self, person):
+        await self.finish(self.slack.notify({"type": "app_home_opened", "user": self.id_of(person), "tab": "home"}))
+        return self.home(person)
+
+    def home(self, person):
+        """The person's Home tab as it stands, as a `Seen` whose buttons can be pressed."""
+        return self._see(Message("", HOME, "", blocks=self.workspace.homes[self.id_of(person)]))
+
+    async def edit(self, person, message, text):
+        assert self.message(message).user == self.id_of(person)
+        await self.finish(*self.slack.edit(self.message(message), self._encode(text)))
+
+    async def delete(self, person, message):
+        assert self.message(message).user == self.id_of(person)
+        await self.finish(self.slack.methods.delete(self.message(message)))
 
     async def react(self, person, seen, emoji):
         name = EMOJI[emoji[0]] + SKIN_TONES.get(emoji[1:], "")
@@ -188,16 +234,16 @@ class SlackStage(PlatformStage):
         return [self._see(m) for m in self.workspace.messages if m.bot == BOT and m.channel == channel]
 
     def _see(self, message):
-        users, elements = self.workspace.users, content.buttons(message.blocks)
+        users, controls = self.workspace.users, content.controls(message.blocks)
         return SeenOnSlack(
             id=message.ts,
             speaker=message.username,
             avatar=message.icon,
             text=content.read(message.text, message.blocks, users),
             thread=message.thread,
-            buttons=list(elements),
+            buttons=[control.label for control in controls if control.element["type"] == "button"],
             pinged=[users[user]["name"] if user in users else user for user in message.pinged],
-            elements=elements,
+            controls=controls,
         )
 
     def _encode(self, text, labelled=False):

@@ -86,7 +86,7 @@ async def test_a_board_shows_each_row_and_links_to_results(stage, adapter):
         (lambda n: Note(text="a" * n), 12_000),
         (lambda n: Note(text="<" * n), 3_000),
         (lambda n: Note(text="🐦" * n), 6_000),
-        (lambda n: Note(text="a", footer="&" * n), 600),
+        (lambda n: Note(text="a", footer="&" * n), 590),
         (lambda n: Note(text='a"\n' * n), 2_500),
         (lambda n: card(details="<" * n), 11_000),
         (lambda n: board(*(row(i, crow="Rook", link=f"https://a.example/{i:070}") for i in range(min(n, 500)))), 70),

@@ -108,7 +108,7 @@ async def test_a_refused_file_names_the_cause_and_parks_nothing(stage, core, ada
     assert "5 times" in await refusal()
     stage.forbid_uploads()
     assert "missing_scope" in await refusal()
-    assert (stage.received(), core.store) == ([], {})
+    assert (stage.received(), core.recall("uploads")) == ([], None)
 
 
 async def test_a_lost_thread_or_channel_is_reported_as_for_any_post(stage, adapter, reply):

@@ -2,6 +2,7 @@
 
 import json
 import re
+import time
 from decimal import Decimal
 
 from tests.standins.slack import content
@@ -35,6 +36,14 @@ class Methods:
     def users_list(self, args):
         self._need("users:read")
         return self._page(args, list(self._workspace.users.values()), "members")
+
+    def users_conversations(self, args):
+        self._need("im:read")
+        directs = [
+            channel.id for channel in self._workspace.channels.values() if channel.kind == "im" and channel.joined
+        ]
+        listed = [{"id": direct, "is_im": True, "user": f"U{direct[1:]}"} for direct in directs]
+        return self._page(args, listed if "im" in args.get("types", "").split(",") else [], "channels")
 
     def bots_info(self, args):
         self._need("users:read")
@@ -101,8 +110,10 @@ class Methods:
         content.check_view(args["view"])
         if args["trigger_id"] not in self._workspace.triggers:
             raise Refusal("exchanged_trigger_id")
-        view = args["view"] | {"id": f"V{self._workspace.next_ts()}"}
-        self._workspace.forms[self._workspace.triggers.pop(args["trigger_id"])] = view
+        user, expiry = self._workspace.triggers.pop(args["trigger_id"])
+        if time.monotonic() >= expiry:
+            raise Refusal("expired_trigger_id")
+        self._workspace.forms[user] = view = args["view"] | {"id": f"V{self._workspace.next_ts()}"}
         return {"view": view}
 
     def views_publish(self, args):
@@ -197,11 +208,10 @@ class Methods:
         new, before = self.compose(message.channel, {"parse": "client"} | args), message.wire()
         message.text, message.blocks = new.text, new.blocks
         message.metadata = args.get("metadata", message.metadata)
-        message.pinged += new.pinged
+        message.pinged += [user for user in new.pinged if user not in message.pinged]
         if self.edits_drop_persona:
             message.username, message.icon = "crows", ""
-        change = {"subtype": "message_changed", "hidden": True, "message": message.wire(), "previous_message": before}
-        self._announce(message.channel, {"type": "message", "ts": new.ts} | change)
+        self.announce_change(message, before)
         return {"channel": message.channel, "ts": message.ts}
 
     def chat_delete(self, args):
@@ -249,7 +259,17 @@ class Methods:
         event = {"type": "member_joined_channel", "user": BOT_USER, "channel": channel}
         return self._announce(channel, event | ({"inviter": inviter} if inviter else {}))
 
+    def announce_change(self, message, before):
+        change = {"subtype": "message_changed", "hidden": True, "message": message.wire(), "previous_message": before}
+        return self._announce(message.channel, {"type": "message", "ts": self._workspace.next_ts()} | change)
+
     def delete(self, message):
+        """One that has replies leaves a tombstone, and that is announced as a change."""
+        if any(other.thread == message.ts for other in self._workspace.messages):
+            before = message.wire()
+            message.text, message.user, message.bot, message.blocks = "This message was deleted.", "USLACKBOT", None, []
+            message.extras = {"subtype": "tombstone", "hidden": True, "thread_ts": message.ts}
+            return self.announce_change(message, before)
         self._workspace.messages.remove(message)
         event = {"type": "message", "subtype": "message_deleted", "hidden": True, "ts": self._workspace.next_ts()}
         before = message.wire() | {"user": message.user or BOT_USER}

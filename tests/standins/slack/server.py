@@ -1,6 +1,7 @@
 """The stand-in's HTTP side, the faults that it can be told to have, and what people do in it."""
 
 import json
+import time
 from collections import defaultdict, deque
 from dataclasses import dataclass
 
@@ -9,7 +10,7 @@ from aiohttp import web
 from adapters.slack.manifest import MANIFEST
 from tests.standins.loopback import OnLoopback
 from tests.standins.slack.methods import Methods
-from tests.standins.slack.sockets import Sockets
+from tests.standins.slack.sockets import PATIENCE, Sockets
 from tests.standins.slack.workspace import APP_TOKEN, BOT_TOKEN, BOT_USER, TEAM, Message, Refusal, Workspace
 
 SIGN_IN = "<!DOCTYPE html><html><title>Slack</title><body>Sign in to Nest</body></html>"
@@ -47,7 +48,8 @@ class Slack(OnLoopback):
         self.gates = {}  # a method waits for its asyncio.Event
         self.slow_scans = False  # an upload is then shared only by `methods.share_uploads`, not after the next call
         self._faults = defaultdict(deque)
-        self._responses = []  # for each response URL: channel, user, uses left
+        self._responses = []  # for each response URL: channel, user, uses left, and the private reply it came from
+        self.trigger_seconds = PATIENCE  # Slack's last three
 
     async def start(self):
         app = web.Application(client_max_size=10**9)
@@ -95,6 +97,15 @@ class Slack(OnLoopback):
             envelopes.append(self.announce(channel, message.wire() | {"type": "app_mention"}))
         return message, [envelope for envelope in envelopes if envelope]
 
+    def edit(self, message, text):
+        before = message.wire()
+        message.text = text
+        message.extras = message.extras | {"edited": {"user": message.user, "ts": self.workspace.next_ts()}}
+        envelopes = [self.methods.announce_change(message, before)]
+        if f"<@{BOT_USER}>" in text:
+            envelopes.append(self.announce(message.channel, message.wire() | {"type": "app_mention"}))
+        return [envelope for envelope in envelopes if envelope]
+
     def upload(self, name, data):
         """Return the file as a message or a form carries it."""
         return self.methods.keep_file(f"F{len(self.workspace.files)}", name, data)
@@ -106,13 +117,15 @@ class Slack(OnLoopback):
         return self.notify({"type": f"{place.kind}_unarchive", "channel": channel, "user": user})
 
     def submit(self, user, text=None, files=()):
-        """Fill in the form that this person has open."""
+        """Fill in the form that this person has open. For a user picker, `text` is an id."""
         view, values = self.workspace.forms[user], {}
         for block in view["blocks"]:
             element = block["element"]
             if element["type"] == "plain_text_input":
                 assert element["multiline"] and len(text or "") <= 3000, "Slack's client would not take this"
-            entered = {"files": list(files)} if element["type"] == "file_input" else {"value": text}
+            assert text or block.get("optional"), "Slack's client would not send this"
+            special = {"file_input": {"files": list(files)}, "users_select": {"selected_user": text}}
+            entered = special.get(element["type"], {"value": text})
             values[block["block_id"]] = {element["action_id"]: {"type": element["type"]} | entered}
         payload = {"type": "view_submission", "team": {"id": TEAM}, "user": {"id": user}}
         return self.sockets.push("interactive", payload | {"view": view | {"state": {"values": values}}})
@@ -133,25 +146,36 @@ class Slack(OnLoopback):
         payload = {"command": "/crows", "text": text, "team_id": team, "user_id": user, "channel_id": channel}
         return self.sockets.push("slash_commands", payload | self._interaction(user, channel))
 
-    def click(self, user, message, button, team=TEAM):
-        has_replies = any(other.thread == message.ts for other in self.workspace.messages)
+    def click(self, user, message, element, team=TEAM):
+        """Use a button or a menu in a message, in a private reply, or with no message on the Home tab."""
         payload = {
             "type": "block_actions",
             "team": {"id": team},
             "user": {"id": user, "team_id": self.workspace.users[user]["team_id"]},
-            "channel": {"id": message.channel},
-            "container": {"type": "message", "message_ts": message.ts, "channel_id": message.channel},
-            "message": message.wire() | ({"thread_ts": message.ts} if has_replies else {}),
-            "actions": [button | {"block_id": "b1", "action_ts": self.workspace.next_ts()}],
+            "actions": [element | {"action_ts": self.workspace.next_ts()}],
         }
-        return self.sockets.push("interactive", payload | self._interaction(user, message.channel))
+        if message is None:  # so there is no channel, and no response URL
+            payload |= {"container": {"type": "view", "view_id": "V0HOME"}, "view": {"id": "V0HOME", "type": "home"}}
+            return self.sockets.push("interactive", payload | {"trigger_id": self._trigger(user)})
+        private = message in self.workspace.ephemerals
+        assert not private or message.user == user, "nobody else sees a private reply"
+        has_replies = any(other.thread == message.ts for other in self.workspace.messages)
+        thread = {"thread_ts": message.thread or message.ts} if message.thread or has_replies else {}
+        container = {"type": "message", "message_ts": message.ts, "channel_id": message.channel}
+        payload |= {"channel": {"id": message.channel}, "container": container | thread | {"is_ephemeral": private}}
+        payload |= {} if private else {"message": message.wire() | thread}
+        original = message if private else None
+        return self.sockets.push("interactive", payload | self._interaction(user, message.channel, original))
 
-    def _interaction(self, user, channel):
-        assert self.sockets.connected, "Slack shows an error for a command or a click while the app is down"
-        self._responses.append([channel, user, 5])
+    def _interaction(self, user, channel, original=None):
+        self._responses.append([channel, user, 5, original])
         url = f"http://{self.host}/respond/{len(self._responses) - 1}"
-        self.workspace.triggers[trigger := self.workspace.next_ts()] = user
-        return {"response_url": url, "trigger_id": trigger}
+        return {"response_url": url, "trigger_id": self._trigger(user)}
+
+    def _trigger(self, user):
+        assert self.sockets.connected, "Slack shows an error for a command or a click while the app is down"
+        self.workspace.triggers[trigger := self.workspace.next_ts()] = user, time.monotonic() + self.trigger_seconds
+        return trigger
 
     async def _handle_upload(self, request):
         data = await request.read()
@@ -212,9 +236,10 @@ class Slack(OnLoopback):
 
     async def _handle_response(self, request):
         response = self._responses[int(request.match_info["number"])]
-        channel, user, uses = response
+        channel, user, uses, original = response
         args = await request.json()
-        if not uses or args.get("response_type", "ephemeral") != "ephemeral" or args.get("replace_original"):
+        replacing = args.get("replace_original")
+        if not uses or args.get("response_type", "ephemeral") != "ephemeral" or (replacing and not original):
             raise web.HTTPNotFound
         response[2] -= 1
         if self._faults["response"]:
@@ -223,14 +248,17 @@ class Slack(OnLoopback):
             message = self.methods.compose(channel, args)
         except Refusal as refusal:
             raise web.HTTPBadRequest(text=str(refusal)) from None
-        message.user = user
-        self.workspace.ephemerals.append(message)
+        if replacing:
+            original.text, original.blocks = message.text, message.blocks
+        else:
+            message.user = user
+            self.workspace.ephemerals.append(message)
         return web.Response(text="ok")
 
 
 async def _read_arguments(request, method):
     if request.content_type == "application/json" and request.can_read_body:
-        reads = method.endswith((".info", ".history", ".replies", ".get", ".list"))  # these ignore a JSON body
+        reads = method.endswith((".info", ".history", ".replies", ".get", ".list", ".conversations"))  # no JSON
         return dict(request.query) | ({} if reads else await request.json())
     args = dict(request.query) | dict(await request.post())
     return {name: json.loads(value) if name in ("blocks", "metadata") else value for name, value in args.items()}

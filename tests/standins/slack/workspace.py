@@ -71,7 +71,7 @@ class Workspace:
         self.uploads = {}  # by id: the app's own files
         self.forms = {}  # by user: the modal that is open
         self.homes = {}  # by user: the blocks of their Home tab
-        self.triggers = {}  # each unused one, with its user
+        self.triggers = {}  # each unused one, with its user and when it expires
         self.app = "A0CROWS"
         self.revoked = False
         self.socket_mode = True
