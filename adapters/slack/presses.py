@@ -53,13 +53,13 @@ class Presses:
     async def take_answer(self, body: Json) -> dict[str, str]:
         """Return what is wrong, by field. The form then stays open with all that was typed."""
         press, typed, picked = question.read(body["view"])
+        user = body["user"]["id"]
         if not typed.strip() and not picked:
             return {question.ANSWER: "Write an answer, or choose Cancel."}
         async with self.backfill.live(press.channel):
-            entering = self.directory.enter(press.channel)
-            place, _, *chosen = await asyncio.gather(
-                entering, *map(self.directory.account, filter(None, (body["user"]["id"], picked)))
-            )
+            # The sender is looked up now too, since Slack waits only three seconds for all of this.
+            accounts = asyncio.gather(*map(self.directory.account, filter(None, (user, picked))))
+            place, (_, *chosen) = await asyncio.gather(self.directory.enter(press.channel), accounts)
             if isinstance(place, str):
                 return {question.ANSWER: place}
             if chosen and not chosen[0].identified:
@@ -69,7 +69,7 @@ class Presses:
             mentions = tuple(account.person for account in chosen)
             text = f"@{mentions[0].name}" if mentions else typed.strip()
             # The key is the form's, so submitting it again counts once.
-            reading = self._read(f"form:{body['view']['id']}", body["user"]["id"], press, text, mentions)
+            reading = self._read(f"form:{body['view']['id']}", user, press, text, mentions)
             await self.delivery.submit(press.channel, reading, partial(self._answer, press, typed=typed.strip()))
         return {}
 
