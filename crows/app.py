@@ -33,6 +33,7 @@ from crows.events.loop import Outcome, Started
 from crows.events.room import Heartbeat
 from crows.features.debates.feature import DEBATES
 from crows.features.record.feature import RECORD
+from crows.features.reminders.feature import REMINDERS
 from crows.features.routines.feature import ROUTINES
 from crows.features.staff.feature import STAFF
 from crows.features.tuning.feature import TUNING
@@ -52,7 +53,7 @@ from crows.settings_file import find_home
 if TYPE_CHECKING:
     from crows.agent.tools.mcp.servers import Servers
 
-FEATURES = (DEBATES, ROUTINES, STAFF, WATCHING, RECORD, WORKSHOP, TUNING, X, VAULT)
+FEATURES = (DEBATES, ROUTINES, REMINDERS, STAFF, WATCHING, RECORD, WORKSHOP, TUNING, X, VAULT)
 """All that is added to the core. Their rules run in this order."""
 OFF: tuple[Feature, ...] = ()
 """Move a feature here to take it out. What it stored stays readable, and `forget` still erases it."""

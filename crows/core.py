@@ -6,7 +6,7 @@ from crows.agent.roost import distilling, feedback
 from crows.agent.roost.memory import Memory, MemoryKind
 from crows.agent.tools.actions import Action, UseOfTool, WaitingCall
 from crows.agent.tools.attachments import Attached
-from crows.chat import commands, errands, gestures, router
+from crows.chat import commands, errands, gestures, obeying, retracting, router
 from crows.chat.audit import heartbeat, judging
 from crows.chat.talk import banter, conversing, debts, hosting, reading, reviewing, speaking, turn
 from crows.domain.flock import roster
@@ -44,6 +44,7 @@ CORE = Feature(
         people.Commanded: [parking.revive_on_gesture, founding.welcome_person, gestures.hear_command],
         people.Handed: [parking.revive_on_gesture, founding.welcome_person, gestures.hear_list],
         people.Pressed: [parking.revive_on_gesture, gestures.hear_press],
+        people.Retracted: [retracting.hear_retraction],
         people.Reacted: [gestures.hear_reaction, feedback.hear_reaction],
         people.Invited: [parking.revive_on_gesture, founding.welcome_channel],
         loop.Started: [
@@ -141,5 +142,5 @@ CORE = Feature(
         Memory: f"coalesce(list, {NEVER})",
         Nest: NEVER,
     },
-    hooks=[*errands.ERRANDS, MemoryKind("fact", "Standing facts"), MemoryKind("lesson", "Lessons")],
+    hooks=[*errands.ERRANDS, *obeying.ERRANDS, MemoryKind("fact", "Standing facts"), MemoryKind("lesson", "Lessons")],
 )

@@ -161,11 +161,20 @@ def conclude(tx: Tx, row: Owner, ok: bool, output: str, **details: object) -> No
 def halt_talks(tx: Tx, event: NestStopped) -> None:
     """At a stop, end the calls of the nest's conversations, as their turns end, but for any that has begun to act."""
     tx.drop_jobs(f"nest = ? and thread is not null and {of_kind(UseOfTool)}", event.nest)
+    _end_calls(tx, "select id from talks where nest = ?", event.nest, f"{event.by} stopped the flock")
+
+
+def halt_talk(tx: Tx, talk: Talk, why: str) -> None:
+    tx.drop_jobs("thread = ? and json_extract(brief, '$.talk') = ?", talk.thread, talk.id)
+    _end_calls(tx, "?", talk.id, why)
+
+
+def _end_calls(tx: Tx, talks: str, parameter: int, why: str) -> None:
     acting = (
         f"select 1 from jobs where {OPEN} and {of_kind(UseOfTool)} and json_extract(brief, '$.talk') = actions.talk"
     )
-    idle = f"talk in (select id from talks where nest = ?) and {UNDECIDED} and not exists ({acting})"
-    for action in tx.all(Action, f"where {idle} and state != 'underway' order by id", event.nest):
-        void_where(tx, "action = ?", action.id, f"{event.by} stopped the flock")
+    idle = f"talk in ({talks}) and {UNDECIDED} and not exists ({acting})"
+    for action in tx.all(Action, f"where {idle} and state != 'underway' order by id", parameter):
+        void_where(tx, "action = ?", action.id, why)
         tx.update(action, state="dropped")
         drop_waiting_calls(tx, row_of(tx, action))

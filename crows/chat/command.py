@@ -32,6 +32,10 @@ class Call:
         return self.gesture.person
 
     @property
+    def mentions(self) -> tuple[Person, ...]:
+        return getattr(self.gesture, "mentions", ())
+
+    @property
     def thread(self) -> int | None:
         return thread_for_answer(self.tx, self.nest, self.gesture).id if isinstance(self.gesture, Said) else None
 
@@ -66,6 +70,17 @@ def without_courtesy(rest: str, marks: str = ".!? ") -> str:
 
 
 @dataclass(frozen=True)
+class Spoken:
+    """How a crow is told of a command that it may give for a person who has asked in their own words."""
+
+    usage: str
+    on_list: bool = True
+    """Whether it is of use only where there is a list."""
+    facts: Callable[[Db, Nest, Person], Iterable[str]] = lambda db, nest, person: ()
+    """What a crow has to know to fill it in."""
+
+
+@dataclass(frozen=True)
 class Command:
     """One thing that a person can type, slash or press. Several may share a word, and then the last that fits runs."""
 
@@ -85,6 +100,8 @@ class Command:
     tidy: Callable[[str], str] = without_courtesy
     is_meant: Callable[[Audience], bool] = lambda to: to.to_flock or to.among_crows
     for_guests: bool = False
+    spoken: Spoken | None = None
+    """Without it, the command has to be typed or pressed. No answer to a card ever has it."""
 
 
 def is_to_staff(to: Audience) -> bool:

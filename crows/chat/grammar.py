@@ -6,8 +6,12 @@ from dataclasses import dataclass
 from crows.chat.command import Command
 from crows.engine.feature import Registry
 
+_QUOTES = '`"“”'
 NUMBER = r"\d{1,9}"
 _TARGET = rf"(?:L{NUMBER}(?: ?#{NUMBER})?|#?{NUMBER})"
+ITEM = rf"(?:L{NUMBER} ?)?#{NUMBER}"
+"""An item where free text follows. Without its #, "change 2 bulbs" would be a command."""
+ITEMS = rf"{ITEM}(?:(?:,? and |, ?| ){ITEM})*"
 TARGETS = rf"{_TARGET}(?:(?:,? and |, ?| ){_TARGET})*"
 
 
@@ -24,13 +28,37 @@ class Target:
 
 
 def parse_command(features: Registry, text: str) -> Parsed | None:
-    found = re.fullmatch(r"(?:/crows +)?(?:please,? +)?([a-z]+)\b[ \t]*(.*)", text.strip(' \t\r\n`"“”'), re.I | re.S)
+    bare = text.strip(f" \t\r\n{_QUOTES}") if text.lstrip().startswith((*_QUOTES,)) else text.strip()
+    found = re.fullmatch(r"(?:/crows +)?(?:please,? +)?([a-z]+)\b[ \t]*(.*)", bare, re.I | re.S)
     for command in reversed(features.declared(Command)):
         if found and command.word == found[1].lower():
             rest = command.tidy(found[2])
             if re.fullmatch(command.takes, rest, re.I | re.S):
                 return Parsed(command, rest)
     return None
+
+
+def parse_stop(features: Registry, text: str) -> Parsed | None:
+    """`stop` as the first or last clause of a few words, as in "wait, stop". It must not wait for a model."""
+    clauses = [clause for clause in re.split(r"[,.;!\n…–—]+", text[:200]) if clause.strip()]
+    ends = (parse_command(features, clause) for clause in (*clauses[:1], *clauses[-1:]) if len(text.split()) <= 5)
+    return next((parsed for parsed in ends if parsed and parsed.command.word == "stop"), None)
+
+
+def parse_tick(text: str) -> tuple[str, str] | None:
+    """The item and any further words of `#6 done` or `#6 done, I called him`."""
+    found = re.fullmatch(rf"\s*({ITEM}) +done(?:[.!\s]*|\s*[,.;:!–—-]+\s*(\w.*))", text, re.I | re.S)
+    return (found[1], found[2] or "") if found else None
+
+
+def find_cited(text: str) -> list[Target]:
+    return [target for named in re.findall(ITEM, text, re.I) for target in parse_targets(named)]
+
+
+def split_targets(rest: str, pattern: str = ITEMS) -> tuple[list[Target], str]:
+    """The items that a command's argument opens with, and what follows them."""
+    found = re.match(rf"({pattern})\b[\s:,.–—]*(?:- (?!.*\n))?", rest, re.I)
+    return (parse_targets(found[1]), rest[found.end() :].strip()) if found else ([], rest)
 
 
 def parse_targets(rest: str) -> list[Target]:

@@ -1,41 +1,40 @@
-"""Decide what a message is: a command, a list, a reply about an item, a word to a crow, or none of ours."""
+"""Decide where a message goes: to a command, to the list reader, to one crow's turn, or to nobody.
+
+Only its form decides that: whom it names, where it stands and what it answers. What it means is for the turn.
+"""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 
-from crows.agent.approvals.approval import Approval
-from crows.agent.roost.feedback import Feedback, Signal, feedback_on, note_feedback
+from crows.agent.roost.feedback import note_feedback
 from crows.agent.tools.attachments import attach
 from crows.chat.command import Audience, CommandError
 from crows.chat.commands.status import describe_flock
-from crows.chat.courtesy import is_courtesy, is_objection, is_praise
-from crows.chat.errands import run_errand
 from crows.chat.gestures import is_turned_away, run_command
-from crows.chat.grammar import parse_command, parse_item_reply
+from crows.chat.grammar import Parsed, find_cited, parse_command, parse_item_reply, parse_stop, parse_tick
 from crows.chat.listing import is_plainly_a_list, split_message, tell_of_unreadable
 from crows.chat.surroundings import Surroundings
 from crows.chat.talk.address import Address, find_address
+from crows.chat.talk.list_scene import feedback_in
 from crows.chat.talk.reading import is_in_others_thread
 from crows.chat.talk.speaking import ASKS_FOR_A_JOB
-from crows.chat.talk.turn import TalkTurn, ask_crow, files_of
+from crows.chat.talk.turn import ask_crow, files_of, unanswered
 from crows.chat.targets import find_item, newest_list
 from crows.domain.flock import roster
 from crows.domain.flock.harness import Harness
-from crows.domain.items.item import Item, TodoList
+from crows.domain.items.item import Item
 from crows.domain.items.needs import needed_by
 from crows.domain.nests.members import members
-from crows.domain.nests.nest import Nest, ensure_nest, is_stopped, may_approve
+from crows.domain.nests.nest import Nest, is_stopped
 from crows.domain.nests.speech import answer
-from crows.domain.nests.threads import hear_person, tail, thread_for_answer
+from crows.domain.nests.threads import hear_person, tail
 from crows.engine.feature import Hook
 from crows.engine.tx import Db, Tx
-from crows.events.moves import ChangeFlock, TakeList
-from crows.events.people import Attachment, Said
+from crows.events.moves import TakeList
+from crows.events.people import Said
 from crows.lists.intake import take_list
-from crows.murders.waking import wake
-from crows.wording import shorten
 
-_TO_ANYONE = re.compile(r"\W*((crows|flock)[,:]|(can|could|would) (a crow|one of you crows)\b)", re.I)
+_CALLS_ALL = re.compile(r"\W*(crows|flock)[,:]", re.I)
 
 
 class Listener(Hook[Callable[[Tx, Nest, Said], None]]):
@@ -55,28 +54,36 @@ def calls_on_flock(db: Db, said: Said) -> bool:
 def hear_message(tx: Tx, said: Said) -> None:
     around = Surroundings.of(tx, said)
     address = find_address(said, _addressable(tx), around.among_crows)
-    to_flock = address is not None or said.to_app or said.place.direct
     words = address.words if address else said.text
-    parsed = None if said.attached or said.files else parse_command(tx.features, words)
+    to_flock = address is not None or said.to_app or said.place.direct or _names_item_in_full(tx, around, words)
     to_worker = address is not None and address.crow is not None and address.crow.role == "worker"
     audience = Audience(to_flock, to_worker, around.among_crows, around.list is not None, around.nest is not None)
-    if parsed and not parsed.command.is_meant(audience):
-        parsed = None
-    if around.thread is not None and not parsed and not said.person.guest:
-        last = "select id from posts where thread = ? order by id desc limit 1"
-        _note_reply(tx, tx.first(Feedback, f"where item is null and post = ({last})", around.thread.id), said, words)
-    if parsed:
+    has_files = bool(said.attached or said.files)
+    parsed = None if has_files else parse_command(tx.features, words) or parse_stop(tx.features, words)
+    if parsed and parsed.command.is_meant(audience):
         run_command(tx, said, parsed, around.list)
-    elif to_flock and (said.text.strip() or said.attached or said.files or said.to_app):
+        return
+    if around.thread and not said.person.guest and (feedback := feedback_in(tx, around.thread.id)):
+        note_feedback(tx, feedback, "replied", said.person.name)
+    if to_flock and (said.text.strip() or has_files or said.to_app):
         if not is_turned_away(tx, said):
             tell_of_unreadable(tx, said, said.files)
             _hear_addressed(tx, said, around, address, words)
-    elif around.among_crows and (said.text.strip() or said.files or said.attached) and not said.person.guest:
+    elif around.among_crows and (said.text.strip() or has_files) and not said.person.guest:
         tell_of_unreadable(tx, said, said.files)
         _overhear(tx, said, around)
     elif around.nest is not None:
         for hook in tx.features.declared(Listener):
             hook.call(tx, around.nest, said)
+
+
+def _names_item_in_full(db: Db, around: Surroundings, words: str) -> bool:
+    """Whether it opens as `L4#2 …` does, with one of this nest's items."""
+    reply = parse_item_reply(words)
+    if reply is None or around.nest is None:
+        return False
+    here = "select 1 from items where nest = ? and list = ? and number = ?"
+    return bool(db.rows(here, around.nest.id, reply[0].list, reply[0].number))
 
 
 def _hear_addressed(tx: Tx, said: Said, around: Surroundings, address: Address | None, words: str) -> None:
@@ -86,18 +93,19 @@ def _hear_addressed(tx: Tx, said: Said, around: Surroundings, address: Address |
     pica = roster.first(tx, "assistant")
     crow = address.crow if address and address.crow else pica
     newest = newest_list(tx, around.nest)
-    if newest and _wake_by_number(tx, said, around, words, None if crow is pica else crow):
-        return
     if crow.status != "active":
         answer(tx, said, f"{crow.name} is paused. An owner can say `flock wake {crow.name}`.")
     elif around.nest is not None and crow not in members(tx, around.nest.id):
         answer(tx, said, f"{crow.name} is not in this nest. `nest add {crow.name}` changes that.")
+    elif newest and _hear_numbered(tx, said, around, words, crow):
+        return
     elif crow is pica and is_plainly_a_list(tx, words, said):
         _take_list(tx, said, around, words)
-    elif address is None and not said.to_app and around.quoted is not None:
-        _overhear(tx, said, around)  # in a DM, a reply is for the post that it quotes
     else:
-        _ask(tx, said, crow, around, around.list or (newest if crow.role != "worker" else None))
+        if address is None and not said.to_app and around.quoted is not None:  # in a DM, a reply is for what it quotes
+            crow = _find_listener(tx, said, around) or pica
+        about = around.list or (newest if crow.role != "worker" or find_cited(words) else None)
+        ask_crow(tx, said, crow, around.quoted, about, item=_find_item_meant(tx, around))
 
 
 def _take_list(tx: Tx, said: Said, around: Surroundings, words: str) -> None:
@@ -112,119 +120,78 @@ def _take_list(tx: Tx, said: Said, around: Surroundings, words: str) -> None:
         take_list(tx, said, text, files=material)
 
 
-def _ask(tx: Tx, said: Said, crow: Harness, around: Surroundings, about: int | None) -> None:
-    nest = ensure_nest(tx, said.place, said.person)
-    thread = thread_for_answer(tx, nest, said)
-    address = find_address(said, [crow], among_crows=True)
-    job = shorten(address.words if address else said.text, 300)
-    asked = any(last.speaker == crow.name and last.text.endswith(ASKS_FOR_A_JOB) for last in tail(tx, thread.id, 1))
-    if asked and "?" not in job and not is_courtesy(job):
-        hear_person(tx, thread.id, said.person, said.text, said.message)
-        turn = TalkTurn(crow=crow.name, thread=thread.id, cue="asked", said=said)
-        run_errand(tx, turn, ChangeFlock(change="reshape", name=crow.name, job=job))
-    elif crow in members(tx, nest.id):
-        ask_crow(tx, said, crow, around.quoted, about)
-
-
-def _wake_by_number(tx: Tx, said: Said, around: Surroundings, words: str, crow: Harness | None) -> bool:
-    reply = parse_item_reply(f"{words}\n\n{said.attached}\n{_name_files(said.files)}")
-    if reply is None or around.nest is None:
+def _hear_numbered(tx: Tx, said: Said, around: Surroundings, words: str, crow: Harness) -> bool:
+    """Hear a message that opens with an item's number. False if it does not."""
+    names = " ".join(file.name for file in files_of(said))
+    if (reply := parse_item_reply(f"{words} {names}")) is None or around.nest is None:
         return False
     try:
         item = find_item(tx, around.nest, reply[0], around.list, even_finished=True)
     except CommandError as error:
         answer(tx, said, str(error))
         return True
-    if crow is not None and crow.name != item.owner:
-        return False  # another crow is being asked about it
-    _wake(tx, said, item, reply[1])
+    ticked, is_held = parse_tick(words), is_stopped(tx, around.nest.id)
+    if ticked or is_held:  # in a stopped nest no model runs, and the item keeps the words until it goes on
+        command = f"done {item.address}, {ticked[1]}" if ticked else f"change {item.address} {reply[1]}"
+        parsed = parse_command(tx.features, command.rstrip(", "))
+        assert isinstance(parsed, Parsed)
+        run_command(tx, said, parsed, item.list)
+    if not is_held and (not ticked or (ticked[1] and tx.get(Item, item.id).ticked)):
+        ask_crow(tx, said, crow, around.quoted, item.list, item=item.id, overheard=bool(ticked))
     return True
-
-
-def _wake(tx: Tx, said: Said, item: Item, words: str) -> None:
-    if item.block != "question" and is_courtesy(words):
-        _note_reply(tx, feedback_on(tx, item), said, words)
-        return
-    if objection := wake(tx, item, said.person, words):
-        answer(tx, said, objection)
-    else:
-        attach(tx, said.files if said.attached.strip() in words else files_of(said), todo=item.list)
-
-
-def _note_reply(tx: Tx, feedback: Feedback | None, said: Said, words: str) -> None:
-    if feedback is not None:
-        signal: Signal = "praised" if is_praise(words) else "revised" if is_objection(words) else "replied"
-        note_feedback(tx, feedback, signal, said.person.name, words)
-
-
-def _name_files(files: Sequence[Attachment]) -> str:
-    return " ".join(f"(Attached: {file.name})" for file in files)
 
 
 def _overhear(tx: Tx, said: Said, around: Surroundings) -> None:
     """Route a message that names no crow, in one of the flock's threads or in reply to one of its posts."""
-    if around.list and _wake_by_number(tx, said, around, said.text, None):
+    if around.list and _hear_numbered(tx, said, around, said.text, roster.first(tx, "assistant")):
         return
-    if not said.mentions and (said.reply_to is None or around.quoted is not None):
-        item, crow = _find_item_meant(tx, said, around), _find_crow_meant(tx, said, around)
-        if item and around.nest and may_approve(tx, around.nest, tx.get(TodoList, item.list).requester, said.person):
-            if meant := _item_or_stuck_task(tx, item):
-                _wake_unless_asking(tx, said, meant)
-                return
-            crow = roster.first(tx, "assistant")
-        if crow is not None and not is_courtesy(said.text):
-            _ask(tx, said, crow, around, around.list)
-            return
-    if around.thread is not None:
-        hear_person(tx, around.thread.id, said.person, f"{said.text} {_name_files(said.files)}".strip(), said.message)
+    if not _is_to_a_person(said, around) and (crow := _find_listener(tx, said, around)):
+        calls_all = bool(_CALLS_ALL.match(said.text))
+        ask_crow(tx, said, crow, around.quoted, around.list, item=_find_item_meant(tx, around), overheard=not calls_all)
+    elif around.thread is not None:
+        names = "".join(f" (Attached: {file.name})" for file in said.files)
+        hear_person(tx, around.thread.id, said.person, f"{said.text}{names}".strip(), said.message)
         attach(tx, files_of(said), todo=around.thread.list, thread=around.thread.id)
 
 
-def _item_or_stuck_task(tx: Tx, item: Item) -> Item | None:
-    """The item that loose words are for. Where it has tasks under way, that is one that is stuck, or none."""
-    tasks = [task for task in needed_by(tx, item) if task.list != item.list]
-    stuck = (task for task in tasks if task.state in ("blocked", "failed") and task.block != "dependency")
-    return next(stuck, None) if tasks else item
+def _is_to_a_person(said: Said, around: Surroundings) -> bool:
+    """Whether it answers a person's message, or opens with a mention of one, and cites no item."""
+    opens_with_one = any(said.text.lstrip().startswith(f"@{person.name}") for person in said.mentions)
+    is_theirs = (said.reply_to and around.quoted is None) or opens_with_one or (said.mentions and not around.list)
+    return bool(is_theirs) and not (around.list and find_cited(said.text))
 
 
-def _wake_unless_asking(tx: Tx, said: Said, item: Item) -> None:
-    """Wake an item, unless it has an open card: a loose "yes" is neither an approval nor a reason to withdraw it."""
-    approval = tx.first(Approval, "where item = ? and verdict = 'pending'", item.id)
-    if approval is None:
-        _wake(tx, said, item, f"{said.text} {_name_files(files_of(said))}".strip())
-    else:
-        tx.reply(f"To answer the card, say `approve {approval.code}`, or `reject {approval.code}` and what to change.")
+def _find_listener(tx: Tx, said: Said, around: Surroundings) -> Harness | None:
+    """The one crow that takes up loose words. In a people's thread, that is only one that they are talking with."""
+    pica, thread = roster.first(tx, "assistant"), around.thread
+    name = None
+    if thread is not None and (pending := unanswered(tx, thread.id, said.person)):
+        name = pending[-1][1].crow
+    elif around.quoted is not None:
+        name = around.quoted.speaker
+    elif thread is not None and not _CALLS_ALL.match(said.text):
+        match tail(tx, thread.id, 2):
+            case [*_, last] if not last.person and (last.text.endswith(ASKS_FOR_A_JOB) or feedback_in(tx, thread.id)):
+                name = last.speaker
+            case [asked, last] if asked.person == said.person.id and not last.person and thread.root is None:
+                name = last.speaker
+            case _ if thread.root is None:
+                return None
+    crows = members(tx, around.nest.id) if around.nest else []
+    return next((crow for crow in crows if crow.name == name), pica)
 
 
-def _find_item_meant(tx: Tx, said: Said, around: Surroundings) -> Item | None:
+def _find_item_meant(tx: Tx, around: Surroundings) -> int | None:
+    """The item of the post that a message answers, or the only one that there is, or the only one that has asked."""
     if around.quoted is not None:
-        return tx.first(Item, "where id = ?", around.quoted.item)
-    if around.thread is None or around.thread.list is None or _TO_ANYONE.match(said.text):
+        items = tx.all(Item, "where id = ?", around.quoted.item)
+    elif around.thread is None or around.list is None:
         return None
-    todo = tx.get(TodoList, around.thread.list)
-    items = tx.all(Item, "where list = ? limit 2", todo.id)
-    if len(items) > 1 and said.person.id == todo.requester.id:
-        items = tx.all(
-            Item,
-            "where list = ? and thread = ? and block in ('question', 'escalated') limit 2",
-            todo.id,
-            around.thread.id,
-        )
-    return items[0] if len(items) == 1 and todo.state == "accepted" else None
-
-
-def _find_crow_meant(tx: Tx, said: Said, around: Surroundings) -> Harness | None:
-    if around.quoted is not None:
-        return roster.named(tx, around.quoted.speaker, "assistant")
-    if around.thread is None:
+    elif len(items := tx.all(Item, "where list = ? limit 2", around.list)) > 1:
+        asking = "where list = ? and thread = ? and block in ('question', 'escalated') limit 2"
+        items = tx.all(Item, asking, around.list, around.thread.id)
+    if len(items) != 1:
         return None
-    if _TO_ANYONE.match(said.text):
-        return roster.first(tx, "assistant")  # who passes it to one crow, rather than have three answer
-    match tail(tx, around.thread.id, 2):
-        case [*_, answered] if answered.text.endswith(ASKS_FOR_A_JOB) and not answered.person:
-            return roster.find(tx, answered.speaker)
-        case _ if around.thread.root is not None:
-            return None
-        case [asked, answered] if asked.person == said.person.id and not answered.person:
-            return roster.find(tx, answered.speaker)  # they are still talking to that crow
-    return None
+    if tasks := [task for task in needed_by(tx, items[0]) if task.list != items[0].list]:  # a build: its stuck task
+        return next((one.id for one in tasks if one.state in ("blocked", "failed") and one.block != "dependency"), None)
+    return items[0].id

@@ -1,11 +1,12 @@
 """Find the list or item that a person means. Nothing outside their nest can be named."""
 
-from crows.chat.command import CommandError
+from crows.chat.command import Call, CommandError
 from crows.chat.grammar import Target
 from crows.domain.items.item import UNFINISHED, Item, TodoList
 from crows.domain.nests.nest import Nest
+from crows.engine.outbox import link_to, resolve_links
 from crows.engine.tx import Db
-from crows.wording import join
+from crows.wording import join, shorten
 
 _NEWEST = """
     select id from lists where nest = ? and state in ('waiting', 'accepted') and parent is null
@@ -46,3 +47,20 @@ def find_item(db: Db, nest: Nest, target: Target, nearby: int | None, *, even_fi
     if item is None:
         raise CommandError(f"L{todo.id} has no item #{target.number}.")
     return item
+
+
+def find_items(call: Call, targets: list[Target], *, even_finished: bool = False) -> list[Item]:
+    """Each item once. For a duplicate, the one into which it was merged."""
+    found: dict[int, Item] = {}
+    for target in targets:
+        if target.number is None:
+            raise CommandError(f"L{target.list} is a whole list. Name its items, as in L{target.list}#1.")
+        item = find_item(call.tx, call.nest, target, call.nearby, even_finished=even_finished)
+        item = call.tx.get(Item, item.merged_into) if item.merged_into else item
+        found.setdefault(item.id, item)
+    return [*found.values()]
+
+
+def link_to_item(db: Db, item: Item) -> str:
+    post = item.post or db.get(TodoList, item.list).board
+    return f"{resolve_links(db, item.nest, link_to(f'#{item.number}', post))} {shorten(item.title)}"

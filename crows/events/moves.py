@@ -121,7 +121,34 @@ class Remember(Value):
     fact: Text
 
 
-Errand = Remember | TakeList | ShowStatus | Relay | StartDebate | OfferChoice | ChangeFlock | FormRoom
+class GiveCommands(Value):
+    """What a person's words come to, as commands that they could have typed."""
+
+    move: Literal["command"] = "command"
+    commands: tuple[Text, ...]
+
+
+class NoteFeedback(Value):
+    """A person's words praise a result, or object to it."""
+
+    move: Literal["feedback"] = "feedback"
+    praise: bool
+    item: int | None = None
+    """Its number. Without one, it is what the message points at."""
+
+
+Errand = (
+    GiveCommands
+    | NoteFeedback
+    | Remember
+    | TakeList
+    | ShowStatus
+    | Relay
+    | StartDebate
+    | OfferChoice
+    | ChangeFlock
+    | FormRoom
+)
 TalkMove = Annotated[Say | Deliver | GiveBack | Pass | UseTool | Errand, Field(discriminator="move")]
 """What a crow can do with a turn in a conversation."""
 
@@ -138,6 +165,8 @@ class Sorting(Value):
     """The tool without which the item is only drafted."""
     note: Text = ""
     """The question to ask, what is left for the person, or why the flock cannot help."""
+    given_to: Text = ""
+    """The colleague to whom the list itself gives it."""
     deeds: tuple[Deed, ...] = ()
     checks: tuple[Check, ...] | None = ()
     """None leaves them to a call of their own."""

@@ -10,7 +10,7 @@ from typing import Any
 
 from crows.agent.context import JobContext
 from crows.agent.deeds import opening_deed
-from crows.agent.moves import optional, required
+from crows.agent.moves import optional, pick_crow, required
 from crows.agent.narrow.request import choose
 from crows.agent.tools.access import is_from_server, tools_in_reach
 from crows.agent.tools.links import find_addresses
@@ -19,7 +19,7 @@ from crows.domain.items.item import Item
 from crows.events.checks import Check, Deed
 from crows.events.moves import Link
 from crows.events.work import Triaged
-from crows.lists.triage import specialties
+from crows.lists.triage import colleagues_in, specialties
 from crows.models.classifier import YesNo
 from crows.models.forms import Form, one_of
 from crows.wording import shorten
@@ -59,6 +59,18 @@ _IN_WRITING = YesNo(
         ("Get a new passport", "no"),
     ),
 )
+_IS_THEIRS = YesNo(
+    "Is the task given to the one named, as the one who has to do it?",
+    examples=(
+        ("Task: @Mia: order the cups\nName: Mia", "yes"),
+        ("Task: Write a birthday card for @Mia\nName: Mia", "no"),
+        ("Task: Fix the gate Assignee: Tom Ray\nName: Tom Ray", "yes"),
+        ("Task: Ask Tom about the van\nName: Tom", "no"),
+        ("Task: Check the contract @Lee\nName: Lee", "yes"),
+        ("Task: Thank Lee for the flowers\nName: Lee", "no"),
+    ),
+)
+_MOST_NAMED = 3
 _URGENT = re.compile(r"\b(urgent(ly)?|asap|right away)\b|!!", re.IGNORECASE)
 _CITES = re.compile(r"(?:#|\b(?:item|task|step) )(\d{1,3})\b", re.IGNORECASE)
 _FOLLOWS = re.compile(r"^\W*(then|after that)\b|\b(the above|the previous (one|item|task))\b", re.IGNORECASE)
@@ -87,8 +99,19 @@ async def sort(ctx: JobContext, turn: Turn[Triaged]) -> TurnResult[Triaged]:
             takes = "text" if await choose(ctx, _IN_WRITING, shorten(item.title, 400), "no") == "yes" else takes
         priority = "urgent" if _URGENT.search(item.title) else "normal"
         fields = {"number": item.number, "owner": str(given.get("owner")), "priority": priority}
+        fields |= await _find_assignee(ctx, turn, item)
         sortings.append(fields | _judge(takes, optional(given, "then"), tool))
     return TurnResult(Triaged(job=ctx.job.id, sortings=sortings, links=()))
+
+
+async def _find_assignee(ctx: JobContext, turn: Turn[Triaged], item: Item) -> dict[str, str]:
+    task = shorten(f"{item.title} {item.notes}", 400)
+    named = [("given_to", person.name) for person in colleagues_in(ctx.db, turn.values["todo"], item)]
+    named += [("owner", crow.name) for crow in turn.values["workers"] if pick_crow(task, [crow])]
+    for field, name in named[:_MOST_NAMED]:
+        if await choose(ctx, _IS_THEIRS, f"Task: {task}\nName: {name}", "no") == "yes":
+            return {field: name}
+    return {}
 
 
 def _find_tool(ctx: JobContext, item: Item, takes: str) -> str:

@@ -11,10 +11,12 @@ from crows.domain.items.item import Item, TodoList, enter, items_of
 from crows.domain.items.needs import add_need, needed_by, waiting_on
 from crows.domain.nests import members
 from crows.domain.nests.nest import is_stopped
+from crows.domain.nests.people import find_person, known_in, named_in
 from crows.engine.rows import Brief, Job, of_kind
 from crows.engine.tx import Db, Tx
 from crows.events.loop import JobFailed
 from crows.events.moves import Link, Sorting
+from crows.events.people import Person
 from crows.events.work import ItemChanged, Linked, ListAccepted, ListSorted, NestResumed, Triaged
 from crows.murders.failures import fail_items
 
@@ -47,6 +49,12 @@ class Specialty:
 
 def specialties(db: Db, nest: int) -> dict[Specialty, tuple[str, str]]:
     return {one: offer for one in db.features.declared(Specialty) if (offer := one.offer(db, nest))}
+
+
+def colleagues_in(db: Db, todo: TodoList, item: Item) -> list[Person]:
+    """The people whom an item names, and to whom it may be given. What is the requester's own, they handed over."""
+    people = [one for one in known_in(db, todo.nest, todo.people) if one.id != todo.requester.id and not one.guest]
+    return named_in(f"{item.title}\n{item.notes}", people)
 
 
 def begin(tx: Tx, event: ListAccepted) -> None:
@@ -126,7 +134,10 @@ def _sort(tx: Tx, item: Item, sorting: Sorting) -> None:
         chief, priority = roster.first(tx, "triager").name, _PRIORITIES.index(sorting.priority)
         tx.update(item, kind="do", craft=special.craft, owner=chief, priority=priority, topic=sorting.topic)
         return
-    workers = members.workers(tx, item.nest)
+    workers, todo = members.workers(tx, item.nest), tx.get(TodoList, item.list)
+    if len(people := find_person(sorting.given_to, colleagues_in(tx, todo, item))) == 1:
+        tx.update(item, assignee=people[0])
+        sorting = sorting.model_copy(update={"kind": "yours"})
     kind, note = sorting.kind, sorting.note
     able = [crow for crow in workers if sorting.tool in usable(tx, item.nest, crow)]
     tool = sorting.tool if sorting.tool in tools_in_reach(tx, item.nest) else ""
@@ -138,7 +149,8 @@ def _sort(tx: Tx, item: Item, sorting: Sorting) -> None:
         note = "The flock has no tool for it."
     candidates = able if tool else workers
     # An item that nobody was given is open, and only a flier may claim one, where there is any.
-    owner = pick_crow(sorting.owner, candidates) or min(candidates, key=lambda crow: not crow.is_at_least("flier"))
+    owner = pick_crow(item.owner, workers) or pick_crow(sorting.owner, candidates)  # a person's choice comes first
+    owner = owner or min(candidates, key=lambda crow: not crow.is_at_least("flier"))
     priority = _PRIORITIES.index(sorting.priority)
     tx.update(item, kind=kind, owner=owner.name, priority=priority, topic=sorting.topic, tool=tool, advice=note)
     tx.update(item, deeds=sorting.deeds, checks=sorting.checks or (), checks_due=sorting.checks is None)

@@ -6,7 +6,7 @@ from typing import Any
 from crows.agent.checks.drawing import CHECKS, read_checks
 from crows.agent.context import JobContext, Unusable
 from crows.agent.deeds import ASKED_DEEDS, read_deeds
-from crows.agent.moves import optional
+from crows.agent.moves import optional, pick_crow
 from crows.agent.offering import skills_of
 from crows.agent.tools import attachments
 from crows.agent.tools.access import is_from_server, tools_in_reach
@@ -19,7 +19,7 @@ from crows.domain.nests import members
 from crows.events.moves import Link, Sorting
 from crows.events.work import Linked, Triaged
 from crows.lists import small
-from crows.lists.triage import SHOWN_IN_TRIAGE, LinkPass, TriageBatch, specialties
+from crows.lists.triage import SHOWN_IN_TRIAGE, LinkPass, TriageBatch, colleagues_in, specialties
 from crows.models.forms import Form, field, one_of, record
 
 _SERVED_AN_ITEM, _MOST_SERVED = 3, 40
@@ -57,9 +57,15 @@ async def sort_batch(ctx: JobContext, brief: TriageBatch) -> Triaged:
         fields["tool"] = one_of(
             ["none", *(name for name, *_ in offered)], "the tool that it cannot be finished without"
         )
+    todo = ctx.db.get(TodoList, ctx.job.list)
+    if colleagues := {person.name for item in items for person in colleagues_in(ctx.db, todo, item)}:
+        whom = "the colleague whom the item names as the one to do it, and not as its subject or reader"
+        fields["given_to"] = one_of(["nobody", *sorted(colleagues)], whom)
+    if any(pick_crow(f"{item.title} {item.notes}", workers) for item in items):
+        fields["owner"] = one_of((crow.name for crow in workers), "an item that is given to one by name is that one's")
     form = Form("triage", "Sort every item, once each.", {"items": field("array", items=record(fields))}, read)
     triager = roster.first(ctx.db, "triager")
-    todo, memories = ctx.db.get(TodoList, ctx.job.list), await ctx.roost.facts(ctx.job.nest, titles, triager.context)
+    memories = await ctx.roost.facts(ctx.job.nest, titles, triager.context)
     standing = "\n".join([todo.title, todo.context, *(memory.text for memory in memories)])
     values = {
         "items": items,
@@ -141,7 +147,7 @@ def _read_sorting(row: dict[str, Any]) -> Sorting:
             "owner": str(row.get("owner")),
             "deeds": read_deeds(row.get("deeds")),
             "priority": priority if priority in ("urgent", "low") else "normal",
-            **{name: optional(row, name) for name in ("topic", "tool", "note")},
+            **{name: optional(row, name) for name in ("topic", "tool", "note", "given_to")},
         }
     )
 

@@ -15,8 +15,17 @@ from crows.murders.hosts import host_for
 from crows.murders.schedule import unmet_needs
 
 
-def _under_way(item: Item) -> str:
+def under_way(item: Item) -> str:
     return f"#{item.number} is being carried out this moment, and cannot be changed until that ends."
+
+
+def set_down(tx: Tx, item: Item, why: str) -> bool:
+    """End all that the flock is doing about an item. False if an act or a result is past recall."""
+    if not release(tx, item, why):
+        return False
+    drop_action(tx, item)
+    retire_card(tx, item)
+    return True
 
 
 def wake(tx: Tx, item: Item, person: Person, words: str) -> str | None:
@@ -30,7 +39,7 @@ def wake(tx: Tx, item: Item, person: Person, words: str) -> str | None:
     if objection := host_for(tx, item).object_to_change(tx, person):
         return objection
     if not release(tx, item, f"{person.name} asked for a change"):
-        return _under_way(item)
+        return under_way(item)
     refill(tx, item.thread)
     if item.result and item.block != "question":
         note_feedback(tx, feedback_on(tx, item) or await_feedback(tx, Feedback.of(item)), "revised", person.name, words)
@@ -39,7 +48,7 @@ def wake(tx: Tx, item: Item, person: Person, words: str) -> str | None:
     tx.update(
         item, checks_due=True, measures=(), unreviewed=False, helper=item.helper if item.block == "question" else ""
     )
-    _requeue(tx, item, person)
+    requeue(tx, item, person)
     return None
 
 
@@ -48,18 +57,22 @@ def retry(tx: Tx, item: Item, person: Person) -> str:
         return f"{item.label} is already {item.state}."
     if item.state in FINISHED:
         return f'{item.label} is {item.state}. For a revision, reply "#{item.number}" and what to change.'
+    if item.assignee:
+        return (
+            f"{item.label} is {item.assignee.name}'s. `give {item.address} to {item.owner or 'a crow'}` takes it back."
+        )
     if item.block == "question":
         add_step(tx, item, "person", person.name, "Use your own judgement, and say what you assumed.")
     tx.update(item, merged_into=None)
-    _requeue(tx, item, person)
+    requeue(tx, item, person)
     return f"{item.label} is back in the queue."
 
 
-def _requeue(tx: Tx, item: Item, person: Person) -> None:
+def requeue(tx: Tx, item: Item, person: Person) -> None:
     if item.block == "outage":  # or it would fail again at once, for want of them
         for needed in unmet_needs(tx, item):
             if needed.block == "outage":
-                _requeue(tx, needed, person)
+                requeue(tx, needed, person)
     if item.block == "dependency":
         for needed in unmet_needs(tx, item):
             drop_need(tx, item.id, needed.id)
@@ -74,6 +87,7 @@ def _requeue(tx: Tx, item: Item, person: Person) -> None:
         tx.update(item, kind="prepare")
     elif item.kind == "ask":
         tx.update(item, kind="do")
+    tx.update(item, ticked=None, assignee=None)
     enter(
         tx, item, "queued", turns=0, failed_reviews=0, drafts=0, best=None, woken=item.woken or item.state not in ACTIVE
     )
@@ -82,10 +96,8 @@ def _requeue(tx: Tx, item: Item, person: Person) -> None:
 def cancel(tx: Tx, item: Item, person: Person) -> str:
     if item.state in ("done", "merged", "cancelled"):
         return f"{item.label} is already {item.state}."
-    if not release(tx, item, f"{person.name} dropped the item"):
-        return _under_way(item)
-    drop_action(tx, item)
-    retire_card(tx, item)
+    if not set_down(tx, item, f"{person.name} dropped the item"):
+        return under_way(item)
     enter(tx, item, "cancelled", reason=f"Dropped by {person.name}.", helper="")
     return f"Dropped {item.label}."
 

@@ -41,6 +41,10 @@ def say(text, promise="", corrects=False):
     return Move("say", {"text": text, "promise": promise, "corrects": corrects})
 
 
+def command(*commands):
+    return Move("command", {"commands": list(commands)})
+
+
 SILENCE = Move("pass", {})
 
 
@@ -65,6 +69,10 @@ class DefaultAnswers:
             crows = forms["plan"]["sides"]["items"]["properties"]["crow"]["enum"]
             sides = [{"crow": crow, "stance": stance} for crow, stance in zip(crows, ("For", "Against"), strict=False)]
             return Move("plan", {"question": "Is it worth doing?", "sides": sides})
+        if "command" in forms and (meant := re.search(r"^\(It points at (L\d+#\d+)\.\)$", call.prompt, re.M)):
+            return SILENCE if "Ticked off by" in call.prompt and "pass" in forms else command(f"change {meant[1]}")
+        if "command" in forms and "pass" in forms:
+            return SILENCE
         if "lesson" in forms:
             return Move("lesson", {"lesson": "Do it their way next time."})
         if "hatch" in forms:

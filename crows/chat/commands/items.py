@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from crows.chat.command import Call, Command
+from crows.chat.command import Call, Command, Spoken
 from crows.chat.grammar import NUMBER, TARGETS, parse_targets
 from crows.chat.targets import find_item, find_list
 from crows.domain.items.item import UNFINISHED, Item, items_of
@@ -50,28 +50,30 @@ def _retry(call: Call) -> str:
     return "\n".join([*told, 'This nest is stopped until "resume".'] if is_stopped(tx, call.nest.id) else told)
 
 
-def _suggest(states: tuple[str, ...], db: Db, nest: Nest | None) -> list[tuple[str, str]]:
+def suggest_items(states: tuple[str, ...], db: Db, nest: Nest | None) -> list[tuple[str, str]]:
     clause = f"where nest = ? and state in {states} order by list desc, number limit 500"
     return [(f"L{one.list}{one.label} ({one.state})", one.address) for one in db.all(Item, clause, nest and nest.id)]
 
 
-_HINT = "Its number, such as 3, or L2#3 where there are several lists"
+ITEM_HINT = "Its number, such as 3, or L2#3 where there are several lists"
 COMMANDS = [
-    Command("start", _start, f"L{NUMBER}"),
+    Command("start", _start, f"L{NUMBER}", spoken=Spoken("start L2: go ahead with a list that is waiting for that")),
     Command(
         "cancel",
         _cancel,
         takes=f"(?:{TARGETS})?",
         help="`cancel 3` drops an item, and `retry 3` tries it again",
         place=70,
-        menu=Menu("Drop an item or a list", "item", _HINT),
-        suggest=partial(_suggest, UNFINISHED),
+        menu=Menu("Drop an item or a list", "item", ITEM_HINT),
+        suggest=partial(suggest_items, UNFINISHED),
+        spoken=Spoken("cancel #3: it is no longer wanted"),
     ),
     Command(
         "retry",
         _retry,
         takes=f"(?:{TARGETS})?",
-        menu=Menu("Try an item again", "item", _HINT),
-        suggest=partial(_suggest, ("blocked", "failed")),
+        menu=Menu("Try an item again", "item", ITEM_HINT),
+        suggest=partial(suggest_items, ("blocked", "failed")),
+        spoken=Spoken("retry #3: try it again as it is, or bring back its expired card"),
     ),
 ]

@@ -1,6 +1,6 @@
 """`stop` and `resume`, for this nest or for all."""
 
-from crows.chat.command import Call, Command
+from crows.chat.command import Call, Command, Spoken
 from crows.domain.nests.nest import all_stopped, is_stopped
 from crows.domain.spend.stop import set_all_stopped, set_stopped
 from crows.events.views import Button
@@ -9,7 +9,7 @@ from crows.port import Menu
 
 def _stop(call: Call) -> str | None:
     tx, name = call.tx, call.person.name
-    if call.rest:
+    if call.rest.lower() == "all":
         call.check_owner("stop every nest")
         set_all_stopped(tx, True, name)
         call.announce(f"{name} stopped the flock in every nest.", Button(label="Resume all", action="resume all"))
@@ -44,11 +44,12 @@ COMMANDS = [
     Command(
         "stop",
         _stop,
-        takes="(?:all)?",
+        takes="(?:all|now)?",
         help=_HELP,
         place=60,
         menu=_menu("Halt the flock in this channel"),
         for_guests=True,
+        spoken=Spoken("stop: halt all work in this channel"),
     ),
     Command("resume", _resume, "(?:all)?", menu=_menu("Go on after a stop")),
 ]

@@ -1,6 +1,6 @@
 """`zone`: a person's time zone, where their platform does not tell it."""
 
-from crows.chat.command import Call, Command, CommandError, is_to_staff
+from crows.chat.command import Call, Command, CommandError, Spoken, is_to_staff
 from crows.domain.nests.zones import find_zone, keep_zone, zone_of
 from crows.port import Menu
 
@@ -24,5 +24,6 @@ COMMANDS = [
         place=95,
         menu=Menu("Tell the crows your time zone", "name", "Such as: Europe/London"),
         is_meant=is_to_staff,
+        spoken=Spoken("zone Europe/Paris: they have told you their time zone", on_list=False),
     )
 ]

@@ -9,6 +9,7 @@ from typing import Any
 from crows.agent.context import JobContext, Unusable
 from crows.agent.history import MOST_CALLS, store_answer, tool_calls_in
 from crows.agent.moves import is_pass, optional, required, settle_calls
+from crows.agent.narrow.request import choose
 from crows.agent.offering import offer_tools
 from crows.agent.room import is_cramped
 from crows.agent.summing import Piece, pieces_of, sum_up_if_full
@@ -16,23 +17,33 @@ from crows.agent.tools.actions import Action
 from crows.agent.turn import Redraft, Turn, TurnResult, model_for, run_turn
 from crows.agent.vetting import judge_for
 from crows.chat.talk import errands, small
+from crows.chat.talk.commanding import FEEDBACK, command_form
 from crows.chat.talk.debts import Debt
 from crows.chat.talk.hosting import tools_in_talk, typed_in
+from crows.chat.talk.list_scene import feedback_in
 from crows.chat.talk.proving import Proof
 from crows.chat.talk.reading import read_thread
 from crows.chat.talk.scene import Scene, set_scene
+from crows.chat.talk.speaking import ASKS_FOR_A_JOB
 from crows.chat.talk.turn import AMONG_CROWS, TalkTurn
 from crows.domain.flock import roster
 from crows.domain.flock.harness import BASICS, Harness
-from crows.domain.nests.threads import tail
+from crows.domain.nests.threads import Line, tail
 from crows.engine.runner import JobError
-from crows.events.moves import Deliver, Errand, GiveBack, Pass, Say, TalkMove
+from crows.events.moves import ChangeFlock, Deliver, Errand, GiveBack, Pass, Say, TalkMove
 from crows.events.room import Answered, Draft, TalkSummedUp, ThreadRead
+from crows.models.classifier import YesNo
 from crows.models.forms import Form, field
 from crows.models.window import estimate_tokens
+from crows.wording import shorten
 
 _PROGRESS = re.compile(
     r"(?=.{,160}$).*\b(still (on it|working|at it)|working on it|(nearly|almost) (there|done|ready)|bear with me)", re.I
+)
+
+_NAMES_A_JOB = YesNo(
+    "A new teammate has asked what its job should be. Does this reply say so?",
+    examples=(("Look after our suppliers", "yes"), ("Welcome aboard!", "no"), ("What are you good at?", "no")),
 )
 
 
@@ -40,8 +51,8 @@ async def converse(ctx: JobContext, turn: TalkTurn) -> Answered | ThreadRead | T
     db, crow = ctx.db, roster.named(ctx.db, turn.crow, "assistant")
     on_duty = turn.said is not None and crow.role in ("assistant", "triager") and crow.is_at_least("fledgling")
     words = errands.words_for(db, crow, turn.said) if on_duty and turn.said else ""
-    if errand := errands.recognise(db, words):
-        return Answered(job=ctx.job.id, move=errand)
+    if turn.said and (job := await _find_own_job(ctx, turn, errands.words_for(db, crow, turn.said))):
+        return Answered(job=ctx.job.id, move=job)
     if read := await read_thread(ctx, turn):
         return read
     if turn.errand:
@@ -50,7 +61,10 @@ async def converse(ctx: JobContext, turn: TalkTurn) -> Answered | ThreadRead | T
     scene = await set_scene(ctx, turn, crow)
     forms = _forms(crow, turn, scene.debt, bool(scene.values["promises"]))
     if turn.said is not None:
-        forms += errands.forms(ctx, crow, turn.said, typed_in(db, scene.conversation), on_duty)
+        typed, has_list = typed_in(db, scene.conversation), scene.values["todo"] is not None
+        forms += [command_form(db.features, errands.words_for(db, crow, turn.said), typed, has_list=has_list)]
+        forms += [FEEDBACK] * bool(any(item.result for item in scene.values["items"]) or feedback_in(db, turn.thread))
+        forms += errands.forms(ctx, crow, turn.said, typed, on_duty)
     forms += _tool_forms(ctx, crow, turn, scene)
     proof = Proof(ctx, scene)
     checks, prose = [partial(_judge, ctx, crow, proof)] * scene.to_person, next(iter(forms[0].fields))
@@ -80,6 +94,15 @@ async def converse(ctx: JobContext, turn: TalkTurn) -> Answered | ThreadRead | T
         unseen=scene.showing.unseen(result),
         caution="" if then and not fault else caution,  # an errand may yet do the deed
     )
+
+
+async def _find_own_job(ctx: JobContext, turn: TalkTurn, words: str) -> TalkMove | None:
+    """A new crow that has asked what its job is may be told in the next message."""
+    before = ctx.db.first(Line, "where thread = ? and id < ? order by id desc", turn.thread, turn.line)
+    has_asked = before and before.speaker == turn.crow and before.text.endswith(ASKS_FOR_A_JOB)
+    if has_asked and not turn.talk and await choose(ctx, _NAMES_A_JOB, words, "no") == "yes":
+        return ChangeFlock(change="reshape", name=turn.crow, job=shorten(words, 300))
+    return None
 
 
 async def _speak(ctx: JobContext, turn: Turn[TalkMove], proof: Proof) -> TurnResult[TalkMove]:
@@ -150,7 +173,7 @@ def _forms(crow: Harness, turn: TalkTurn, debt: Debt | None, owes: bool) -> list
 
     def read_say(given: dict[str, Any]) -> TalkMove:
         text = unsigned(given, "text")
-        if may_pass and is_pass(text):
+        if (may_pass or turn.overheard) and is_pass(text):
             return Pass()
         return Say(text=text, promise=optional(given, "promise"), corrects=given.get("corrects") is True)
 
@@ -175,4 +198,4 @@ def _forms(crow: Harness, turn: TalkTurn, debt: Debt | None, owes: bool) -> list
     )
     silent: Form[TalkMove] = Form("pass", "Say nothing: you have nothing to add, or owe nothing.", {}, lambda _: Pass())
     forms = [deliver, say] if debt is not None and debt.kind == "promise" else [say, deliver] if owes else [say]
-    return forms + [withdraw] * owes + [silent] * may_pass
+    return forms + [withdraw] * owes + [silent] * (may_pass or turn.overheard)

@@ -1,12 +1,11 @@
 """What a person can ask of the assistant or the chief of staff besides an answer, as moves for a model to pick."""
 
-import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, Generic, NamedTuple, TypeVar, get_args
 
 from crows.agent.context import JobContext
-from crows.agent.moves import optional, pick_crow, required
+from crows.agent.moves import optional, required
 from crows.agent.tools.access import usable
 from crows.agent.tools.links import find_openable, is_among
 from crows.chat.talk.address import find_address
@@ -31,11 +30,6 @@ from crows.events.people import Said
 from crows.models.forms import Form, field, one_of
 
 M = TypeVar("M", bound=Errand)
-
-_STATUS = re.compile(r"\W*(where are we( at)?|how('?s| is) it going|what('?s| is) (left|the status)|any news)\W*", re.I)
-_PLAIN_CHANGE = re.compile(
-    r"\W*(?:please )?(pause|wake|unpause|retire|promote|demote|undo)(?: up)? @?([\w-]+)\W*", re.I
-)
 
 
 class ErrandCall(NamedTuple):
@@ -86,7 +80,7 @@ def forms(ctx: JobContext, crow: Harness, said: Said, typed: str, on_duty: bool)
         ),
         Form(
             "take_as_list",
-            "What the person attached or pasted is itself a to-do list: have the flock work its items.",
+            "What they sent is a to-do list, or minutes or the like whose open tasks they want done: take it.",
             {},
             lambda _: TakeList(text=""),
         ),
@@ -151,7 +145,7 @@ def forms(ctx: JobContext, crow: Harness, said: Said, typed: str, on_duty: bool)
     if not on_duty:
         guarded = any(ctx.db.setup.started.tools[name].guarded for name in usable(ctx.db, ctx.job.nest, crow))
         known &= {"remember", "take_list"} if guarded else {"remember"}
-    elif said.attached or not all(file.material for file in said.files):
+    elif said.attached or any(not file.fault for file in said.files) or "\n" in said.text.strip():
         known.add("take_as_list")
     return [form for form in forms if form.name in known]
 
@@ -160,10 +154,3 @@ def words_for(db: Db, crow: Harness, said: Said) -> str:
     """A message without the name that it opens with, if that is this crow's."""
     address = find_address(said, roster.everyone(db), among_crows=True)
     return address.words if address and address.crow == crow else said.text
-
-
-def recognise(db: Db, words: str) -> TalkMove | None:
-    """The errand that these words ask for, if it needs no model to understand."""
-    if (plain := _PLAIN_CHANGE.fullmatch(words)) and pick_crow(plain[2], roster.everyone(db)):
-        return read_change({"change": plain[1].lower().replace("unpause", "wake"), "name": plain[2]})
-    return ShowStatus() if _STATUS.fullmatch(words) else None

@@ -12,9 +12,9 @@ from crows.agent.showing import Showing, show_files
 from crows.agent.turn import model_for
 from crows.chat.talk.budget import describe_left
 from crows.chat.talk.debts import Debt, may_be_settled, owed
+from crows.chat.talk.list_scene import describe_lists
 from crows.chat.talk.turn import AMONG_CROWS, TalkTurn, files_of
 from crows.domain.flock.harness import Harness
-from crows.domain.items.item import ICONS, TodoList, items_of, tally
 from crows.domain.items.trail import Step, trail
 from crows.domain.nests.members import members
 from crows.domain.nests.talks import Talk
@@ -22,7 +22,6 @@ from crows.domain.nests.threads import Line
 from crows.engine.rows import PostRow, Thread
 from crows.engine.tx import Db
 
-_ITEMS_IN_A_PROMPT = 20
 _TO_PEOPLE = ("asked", "relayed", "nudged")
 
 
@@ -49,17 +48,20 @@ async def set_scene(ctx: JobContext, turn: TalkTurn, crow: Harness) -> Scene:
     db, model = ctx.db, model_for(ctx, crow)
     line, debt = db.first(Line, "where id = ?", turn.line), db.first(Debt, "where id = ?", turn.debt)
     talk, to_person = db.first(Talk, "where id = ?", turn.talk), turn.cue in _TO_PEOPLE and line is not None
+    own = (*turn.before, turn.line or 0)
+    if line and turn.before:
+        line = line.model_copy(update={"text": "\n".join(db.get(Line, number).text for number in own)})
     if turn.cue == "banter":
         conversation = Conversation(db.get(Thread, turn.thread), 0, "", 0, [], False, [])
     else:
         conversation = conversation_in(db, turn.thread, talk.line if talk else None)
-    entries = [entry for entry in conversation.entries if turn.cue == "nudged" or entry.line != (turn.line or 0)]
+    entries = [entry for entry in conversation.entries if turn.cue == "nudged" or entry.line not in own]
     if entries and not model.profile.small:
         entries = with_days(entries, zone_of_job(ctx), talk.at if talk else ctx.clock.now())
     sent = [file.name for file in files_of(turn.said)] if turn.said and not model.profile.small else []
-    steps, items = trail(db, talk, asides=True) if talk else [], items_of(db, turn.about) if turn.about else []
+    steps = trail(db, talk, asides=True) if talk else []
     history, showing = read_history(steps, crow, model.profile), await show_files(ctx, model, conversation.files)
-    values = {
+    values: dict[str, Any] = {
         "memories": await ctx.roost.recall(ctx.job.nest, line.text, crow.context) if to_person and line else [],
         "cue": turn.cue,
         "line": line,
@@ -76,12 +78,11 @@ async def set_scene(ctx: JobContext, turn: TalkTurn, crow: Harness) -> Scene:
         "steps": history.before,
         "promises": owed(db, turn.thread, crow.name, "promise"),
         "left": describe_left(db, turn.thread) if turn.cue in AMONG_CROWS else "",
-        "todo": db.first(TodoList, "where id = ?", turn.about),
-        "items": sorted(items, key=lambda item: list(ICONS).index(item.state))[:_ITEMS_IN_A_PROMPT],
-        "tally": tally(items),
+        "is_asked": turn.said is not None,
         "flock": members(db, ctx.job.nest),
     }
     asked = line.text if line and line.person else ""
+    values |= describe_lists(ctx, turn, asked, small=model.profile.small)
     return Scene(conversation, talk, steps, history, showing, debt, to_person, asked, values)
 
 

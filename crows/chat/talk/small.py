@@ -15,8 +15,10 @@ from crows.agent.narrow.sums import work_out
 from crows.agent.small import first_sentences
 from crows.agent.tools.links import find_addresses
 from crows.agent.turn import Turn, TurnResult, model_for, run_turn
-from crows.chat.talk.errands import read_change
+from crows.chat.grammar import find_cited
+from crows.chat.talk.errands import read_change, words_for
 from crows.chat.talk.proving import ASKS_FOR
+from crows.chat.talk.small_list import understand
 from crows.chat.talk.turn import TalkTurn, files_of
 from crows.domain.flock import roster
 from crows.domain.flock.harness import Harness
@@ -35,6 +37,7 @@ from crows.events.moves import (
     TakeList,
     TalkMove,
 )
+from crows.events.people import Said
 from crows.models.classifier import Choice
 from crows.models.forms import Form, field
 from crows.wording import shorten
@@ -46,6 +49,8 @@ _INTENT = Choice(
         "chat": "a greeting, a question or an opinion",
         "work": "one or more tasks to be done",
         "recall": "something from the channel's messages, or from work done before",
+        "update": "they have done a task themselves, or correct what they said before",
+        "alarm": "to be reminded of something",
         "status": "how the work is going",
         "debate": "crows arguing about something",
         "relay": "a message for another crow",
@@ -59,12 +64,31 @@ _INTENT = Choice(
         ("Have two of them fight it out over renting or buying", "debate"),
         ("From now on Quill should write shorter sentences", "change"),
         ("Is my list finished?", "status"),
+        ("I have rung the bank now, tick that off", "update"),
+        ("Remind me at noon to feed the cat", "alarm"),
         ("Shorten the notice you wrote last week", "recall"),
         ("Ask Rook what a leasehold is", "relay"),
         ("We need a crow who knows about gardening", "hatch"),
         ("We always give prices in euros", "fact"),
         ("Please draft a note to the caterer", "work"),
         ("Which is bigger, a rook or a raven?", "chat"),
+    ),
+)
+_WITH_A_FILE = Choice(
+    "A person has sent a file with this message. Say what they want.",
+    {
+        "list": "the file holds to-dos or action points, and they want those done",
+        "work": "one job to be done with the file",
+        "question": "an answer from the file",
+    },
+    examples=(
+        ("Here are my to-dos for the week", "list"),
+        ("Add up the costs in this sheet by month", "work"),
+        ("When does this lease end?", "question"),
+        ("Please take care of the actions from our meeting", "list"),
+        ("Übersetze das bitte ins Englische", "work"),
+        ("Can you do these?", "list"),
+        ("Make a summary of this report", "work"),
     ),
 )
 _SOURCE = Choice(
@@ -85,7 +109,7 @@ _EARLIER_WORK = """
 
 async def talk(ctx: JobContext, turn: Turn[TalkMove]) -> TurnResult[TalkMove]:
     words, first, brief = turn.values["errand"], turn.moves[0], ctx.db.brief(ctx.job, TalkTurn)
-    if words.strip() and not brief.talk and (errand := await _find_errand(ctx, turn.crow, words)):
+    if brief.said and not brief.talk and (errand := await _understand(ctx, turn, brief, brief.said, words)):
         return TurnResult(errand)
     if turn.values["line"] and brief.cue in ("asked", "relayed"):
         return await _answer_person(ctx, turn, brief)
@@ -101,10 +125,26 @@ async def talk(ctx: JobContext, turn: Turn[TalkMove]) -> TurnResult[TalkMove]:
     return await run_turn(ctx, turn.but(moves=[replace(first, read=read)]))
 
 
+async def _understand(
+    ctx: JobContext, turn: Turn[TalkMove], brief: TalkTurn, said: Said, errand: str
+) -> TalkMove | None:
+    """`errand` is the message, where this crow runs errands."""
+    words = words_for(ctx.db, turn.crow, said)
+    is_in_list = ctx.db.value("select list from threads where id = ?", brief.thread) is not None
+    if turn.values["todo"] and words.strip() and (turn.values["meant"] or find_cited(words) or (is_in_list and errand)):
+        return await understand(ctx, turn, words)
+    if not errand.strip():
+        return TakeList(text="") if any(move.name == "take_as_list" for move in turn.moves) else None
+    if any(not file.fault for file in files_of(said)):
+        wanted = await choose(ctx, _WITH_A_FILE, shorten(words, 400), "question")
+        return None if wanted == "question" else TakeList(text="" if wanted == "list" else words)
+    return await _find_errand(ctx, turn, words)
+
+
 async def _answer_person(ctx: JobContext, turn: Turn[TalkMove], brief: TalkTurn) -> TurnResult[TalkMove]:
     talk, line = ctx.db.first(Talk, "where id = ?", brief.talk), turn.values["line"]
     entries = conversation_in(ctx.db, brief.thread, talk.line if talk else None).entries
-    said = [entry for entry in entries if entry.line != line.id and (entry.line or entry.message)]
+    said = [entry for entry in entries if entry.line not in (line.id, *brief.before) and (entry.line or entry.message)]
     request, shown = Request.of(ctx.db, turn, talk, line.text), said[-len(turn.values["entries"]) :]
     most = model_for(ctx, turn.crow).profile.sizes.line or 0
     if any(not entry.line and (entry not in shown or len(entry.text) > most) for entry in said):
@@ -143,7 +183,8 @@ async def _find_start(ctx: JobContext, request: Request, thread: int) -> str:
     return {"channel": "read_chat", "earlier": "find_work" * bool(has_work)}.get(source, "")
 
 
-async def _find_errand(ctx: JobContext, crow: Harness, words: str) -> TalkMove | None:
+async def _find_errand(ctx: JobContext, turn: Turn[TalkMove], words: str) -> TalkMove | None:
+    crow = turn.crow
     try:
         answers = (await ctx.classify(words, {"intent": _INTENT}))["intent"]
     except JobError:
@@ -152,6 +193,10 @@ async def _find_errand(ctx: JobContext, crow: Harness, words: str) -> TalkMove |
     match max(answers, key=answers.__getitem__):
         case "work":
             return TakeList(text=words)
+        case "alarm":
+            return await understand(ctx, turn, words, "remind")
+        case "update" | "recall" if turn.values["todo"]:
+            return await understand(ctx, turn, words)
         case "status":
             return ShowStatus()
         case "debate":

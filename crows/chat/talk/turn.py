@@ -5,7 +5,7 @@ from typing import Literal
 
 from crows.agent.tools.attachments import attach
 from crows.chat.talk.budget import spend_exchange
-from crows.chat.talk.debts import Debt, open_debt
+from crows.chat.talk.debts import Debt, close_debt, open_debt
 from crows.domain.flock.harness import Harness
 from crows.domain.nests.members import members
 from crows.domain.nests.nest import ensure_nest, is_stopped
@@ -16,7 +16,7 @@ from crows.engine.feature import Hook
 from crows.engine.rows import Brief, Job, PostRow, Thread, of_kind
 from crows.engine.tx import Db, Tx
 from crows.events.moves import StartDebate, TakeList
-from crows.events.people import Attachment, Said
+from crows.events.people import Attachment, Person, Said
 from crows.events.text import Text
 
 Cue = Literal["asked", "relayed", "introduce", "mentioned", "nudged", "banter"]
@@ -42,6 +42,12 @@ class TalkTurn(Brief, kind="TalkTurn"):
     """The post that the person replied to."""
     about: int | None = None
     """The list that the conversation is most likely about."""
+    item: int | None = None
+    """The item that the message points at: by its number, by the post that it answers, or as the only one."""
+    overheard: bool = False
+    """The message named no crow, so it may be for another person."""
+    before: tuple[int, ...] = ()
+    """The person's messages just before it, which had no answer yet and are part of the same thought."""
     errand: TakeList | StartDebate | None = None
     """What the message plainly asks for, so that once the thread has been read, no model is needed."""
     has_read: bool = False
@@ -58,9 +64,8 @@ class HoldsFloor(Hook[Callable[[Db, int], bool]]):
 
 def sign(db: Db, job: Job, turn: TalkTurn) -> tuple[str, int, str | None] | None:
     """Where the crow is shown to be typing. A nudge is private, and banter is awaited by nobody."""
-    return (
-        None if turn.cue in ("nudged", "banter") else (turn.crow, turn.thread, turn.said.message if turn.said else None)
-    )
+    message = turn.said.message if turn.said else None
+    return None if turn.cue in ("nudged", "banter") else (turn.crow, turn.thread, message or None)
 
 
 def give_turn(tx: Tx, turn: TalkTurn) -> bool:
@@ -92,6 +97,9 @@ def ask_crow(
     quoted: PostRow | None,
     about: int | None,
     errand: TakeList | StartDebate | None = None,
+    *,
+    item: int | None = None,
+    overheard: bool = False,
 ) -> None:
     """Have a crow answer a person. One mention gets one answer, from that crow, in that thread."""
     nest = ensure_nest(tx, said.place, said.person)
@@ -107,11 +115,41 @@ def ask_crow(
         tx, thread, said.person, words or ("(See the file.)" if said.files or said.attached else "Hello?"), said.message
     )
     attach(tx, files_of(said), todo=tx.get(Thread, thread).list, thread=thread)
-    debt = open_debt(
-        tx, Debt(thread=thread, kind="answer", crow=crow.name, line=line.id, request=line.id, quote=line.text)
-    )
-    turn = TalkTurn(crow=crow.name, thread=thread, cue="asked", line=line.id, request=line.id, debt=debt.id, said=said)
-    give_turn(tx, turn.model_copy(update={"quoted": quoted.id if quoted else None, "about": about, "errand": errand}))
+    turn = TalkTurn(crow=crow.name, thread=thread, cue="asked", line=line.id, request=line.id, said=said, errand=errand)
+    pointing = {"quoted": quoted and quoted.id, "about": about, "item": item, "overheard": overheard}
+    turn = _with_unanswered(tx, turn.model_copy(update=pointing), said)
+    owes = Debt(thread=thread, kind="answer", crow=crow.name, line=line.id, request=line.id, quote=line.text)
+    owes.suspected = turn.overheard
+    give_turn(tx, turn.model_copy(update={"debt": open_debt(tx, owes).id}))
+
+
+def unanswered(db: Db, thread: int, person: Person | None = None) -> list[tuple[Job, TalkTurn]]:
+    """The turns under way in a thread that answer a person's message, or this person's."""
+    turns = ((job, db.brief(job, TalkTurn)) for job in db.open_jobs(f"thread = ? and {of_kind(TalkTurn)}", thread))
+    return [(job, turn) for job, turn in turns if turn.said and (person is None or turn.said.person.id == person.id)]
+
+
+def _with_unanswered(tx: Tx, turn: TalkTurn, said: Said) -> TalkTurn:
+    """Several quick messages are one thought: a crow that has not yet answered or acted begins again with them all."""
+    for job, first in unanswered(tx, turn.thread, said.person):
+        if first.crow != turn.crow or first.talk or first.errand or turn.errand or not (first.said and first.line):
+            continue
+        if len(text := f"{first.said.text}\n{said.text}") > tx.settings.limits.item_chars:
+            continue
+        tx.drop_jobs("id = ?", job.id)
+        close_debt(tx, tx.get(Debt, first.debt), "cleared")
+        whole = {"text": text, "attached": "\n\n".join(filter(None, [first.said.attached, said.attached]))}
+        both = {"files": first.said.files + said.files, "mentions": first.said.mentions + said.mentions}
+        return turn.model_copy(
+            update={
+                "said": said.model_copy(update=whole | both),
+                "before": (*first.before, first.line),
+                "quoted": turn.quoted or first.quoted,
+                "item": turn.item or first.item,
+                "overheard": turn.overheard and first.overheard,
+            }
+        )
+    return turn
 
 
 def files_of(said: Said) -> list[Attachment]:

@@ -17,7 +17,7 @@ class Record:
 def record_of(db: Db, crow: Harness, since_item: int = 0) -> Record:
     """A crow's record over the items that it finished, or that failed their reviews."""
     sent_back = "exists (select 1 from steps where item = items.id and kind = 'feedback')"
-    judged = "(state in ('done', 'drafted') or block = 'review')"
+    judged = "(state in ('done', 'drafted') and (ticked is null or result) or block = 'review')"
     sql = f"select count(*), coalesce(sum({sent_back}), 0) from items where owner = ? and id > ? and {judged}"
     return Record(*db.rows(sql, crow.name, since_item)[0])
 

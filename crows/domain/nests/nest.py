@@ -74,7 +74,8 @@ def ensure_nest(tx: Tx, place: Place, person: Person) -> Nest:
 
 
 def note_presence(tx: Tx, nest: Nest, person: Person) -> None:
-    tx.execute("insert or replace into presence values (?, ?, ?, ?)", nest.id, person.id, tx.now, person.name)
+    name = "" if person.guest else person.name  # a guest cannot be given an item
+    tx.execute("insert or replace into presence values (?, ?, ?, ?)", nest.id, person.id, tx.now, name)
     keep_zone(tx, nest.platform, person, find_zone(person.zone))
 
 

@@ -54,7 +54,7 @@ def hear_person(tx: Tx, thread: int, person: Person, text: str, message: str | N
     """Record a person's message. It refills the thread's budget, and may call off what a crow seemed to owe."""
     refill(tx, thread)
     suspected = "select 1 from debts where thread = ?1 and state = 'open' and kind = 'promise' and suspected"
-    line = Line(thread=thread, speaker=person.name, person=person.id, text=text, kind="person", message=message)
+    line = Line(thread=thread, speaker=person.name, person=person.id, text=text, kind="person", message=message or None)
     line.judged = not tx.rows(f"{suspected} union select 1 from lines where thread = ?1 and not judged", thread)
     return add_line(tx, line)
 
@@ -74,7 +74,7 @@ def find_post(db: Db, nest: Nest, message: str | None) -> PostRow | None:
 
 def thread_for_answer(tx: Tx, nest: Nest, said: Said) -> Thread:
     """The thread that a message is in, or a new one under it. A DM's main line is one thread with no root."""
-    message = said.place.thread or (None if nest.direct else said.message)
+    message = said.place.thread or (None if nest.direct else said.message or None)
     known = tx.first(
         Thread, "where nest = ? and message is ? and (root is null or message is not null)", nest.id, message
     )

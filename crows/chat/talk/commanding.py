@@ -1,0 +1,59 @@
+"""The move by which a crow gives, for a person, the commands that their words come to."""
+
+import re
+from collections.abc import Sequence
+from typing import Any
+
+from crows.agent.tools.links import find_openable, is_among
+from crows.chat.command import Command
+from crows.chat.grammar import ITEMS, Parsed, parse_command
+from crows.engine.feature import Registry
+from crows.events.moves import GiveCommands, NoteFeedback, TalkMove
+from crows.models.forms import Form, field, one_of
+from crows.wording import shorten
+
+MOST_COMMANDS = 20
+FEEDBACK: Form[TalkMove] = Form(
+    "feedback",
+    "Beside your answer: note that they praised a result, or only called it wrong. Not for mere thanks.",
+    {"kind": one_of(["praise", "objection"]), "item": field("integer", "its number, or 0")},
+    lambda given: NoteFeedback(praise=given.get("kind") == "praise", item=_number(given.get("item"))),
+)
+
+
+def _number(given: object) -> int | None:
+    return given if isinstance(given, int) and 0 < given < 2**31 else None
+
+
+def spoken(features: Registry, *, has_list: bool) -> list[Command]:
+    return [one for one in features.declared(Command) if one.spoken and (has_list or not one.spoken.on_list)]
+
+
+def parse_spoken(features: Registry, text: str) -> Parsed | None:
+    parsed = parse_command(features, text)
+    return parsed if parsed and parsed.command.spoken else None
+
+
+def read_commands(features: Registry, lines: Sequence[str], words: str, typed: str) -> GiveCommands:
+    """`words` is the person's message. An address on a list is opened unasked, so it has to be one that they typed."""
+    commands = [
+        f"{line} {words}" if re.fullmatch(f"(?i)change {ITEMS}", line) else line for line in map(str.strip, lines)
+    ]
+    if not 0 < len(commands) <= MOST_COMMANDS:
+        raise ValueError(f"give 1 to {MOST_COMMANDS} commands")
+    for command in commands:
+        if parse_spoken(features, command) is None:
+            raise ValueError(f'"{shorten(command)}" is not written as any of the commands on offer')
+        if any(not is_among(link, typed) for link in find_openable(command)):
+            raise ValueError("it holds a web address that the person did not write")
+    return GiveCommands(commands=commands)
+
+
+def command_form(features: Registry, words: str, typed: str, *, has_list: bool) -> Form[TalkMove]:
+    def read(given: dict[str, Any]) -> TalkMove:
+        lines = given.get("commands")
+        return read_commands(features, [*map(str, lines)] if isinstance(lines, list) else [str(lines)], words, typed)
+
+    usages = (one.spoken.usage for one in spoken(features, has_list=has_list) if one.spoken)
+    about = "Give the commands that the person's words come to. Each is confirmed to them, so do not say so yourself."
+    return Form("command", about, {"commands": field("array", "\n".join(usages), items=field("string"))}, read)

@@ -1,0 +1,79 @@
+"""A reminder and its firing. It is a row and a deadline, so after any downtime it is due once."""
+
+from crows.domain.flock import roster
+from crows.domain.items.buttons import done_button, more_button
+from crows.domain.items.item import Item, TodoList
+from crows.engine.db import Stored
+from crows.engine.outbox import link_to
+from crows.engine.rows import PostRow, Thread
+from crows.engine.tx import Tx
+from crows.events.event import Fact
+from crows.events.people import Person
+from crows.events.text import Text
+from crows.events.views import Note
+from crows.features.reminders.when import show_when
+from crows.wording import shorten
+
+_LATE_SECONDS = 600
+
+
+class Reminder(Stored):
+    table = "reminders"
+    json_columns = ("person",)
+
+    nest: int
+    person: Person
+    """Who set it."""
+    text: Text
+    zone: str
+    at: float
+    thread: int | None
+    item: int | None
+    is_due: bool
+    """Whether it is its item's due date, which goes to whoever has the item by then."""
+
+    @property
+    def code(self) -> str:
+        return f"N{self.id}"
+
+    def when(self, now: float) -> str:
+        return f"{show_when(self.at, self.zone, now)} ({self.zone or 'UTC'})"
+
+
+class Reminded(Fact, type="reminded"):
+    """A reminder or a due date came. Nobody is told of one whose item was ticked off or dropped."""
+
+    reminder: int
+    post: int | None
+
+
+def plan(tx: Tx, reminder: Reminder) -> None:
+    tx.set_deadline("reminder", tx.add(reminder).id, reminder.at)
+
+
+def end(tx: Tx, reminder: Reminder) -> None:
+    tx.clear_deadline("reminder", reminder.id)
+    tx.execute("delete from reminders where id = ?", reminder.id)
+
+
+def fire(tx: Tx, subject: int) -> None:
+    reminder = tx.get(Reminder, subject)
+    end(tx, reminder)
+    item, thread = tx.first(Item, "where id = ?", reminder.item), tx.first(Thread, "where id = ?", reminder.thread)
+    todo = tx.first(TodoList, "where id = ?", item.list if item else thread and thread.list)
+    is_over = item and (item.ticked or item.state == "cancelled" or (item.state == "done" and reminder.is_due))
+    if is_over or (todo and todo.state == "forgotten"):
+        tx.record(Reminded(reminder=subject, post=None))
+        return
+    to, about = reminder.person, reminder.text
+    if item and todo:
+        about = " — ".join(filter(None, [f"{link_to(f'#{item.number}', item.post)} {shorten(item.title, 200)}", about]))
+        is_assignees = reminder.is_due and item.assignee and item.assignee.id
+        to = item.assignee if item.assignee and is_assignees else to
+    late = f"This was for {reminder.when(tx.now)}, when crows was not running." * (tx.now > reminder.at + _LATE_SECONDS)
+    buttons = (done_button(item), more_button(item)) if item and item.state != "done" else ()
+    note = Note(text=f"⏰ {'Due now' if reminder.is_due else 'Reminder'}: {about}", footer=late, buttons=buttons)
+    # It is the person's own alarm and no work of the flock's, so a stop does not hold it back.
+    post = PostRow(nest=reminder.nest, speaker=roster.first(tx, "assistant").name, note=note, ping=to, rank=0)
+    post.thread, post.list, post.item = reminder.thread, item and item.list, reminder.item
+    tx.record(Reminded(reminder=subject, post=tx.post(post).id))

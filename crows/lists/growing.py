@@ -1,0 +1,76 @@
+"""A list grows after it was handed over: by items that are added, and by the steps of one that is broken up."""
+
+from collections.abc import Sequence
+
+from crows.domain.items.item import FINISHED, Item, TodoList, enter, items_of
+from crows.domain.items.needs import add_need
+from crows.domain.items.trail import add_step
+from crows.engine.tx import Tx
+from crows.errors import CrowsError
+from crows.events.people import Person
+from crows.lists.reading import Entry, read_list
+from crows.lists.reading.entries import part_of
+from crows.murders.waking import requeue, set_down, under_way
+from crows.wording import count
+
+
+def add_items(tx: Tx, todo: TodoList, text: str) -> list[Item]:
+    """Those of the text's tasks that are not on the list yet."""
+    there = {_plain(item) for item in items_of(tx, todo.id) if item.state != "cancelled"}
+    return _append(tx, todo, [one for one in _read(tx, todo, text) if _plain(one) not in there])
+
+
+def break_up(tx: Tx, item: Item, text: str, person: Person) -> list[Item]:
+    """Each step waits for the one before. They build on a finished item, and an unfinished one builds on them."""
+    todo = tx.get(TodoList, item.list)
+    if item.part_of or item.craft or item.state in ("merged", "cancelled"):
+        raise CrowsError(f"{item.label} cannot be broken up. Add what you need to the list instead.")
+    entries = [Entry(one.title, f"{one.notes}\n{part_of(item.title)}".strip()) for one in _read(tx, todo, text)]
+    waits = item.state not in FINISHED and not item.assignee
+    if waits and not set_down(tx, item, f"{person.name} broke the item up"):
+        raise CrowsError(under_way(item))
+    earlier = tx.all(Item, "where list = ? and part_of = ? and state != 'cancelled' order by number", todo.id, item.id)
+    there = {_plain(step) for step in earlier}
+    steps = _append(tx, todo, [one for one in entries if _plain(one) not in there], item.id)
+    for before, step in zip([None, *steps], steps, strict=False):
+        if before:
+            add_need(tx, step.id, before.id)
+        if waits:
+            add_need(tx, item.id, step.id)
+        elif item.result:
+            add_need(tx, step.id, item.id)
+    if waits:
+        tx.update(item, block=None, unreviewed=False, helper="")  # or it would be taken as "go ahead without them"
+        add_step(tx, item, "notice", "", "It was broken up into steps. Bring their results together, briefly.")
+        requeue(tx, item, person)
+    return steps
+
+
+def _plain(task: Item | Entry) -> str:
+    return " ".join(f"{task.title} {task.notes}".casefold().split())
+
+
+def _read(tx: Tx, todo: TodoList, text: str) -> Sequence[Entry]:
+    limits, most = tx.settings.limits, tx.settings.work.confirm_above
+    if todo.parent:
+        raise CrowsError(f"L{todo.id} holds the tasks of a build, so nothing can be added to it.")
+    reading = read_list(text, limits)
+    if not reading.sure and len(text) > limits.item_chars:
+        raise CrowsError(f"That is {len(text):,} characters. An item holds {limits.item_chars:,} (limits.item_chars).")
+    entries = reading.items if reading.sure else (Entry(text.strip()),)
+    if len(entries) > most:
+        raise CrowsError(f"That is {count(len(entries), 'item')}. Hand over more than {most} as a list of their own.")
+    if tx.value("select count(*) from items where list = ?", todo.id) + len(entries) > limits.items:
+        raise CrowsError(f"A list holds {limits.items:,} items (limits.items). Hand these over as a new one.")
+    return entries
+
+
+def _append(tx: Tx, todo: TodoList, entries: Sequence[Entry], step_of: int | None = None) -> list[Item]:
+    last = tx.value("select coalesce(max(number), 0) from items where list = ?", todo.id)
+    items = [
+        tx.add(Item(list=todo.id, nest=todo.nest, number=number, title=one.title, notes=one.notes, part_of=step_of))
+        for number, one in enumerate(entries, last + 1)
+    ]
+    for item in items:
+        enter(tx, item, "queued", woken=todo.reported)
+    return items
