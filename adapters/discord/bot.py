@@ -1,4 +1,4 @@
-"""The discord.py client: what it listens to, and who handles each event. Edits are not among them."""
+"""The discord.py client: what it listens to, and who handles each event."""
 
 import asyncio
 import logging
@@ -85,6 +85,15 @@ class Bot(discord.Client):
 
     async def on_message(self, message: discord.Message) -> None:
         await self.listener.hear(message)
+
+    async def on_raw_message_edit(self, event: discord.RawMessageUpdateEvent) -> None:
+        await self.listener.hear_edit(event.message)
+
+    async def on_raw_message_delete(self, event: discord.RawMessageDeleteEvent) -> None:
+        await self.listener.retract(event.channel_id, event.guild_id, [event.message_id])
+
+    async def on_raw_bulk_message_delete(self, event: discord.RawBulkMessageDeleteEvent) -> None:
+        await self.listener.retract(event.channel_id, event.guild_id, sorted(event.message_ids))
 
     async def on_raw_reaction_add(self, event: discord.RawReactionActionEvent) -> None:
         await self.listener.react(event)

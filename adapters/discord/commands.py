@@ -30,7 +30,7 @@ MAX_DESCRIPTION = 100
 def register(tree: app_commands.CommandTree[discord.Client], interactions: Interactions, core: Core) -> None:
     @tree.context_menu(name=MENU)
     async def give(interaction: Interaction, message: discord.Message) -> None:
-        text = "\n".join(part for part in (own_text(message), forwarded_text(message)) if part)
+        text = "\n".join(part for part in (own_text(message, small_print=False), forwarded_text(message)) if part)
         await interactions.hand(interaction, text, files_of(message))
 
     crows = app_commands.Group(name="crows", description="Your flock of AI teammates")

@@ -1,10 +1,15 @@
 """All that a person can read in a message, as text. Mentions are still in Discord's own form."""
 
+import re
 from collections.abc import Iterable, Iterator
 
 import discord
 
+from adapters.discord.markup import ZERO_WIDTH
+
 Part = discord.Message | discord.MessageSnapshot
+
+_ITEM = re.compile(r"(?:[-*•]|\d+\.) ")
 
 
 def _lines(parts: Iterable[str | None]) -> str:
@@ -36,9 +41,17 @@ def embeds_of(part: Part, *, previews: bool) -> list[discord.Embed]:
     return [embed for embed in part.embeds if previews or not is_preview(embed)]
 
 
-def _embed(embed: discord.Embed) -> str:
-    fields = (f"{field.name}: {field.value}" for field in embed.fields)
-    return _lines([embed.author.name, _linked(embed.title, embed.url), embed.description, *fields, embed.footer.text])
+def _field(name: str, value: str) -> str:
+    """A value that is a list keeps its own lines, or its first item would be lost in the name's."""
+    if not name.strip(" " + ZERO_WIDTH):  # Discord wants a name, so this is how apps leave it out
+        return value
+    return f"{name}:\n{value}" if "\n" in value or _ITEM.match(value) else f"{name}: {value}"
+
+
+def _embed(embed: discord.Embed, small_print: bool) -> str:
+    fields = (_field(field.name or "", field.value or "") for field in embed.fields)
+    body = _lines([_linked(embed.title, embed.url), embed.description, *fields])
+    return _lines([embed.author.name, body, embed.footer.text]) if small_print or not body else body
 
 
 def _component(component: discord.Component) -> str | None:
@@ -53,13 +66,14 @@ def _poll(poll: discord.Poll) -> str:
     return _lines([f"Poll: {poll.question}", *(f"- {one.text} (votes: {one.vote_count})" for one in poll.answers)])
 
 
-def _text(part: Part, previews: bool) -> str:
-    embeds = map(_embed, embeds_of(part, previews=previews))
+def _text(part: Part, previews: bool, small_print: bool = True) -> str:
+    embeds = (_embed(embed, small_print) for embed in embeds_of(part, previews=previews))
     return _lines([part.content, *embeds, *map(_component, components_of(part))])
 
 
-def own_text(message: discord.Message, *, previews: bool = False) -> str:
-    return _lines([_text(message, previews), _poll(message.poll) if message.poll else None])
+def own_text(message: discord.Message, *, previews: bool = False, small_print: bool = True) -> str:
+    """`small_print` takes in an embed's author and footer, which are no part of a list."""
+    return _lines([_text(message, previews, small_print), _poll(message.poll) if message.poll else None])
 
 
 def forwarded_text(message: discord.Message, *, previews: bool = False) -> str:

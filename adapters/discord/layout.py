@@ -19,7 +19,7 @@ def mark_of(key: str) -> int:
 
 
 def is_marked(message: discord.Message, key: str) -> bool:
-    return any(component.id == mark_of(key) for component in message.components)
+    return any(getattr(component, "id", None) == mark_of(key) for component in message.components)
 
 
 def draw(layout: Layout, *, key: str = "", colour: str = "", room: int | None = None) -> ui.LayoutView:

@@ -13,10 +13,11 @@ from contextlib import asynccontextmanager, contextmanager
 import discord
 
 from adapters.discord.channels import Channels, place_of
+from adapters.discord.directs import Directs
 from adapters.discord.faults import attempt
 from adapters.discord.files import files_of
 from adapters.discord.history import History
-from adapters.discord.messages import VERDICTS, Messages, User, is_brake, is_spoken, plain_emoji
+from adapters.discord.messages import VERDICTS, Messages, User, is_brake, is_just_edited, is_spoken, plain_emoji
 from adapters.discord.servers import Servers
 from crows.port import Core, Person, Place, TryLater, Undeliverable, Watch
 
@@ -38,6 +39,7 @@ class Listener:
         self._channels = channels
         self._messages = Messages(client, core, servers)
         self._history = History(core, channels)
+        self._directs = Directs(client, core, channels)
         self._turns: defaultdict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
         self._brakes: defaultdict[str, dict[int, discord.Message]] = defaultdict(dict)
         self._gaps: set[str] = set()
@@ -48,17 +50,20 @@ class Listener:
     def begin_session(self) -> None:
         self.ready.clear()
         self._gaps |= {watch.channel for watch in self._core.watched()}
+        self._directs.begin_session()
 
     async def catch_up(self) -> None:
         await asyncio.gather(*map(self.catch_up_in, list(self._gaps)))
         self.caught_up.set()
+        if (direct := await self._directs.of_owner()) and self._directs.discover(direct):
+            await self.look_again(direct)
 
     async def catch_up_in(self, nest: str) -> None:
         async with self._turn(nest):
             pass
 
     async def look_again(self, nest: str) -> None:
-        """The bot's access changed, and Discord sends nothing from a channel that the bot cannot see."""
+        """Read a channel from which something may not have come, as when the bot could not see it."""
         self._gaps.add(nest)
         await self.catch_up_in(nest)
 
@@ -70,6 +75,8 @@ class Listener:
         server, room = message.guild.id if message.guild else None, message.channel.id
         if (place := await self._locate(room, server)) is None:
             return
+        if place.direct and self._directs.discover(place.channel):
+            self._gaps.add(place.channel)
         with self._in_line(place.channel, [message]):
             async with self._turn(place.channel):
                 if message.id <= self._caught_up_to.get(room, 0):
@@ -78,6 +85,19 @@ class Listener:
                     await self._hear(message, place, await self._servers.person(message.author))
                 if place.channel not in self._gaps:
                     self._history.advance(room, message.id)
+
+    async def hear_edit(self, message: discord.Message) -> None:
+        if not (is_spoken(message) and is_just_edited(message)):
+            return
+        if place := await self._locate(message.channel.id, message.guild.id if message.guild else None):
+            async with self._turn(place.channel):
+                await self._messages.hear(message, place, await self._servers.person(message.author), edited=True)
+
+    async def retract(self, room: int, server: int | None, messages: Iterable[int]) -> None:
+        if place := await self._locate(room, server):
+            async with self._turn(place.channel):
+                for message in messages:
+                    await self._messages.retract(place, message)
 
     @contextmanager
     def _in_line(self, nest: str, messages: Iterable[discord.Message]) -> Iterator[None]:
@@ -154,9 +174,9 @@ class Listener:
     async def _close_gap(self, nest: str) -> None:
         self._gaps.discard(nest)  # first, because a session that begins meanwhile opens a new one
         try:
-            for watch in self._core.watched():
-                if watch.channel == nest:
-                    await self._read(watch)
+            watches = (*self._core.watched(), *self._directs.watches)
+            if watch := next((watch for watch in watches if watch.channel == nest), None):
+                await self._read(watch)
         except Exception as error:
             self._gaps.add(nest)
             if isinstance(error, TryLater):

@@ -2,6 +2,7 @@
 
 import logging
 import re
+from datetime import timedelta
 
 import discord
 
@@ -11,11 +12,13 @@ from adapters.discord.faults import attempt
 from adapters.discord.files import files_of, is_long_paste, read_files, read_paste
 from adapters.discord.replies import messages_of
 from adapters.discord.servers import Servers
-from crows.port import Core, Person, Place, Reacted, Said, TryLater, Undeliverable
+from crows.port import Core, Person, Place, Reacted, Retracted, Said, TryLater, Undeliverable
 
 log = logging.getLogger(__name__)
 
 VERDICTS = {"✅": True, "👍": True, "❌": False, "👎": False}
+NOBODY = Person(id="", name="")  # Discord does not say whose message was deleted
+FRESH_EDIT = timedelta(minutes=10)
 
 User = discord.User | discord.Member
 
@@ -30,6 +33,11 @@ def is_spoken(message: discord.Message) -> bool:
     """Whether a person wrote it."""
     human = not (message.author.bot or message.author.system or message.webhook_id)
     return human and message.type in (discord.MessageType.default, discord.MessageType.reply)
+
+
+def is_just_edited(message: discord.Message) -> bool:
+    """Whether an update can be its author's edit. Discord also sends one for a link's preview, a pin or a thread."""
+    return message.edited_at is not None and discord.utils.utcnow() - message.edited_at < FRESH_EDIT
 
 
 def is_brake(message: discord.Message) -> bool:
@@ -56,7 +64,8 @@ class Messages:
         self._core = core
         self._servers = servers
 
-    async def hear(self, message: discord.Message, place: Place, person: Person) -> None:
+    async def hear(self, message: discord.Message, place: Place, person: Person, *, edited: bool = False) -> None:
+        """An edit has its message's key, so it counts only if the core took no notice of that message before."""
         typed = await self._read(message, message.content)
         said = Said(
             key=f"message.{message.id}",
@@ -68,7 +77,12 @@ class Messages:
             reply_to=_replied_to(message, place),
             mentions=typed.mentions,
         )
+        if edited and not (said.to_app or self._core.is_for_flock(said)):
+            return
         await self._tell(message.author, place, await self._core.submit(await self._with_files(said, message)))
+
+    async def retract(self, place: Place, message: int) -> None:
+        await self._core.submit(Retracted(key=f"deletion.{message}", place=place, person=NOBODY, message=str(message)))
 
     async def react(self, place: Place, message: int, user: User, person: Person, emoji: str) -> None:
         key = _reaction_key(message, user.id, emoji)

@@ -111,7 +111,7 @@ async def test_a_reply_in_a_thread_names_the_channel_the_thread_and_the_message(
     assert commanded.place == said.place
 
 
-async def test_bots_webhooks_and_edits_wake_nobody(stage, core, post):
+async def test_bots_webhooks_and_idle_edits_wake_nobody(stage, core, post):
     robot = stage.guild.add_member(stage.env.create_user("robot", bot=True))
     first = await stage.say("ada", "hello")
 
@@ -119,7 +119,7 @@ async def test_bots_webhooks_and_edits_wake_nobody(stage, core, post):
     await robot.react(stage.handle(first), "✅")
     await stage.guild.create_webhook(stage.channel).send("Rook: hello")
     await stage.adapter.send(post(card()))
-    await stage.people["ada"].edit(stage.handle(first), "Rook: hello")
+    await stage.people["ada"].edit(stage.handle(first), "hello, all")
     stage.backend.edit_message(stage.channel.id, int(first), {"embeds": [{"title": "a link preview"}]})
     await stage.adapter.send(post(Note(text="@crows Rook: hello"), thread=first))
     await stage.settle()

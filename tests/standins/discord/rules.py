@@ -56,6 +56,11 @@ class Rules:
         changes = {"archived": archived, "locked": locked, "archive_timestamp": self.backend.now_iso()}
         self.backend.edit_channel(int(thread), {}, thread_metadata=changes)
 
+    def add_preview(self, message, embed):
+        """Discord updates a message when its link's preview is ready, and that is no edit."""
+        message.embeds = [embed]
+        self.backend.emit("MESSAGE_UPDATE", dict(serializers.message_payload(self.backend, message)))
+
     def answer(self, method, path, params, body, files=None):
         def simcord(**changed):
             return dispatch(self.backend, method, path, json=body, params=params | changed, files=files)
