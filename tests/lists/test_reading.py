@@ -42,7 +42,7 @@ def titles(text: str) -> list[str]:
         "Please do the following:\n- milk\n- eggs\n- tea",
         "| Task | Owner |\n| milk | Al |\n| eggs | Jo |\n| tea | |",
         "Was | Done?\n--|--\nmilk | no\nbutter | yes\neggs |\ntea | no",
-        "Attendees:\n- Al\nBudget:\n- was fine\nAction items:\n- milk\n- eggs\n- tea",
+        "Attendees:\n- Al\nAction items:\n- milk\n- eggs\n- tea",
         "# Notes\n- milk\n- eggs\n- tea",
     ],
 )

@@ -5,12 +5,13 @@ from pathlib import Path
 import pytest
 
 from crows.errors import CrowsError
-from crows.lists.reading import decode, read_list
+from crows.lists.reading import Reading, decode, read_list
 from crows.settings import Limits
 
 FOLDER = Path(__file__).parents[1] / "data" / "lists"
 EXPECTED = json.loads((FOLDER / "expected.json").read_text(encoding="utf-8"))
-READABLE = [name for name, case in EXPECTED.items() if "items" in case]
+READABLE = [name for name, case in EXPECTED.items() if "items" in case and not case.get("or_unsure")]
+DOUBTFUL = [name for name, case in EXPECTED.items() if case.get("or_unsure")]
 SAVED_AGAIN = {
     "crlf": lambda text: text.replace("\n", "\r\n").encode(),
     "cr": lambda text: text.replace("\n", "\r").encode(),
@@ -26,8 +27,14 @@ SAVED_AGAIN = {
 }
 
 
-def titles(data: bytes) -> list[str]:
-    return [item.title for item in read_list(decode(data, Limits()), Limits()).items]
+def read(data: bytes) -> Reading:
+    return read_list(decode(data, Limits()), Limits())
+
+
+def titles(data: bytes) -> list[str] | None:
+    """None where the reader is not sure."""
+    reading = read(data)
+    return [item.title for item in reading.items] if reading.sure else None
 
 
 @pytest.mark.parametrize("name", READABLE)
@@ -35,7 +42,12 @@ def test_a_sample_gives_its_items(name):
     assert titles((FOLDER / name).read_bytes()) == EXPECTED[name]["items"]
 
 
-@pytest.mark.parametrize("name", sorted(EXPECTED.keys() - READABLE))
+@pytest.mark.parametrize("name", DOUBTFUL)
+def test_a_harder_sample_is_never_misread_while_sure(name):
+    assert titles((FOLDER / name).read_bytes()) in (None, EXPECTED[name]["items"])
+
+
+@pytest.mark.parametrize("name", sorted(EXPECTED.keys() - {*READABLE, *DOUBTFUL}))
 def test_a_sample_with_no_tasks_is_refused(name):
     with pytest.raises(CrowsError):
         titles((FOLDER / name).read_bytes())

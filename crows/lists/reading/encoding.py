@@ -1,8 +1,5 @@
 """Turns a file's bytes into text."""
 
-import re
-from contextlib import suppress
-
 from crows.documents.text import NotText, as_text
 from crows.errors import CrowsError
 from crows.lists.reading.bounds import check_bytes
@@ -15,7 +12,6 @@ _DOCUMENTS = {
     b"%PDF-": "a PDF",
     b"{\\rtf": "a rich-text file",
 }
-_CONTROL = re.compile(r"[\x00-\x08\x0e-\x19\x1c-\x1f\ufffe\uffff]")
 
 
 def decode(data: bytes, limits: Limits) -> str:
@@ -27,7 +23,9 @@ def decode(data: bytes, limits: Limits) -> str:
     for start, kind in _DOCUMENTS.items():
         if data.startswith(start):
             raise CrowsError(f"This looks like {kind}. Save it as text, CSV or xlsx, or paste the tasks as lines.")
-    with suppress(NotText):
-        if not _CONTROL.search(text := as_text(data)):
-            return text
-    raise CrowsError("The file is not text in any known encoding. Save it as UTF-8, or paste the tasks as lines.")
+    try:
+        return as_text(data)
+    except NotText:
+        raise CrowsError(
+            "The file is not text in any known encoding. Save it as UTF-8, or paste the tasks as lines."
+        ) from None

@@ -64,7 +64,8 @@ class _Finder:
                 records += [read_record(show(member), [])] if listed and not values.is_id(member) else []
             else:
                 records += self.find(member, listed=not among_lists and (listed or isinstance(member, dict)))
-        return records
+        # An export leaves out empty fields, so one record shows what its fellows are.
+        return _vouch(records) if not among_lists and any(record.sure for record in records) else records
 
     def _count(self, more: int) -> None:
         self.seen += more
@@ -141,7 +142,7 @@ def _is_holder(pairs: Pairs) -> bool:
     ]
     if collections and not any(isinstance(value, list) for _, value in pairs) and find_title(pairs):
         return any(key.endswith("s") for key in collections)  # one "issue" beside a title is a link from a task
-    if collections == ["items"] or (
+    if collections in (["items"], ["actions"]) or (
         collections and any(name.role is Role.STATE for name, _ in pairs) and "tasks" not in collections
     ):
         return not any(name.role in _OF_TASKS for name, _ in pairs)

@@ -61,6 +61,8 @@ def read_task(pairs: Pairs) -> Record:
             continue
         if name.role in (Role.SUBTASKS, Role.CHECKLIST) or (name.role is Role.TITLE and holds_many((name, value))):
             parts += read_parts(value, step=name.role is not Role.SUBTASKS)
+        elif value is False and name.role is Role.DONE:
+            fields.append((name, "false"))
         elif value and name.role is not Role.NOISE:
             fields += _fields(name, value, chatty=len(pairs) > _FEW_FIELDS)
     record = read_record(title[1] if title else "", fields)

@@ -44,6 +44,11 @@ class Line:
     guessed: bool = False
     """Nothing in its marks or its indent says what it is."""
 
+    @property
+    def is_loose(self) -> bool:
+        """A heading as people type one in a chat, with no level."""
+        return self.level == LOWEST
+
 
 _DIRECTION = "\u200e\u200f\u061c\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069"
 _LEADING = re.compile(rf"[\s{_DIRECTION}]*+")

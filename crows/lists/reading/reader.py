@@ -7,7 +7,7 @@ from itertools import islice
 from crows.errors import CrowsError
 from crows.lists.reading import bounds, wording
 from crows.lists.reading.cells import find_table, has_table, read_table
-from crows.lists.reading.doubt import is_plain
+from crows.lists.reading.doubt import is_plain, is_prose, most_ask
 from crows.lists.reading.entries import Entry, Reading, Unsure, combine, part_of
 from crows.lists.reading.exports import read_documents
 from crows.lists.reading.flattened import unflatten
@@ -107,16 +107,25 @@ def _from_lines(text: str, limits: Limits) -> Reading:
             context += [line.raw.strip() for line in (task.line, *rest)]
         else:
             items.append(_entry(task.line, [line for _, line in task.body]))
-    return Reading(tuple(items), skipped, outline.title, tuple(context), is_plain(outline, tasks, record))
+    sure = is_plain(outline, tasks, record) and not is_prose(text)
+    return Reading(tuple(items), skipped, outline.title, tuple(context), sure)
 
 
 def is_marked_list(text: str) -> bool:
-    """Whether a chat message is plainly a list: two or more lines with a bullet, a number or a checkbox."""
-    rows = clean(text[:_MESSAGE_CHARS]).split("\n")
+    """Whether a chat message is plainly a list: two or more lines with a bullet, a number or a checkbox.
+
+    Bullets under a request or a question are its details, unless they have boxes or ask for something themselves.
+    """
     try:
-        return sum(line.style is not None for line in scan(rows)) > 1
+        lines = scan(clean(text[:_MESSAGE_CHARS]).split("\n"))
     except CrowsError:  # a table that reading will refuse, with the reason
         return True
+    marked = [line for line in lines if line.style]
+    if len(marked) < 2:
+        return False
+    above = [line.text for line in lines if line.kind is Kind.TEXT and line.row < marked[0].row]
+    asked = any(row.endswith("?") or wording.asks_one_thing(row) for row in above)
+    return not asked or any(line.done is not None for line in marked) or most_ask(marked)
 
 
 def looks_like_a_list(text: str, limits: Limits) -> bool:
@@ -144,11 +153,7 @@ def _is_heading(row: str) -> bool:
 
 def _background(tasks: list[Task]) -> set[str]:
     """The headings whose plain bullets are a record (who came, what was said) and not things to do."""
-    headings = list(dict.fromkeys(task.section.heading for task in tasks))
-    found = set(filter(wording.names_background, headings))
-    actions = next((at for at, heading in enumerate(headings) if wording.names_actions(heading)), None)
-    if found and actions is not None:  # minutes: the topics come first, and the actions sum them up
-        found |= {heading for heading in headings[:actions] if heading and not wording.mentions_list(heading)}
+    found = {task.section.heading for task in tasks if wording.names_background(task.section.heading)}
     # A list that is only headed "Notes" is still a list.
     elsewhere = any(
         task.line.done is False or (task.section.heading not in found and not task.section.done) for task in tasks

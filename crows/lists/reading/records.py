@@ -3,9 +3,9 @@
 import re
 from dataclasses import dataclass, field
 
-from crows.errors import CrowsError
 from crows.lists.reading import values
 from crows.lists.reading.bounds import quote
+from crows.lists.reading.entries import Unsure
 from crows.lists.reading.markers import split_marker
 from crows.lists.reading.names import Name, Role, can_be_title, names_tasks
 
@@ -14,6 +14,7 @@ Field = tuple[Name, str]
 _STATES = frozenset((Role.STATE, Role.DONE, Role.PERCENT, Role.SECTION, Role.BLANK))
 _UNSAID = frozenset((Role.NOISE, Role.LEVEL))
 _PLAIN_KINDS = frozenset(("task", "text", "checklist", "item", "issue", "todo"))
+_FLAGS = ("done", "complete", "completed")
 _PROGRESS = (Role.STATE, Role.DONE, Role.PERCENT)
 _ANY_RECORD = re.compile("archived|deleted|removed|trash|^(?:dat(?:e|um)|fecha|дата|when|owner|who)$")
 _FIGURE = re.compile(r"\W{0,2}\d[\d., ]*+\W?")
@@ -44,9 +45,13 @@ def read_record(title: str, fields: list[Field]) -> Record:
     first, *more = title.split("\n", 1)
     marker = split_marker(first.strip())
     record = Record(marker.text, more, marker.done)
+    # An app may keep the time at which a task was completed after it is opened again.
+    reopened = any(name.key in _FLAGS and value.lower() == "false" for name, value in fields)
     for name, value in fields:
         role = name.role
-        if role in _UNSAID:
+        if role in _UNSAID or (
+            reopened and role is Role.DONE and name.key.startswith(_FLAGS) and values.is_date(value)
+        ):
             continue
         record.odd_state |= role is Role.STATE and not values.is_empty(value) and not values.is_stage(value)
         if role is Role.ID:
@@ -91,7 +96,7 @@ def check_codes(record: Record, fields: list[Field]) -> None:
     """Call where nothing else says what is done: a status of 2 is "done" in one program and "doing" in the next."""
     for name, value in fields:
         if name.role is Role.STATE and value != "0" and values.is_code(value) and not record.done:
-            raise CrowsError(
+            raise Unsure(
                 f"{quote(record.title)} has the {quote(name.label)} {value}, and nothing says whether that means done. "
                 'Write "open" or "done" in its place.'
             )

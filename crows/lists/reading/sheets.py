@@ -41,7 +41,9 @@ def read_sheets(text: str, limits: Limits) -> Reading:
     readings = []
     for name, table in sheets:
         if some and not _holds_tasks(name, table):
-            readings.append(Reading((), context=(f"The sheet {bounds.quote(name)}, which has no task column",)))
+            idle = bool(table.header) and all(read_name(cell).role not in _OF_TASKS for cell in table.header)
+            left = f"The sheet {bounds.quote(name)}, which has no task column"
+            readings.append(Reading((), context=(left,), sure=idle))
             continue
         reading = read_table(table, limits)
         done = len(sheets) > 1 and says_done(Role.SECTION, name)

@@ -41,8 +41,6 @@ def judge_text(line: Line, place: Place) -> Kind:
 
 def _judge_words(line: Line, place: Place) -> Kind:
     text, above, below = line.text, place.above, place.below
-    if wording.is_field(text) and (place.marked or any(wording.is_field(near.text) for near in (above, below) if near)):
-        return Kind.ASIDE
     if wording.is_label(text) and below:
         return Kind.ITEM if below.kind is Kind.NOTE or leads_material(line, below) else Kind.HEADING
     if below and (wording.is_list_name(text) or wording.means_done(text)):

@@ -27,18 +27,19 @@ _POINTS_AT_LIST = _words(r"\b(?:the following|below|as follows|these|this list|h
 _ABOUT_THE_LIST = _words(
     r"\b(?:do|done|finish|complete|take care|need to|have to|remember|forget|following|items|things|these:)"
 )
-_LIST_WORD = rf"to[- ]?do['’]?s?|tasks?|(?:check|wish)?list|backlog|errands|chores|today|tomorrow|week(?:end)?|{_DAYS}"
+_LIST_NOUN = "to[- ]?do['’]?s?|tasks?|(?:check|wish)?list|backlog|errands|chores"
+_LIST_WORD = rf"{_LIST_NOUN}|today|tomorrow|week(?:end)?|{_DAYS}"
 _LIST_NAME = _words(
     rf"(?:(?:my|our|the|this|next|open|things|stuff|shopping|grocery|for|{_LIST_WORD})(?:['’]s)? ){{0,4}}"
     rf"(?:{_LIST_WORD})|in progress|doing|later|someday"
 )
 _MENTIONS_LIST = _words(rf"\b(?:{_LIST_WORD})\b")
+_NAMES_LIST = _words(rf"\b(?:{_LIST_NOUN})\b")
 _ACTIONS = _words(r"actions?(?: items?| points?)?|next steps|follow[- ]?ups?")
 _BACKGROUND = _words(
     r"attendees|attendance|attending|participants|present|absent|apologies|agenda|(?:meeting )?notes|minutes"
     r"|discussion|decisions?(?: made)?|summary|background|context|links|references|resources"
 )
-_RECORD = _words(r"\b(?:minutes|meeting|notes|sync|stand-?up|retro|recap|report|change ?log|readme)\b")
 _DONE = _words(
     r"(?:already |recently )?(?:done|completed?|finished|closed|resolved|shipped|cancell?ed|archived?|won['’]?t do"
     r"|erledigt|fait|terminé|hecho|feito|klaar|готово|已完成|完成|完了)"
@@ -53,7 +54,11 @@ _SIGN_OFF = _words(
     r"|sincerely|danke|merci|gracias)(?: all| everyone| team| again| a lot| so much| in advance)?(?:[,!.](?: \w+)?)?"
     r"|that['’]s (?:all|it)[.!]?|sent from my .*"
 )
-_FIELD = _words(r"(?:from|to|cc|sent|date|subject|attendees|present|apologies|participants|location): \S")
+# These four only ever raise a doubt.
+_RECORD = _words(r"\b(?:minutes|meeting|notes|sync|stand-?up|retro|recap|change ?log)\b")
+_STATEMENT = _words(r"\b(?:is|are|was|were|has|had|will|we)\b|^(?:\w++ )?\w{2,}[^\We]ed\b|^agreed\b")
+_OWED = _words(r"\b(?:will|should|must|needs?|action|to-?do)\b")
+_MAYBE_DONE = re.compile(r"\b(?:DONE|FIXED|COMPLETED?)\b|(?i:(?:^|[(\[:-] ?)(?:done|fixed|completed|implemented)\b)")
 _EDGES = re.compile(r"[\W\d_]*+(.*[^\W\d_])?")
 
 
@@ -81,6 +86,10 @@ def mentions_list(text: str) -> bool:
     return bool(_MENTIONS_LIST.search(text[:200])) or names_actions(text)
 
 
+def names_list(heading: str) -> bool:
+    return bool(_NAMES_LIST.search(heading[:200])) or names_actions(heading)
+
+
 def names_actions(heading: str) -> bool:
     return bool(_ACTIONS.fullmatch(_bare(heading)))
 
@@ -105,9 +114,16 @@ def is_sign_off(text: str) -> bool:
     return len(text) < 60 and bool(_SIGN_OFF.fullmatch(text))
 
 
-def is_field(text: str) -> bool:
-    """A line from the head of a mail or of minutes."""
-    return bool(_FIELD.match(text))
+def is_statement(text: str) -> bool:
+    return bool(_STATEMENT.search(text[:200]))
+
+
+def hints_at_duty(text: str) -> bool:
+    return bool(_OWED.search(text))
+
+
+def hints_at_done(text: str) -> bool:
+    return bool(_MAYBE_DONE.search(text))
 
 
 def is_sentence(text: str) -> bool:
