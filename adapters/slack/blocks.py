@@ -59,7 +59,7 @@ def _blocks(view: View, ping: Person | None, byline: str, formatted: bool) -> li
             body = [
                 *rich(literal(view.title, bold=True) + literal(view.summary and f"\n{view.summary}")),
                 *rich(_rows(view)),
-                *small_print(f"… and {view.hidden} more" if view.hidden else "", byline),
+                *small_print(f"… and {view.hidden} more" if view.hidden else ""),
                 *rich(literal(view.question, bold=True)),
             ]
             elements += controls.menu(view)

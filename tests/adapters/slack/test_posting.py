@@ -173,8 +173,8 @@ async def test_an_uploaded_emoji_is_used_from_the_moment_it_is_there(stage, core
     assert [seen.avatar for seen in stage.transcript()] == [":crow_pica:", ":black_nib:", ":crow_rook:"]
 
 
-@pytest.mark.parametrize("view", [board(row(1)), Note(text="Extended")])
-async def test_whatever_is_edited_names_its_crow(stage, adapter, view):
+@pytest.mark.parametrize("view", [card(title="Mail"), Note(text="Extended")])
+async def test_a_card_or_note_that_is_edited_names_its_crow(stage, adapter, view):
     stage.slack.methods.edits_drop_persona = True
     await adapter.edit((await adapter.send(post(view))).message, post(view))
     assert "Quill" in stage.transcript()[0].text

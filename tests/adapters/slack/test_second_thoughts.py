@@ -7,6 +7,7 @@ import pytest
 from crows.port import Handed, Retracted, Said
 from tests.adapters.slack.posts import watch
 from tests.adapters.slack.test_backfill import restart
+from tests.standins.model import say
 
 
 async def test_a_mention_that_is_edited_in_is_heard_once(stage, core):
@@ -26,6 +27,20 @@ async def test_a_mention_that_is_edited_in_is_heard_once(stage, core):
         thread,
     )
     assert second.key == first.key  # so where the core acted on the first, it takes the second for a repeat
+
+
+async def test_the_flock_answers_an_edited_mention_and_a_missed_first_direct_message_once_each(nest):
+    nest.model.queue("Rook", say("Tuesday."), say("Noon."))
+    message = await nest.say("which day is best?")
+    for text in ("@Rook which day is best?", "which day is best?", "@Rook which day is best, then?"):
+        await nest.stage.edit("ada", message, text)
+        await nest.settle()
+    await nest.kill()
+    await nest.stage.say_directly("bo", "@Rook what time is best?")
+    await nest.start()
+    await nest.restart()
+    answers = [seen for seen in (*nest.transcript, *nest.stage.direct_transcript("bo")) if seen.speaker == "Rook"]
+    assert [seen.text.splitlines()[0] for seen in answers] == ["Tuesday.", "Noon."]
 
 
 async def test_a_first_direct_message_during_a_restart_is_heard_once(stage, core_with):
