@@ -1,6 +1,7 @@
 """Run the errand that Pica or Corvin chose for a person. It is what the person's own command would do."""
 
 import re
+from collections.abc import Iterable
 from zoneinfo import ZoneInfo
 
 from crows.agent.approvals.choice import Choice, put_choice
@@ -8,10 +9,10 @@ from crows.agent.conversation import conversation_in, with_days
 from crows.agent.tools.links import disarm
 from crows.chat.commands.memory import keep_fact
 from crows.chat.commands.status import describe_status
-from crows.chat.listing import split_message
+from crows.chat.listing import is_plainly_a_list, split_message
 from crows.chat.talk.errands import ErrandCall, ErrandKind, words_for
 from crows.chat.talk.hosting import typed_in
-from crows.chat.talk.turn import TalkTurn
+from crows.chat.talk.turn import PASTED, TalkTurn, files_of
 from crows.domain.flock import roster
 from crows.domain.nests.nest import Nest
 from crows.domain.nests.speech import answer
@@ -19,9 +20,10 @@ from crows.domain.nests.zones import zone_of
 from crows.engine.rows import Thread
 from crows.engine.tx import Tx
 from crows.events import moves
-from crows.events.people import Attachment
+from crows.events.people import Attachment, Said
 from crows.events.room import Answered
-from crows.lists.intake import take_list
+from crows.lists.handing import may_hold_tasks
+from crows.lists.intake import take_list, take_sources, take_tasks
 from crows.markdown import fence
 
 
@@ -43,18 +45,36 @@ def run_errand(tx: Tx, turn: TalkTurn, move: moves.Errand) -> None:
 
 def _take_list(tx: Tx, call: ErrandCall, move: moves.TakeList) -> None:
     """Start a list, with the conversation that led to it and that conversation's files as its material."""
-    said, text, conversation = call.said, move.text, conversation_in(tx, call.turn.thread)
+    said, conversation = call.said, conversation_in(tx, call.turn.thread)
     files = [file.attachment for file in conversation.files]
-    if not text:
-        text, material = split_message(words_for(tx, roster.named(tx, call.turn.crow), said), said)
-        listed = {said.attached, *(file.text for file in said.files if file not in material)}
-        files = [file for file in files if not (file.text and file.text in listed)]
     zone = ZoneInfo(zone_of(tx, call.nest.platform, said.person) or "UTC")
     others = [str(one) for one in with_days(conversation.entries, zone, tx.now) if one.line != call.turn.line]
     if thread := "\n\n".join(filter(None, [conversation.summary, *others, call.turn.gap])):
         thread = disarm(thread, typed_in(tx, conversation))  # an address in a list's file is opened unasked
         files.insert(0, Attachment(name="thread.txt", text=thread, about="the chat in which this was asked"))
-    take_list(tx, said, text, files=files)
+    if move.text:
+        take_tasks(tx, said, move.text, files)
+    else:
+        _take_as_list(tx, said, words_for(tx, roster.named(tx, call.turn.crow), said), files)
+
+
+def _take_as_list(tx: Tx, said: Said, words: str, files: list[Attachment]) -> None:
+    """The list is what came with the message, or else its own lines, or else is in the thread that it points to."""
+
+    def without(listed: Iterable[Attachment]) -> list[Attachment]:
+        known = {(file.text, file.digest) for file in listed}
+        return [file for file in files if (file.text, file.digest) not in known]
+
+    own = files_of(said)
+    if is_plainly_a_list(tx, words, said):
+        text, material = split_message(words, said)
+        take_list(tx, said, text, files=without(file for file in own if file not in material))
+    elif sources := [file for file in own if may_hold_tasks(file)]:
+        take_sources(tx, said, words, sources, without(sources))
+    elif "\n" in words.strip() or not files:
+        take_sources(tx, said, "", [Attachment(name=PASTED, text=words, about="the text that was handed over")], files)
+    elif sources := [file for file in files if not file.fault]:
+        take_sources(tx, said, words, sources, without(sources))
 
 
 def _remember(tx: Tx, call: ErrandCall, move: moves.Remember) -> None:

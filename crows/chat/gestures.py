@@ -14,9 +14,7 @@ from crows.domain.nests.speech import answer
 from crows.domain.nests.threads import find_post
 from crows.engine.tx import Tx
 from crows.events.people import Commanded, Gesture, Handed, Pressed, Reacted
-from crows.lists.handing import separate
-from crows.lists.intake import take_list
-from crows.wording import join, shorten
+from crows.lists.intake import take_handed, take_list
 
 
 def is_turned_away(tx: Tx, gesture: Gesture, command: Command | None = None) -> bool:
@@ -59,11 +57,7 @@ def hear_command(tx: Tx, event: Commanded) -> None:
 def hear_list(tx: Tx, event: Handed) -> None:
     if not is_turned_away(tx, event):
         tell_of_unreadable(tx, event, event.files)
-        text, material = separate(event.text, "", event.files, typed_as_list=True)
-        if text.strip() or not material:
-            take_list(tx, event, text, event.confirmed, material)
-        elif readable := [shorten(file.name) for file in material if not file.fault]:
-            tx.reply(f"Say what to do with {join(readable)}, such as: summarise it.")
+        take_handed(tx, event)
 
 
 def hear_press(tx: Tx, event: Pressed) -> None:

@@ -3,25 +3,37 @@
 from collections.abc import Sequence
 
 from crows.chat.grammar import strip_add
+from crows.chat.talk.turn import files_of
 from crows.domain.nests.speech import answer
 from crows.engine.tx import Db, Tx
+from crows.errors import CrowsError
 from crows.events.people import Attachment, Gesture, Said
-from crows.lists.handing import is_plain_handover, separate
-from crows.lists.reading import looks_like_a_list
+from crows.lists.handing import read_if_sure, separate
+from crows.lists.reading import is_marked_list, looks_like_a_list
 from crows.wording import shorten
 
 
 def is_plainly_a_list(db: Db, words: str, said: Said) -> bool:
-    if said.attached or said.files:
-        return bool(strip_add(words)) or is_plain_handover(words, said.attached, said.files)
-    return bool(strip_add(words) or looks_like_a_list(words, db.settings.limits))
+    """Whether structure alone tells the tasks. Any other words beside a file or cells are for a model to understand."""
+    limits = db.settings.limits
+    if strip_add(words) or is_marked_list(words):
+        return True
+    if words.strip() and not looks_like_a_list(words, limits):
+        return False
+    if len(words) > limits.item_chars:  # more than a crow reads in conversation
+        return True
+    text, _ = split_message(words, said)
+    try:
+        reading = read_if_sure(text, limits) if text else None
+    except CrowsError:  # a list that taking it will refuse, with the reason
+        return True
+    return reading is not None and not (words.strip() and reading.context)
 
 
 def split_message(words: str, said: Said) -> tuple[str, list[Attachment]]:
-    """A message's list, and the files that are material for it."""
-    if said.attached or said.files:
-        return separate(strip_add(words) or words, said.attached, said.files, typed_as_list=bool(strip_add(words)))
-    return strip_add(words) or words, []
+    """The list in a message that plainly is one, and the files that are material for it."""
+    added = strip_add(words)
+    return separate(words if added is None else added, files_of(said))
 
 
 def tell_of_unreadable(tx: Tx, gesture: Gesture, files: Sequence[Attachment]) -> None:

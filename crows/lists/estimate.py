@@ -13,6 +13,7 @@ from crows.domain.nests.members import workers
 from crows.domain.spend.ledger import money
 from crows.engine.tx import Db
 from crows.events.people import Attachment
+from crows.lists.picking.events import PART
 from crows.lists.reading import Reading
 from crows.lists.triage import SHOWN_IN_TRIAGE
 from crows.models.profile import Profile, build_profile
@@ -23,6 +24,10 @@ _TOKENS_AN_ITEM = 2500
 """What each item of `work.confirm_above` may take, before its list counts as a large one."""
 _OUTPUT_PRICE = 5
 """The usual price of a token that is written, in tokens that are read."""
+_PAGE = 500
+"""The tokens of the text in a picture."""
+_QUOTED = 0.1
+"""How much is written to pick the tasks out of a text, as a share of that text."""
 
 # In characters, as prompts cut text.
 _LABEL, _SMALL_TITLE, _SAMPLE = 80, 400, 600
@@ -41,11 +46,12 @@ class _Frame:
     tool: int
     review: int
     result: int
+    picking: int
     verdict: int = 30
 
 
-_LARGE = _Frame(triage=1200, drawing=700, work=600, tool=90, review=580, result=250)
-_SMALL = _Frame(triage=850, drawing=1050, work=150, tool=0, review=600, result=120)
+_LARGE = _Frame(triage=1200, drawing=700, work=600, tool=90, review=580, result=250, picking=1100)
+_SMALL = _Frame(triage=850, drawing=1050, work=150, tool=0, review=600, result=120, picking=280)
 
 
 class _Read(NamedTuple):
@@ -70,11 +76,14 @@ class Estimate:
         most = db.settings.work.confirm_above
         return self.items > most or self.tokens > most * _TOKENS_AN_ITEM
 
-    def __str__(self) -> str:
-        cost = "cost unknown" if self.dollars is None else money(self.dollars)
-        reading = f", with {self.readers:,} reading what is attached" if self.readers else ""
+    @property
+    def cost(self) -> str:
         rounded = round(self.tokens, 2 - len(str(self.tokens)))
-        return f"{count(self.items, 'item')} will take roughly {rounded:,} tokens ({cost}){reading}."
+        return f"roughly {rounded:,} tokens ({'cost unknown' if self.dollars is None else money(self.dollars)})"
+
+    def __str__(self) -> str:
+        reading = f", with {self.readers:,} reading what is attached" if self.readers else ""
+        return f"{count(self.items, 'item')} will take {self.cost}{reading}."
 
 
 def estimate_list(db: Db, nest: int, reading: Reading, files: Sequence[Attachment] = ()) -> Estimate:
@@ -109,6 +118,17 @@ def estimate_list(db: Db, nest: int, reading: Reading, files: Sequence[Attachmen
         dollars=None if None in prices else sum(filter(None, prices)),
         readers=sum(read.is_whole for read in material),
     )
+
+
+def estimate_picking(db: Db, texts: Sequence[str], pictures: int) -> Estimate:
+    """Count one reading of each text and picture. A small model is sent its examples again with every sentence."""
+    model = build_profile(db.settings.model.of("worker"))
+    pictures *= model.pictures is not False
+    calls = sum(ceil(len(text) / (_SENTENCE if model.small else PART)) for text in texts) + 2 * pictures
+    source = sum(map(_tokens, texts)) + pictures * _PAGE
+    read = source + calls * _frame(model).picking + pictures * _PICTURE
+    written = source * _QUOTED + pictures * _PAGE
+    return Estimate(items=0, tokens=round(read + written), dollars=_price(db, model, read, written), readers=0)
 
 
 def _tokens(text: str) -> float:

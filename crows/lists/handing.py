@@ -1,65 +1,62 @@
-"""Where words and files come together: which of them is the list, and which files are material for it."""
+"""Where words and files come together: what their structure alone tells of which is the list, and which material."""
 
 import re
 from collections.abc import Sequence
 
+from crows.documents.document import WEB_PAGE, Document
 from crows.events.people import Attachment
-from crows.lists.reading import is_marked_list
+from crows.lists.reading import Entry, Reading, Unsure, read_list
+from crows.lists.reading.bounds import check_items
+from crows.settings import Limits
 
-_NAMES_A_LIST = re.compile(
-    r"(?<!and )(?<!then )(?<!please )(?<!^)\blists?\b|^list\b(?! the| all| every)|"
-    r"\b(to-?\s?dos?|tasks|items|backlog|export)\b",
-    re.IGNORECASE,
-)
-_HANDS_OVER = re.compile(
-    r"(\W|\b(please|pls|here|is|are|see|find|do|work|handle|take|on|through|can|could|you|go|it|these|this|the|my|our|"
-    r"all|file|attached|thanks|for|today|hi|hey)\b)*+",
-    re.IGNORECASE,
-)
-_USES_A_FILE = re.compile(
-    r"\b(summari[sz]e|summary|translate|proofread|review|rewrite|edit|shorten|explain|compare|analy[sz]e|reply to)\b",
-    re.IGNORECASE,
-)
-_POINTS = re.compile(r"\b(attach(ed|ments?)|enclosed|th(e|is) file)\b", re.IGNORECASE)
+_OPEN_BOX = re.compile(r"^[ \t]*+(?:[-*+•] )?(?:\[ \]|☐)", re.MULTILINE)
 
 
-def separate(
-    words: str, pasted: str, files: Sequence[Attachment], *, typed_as_list: bool
-) -> tuple[str, list[Attachment]]:
-    """Split a list from its material. Words that are no list only hand over, unless they say what to do with a file."""
-    tasks = bool(words.strip()) and (typed_as_list or is_marked_list(words))
-    if not tasks and _says_what_to_do(words, files):
-        return "\n\n".join(filter(None, [words, pasted])), list(files)
-
-    def is_material(file: Attachment) -> bool:
-        pointed_at = _is_named(file, words) or _POINTS.search(words) or _USES_A_FILE.search(words)
-        return file.material or bool(file.fault) or (tasks and bool(pointed_at))
-
-    parts = [words if tasks else "", pasted, *(file.as_list or file.text for file in files if not is_material(file))]
-    return "\n\n".join(filter(None, parts)), list(filter(is_material, files))
+def read_if_sure(text: str, limits: Limits) -> Reading | None:
+    """None where the text is not plainly a list. One that plainly is, and cannot be taken, raises `CrowsError`."""
+    try:
+        reading = read_list(text, limits)
+    except Unsure:
+        return None
+    return reading if reading.sure else None
 
 
-def is_plain_handover(words: str, pasted: str, files: Sequence[Attachment]) -> bool:
-    """Whether code can tell the tasks in a message with files. If not, it is for the assistant to understand."""
-    if is_marked_list(words):
-        return True
-    if not pasted and all(file.material or file.fault for file in files):
-        return False
-    return _only_hands_over(words, files) or _says_what_to_do(words, files)
+def read_request(words: str, limits: Limits) -> Reading:
+    """Read words that are known to be the person's own request: the items that they plainly list, or else one task."""
+    return read_if_sure(words, limits) or as_one_task(words, limits)
 
 
-def _says_what_to_do(words: str, files: Sequence[Attachment]) -> bool:
-    asks = _USES_A_FILE.search(words) or _POINTS.search(words) or "?" in words
-    return bool(files and (asks or any(_is_named(file, words) for file in files))) and not _only_hands_over(
-        words, files
-    )
+def as_one_task(words: str, limits: Limits) -> Reading:
+    title, _, notes = words.strip().partition("\n")
+    check_items([entry := Entry(title.strip(), notes.strip("\n"))], limits)
+    return Reading((entry,))
 
 
-def _is_named(file: Attachment, words: str) -> bool:
-    return file.name.casefold() in words.casefold()
+def is_document(file: Attachment | Document) -> bool:
+    """Whether only a model can find tasks in it. A list is sometimes saved as a web page, so that is none."""
+    return file.kind in ("document", "picture") and file.about != WEB_PAGE
 
 
-def _only_hands_over(words: str, files: Sequence[Attachment]) -> bool:
-    for file in files:
-        words = words.casefold().replace(file.name.casefold(), "")
-    return bool(_NAMES_A_LIST.search(words) or _HANDS_OVER.fullmatch(words))
+def may_hold_tasks(file: Attachment) -> bool:
+    """A document is marked as material whatever was meant, since the list reader must not get it."""
+    return not file.fault and (is_document(file) or not file.material)
+
+
+def is_for_reader(file: Attachment) -> bool:
+    return may_hold_tasks(file) and not is_document(file)
+
+
+def as_list(files: Sequence[Attachment]) -> str:
+    """All that the list reader gets of these files."""
+    return "\n\n".join(file.as_list or file.text for file in files if is_for_reader(file))
+
+
+def separate(tasks: str, files: Sequence[Attachment]) -> tuple[str, list[Attachment]]:
+    """Split a list from its material. Beside typed tasks, only a checklist that they do not name is more list."""
+
+    def is_list(file: Attachment) -> bool:
+        named = file.name.casefold() in tasks.casefold()
+        return is_for_reader(file) and (not tasks.strip() or (not named and bool(_OPEN_BOX.search(file.text))))
+
+    text = "\n\n".join(filter(str.strip, [tasks, as_list([*filter(is_list, files)])]))
+    return text, [file for file in files if not is_list(file)]

@@ -1,46 +1,120 @@
-"""Take a list in: read it, store it, put up its board, and ask first if it is large or a repeat."""
+"""Take in what a person hands over. What is plainly a list starts at once, and the rest goes to be picked from."""
 
-import hashlib
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from itertools import filterfalse
 
-from crows.agent.tools.attachments import attach
-from crows.domain.flock import roster
-from crows.domain.items.item import Item, TodoList, enter, items_of
-from crows.domain.nests.nest import ensure_nest, is_stopped
+from crows.domain.items.item import TodoList, enter, items_of
+from crows.domain.nests.nest import TERMINAL, Nest, ensure_nest, is_stopped
 from crows.domain.nests.speech import answer
+from crows.domain.nests.threads import thread_for_answer
 from crows.domain.spend.cap import describe_raising
-from crows.domain.spend.ledger import find_cap_reached, find_own_cap_reached, tokens_left
-from crows.engine.rows import PostRow, Thread
+from crows.domain.spend.ledger import find_cap_reached, find_own_cap_reached
 from crows.engine.tx import Tx
 from crows.errors import CrowsError
-from crows.events.people import Attachment, Gesture, Person, Said
-from crows.events.work import ListAccepted
-from crows.lists.estimate import estimate_list
-from crows.lists.reading import Reading, read_list
+from crows.events.people import Attachment, Commanded, Gesture, Handed, Person, Said
+from crows.lists import handing
+from crows.lists.picking import progress
+from crows.lists.picking.events import Picking
+from crows.lists.reading import Reading, is_marked_list, looks_like_a_list, read_list
+from crows.lists.starting import fill_list, open_list, set_going
 from crows.wording import count, join, shorten
 
 
 def take_list(tx: Tx, gesture: Gesture, text: str, confirmed: bool = False, files: Sequence[Attachment] = ()) -> None:
+    """Take text that was given as a list, with files that are its material."""
+    limits = tx.settings.limits
+    with _refusing(tx, gesture):
+        reading = handing.read_if_sure(text, limits)
+        if reading and not (reading.context and looks_like_a_list(text, limits) and not is_marked_list(text)):
+            _start(tx, gesture, reading, confirmed, files)
+        elif isinstance(gesture, Commanded) and "\n" not in text.strip():
+            _start(tx, gesture, handing.as_one_task(text, limits), confirmed, files)
+        else:  # it is prose, or words above pasted cells, which may say what to do with them
+            _pick(tx, gesture, Picking(words=text, confirmed=confirmed, undecided=True), files)
+
+
+def take_tasks(tx: Tx, gesture: Gesture, tasks: str, files: Sequence[Attachment]) -> None:
+    """Take what a crow has already understood to be the person's tasks."""
+    with _refusing(tx, gesture):
+        read = read_list if is_marked_list(tasks) else handing.read_request
+        _start(tx, gesture, read(tasks, tx.settings.limits), False, files)
+
+
+def take_sources(
+    tx: Tx,
+    gesture: Gesture,
+    words: str,
+    sources: Sequence[Attachment],
+    material: Sequence[Attachment] = (),
+    confirmed: bool = False,
+) -> None:
+    """Take files that are the list, or hold it. The words that came with them stay as its background."""
+    with _refusing(tx, gesture):
+        if reading := read_sources(tx, words, sources):
+            _start(tx, gesture, reading, confirmed, [*material, *filterfalse(handing.is_for_reader, sources)])
+        else:
+            _pick(tx, gesture, Picking(words=words, files=sources, confirmed=confirmed), material)
+
+
+def read_sources(tx: Tx, words: str, sources: Sequence[Attachment]) -> Reading | None:
+    """The list that these files plainly are, leaving any documents aside."""
+    if not any(map(handing.is_for_reader, sources)):
+        return None
+    reading = handing.read_if_sure(handing.as_list(sources), tx.settings.limits)
+    return reading and replace(reading, context=(*filter(None, [words.strip()]), *reading.context))
+
+
+def take_handed(tx: Tx, event: Handed) -> None:
+    has_words = bool(event.text.strip())
+    # `crows give --attach` means material, which a document's own mark cannot tell.
+    is_attached = has_words and event.place.platform == TERMINAL and all(file.material for file in event.files)
+    sources = [] if is_attached else [file for file in event.files if handing.may_hold_tasks(file)]
+    material = [file for file in event.files if file not in sources]
+    if sources and not has_words:
+        take_sources(tx, event, "", sources, material, event.confirmed)
+    elif sources and not is_marked_list(event.text):
+        _pick(tx, event, Picking(words=event.text, files=sources, confirmed=event.confirmed, undecided=True), material)
+    elif has_words or not material:
+        text, material = handing.separate(event.text, event.files)
+        take_list(tx, event, text, event.confirmed, material)
+    elif readable := _name(material):
+        tx.reply(f"Say what to do with {readable}, such as: summarise it.")
+
+
+@contextmanager
+def _refusing(tx: Tx, gesture: Gesture) -> Iterator[None]:
     try:
-        reading = read_list(text, tx.settings.limits)
+        yield
     except CrowsError as error:
         answer(tx, gesture, str(error))
-        return
+
+
+def _start(tx: Tx, gesture: Gesture, reading: Reading, confirmed: bool, files: Sequence[Attachment]) -> None:
     nest = ensure_nest(tx, gesture.place, gesture.person)
     todo = start_list(tx, nest.id, gesture.person, reading, confirmed, files, getattr(gesture, "mentions", ()))
-    doubtful = any(re.match(r"[-*•+] |\d+[.)] ", line) for line in reading.context)
+    doubtful = any(re.match(r"[-*•+] |\d+[.)] ", line) for line in reading.context) or any(
+        handing.is_for_reader(file) and is_marked_list(file.text) for file in files
+    )
     if not isinstance(gesture, Said) or is_stopped(tx, nest.id) or doubtful:  # or under a message, the board will do
-        stopped = ' This nest is stopped, so it waits for "resume".' if is_stopped(tx, nest.id) else ""
-        if cap := find_own_cap_reached(tx, tx.now, nest.id):
-            stopped += f" {cap} It waits for tomorrow, or until {describe_raising(nest)}."
-        elif cap := find_cap_reached(tx, tx.now):
-            stopped += f" {cap} It waits for an extension or for tomorrow."
         waits = " It waits for your go-ahead on the board." if todo.question else ""
-        readable = [shorten(file.name, 50) for file in files if not file.fault]
-        material = f" For the crows to read: {join(readable)}." if readable else ""
-        size = summarise(len(reading.items), reading.skipped)
-        answer(tx, gesture, f"Got it: {size}.{material}{_describe_background(reading)}{waits}{stopped}")
+        material = f" For the crows to read: {_name(files)}." if _name(files) else ""
+        size, held = summarise(len(reading.items), reading.skipped), _describe_hold(tx, nest)
+        answer(tx, gesture, f"Got it: {size}.{material}{_describe_background(reading)}{waits}{held}")
+
+
+def _pick(tx: Tx, gesture: Gesture, picking: Picking, material: Sequence[Attachment]) -> None:
+    nest = ensure_nest(tx, gesture.place, gesture.person)
+    todo = open_list(tx, nest.id, gesture.person, [*material, *picking.files], getattr(gesture, "mentions", ()))
+    if isinstance(gesture, Said):
+        picking = picking.but(thread=thread_for_answer(tx, nest, gesture).id, message=gesture.message)
+    progress.begin(tx, todo, picking)
+    if (held := _describe_hold(tx, nest)) or not isinstance(gesture, Said):  # a message shows that a crow is at work
+        aim = "" if picking.undecided else " for its open tasks"
+        doing = "Reading it waits for your go-ahead on the board" if todo.board else f"I am reading {picking.name}{aim}"
+        answer(tx, gesture, f"Got it.{held or f' {doing}.'}")
 
 
 def start_list(
@@ -52,32 +126,21 @@ def start_list(
     files: Sequence[Attachment] = (),
     people: Sequence[Person] = (),
 ) -> TodoList:
-    words = sorted(_plain(f"{entry.title} {entry.notes}") for entry in reading.items) + [
-        f.text or f.digest for f in files
-    ]
-    digest = hashlib.blake2b("\n".join(words).encode(), digest_size=16).hexdigest()
-    question = "" if confirmed else _find_question(tx, nest, digest, reading, files)
-    todo = TodoList(
-        nest=nest,
-        requester=requester,
-        title=reading.title,
-        context="\n".join(reading.context),
-        digest=digest,
-        skipped=reading.skipped,
-        at=tx.now,
-        people=tuple(people),
-    )
-    tx.add(todo)
-    for number, entry in enumerate(reading.items, 1):
-        tx.add(Item(list=todo.id, nest=nest, number=number, title=entry.title, notes=entry.notes))
-    attach(tx, files, todo=todo.id)
-    speaker = roster.first(tx, "assistant").name
-    board = tx.post(PostRow(nest=nest, speaker=speaker, list=todo.id, live="board", subject=todo.id, rank=1))
-    thread = tx.add(Thread(nest=nest, root=board.id, list=todo.id, topic=todo.label))
-    tx.update(todo, board=board.id, thread=thread.id, question=question)
-    if not question:
-        accept(tx, todo)
+    fill_list(tx, todo := open_list(tx, nest, requester, files, people), reading, confirmed)
     return todo
+
+
+def _name(files: Sequence[Attachment]) -> str:
+    return join([shorten(file.name, 50) for file in files if not file.fault])
+
+
+def _describe_hold(tx: Tx, nest: Nest) -> str:
+    stopped = ' This nest is stopped, so it waits for "resume".' if is_stopped(tx, nest.id) else ""
+    if cap := find_own_cap_reached(tx, tx.now, nest.id):
+        return f"{stopped} {cap} It waits for tomorrow, or until {describe_raising(nest)}."
+    if cap := find_cap_reached(tx, tx.now):
+        return f"{stopped} {cap} It waits for an extension or for tomorrow."
+    return stopped
 
 
 def _describe_background(reading: Reading) -> str:
@@ -91,38 +154,24 @@ def summarise(open_items: int, skipped: int) -> str:
     return count(open_items, "open item") + (f", {skipped} already done" if skipped else "")
 
 
-def _plain(text: str) -> str:
-    return " ".join(text.casefold().split())
-
-
-def _find_question(tx: Tx, nest: int, digest: str, reading: Reading, files: Sequence[Attachment]) -> str:
-    work = tx.settings.work
-    clause = "where nest = ? and digest = ? and state = 'accepted' and at > ? order by id desc"
-    points = []
-    if earlier := tx.first(TodoList, clause, nest, digest, tx.now - work.repeat_hours * 3600):
-        minutes = int(tx.now - earlier.at) // 60
-        ago = (
-            f"{count(minutes // 60, 'hour') if minutes >= 60 else count(minutes, 'minute')} ago"
-            if minutes
-            else "just now"
-        )
-        points.append(f"This is the same list as L{earlier.id}, handed over {ago}.")
-    if (estimate := estimate_list(tx, nest, reading, files)).is_large(tx):
-        points.append(str(estimate))
-        if estimate.tokens > (left := tokens_left(tx, tx.now, nest)):
-            points.append(f"Today's cap leaves {count(left, 'token')}, so it may be parked on the way.")
-    return " ".join([*points, "Go ahead?"]) if points else ""
-
-
 def accept(tx: Tx, todo: TodoList) -> None:
-    tx.update(todo, state="accepted")
-    tx.record(ListAccepted(list=todo.id))
-    if todo.question:
-        tx.redraw(todo.board)
+    """Follow a person's go-ahead. Before the tasks are picked, that is a go-ahead to read, and not yet to work."""
+    if progress.is_picking(tx, todo):
+        progress.go_ahead(tx, todo)
+    else:
+        set_going(tx, todo)
 
 
 def decline(tx: Tx, todo: TodoList, person: Person) -> None:
-    tx.update(todo, state="declined")
-    tx.withdraw(todo.board)
+    close(tx, todo)
     for item in items_of(tx, todo.id):
-        enter(tx, item, "cancelled", reason=f"Dropped by {person.name}.")
+        if item.state != "cancelled":
+            enter(tx, item, "cancelled", reason=f"Dropped by {person.name}.")
+
+
+def close(tx: Tx, todo: TodoList) -> None:
+    """End a list that has not begun."""
+    tx.update(todo, state="declined")
+    tx.drop_jobs("list = ?", todo.id)
+    tx.withdraw(todo.board)
+    tx.redraw(todo.board)

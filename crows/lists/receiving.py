@@ -3,11 +3,12 @@
 import asyncio
 from collections.abc import Collection
 
-from crows.documents.document import WEB_PAGE, Unreadable
+from crows.documents.document import Unreadable
 from crows.documents.reading import bounds_of, read_content
 from crows.engine.store import FileStore
 from crows.events.files import StoredPicture
 from crows.events.people import Attachment
+from crows.lists.handing import is_document
 from crows.redaction import redact_own
 from crows.settings import Limits
 
@@ -27,8 +28,7 @@ async def receive_file(store: FileStore, name: str, data: bytes, limits: Limits)
         return Attachment(name=name, text="", material=True, digest=digest, fault=str(error))
     except OSError as error:
         return Attachment(name=name, text="", material=True, fault=f"crows could not keep it: {error.strerror}.")
-    # A list is sometimes saved as a web page.
-    material = document.kind in ("document", "picture") and document.about != WEB_PAGE
+    material = is_document(document)
     return Attachment(
         name=name,
         text=document.text,
