@@ -1,4 +1,4 @@
-"""Answering a card: `approve`, `reject`, `choose`, and `retry A7` to have one asked again."""
+"""Answering a card: `approve`, `reject`, `choose`, and `retry A7` or `renew` to have cards asked again."""
 
 import re
 from functools import partial
@@ -8,7 +8,19 @@ from crows.agent.approvals.card import is_newest
 from crows.agent.approvals.choice import Choice, choose
 from crows.chat.command import Call, Command, CommandError, as_typed, without_courtesy
 from crows.chat.grammar import NUMBER
+from crows.chat.targets import find_list
+from crows.domain.items.item import Item
 from crows.domain.nests.nest import RESUME_FIRST, is_stopped
+from crows.murders.waking import retry
+from crows.wording import count
+
+_LAST_EXPIRED = """
+    verdict = 'expired' and id in (select max(id) from approvals where nest = ?1 group by item, proposal)"""
+_OF_LIST = """(
+    item in (select id from items where list in (
+        select id from lists where id = ?2 or parent in (select id from items where list = ?2)))
+    or proposal in (select id from proposals where thread in (select id from threads where list = ?2)))"""
+_OF_PERSON = "json_extract(requester, '$.id') = ?2"
 
 
 def _answer_card(call: Call, yes: bool) -> None:
@@ -39,6 +51,26 @@ def _ask_again(call: Call) -> str:
     return f"Asked again, as {ask_again(tx, approval).code}."
 
 
+def _renew(call: Call) -> str:
+    """Put up anew each card that expired, of one list or else of this person. None of them is approved by it."""
+    tx, nest = call.tx, call.nest
+    if is_stopped(tx, nest.id):
+        raise CommandError(RESUME_FIRST)
+    whose, key = (_OF_LIST, find_list(tx, nest, int(call.rest[1:])).id) if call.rest else (_OF_PERSON, call.person.id)
+    renewed = 0
+    for approval in tx.all(Approval, f"where {_LAST_EXPIRED} and {whose} order by id", nest.id, key):
+        if item := tx.first(Item, "where id = ? and block = 'approval'", approval.item):
+            retry(tx, item, call.person)
+        elif approval.proposal and can_ask_again(tx, approval):
+            ask_again(tx, approval)
+        else:
+            continue
+        renewed += 1
+    if not renewed:
+        return "No expired card is waiting to be asked again."
+    return f"Bringing back {count(renewed, 'card')}. {'Each' if renewed > 1 else 'It'} still needs its own yes."
+
+
 # A guest's answer goes on to `decide`, the one gate for all answers.
 _answer = partial(Command, is_meant=lambda to: to.to_flock or to.in_nest, for_guests=True)
 _HELP = "`approve A7` or `reject A7 why` answers a card, as do its buttons, ✅ and ❌"
@@ -55,4 +87,5 @@ COMMANDS = [
     _answer("reject", partial(_answer_card, yes=False), rf"A{NUMBER}\b.*", tidy=as_typed),
     Command("choose", _pick, f"D{NUMBER} [AB]"),
     Command("retry", _ask_again, f"A{NUMBER}"),
+    Command("renew", _renew, f"(?:L{NUMBER})?", help="`renew` brings back your cards that expired", place=11),
 ]
