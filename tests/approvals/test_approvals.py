@@ -18,8 +18,7 @@ async def test_a_card_shows_the_whole_action_and_who_may_answer(chat_nest):
     card = await ask_to_mail(chat_nest, by="bo")
 
     for words in (
-        "Quill",
-        "send_mail",
+        "Quill wants to send a mail to landlord@example.com",
         "To: landlord@example.com",
         "The tap",
         "It drips.",
@@ -27,6 +26,7 @@ async def test_a_card_shows_the_whole_action_and_who_may_answer(chat_nest):
         "bo or an owner",
     ):
         assert words in card.text
+    assert "send_mail" not in card.text
     assert card.buttons == ["Approve", "Reject"]
     assert card.pinged == ["bo"]
     assert chat_nest.smtp.mails == []
@@ -314,7 +314,8 @@ async def test_a_sent_mail_does_not_finish_the_rest_of_its_task(nest, who):
 
     await nest.press(nest.card("A1"), "Approve")
 
-    assert (nest.item(1).state, nest.item(1).reason, len(nest.smtp.mails)) == ("drafted", "Pay the rent.", 1)
+    reason = "Nothing was paid or bought. Pay the rent."
+    assert (nest.item(1).state, nest.item(1).reason, len(nest.smtp.mails)) == ("drafted", reason, 1)
 
 
 async def test_an_earlier_mail_does_not_vouch_for_a_later_one(nest):

@@ -205,9 +205,11 @@ def ask_again(tx: Tx, approval: Approval) -> Approval:
 
 
 def retire_card(tx: Tx, item: Item) -> None:
-    """Redraw an item's last card, so that it stops offering to ask again once the item moves on."""
+    """Redraw an item's last card or its choice, whose buttons are spent once the item moves on."""
     if item.block == "approval":
         tx.redraw(tx.value("select card from approvals where item = ? order by id desc limit 1", item.id))
+    elif item.block == "question":
+        tx.redraw(tx.value("select post from choices where item = ? and post = ?", item.id, item.post))
 
 
 def start_clock(tx: Tx, event: PostDelivered) -> None:

@@ -1,8 +1,10 @@
 """How an approval looks."""
 
 from crows.agent.approvals.approval import Approval, Proposal, find_plan, who_may_answer
+from crows.agent.approvals.wishes import describe_wish
 from crows.agent.host import host_of, row_of
 from crows.agent.tools.actions import Action
+from crows.domain.items.item import Item
 from crows.engine.tx import Db
 from crows.events.views import MAX_STATUS, Button, Card
 from crows.wording import shorten
@@ -19,7 +21,7 @@ def draw_card(db: Db, number: int) -> Card:
     elif again and approval.verdict != "approved" and is_newest(db, approval):
         buttons = (again,)
     card = Card(
-        title=f"{code} · {title}",
+        title=f"{code} · {title}",  # the code also tells two like cards apart, where a platform finds one by its title
         text=text,
         details=details,
         status=shorten(_status(db, approval), MAX_STATUS),
@@ -38,15 +40,17 @@ def is_newest(db: Db, approval: Approval) -> bool:
 
 def _of_action(db: Db, approval: Approval) -> tuple[str, str, str, Button | None]:
     action = db.get(Action, approval.action)
-    title, text, again = host_of(db, row_of(db, action)).describe(db, action, approval)
-    return title, text, action.shown, again
+    row = row_of(db, action)
+    *_, text, again = host_of(db, row).describe(db, action, approval)
+    who = f"{action.crow} {row.role if isinstance(row, Item) else ''}".strip()
+    return f"{who} wants to {describe_wish(db, action)}", text, action.shown, again
 
 
 def _of_proposal(db: Db, approval: Approval) -> tuple[str, str, str, Button | None]:
     proposal = db.get(Proposal, approval.proposal)
-    text = f"{approval.requester.name} asked for this." + " It takes an owner's yes." * proposal.for_owner
+    text = f"{approval.requester.name} asked for this."
     again = None if proposal.lapsed else Button(label="Ask again", action=f"retry {approval.code}")
-    return f"{proposal.crow} asks to {proposal.title}", text, proposal.details, again
+    return f"{proposal.crow} wants to {proposal.title}", text, proposal.details, again
 
 
 def _status(db: Db, approval: Approval) -> str:
@@ -54,8 +58,8 @@ def _status(db: Db, approval: Approval) -> str:
     match approval.verdict:
         case "pending":
             return (
-                f'Use the buttons, react ✅ or ❌, or say "approve {code}" or "reject {code} your reason". '
-                f"No answer in {minutes:g} minutes is a no. Who can answer: {who_may_answer(db, approval)}."
+                f"For {who_may_answer(db, approval)} · {minutes:g} minutes of silence is a no · "
+                f'Or say "approve {code}", "reject {code} why"'
             )
         case "approved":
             return f"Approved by {approval.by}."

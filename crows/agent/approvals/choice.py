@@ -3,6 +3,7 @@
 from typing import Literal
 
 from crows.domain.flock import roster
+from crows.domain.items.item import Item
 from crows.domain.nests.nest import Nest, may_approve
 from crows.domain.nests.threads import hear_person
 from crows.engine.db import Stored
@@ -44,11 +45,19 @@ def put_choice(tx: Tx, choice: Choice, todo: int | None = None) -> int:
     return post.id
 
 
+def _is_overtaken(db: Db, choice: Choice) -> bool:
+    """Whether its item has moved on without it: answered in words, ticked off or dropped."""
+    waiting = db.first(Item, "where id = ? and post = ? and block = 'question'", choice.item, choice.post)
+    return choice.item is not None and waiting is None
+
+
 def choose(tx: Tx, choice: Choice, person: Person, letter: str) -> None:
     if not may_approve(tx, tx.get(Nest, choice.nest), choice.requester, person):
-        tx.reply(f"D{choice.id} is for {choice.requester.name}, an approver or an owner to decide.")
+        tx.reply(f"That is for {choice.requester.name}, an approver or an owner to decide.")
     elif choice.chosen:
         tx.reply(f"{choice.by} has already chosen {choice.chosen}.")
+    elif _is_overtaken(tx, choice):
+        tx.reply("That no longer needs deciding, so nothing was changed.")
     else:
         tx.update(choice, chosen=letter, by=person.name)
         tx.redraw(choice.post)
@@ -61,7 +70,7 @@ def draw_choice(db: Db, number: int) -> Note:
     choice = db.get(Choice, number)
     offer = choice.offer
     lines = [
-        f"**D{number} · {shorten(offer.question, _PART)}**",
+        f"**{shorten(offer.question, _PART)}**",
         f"**A:** {shorten(offer.recommended, _PART)}",
         f"**B:** {shorten(offer.other, _PART)}",
         f"{choice.crow} recommends A. {shorten(offer.why, _PART)}".strip(),
@@ -70,8 +79,10 @@ def draw_choice(db: Db, number: int) -> Note:
     text = "\n".join(filter(None, lines))
     if choice.chosen:
         return Note(text=text, footer=f"{choice.by} chose {choice.chosen}")
+    if _is_overtaken(db, choice):
+        return Note(text=text, footer="This no longer needs deciding")
     a, b = (
         Button(label="A", action=f"choose D{number} A", style="primary"),
         Button(label="B", action=f"choose D{number} B"),
     )
-    return Note(text=text, buttons=(a, b))
+    return Note(text=text, footer=f'Or say "choose D{number} A"', buttons=(a, b))

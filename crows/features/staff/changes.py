@@ -115,6 +115,18 @@ def _change(db: Db, crow: Harness, move: ChangeFlock) -> dict[str, Any]:
     return changes
 
 
+_WISHES = {
+    "hatch": "add a new crow, {}",
+    "reshape": "change how {} works",
+    "pause": "pause {}",
+    "wake": "bring {} back to work",
+    "retire": "retire {}",
+    "promote": "trust {} with more",
+    "demote": "trust {} with less",
+    "undo": "undo the last change to {}",
+}
+
+
 def propose_change(tx: Tx, call: ErrandCall, move: ChangeFlock) -> None:
     thread = tx.get(Thread, call.turn.thread)
     try:
@@ -127,7 +139,7 @@ def propose_change(tx: Tx, call: ErrandCall, move: ChangeFlock) -> None:
         nest=thread.nest,
         thread=thread.id,
         crow=roster.first(tx, "triager").name,
-        title=f"{plan.what} {plan.name}" if plan.changes else f"undo the last change to {plan.name}",
+        title=_WISHES[move.change].format(plan.name),
         details=plan.changes or f"{plan.name}'s file goes back to what it was before: {last}",
         plan=as_plan(tx, plan),
     )

@@ -37,7 +37,7 @@ def propose_room(tx: Tx, call: ErrandCall, move: FormRoom) -> None:
         nest=thread.nest,
         thread=thread.id,
         crow=roster.first(tx, "triager").name,
-        title=f"make the nest #{channel}" if channel else "form a murder (a work group)",
+        title=f"make the channel #{channel}" if channel else "form a work group, in a thread of its own",
         details=f"Task: {move.task}\nCrows: {', '.join(crew)}",
         plan=as_plan(tx, plan),
     )

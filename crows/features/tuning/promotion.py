@@ -24,8 +24,14 @@ def is_outdated(db: Db, run: Run) -> bool:
 def propose(tx: Tx, run: Run, winner: int) -> None:
     variant, searched = variant_of(tx, run, winner), standings(tx, run)
     live, best = compare_held_out(tx, run, winner)
-    details = [diff(run.live, variant.fields), "", "On held-out cases:", f"  live: {live}", f"  new:  {best}"]
-    details += ["On the search's cases:", f"  live: {searched[0]}", f"  new:  {searched[winner]}"]
+    details = [
+        diff(run.live, variant.fields),
+        "",
+        "On cases that the tuning never saw:",
+        f"  now: {live}",
+        f"  new: {best}",
+    ]
+    details += ["On the cases that it learned from:", f"  now: {searched[0]}", f"  new: {searched[winner]}"]
     was = fingerprint(run.live, variant.fields)
     plan = SaveCrow(name=run.crow, what="tune", changes=variant.changes, basis=run.basis, was=was)
     proposal = Proposal(

@@ -1,5 +1,6 @@
 """What the vault adds to crows, and its command."""
 
+from crows.agent.approvals.wishes import Wish
 from crows.agent.tool_loop import Guard
 from crows.agent.tools.access import granted
 from crows.agent.tools.toolbox import Startup, Toolset
@@ -8,7 +9,7 @@ from crows.engine.feature import Feature, JobKind
 from crows.events.work import NestStopped
 from crows.features.vault import events, jobs, paying, statement
 from crows.features.vault.key import read_key, spellings
-from crows.features.vault.ledger import PAY
+from crows.features.vault.ledger import PAY, sol
 from crows.features.vault.setup import check_payees
 from crows.features.vault.statement import ReadBalance
 from crows.features.vault.tool import Pay
@@ -52,4 +53,5 @@ VAULT = Feature(
     deadlines={"payment": paying.check_again},
     commands=[Command("vault", _show_vault, extra=True, menu=_MENU, is_meant=lambda to: to.to_flock)],
     tools=[Toolset("The vault", [PAY], _set_up_tool), Guard(PAY, paying.guard)],
+    hooks=[Wish(PAY, "pay", lambda transfer: f"{sol(transfer['lamports'])} to {transfer['payee']}")],
 )

@@ -32,7 +32,7 @@ from crows.features.workshop import (
 )
 from crows.features.workshop.build import find_builder
 from crows.features.workshop.context import BuildContext, copy_of
-from crows.features.workshop.hosts import BuildHost, TaskHost
+from crows.features.workshop.hosts import WISHES, BuildHost, TaskHost
 from crows.lists.triage import Specialty
 from crows.wording import join
 
@@ -127,6 +127,7 @@ WORKSHOP = Feature(
     proposals=[ProposalKind(shipping.Ship, shipping.follow_card)],
     erasable={build.Build: BY_ITEM, build.Task: BY_ITEM},
     hooks=[
+        *WISHES,
         Specialty(
             build.WORKSHOP, "build", _offer_to_triage, lambda task: bool(_CHANGES.search(task) and _CODE.search(task))
         ),

@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from crows.agent.approvals.approval import Approval
+from crows.agent.approvals.wishes import Wish
 from crows.agent.context import JobContext
 from crows.agent.host import AskFirst, Gate, Run
 from crows.agent.tools.actions import Action
@@ -26,7 +27,22 @@ from crows.murders.claim import release
 from crows.murders.resting import block
 from crows.wording import join
 
-_WISHES = {"propose_plan": "to build this plan", PERMISSION: "for permission", **dict.fromkeys(RUNS, "to run this")}
+WISHES = (
+    Wish("propose_plan", "build this plan"),
+    Wish(PERMISSION, "give its coding agent a permission"),
+    *(Wish(tool, "run this") for tool in RUNS),
+    Wish(tools.ListCode.name, "list the repository's files"),
+    Wish(tools.SearchCode.name, "search the repository"),
+    *(
+        Wish(kind.name, f"{verb} a file", lambda file: f"called {file['path']}")
+        for verb, kind in (
+            ("read", tools.ReadCode),
+            ("write", tools.WriteCode),
+            ("change", tools.EditCode),
+            ("delete", tools.DeleteCode),
+        )
+    ),
+)
 _FACTS = ToolFacts(effect="files", group="", needs_grant=False)
 
 
@@ -41,7 +57,7 @@ class _WorkshopHost(ItemHost):
         tx.record(CraftDue(item=self.row.id))
 
     def tools(self, db: Db, crow: str) -> Mapping[str, ToolFacts]:
-        return dict.fromkeys([*_WISHES, *(kind.name for kind in self.kinds)], _FACTS)
+        return dict.fromkeys(["propose_plan", PERMISSION, *RUNS, *(kind.name for kind in self.kinds)], _FACTS)
 
     def toolbox(self, ctx: JobContext) -> Toolbox:
         return {kind.name: kind(BuildContext(**vars(ctx))) for kind in (*self.kinds, tools.Check)}
@@ -57,9 +73,6 @@ class _WorkshopHost(ItemHost):
 
     def runs_once(self, action: Action) -> bool:
         return action.state == "approved" and action.tool in RUNS  # an edit can be made again
-
-    def wish(self, tool: str) -> str:
-        return _WISHES.get(tool) or super().wish(tool)
 
     def resume(self, tx: Tx, action: Action) -> None:
         self.take_check(tx, self.row, action) if action.tool == "check" else super().resume(tx, action)

@@ -52,7 +52,7 @@ def offer(call: Call, how: Literal["merge", "push"]) -> str | None:
             f"\nWith it go {count(build.unpushed, 'commit')} of {repo.branch} that {repo.remote} is not known to have."
         )
     proposal = Proposal.model_validate(
-        fields | {"title": f"{how} {build.code}", "details": details, "plan": as_plan(tx, plan)}
+        fields | {"title": f"{how} {build.code} {plan.where}", "details": details, "plan": as_plan(tx, plan)}
     )
     ask_proposal(tx, tx.add(proposal), todo.requester)
     return None

@@ -3,6 +3,7 @@
 from functools import partial
 
 from crows.agent.approvals.approval import ProposalKind
+from crows.agent.approvals.wishes import Wish
 from crows.agent.roost.memory import MemoryKind
 from crows.agent.tool_loop import Guard
 from crows.agent.tools.toolbox import Toolset
@@ -59,5 +60,8 @@ X = Feature(
     tools=[Toolset("X", (), set_up_tool), Guard(POST_TO_X, posting.guard)],
     proposals=[ProposalKind(answering.Consider, answering.follow_verdict, answering.add_post_to_card)],
     erasable={OwnPost: f"coalesce(list, {NEVER})", Heard: NEVER},
-    hooks=[MemoryKind("public", "Lessons from X", stays="came of a stranger's post on X")],
+    hooks=[
+        MemoryKind("public", "Lessons from X", stays="came of a stranger's post on X"),
+        Wish(POST_TO_X, "publish a post on X"),
+    ],
 )
