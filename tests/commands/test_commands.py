@@ -73,7 +73,8 @@ async def test_a_mistyped_command_is_not_worked_as_a_list(nest):
 @pytest.mark.parametrize(
     ("command", "words"),
     [
-        ("help", "approve A7"),
+        ("help", "help all"),
+        ("help all", "approve A7"),
         ("flock", "Sable"),
         ("status", "No lists"),
         ("nest", "Who can approve"),

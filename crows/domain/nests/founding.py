@@ -4,7 +4,6 @@ from collections.abc import Mapping
 from typing import ClassVar, cast
 
 from crows.domain.flock import roster
-from crows.domain.nests.members import members, workers
 from crows.domain.nests.nest import Nest, ensure_nest, find_nest
 from crows.domain.nests.speech import announce
 from crows.engine.rows import Brief, Job, Lane
@@ -13,37 +12,42 @@ from crows.engine.tx import Db, Tx
 from crows.events.loop import JobFailed
 from crows.events.people import Commanded, Handed, Invited, Person, Place
 from crows.events.text import Text
+from crows.events.views import Button, Part, Reply
 from crows.events.work import ChannelMade
 from crows.port import Adapter, Platform, TryLater, Undeliverable
-from crows.wording import join
 
-ON_READING = (
+_READS = (
     "When you call on one of us, it reads that thread, and this channel if you ask about it, and that goes to the "
-    "model's provider. An owner can say `nest reading off`."
+    "model's provider."
 )
+ON_READING = f"{_READS} An owner can say `nest reading off`."
+_HOW = Button(label="How it works", action="help")
+
+
+def command_for_a_list(nest: Nest) -> str:
+    """What hands over a list here. A Discord command that has subcommands cannot be used bare."""
+    return "/crows add" if nest.platform == "discord" else "/crows"
 
 
 def _welcome(db: Db, nest: Nest) -> str:
     host = roster.first(db, "assistant").name
-    others = [crow.name for crow in members(db, nest.id) if crow.name != host]
     return (
-        f"Hello! I'm {host}, and this channel is now a nest: a home for me and {join(others)}. "
-        "Hand us a to-do list with `/crows` (`/crows add` on Discord), and we bring back checked work. "
-        f"Ask one of us with `@{workers(db, nest.id)[0].name} …`, or try `/crows help`. "
-        f"We ask before we send anything, and anyone can say `stop`. {ON_READING}"
+        f"Hello! I'm {host}, and this channel is now a nest: a home for a flock of AI teammates.\n"
+        f"Hand us a to-do list with `{command_for_a_list(nest)}`. We bring back checked work, and ask before we send "
+        f"anything.\n{_READS}"
     )
 
 
 def welcome_channel(tx: Tx, event: Invited) -> None:
     if find_nest(tx, event.place) is None and not event.person.guest:
         nest = ensure_nest(tx, event.place, event.person)
-        announce(tx, nest.id, _welcome(tx, nest))
+        announce(tx, nest.id, _welcome(tx, nest), [_HOW])
 
 
 def welcome_person(tx: Tx, event: Commanded | Handed) -> None:
     """Make the nest at a first use, and welcome the person privately, since the channel is about to see a board."""
     if find_nest(tx, event.place) is None and not event.place.direct and not event.person.guest:
-        tx.reply(_welcome(tx, ensure_nest(tx, event.place, event.person)))
+        tx.reply(Reply([Part(text=_welcome(tx, ensure_nest(tx, event.place, event.person)), buttons=(_HOW,))]))
 
 
 class NewChannel(Brief, kind="NewChannel"):
@@ -74,7 +78,7 @@ def move_in(tx: Tx, event: ChannelMade) -> None:
     nest = ensure_nest(tx, event.place, brief.person)
     if brief.crew:
         tx.update(nest, absent=[crow.name for crow in roster.with_role(tx, "worker") if crow.name not in brief.crew])
-    announce(tx, nest.id, _welcome(tx, nest) + (f"\n\nThis nest is for: {brief.task}" if brief.task else ""))
+    announce(tx, nest.id, _welcome(tx, nest) + (f"\n\nThis nest is for: {brief.task}" if brief.task else ""), [_HOW])
     announce(tx, job.nest, f"The new nest #{event.place.name} is ready, {brief.person.name}.", thread=brief.thread)
 
 
