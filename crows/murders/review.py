@@ -8,6 +8,7 @@ from crows.domain.flock import roster
 from crows.domain.items.item import Item, TodoList, enter
 from crows.domain.items.posts import heading, post_about
 from crows.domain.items.trail import add_step
+from crows.domain.nests.speech import catchphrase
 from crows.engine.rows import Job
 from crows.engine.tx import Tx
 from crows.events.moves import OfferChoice
@@ -72,7 +73,7 @@ def send_back(tx: Tx, item: Item, reviewer: str, feedback: str) -> None:
     elif item.failed_reviews >= (roster.named(tx, item.owner).limits.reviews or tx.settings.work.reviews):
         block(tx, item, "review", f"It did not pass review: {feedback}", crow=reviewer, draft=item.result)
     else:
-        opening = roster.named(tx, reviewer, "reviewer").catchphrase(item.id)
+        opening = catchphrase(tx, roster.named(tx, reviewer, "reviewer"), item.thread, item.id)
         text = f"{heading(item)} → {item.holder}\n" + f"{opening} {feedback}".strip()
         post_about(tx, item, reviewer, text, footer="Needs changes")
         proceed(tx, item)

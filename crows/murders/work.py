@@ -9,6 +9,7 @@ from crows.domain.items.item import Item
 from crows.domain.items.posts import heading, post_about
 from crows.domain.items.trail import add_step, add_summary
 from crows.domain.nests import members
+from crows.domain.nests.speech import catchphrase
 from crows.engine.rows import Job
 from crows.engine.tx import Tx
 from crows.events.checks import Measure, Measured
@@ -82,8 +83,8 @@ def hand_off(tx: Tx, item: Item, move: HandOff) -> None:
     else:
         add_step(tx, item, "request", item.owner, move.request)
         post_about(tx, item, item.owner, f"{heading(item)} → {helper.name}\n{move.request}")
-        claim = helper.catchphrase(item.id) or "I have it."
-        post_about(tx, item, helper.name, claim, footer=f"Claimed part of #{item.number} for {item.owner}")
+        claim = catchphrase(tx, helper, item.thread, item.id) or "I have it."
+        post_about(tx, item, helper.name, claim, footer=f"Helping {item.owner} with #{item.number}")
         tx.update(item, helper=helper.name)
     proceed(tx, item)
 

@@ -24,7 +24,10 @@ def _budget(call: Call) -> str:
     lines = [
         f"- {shorten(t.topic, 50)}: {describe_left(tx, t.id)} (`extend T{t.id}`)" for t in ([here] if here else recent)
     ]
-    rule = f"A thread has {tx.settings.room.exchanges} exchanges among crows, plus one for each of its items."
+    rule = (
+        f"In a thread, crows may speak to each other {count(tx.settings.room.exchanges, 'time')}, and once more for "
+        "each of its items. Then they wait for a person."
+    )
     return "\n".join([rule, *lines, "", describe_spend(tx, call.nest)])
 
 

@@ -7,6 +7,8 @@ from crows.engine.tx import Db, Tx
 from crows.events.views import Button
 from crows.wording import count, shorten
 
+_LOW = 3
+
 
 def exchanges_left(db: Db, thread: Thread) -> int:
     items = db.value("select count(*) from items where list = ? and thread = ?", thread.list, thread.id)
@@ -15,6 +17,12 @@ def exchanges_left(db: Db, thread: Thread) -> int:
 
 def describe_left(db: Db, thread: int) -> str:
     return f"{count(exchanges_left(db, db.get(Thread, thread)), 'exchange')} left"
+
+
+def warn_if_low(db: Db, thread: int) -> str:
+    """Small print for a post among crows. Until the budget runs low, nobody has anything to decide about it."""
+    is_low = exchanges_left(db, db.get(Thread, thread)) <= _LOW
+    return f"{describe_left(db, thread)} before the crows wait for a person" if is_low else ""
 
 
 def spend_exchange(tx: Tx, number: int, *, banter: bool = False) -> bool:

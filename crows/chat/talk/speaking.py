@@ -8,7 +8,8 @@ from crows.agent.roost.memory import describe_recalled
 from crows.agent.tools.actions import tool_record
 from crows.agent.tools.links import cite_record
 from crows.chat.talk.address import names_called
-from crows.chat.talk.budget import describe_left
+from crows.chat.talk.banter import BANTER_RANK, is_unwelcome
+from crows.chat.talk.budget import warn_if_low
 from crows.chat.talk.debts import Debt, close_debt, may_be_settled, open_debt, owed, set_back
 from crows.chat.talk.hosting import make_calls, record_in_thread
 from crows.chat.talk.turn import AMONG_CROWS, HoldsFloor, TalkTurn, give_turn
@@ -28,7 +29,6 @@ from crows.events.views import Note
 from crows.wording import shorten
 
 ASKS_FOR_A_JOB = "Nobody has told me my job yet. What should it be?"
-_BACKLOG = 5
 _SAME_PROMISE = 85
 
 
@@ -57,10 +57,7 @@ def apply_talk(tx: Tx, event: Answered) -> None:
 def _is_surplus(tx: Tx, job: Job, turn: TalkTurn, move: Say | Deliver | GiveBack) -> bool:
     if turn.cue not in AMONG_CROWS:
         return False
-    if (
-        turn.cue == "banter"
-        and tx.value("select count(*) from posts where nest = ? and state = 'waiting'", job.nest) > _BACKLOG
-    ):
+    if turn.cue == "banter" and is_unwelcome(tx, job, finds_fault=isinstance(move, Say) and move.corrects):
         return True
     if not isinstance(move, Say):
         return False
@@ -93,9 +90,9 @@ def _speak(
     kind = _kind(turn, move, earlier, debt)
     line = Line(thread=turn.thread, speaker=turn.crow, text=text, kind=kind, answers=turn.line)
     line.judged = kind in ("ack", "banter") or turn.cue == "introduce"
-    footer = describe_left(tx, turn.thread) if turn.cue in AMONG_CROWS else "Claimed" if turn.cue == "relayed" else ""
+    footer = warn_if_low(tx, turn.thread) if turn.cue in AMONG_CROWS else ""
     footer = " · ".join(filter(None, [footer, small_print]))
-    rank = 2 if turn.cue == "banter" else int(turn.cue in AMONG_CROWS)
+    rank = BANTER_RANK if turn.cue == "banter" else int(turn.cue in AMONG_CROWS)
     record = tool_record(tx, tx.get(Talk, turn.talk)) if turn.talk else []
     note = Note(text=cite_record(text, record, record_in_thread(tx, turn.thread)), footer=footer)
     post = say(tx, job.nest, turn.crow, note, thread=turn.thread, list=job.list, rank=rank, line=line)

@@ -15,4 +15,4 @@ samples:
   What do you make of my slogan?: "Strictly speaking, it is two ideas. The second may even be true."
 catchphrases:
   - Strictly speaking, this one is mine. Looking into it.
-  - I shall want to check that properly. Claimed.
+  - I shall want to check that properly. Leave it with me.
