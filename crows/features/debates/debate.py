@@ -9,10 +9,11 @@ from crows.chat.talk.budget import describe_left, extend_thread, spend_exchange
 from crows.chat.talk.debts import UNSETTLED, Debt, close_debt, open_debt, set_back
 from crows.domain.flock import roster
 from crows.domain.nests.members import members, workers
-from crows.domain.nests.nest import RESUME_FIRST, Nest, is_stopped
+from crows.domain.nests.nest import RESUME_FIRST, TERMINAL, Nest, is_stopped
 from crows.domain.nests.speech import answer, say
-from crows.domain.nests.threads import Line, thread_for_answer
+from crows.domain.nests.threads import Line, find_thread, hear_person, thread_for_answer
 from crows.engine.db import Stored
+from crows.engine.outbox import link_to
 from crows.engine.rows import Brief, Thread, of_kind
 from crows.engine.tx import Db, Tx
 from crows.events.loop import JobFailed
@@ -31,6 +32,11 @@ _MOST_SIDES = 4
 _NO_MODEL = ("cap", "outage")
 _TO_COME = ("waiting", "asked", "held")
 _JUDGE = re.compile(r"([\w-]+) (?:judges|judging|to judge|as (?:the )?judge)|judged by (@?[\w-]+)", re.IGNORECASE)
+_ASKED_INSIDE = """
+    select 1 from debates where thread = ?1 and id < ?2 union all
+    select 1 from lines where thread = ?1 and person = ?3 and message is not ?4
+    and id < (select min(id) from lines where thread = ?1 and kind = 'debate')"""
+AGREED = "Agreed"
 
 
 class Debate(Stored):
@@ -75,7 +81,10 @@ def turns_of(db: Db, debate: Debate) -> list[Speech]:
 def request_debate(tx: Tx, gesture: Gesture, nest: Nest, request: str) -> None:
     room, said = tx.settings.room, re.search(rf"\b(\d{{1,4}}|{'|'.join(_NUMBERS)})[ -]rounds?\b", request.lower())
     rounds = room.rounds if not said else int(said[1]) if said[1].isdecimal() else _NUMBERS.index(said[1]) + 1
+    inside = gesture.place.thread
     thread = thread_for_answer(tx, nest, gesture) if isinstance(gesture, Said) else None
+    if thread is None and inside is not None:
+        thread = find_thread(tx, nest, inside)
     if not 1 <= rounds <= room.most_rounds:
         answer(tx, gesture, f"A debate has 1 to {room.most_rounds} rounds (room.most_rounds).")
     elif is_stopped(tx, nest.id):
@@ -85,14 +94,27 @@ def request_debate(tx: Tx, gesture: Gesture, nest: Nest, request: str) -> None:
     elif thread is not None and tx.first(Debate, "where thread = ? and not over", thread.id):
         answer(tx, gesture, "A debate is still running in this thread. `cancel debate` ends it.")
     else:
-        if thread is None:
-            note = Note(text=f"**A debate,** for {gesture.person.name}: {request}")
-            root = say(tx, nest.id, roster.first(tx, "assistant").name, note, rank=0)
-            thread = tx.add(Thread(nest=nest.id, root=root.id, topic=shorten(f"Debate: {request}")))
+        thread = _seat(tx, gesture, nest, thread, request)
         debate = tx.add(
             Debate(nest=nest.id, thread=thread.id, requester=gesture.person, request=request, rounds=rounds)
         )
         _advance(tx, debate)
+
+
+def _seat(tx: Tx, gesture: Gesture, nest: Nest, thread: Thread | None, request: str) -> Thread:
+    """The thread for a debate: the one in which it was asked for, or a new one. Nobody else saw a slash command."""
+    if isinstance(gesture, Said) and thread is not None:
+        if not tx.first(Line, "where thread = ? and message = ?", thread.id, gesture.message):
+            hear_person(tx, thread.id, gesture.person, request, gesture.message)
+        return thread
+    host, topic = roster.first(tx, "assistant").name, shorten(f"Debate: {request}")
+    note = Note(text=f"**A debate,** for {gesture.person.name}: {request}")
+    if gesture.place.thread is None:
+        return tx.add(Thread(nest=nest.id, root=say(tx, nest.id, host, note, rank=0).id, topic=topic))
+    thread = thread or tx.add(Thread(nest=nest.id, message=gesture.place.thread, topic=topic))
+    hear_person(tx, thread.id, gesture.person, request)
+    say(tx, nest.id, host, note, thread=thread.id, rank=0)
+    return thread
 
 
 def open_debate(tx: Tx, event: DebatePlanned) -> None:
@@ -201,7 +223,25 @@ def _post(tx: Tx, debate: Debate, turn: Speech) -> None:
     note = Note(text=cite(turn.text), footer=f"{label[turn.phase]} · {describe_left(tx, debate.thread)}")
     line = Line(thread=debate.thread, speaker=turn.crow, text=turn.text, kind="debate")
     ping = debate.requester if turn.phase == "report" else None
-    say(tx, debate.nest, turn.crow, note, thread=debate.thread, line=line, ping=ping)
+    post = say(tx, debate.nest, turn.crow, note, thread=debate.thread, line=line, ping=ping)
+    if turn.phase == "report" and _was_asked_outside(tx, debate):
+        say(tx, debate.nest, turn.crow, Note(text=f"{_outcome(tx, debate)}\n{link_to('Read how it ended', post.id)}"))
+
+
+def _was_asked_outside(db: Db, debate: Debate) -> bool:
+    """Whether it was asked for in the channel, and so runs out of sight, in a thread that opened for it."""
+    thread = db.get(Thread, debate.thread)
+    if db.get(Nest, debate.nest).platform == TERMINAL or (thread.message is None and thread.root is None):
+        return False
+    return not db.rows(_ASKED_INSIDE, thread.id, debate.id, debate.requester.id, thread.message)
+
+
+def _outcome(db: Db, debate: Debate) -> str:
+    said = {turn.phase: turn.text.splitlines() for turn in turns_of(db, debate) if turn.state == "posted"}
+    lines = [f"**The debate is over:** {shorten(debate.question, 200)}"]
+    lines += [f"**The judge:** {shorten(verdict, 300)}" for verdict in said.get("scorecard", [])[:1]]
+    lines += [shorten(line[2:], 200) for line in said["report"] if line.startswith(f"- **{AGREED}:**")][:1]
+    return cite("\n".join(lines))
 
 
 def take_turn(tx: Tx, event: Debated) -> None:

@@ -16,7 +16,7 @@ from crows.domain.nests.members import workers
 from crows.engine.runner import JobError
 from crows.events.room import Draft
 from crows.features.debates import small
-from crows.features.debates.debate import Debate, DebateTurn, PlanDebate, Speech, turns_of
+from crows.features.debates.debate import AGREED, Debate, DebateTurn, PlanDebate, Speech, turns_of
 from crows.features.debates.events import Debated, DebatePlanned
 from crows.models.forms import Form, field, one_of, record
 from crows.settings import Role
@@ -87,7 +87,7 @@ def _forms(turn: Speech, speakers: list[str]) -> tuple[list[Form[str]], str | No
         return "\n".join([first_sentences(required(given, "verdict"), 2), *scores])
 
     def read_report(given: dict[str, Any]) -> str:
-        parts = {"Agreed": "agreed", "Moved": "moved", "Still disputed": "disputed"}
+        parts = {AGREED: "agreed", "Moved": "moved", "Still disputed": "disputed"}
         lines = [f"- **{label}:** {optional(given, name) or 'Nothing.'}" for label, name in parts.items()]
         return "\n".join(["**How the debate ended**", *lines])
 
