@@ -93,7 +93,7 @@ async def test_from_a_recorded_history_to_a_promoted_variant_and_back(any_nest):
     assert "7 cases, with 3 held out" in nest.post("Tuning 1").text and nest.model.calls == []
     await nest.press(nest.post("Tuning 1"), "Go ahead")
 
-    card = nest.post("asks to tune Quill")
+    card = nest.post("wants to tune Quill")
     assert f"+- {RULE}" in card.text and "0 of 3 cases right" in card.text and "3 of 3 cases right" in card.text
     assert not file.exists() and len(nest.transcript) == before + 3 and nest.model.calls_by("Sable") == []
     assert not [call for call in nest.model.calls_by("Quill") if "20 words" in call.prompt]
@@ -107,6 +107,9 @@ async def test_from_a_recorded_history_to_a_promoted_variant_and_back(any_nest):
     assert saved == {"name": "Quill", "output": [RULE], "sampling": {"temperature": 0.2}, "limits": {"turns": 40}}
     await nest.give("a notice about the roof")
     assert nest.item(1).result == "A short notice."
+
+    page = write_report(nest.app.db, run_of(nest))
+    assert "ada approved the new version" in page and "(temperature): from 0.7 to 0.2" in page
 
     await nest.command("flock undo Quill")
     await nest.give("a notice about the drains")
@@ -126,7 +129,15 @@ async def test_a_judge_scores_what_code_cannot_and_the_bank_the_notes_and_the_re
     assert len(judged) == 20 and all("Their correction: less stiff" in prompt for prompt in judged)
     page = write_report(nest.app.db, run_of(nest))
     assert "<script" not in page and "&lt;script&gt;" in page and not re.search("https?://", page)
-    assert "<td>context</td><td>10</td>" in page and f"<ins>+- {RULE}</ins>" in page and "It is stiff." in page
+    assert (
+        "<td>Its instructions lacked something</td><td>10</td>" in page
+        and f"<ins>+- {RULE}</ins>" in page
+        and "It is stiff." in page
+    )
+    opening = " ".join(re.sub("<[^>]+>", " ", page.partition("<h1>")[2].partition("<hr>")[0]).split())
+    for words in (f"A new rule for its results: “{RULE}”", "Wholly right 0 of 3 3 of 3", "Not sure yet", "1 time in 8"):
+        assert words in opening
+    assert "an owner says approve A1" in opening and not re.search("harness|reward|variant|rollout", opening)
     await nest.command("memory edit M1 It runs on, mostly in notices.")
     await nest.command("memory")
     assert "mostly in notices. (tuning 1 of Quill" in nest.told()
@@ -136,7 +147,7 @@ async def test_a_judge_scores_what_code_cannot_and_the_bank_the_notes_and_the_re
     assert stored(nest.home, "quince") == stored(nest.home, "twenty words") == []
     assert nest.app.db.rows("select * from memories") == []
     assert "learned from was forgotten" in nest.post("That trial is over").text
-    assert nest.post("asks to tune").buttons == [] and "(forgotten)" in write_report(nest.app.db, run_of(nest))
+    assert nest.post("wants to tune").buttons == [] and "(forgotten)" in write_report(nest.app.db, run_of(nest))
 
 
 async def test_no_promotion_where_the_held_out_cases_do_not_improve(nest):
@@ -147,7 +158,7 @@ async def test_no_promotion_where_the_held_out_cases_do_not_improve(nest):
 
     await tune(nest)
 
-    assert nest.post("only on the cases that it was fitted to") and nest.posts("asks to tune") == []
+    assert nest.post("only on the cases that it was fitted to") and nest.posts("wants to tune") == []
 
 
 @pytest.mark.parametrize("budget", [5000, 16_000, 24_000])
@@ -311,7 +322,7 @@ async def test_from_a_shell_with_cases_from_a_file(crows):
     assert "`retry A1`" in " ".join(run.err.split())
     await crows("tune", "Quill", "--clear")
     assert "has 0 cases" in (await crows("tune", "Quill", "-y")).err
-    assert "V1 beat the live harness" in (crows.home / "page.html").read_text()
+    assert "version 1 did better than Quill as it was" in (crows.home / "page.html").read_text()
 
 
 def test_the_front_is_what_nothing_beats_on_both_and_tokens_break_ties():
@@ -369,7 +380,7 @@ async def test_the_length_in_a_case_files_correction_is_drawn_once_and_then_chec
     await tune(nest)
 
     forms = Counter(name for call in nest.model.calls for name in call.forms)
-    assert (forms["checks"], forms["score"]) == (10, 0) and "3 of 3 cases right" in nest.post("asks to tune").text
+    assert (forms["checks"], forms["score"]) == (10, 0) and "3 of 3 cases right" in nest.post("wants to tune").text
 
 
 @pytest.mark.parametrize(
@@ -390,7 +401,7 @@ async def test_a_variant_can_drop_one_tool_of_a_group(nest, tools, move):
     await nest.app.loop.submit(CasesAdded(crow="Quill", cases=checked))
     await tune(nest)
 
-    await nest.press(nest.post("asks to tune Quill"), "Approve")
+    await nest.press(nest.post("wants to tune Quill"), "Approve")
 
     held = usable(nest.app.db, 1, crow := roster.named(nest.app.db, "Quill"))
     assert move.name not in held and "read_file" in held and ("web_search" in crow.tools) == ("web" in tools)

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from pathlib import Path
-from typing import get_args
 
 from jinja2 import StrictUndefined
 from jinja2.sandbox import SandboxedEnvironment
@@ -13,13 +12,22 @@ from crows.features.tuning.bank import (
     Score,
     Standing,
     Variant,
-    compare_held_out,
     diff,
     front,
     rollouts_of,
     standings,
 )
 from crows.features.tuning.events import Dimension
+from crows.features.tuning.report_findings import advise, find_best
+
+_CAUSES: dict[Dimension, str] = {
+    "context": "Its instructions lacked something",
+    "tools": "It used the wrong tool, or none",
+    "decoding": "It was too random, too flat, or cut off",
+    "orchestration": "It took too many or too few steps",
+    "memory": "It lacked something that it had been told before",
+    "output": "The form, length or tone was wrong",
+}
 
 
 def write_report(db: Db, run: Run) -> str:
@@ -36,9 +44,11 @@ def write_report(db: Db, run: Run) -> str:
         standing=standing,
         tried={one.number: Standing.of(rollouts_of(db, run, one.number, held_out=False)) for one in variants},
         held={one.number: Standing.of(rollouts_of(db, run, one.number, held_out=True)) for one in variants},
-        compared=compare_held_out(db, run, run.winner or 0),
+        finding=find_best(db, run),
+        advice=advise(db, run),
+        causes=_CAUSES,
         front=front(standing),
         diffs={one.number: diff(run.live, one.fields).splitlines() for one in variants},
-        failures={name: failures[name] for name in get_args(Dimension)},
+        failures={name: times for name, times in failures.most_common() if name},
         cases=cases,
     )
