@@ -12,7 +12,7 @@ from crows.chat.commands.status import describe_status
 from crows.chat.listing import is_plainly_a_list, split_message
 from crows.chat.talk.errands import ErrandCall, ErrandKind, words_for
 from crows.chat.talk.hosting import typed_in
-from crows.chat.talk.turn import PASTED, TalkTurn, files_of
+from crows.chat.talk.turn import TalkTurn, files_of
 from crows.domain.flock import roster
 from crows.domain.nests.nest import Nest
 from crows.domain.nests.speech import answer
@@ -22,7 +22,7 @@ from crows.engine.tx import Tx
 from crows.events import moves
 from crows.events.people import Attachment, Said
 from crows.events.room import Answered
-from crows.lists.handing import may_hold_tasks
+from crows.lists.handing import as_file, may_hold_tasks
 from crows.lists.intake import take_list, take_sources, take_tasks
 from crows.markdown import fence
 
@@ -69,12 +69,12 @@ def _take_as_list(tx: Tx, said: Said, words: str, files: list[Attachment]) -> No
     if is_plainly_a_list(tx, words, said):
         text, material = split_message(words, said)
         take_list(tx, said, text, files=without(file for file in own if file not in material))
-    elif sources := [file for file in own if may_hold_tasks(file)]:
+    elif (sources := [file for file in own if may_hold_tasks(file)]) or (
+        "\n" not in words.strip() and (sources := [file for file in files if not file.fault])
+    ):
         take_sources(tx, said, words, sources, without(sources))
-    elif "\n" in words.strip() or not files:
-        take_sources(tx, said, "", [Attachment(name=PASTED, text=words, about="the text that was handed over")], files)
-    elif sources := [file for file in files if not file.fault]:
-        take_sources(tx, said, words, sources, without(sources))
+    else:
+        take_sources(tx, said, "", [as_file(words)], files)
 
 
 def _remember(tx: Tx, call: ErrandCall, move: moves.Remember) -> None:

@@ -32,6 +32,11 @@ def as_one_task(words: str, limits: Limits) -> Reading:
     return Reading((entry,))
 
 
+def as_file(text: str) -> Attachment:
+    """Typed or pasted text from which tasks are picked. It stays as their material."""
+    return Attachment(name="handed-over.txt", text=text, about="the text that the tasks were picked from")
+
+
 def is_document(file: Attachment | Document) -> bool:
     """Whether only a model can find tasks in it. A list is sometimes saved as a web page, so that is none."""
     return file.kind in ("document", "picture") and file.about != WEB_PAGE

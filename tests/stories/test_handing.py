@@ -125,7 +125,7 @@ async def test_tasks_are_picked_from_minutes_and_only_those_that_are_confirmed_a
     nest.model.queue("Pica", AS_LIST)
     nest.model.queue("Corvin", picks(QUOTES, task("Wire the money", "Ines will wire the money"), NEWSLETTER, QUOTES))
 
-    await nest.stage.give_file("ada", "minutes.md", MINUTES.encode(), "@crows only the new ones")
+    await nest.stage.give_file("ada", "minutes.docx", samples.docx(*MINUTES.split("\n\n")), "@crows only the new ones")
     await nest.settle()
 
     assert titles(nest) == ["Get slipway quotes", "Draft the spring newsletter"] and nest.states == ["queued"] * 2
@@ -150,6 +150,17 @@ async def test_dropping_every_task_of_a_preview_ends_it(nest):
     await nest.command("start L1")
 
     assert "dropped before it began" in nest.told() and not nest.posts("Go ahead?") and len(nest.model.calls) == 2
+
+
+async def test_minutes_that_are_pasted_into_a_message_are_picked_from_and_a_repeat_is_pointed_out(nest):
+    for title in ("Draft the newsletter", "Write the newsletter"):
+        nest.model.queue("Pica", AS_LIST)
+        nest.model.queue("Corvin", picks(NEWSLETTER | {"task": title}), form="picks")
+        await nest.say(f"@crows {MINUTES}")
+        asked = preview(nest)
+        await nest.press(asked, "Go ahead")
+
+    assert "the same list as L1" in asked.text and nest.states == ["done"]
 
 
 async def test_a_source_with_no_tasks_is_answered_and_gets_no_board(nest):

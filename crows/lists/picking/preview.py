@@ -9,7 +9,6 @@ from crows.domain.nests.speech import announce, say
 from crows.engine.rows import Job
 from crows.engine.tx import Tx
 from crows.errors import CrowsError
-from crows.events.people import Attachment
 from crows.events.views import Note
 from crows.events.work import ItemChanged
 from crows.lists import handing
@@ -38,7 +37,7 @@ def follow_meaning(tx: Tx, event: HandoverUnderstood) -> None:
         fill_list(tx, todo, reading, picking.confirmed)
         return
     if not picking.files:
-        pasted = Attachment(name="pasted.txt", text=picking.words, about="the text that was handed over")
+        pasted = handing.as_file(picking.words)
         attach(tx, [pasted], todo=todo.id)
         picking = picking.but(words="", files=(pasted,))
     progress.begin(tx, todo, picking.but(undecided=False))

@@ -99,6 +99,7 @@ def go_on_in_terminal(tx: Tx, event: Started) -> None:
     """There a new process is the person coming back, and the button that would try again has gone with its screen."""
     for todo in lists_being_picked(tx):
         if tx.value("select platform from nests where id = ?", todo.nest) == TERMINAL:
+            tx.redraw(todo.board)
             _take_up(tx, todo)
 
 

@@ -34,8 +34,8 @@ _PICKS = {
             {
                 "quote": field("string", "the words that set this task, copied exactly, as one unbroken passage"),
                 "task": field("string", "what is to be done, as an instruction that can be understood by itself"),
-                "owner": field("string", 'who is to do it, as the source names them, or ""'),
-                "due": field("string", 'by when, in the source\'s words, or ""'),
+                "owner": field("string", 'who is to do it: their name where the source tells it, or ""'),
+                "due": field("string", 'by when, as worded, or "". After "Friday" or the like, say as of what date'),
                 "same_as": field("integer", "the number of the task found earlier that this repeats, or 0"),
             }
         ),
