@@ -35,6 +35,7 @@ GUESSED = {
     "a question with options": "Which suits us better?\n- the hall\n- the park",
     "an instruction with requirements": "Write a post about the fete\n- under 200 words\n- friendly",
     "an unknown done mark": "- cakes\n- [v] books\n- FIXED the urn",
+    "a box at the end": "- cakes\n- books [x]",
     "a heading that may mean done": "# TODO\n- cakes\n## Completed in May\n- books",
     "yaml": "tasks:\n  - title: milk\n    done: true\n  - title: tea\n    done: false",
     "a log": "2027-01-02 10:00 started\n2027-01-02 10:01 stopped",

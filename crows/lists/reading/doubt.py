@@ -19,7 +19,7 @@ _LABELLED = re.compile(r".{1,30}(?::\W{0,2} |：)")
 _KEY = re.compile(r"[a-z_]++: ")
 _TODO_TXT = re.compile(r"^\([A-Z]\) |(?<!\S)(?:\+|due:)\w")
 _DATED = re.compile(r"(?:19|20)\d\d|\d[/.]\d")
-_ODD_MARK = re.compile(rf"^\[\S\](?!\()|~~|<(?:s|del)>|[{TICKS}❌]")
+_ODD_MARK = re.compile(rf"^\[\S\](?!\()|\[[xX]\]$|~~|<(?:s|del)>|[{TICKS}❌]")
 
 
 def is_prose(text: str) -> bool:
