@@ -66,12 +66,13 @@ def _take_as_list(tx: Tx, said: Said, words: str, files: list[Attachment]) -> No
         return [file for file in files if (file.text, file.digest) not in known]
 
     own = files_of(said)
+    sources = [file for file in own if may_hold_tasks(file)]
+    if not sources and "\n" not in words.strip():
+        sources = [file for file in files if not file.fault]
     if is_plainly_a_list(tx, words, said):
         text, material = split_message(words, said)
         take_list(tx, said, text, files=without(file for file in own if file not in material))
-    elif (sources := [file for file in own if may_hold_tasks(file)]) or (
-        "\n" not in words.strip() and (sources := [file for file in files if not file.fault])
-    ):
+    elif sources:
         take_sources(tx, said, words, sources, without(sources))
     else:
         take_sources(tx, said, "", [as_file(words)], files)
