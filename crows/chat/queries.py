@@ -1,17 +1,22 @@
 """What an adapter may ask of the records."""
 
-from crows.agent.approvals.approval import Approval, is_for_owner
+from collections.abc import Iterator
+
+from crows.agent.approvals.approval import Approval
 from crows.chat.command import Command
-from crows.domain.items.item import ACTIVE, ICONS, UNFINISHED, Item, TodoList, items_of, tally
-from crows.domain.nests.nest import Nest, is_owner
+from crows.domain.items.item import ACTIVE, ICONS, UNFINISHED, TodoList, items_of
+from crows.domain.nests.nest import Nest, was_present
 from crows.engine.rows import PostRow, Thread
 from crows.engine.tx import Db
+from crows.lists.attention import Need, Subject, describe_need, open_for
+from crows.lists.standing import count_in_words, name_of
 from crows.port import Entry, OpenCard, Overview, Person, Watch
-from crows.wording import shorten
+from crows.wording import count, shorten
 
 _RECENT_SECONDS = 7 * 86_400
 _MOST_THREADS = 50
-_MOST_ENTRIES = 20
+_MOST_ENTRIES = 15
+_MOST_UNNAMED = 5
 _MOST_SUGGESTIONS = 25
 
 
@@ -37,39 +42,52 @@ def _watch(db: Db, nest: Nest, now: float) -> Watch:
 
 
 def overview(db: Db, platform: str, person: Person) -> Overview:
-    """A person's own lists, and the cards that name them. It shows no others: they may not be in those nests."""
+    """What waits for a person, and their running lists. Of a nest that they were never seen in, only a count."""
     if person.guest:
         return Overview((), ())
+    with db.one_view():
+        nests = db.all(Nest, "where platform = ? order by id", platform)
+        seen_in = {nest.id: nest for nest in nests if was_present(db, nest, person, 0)}
+        waiting = [(nest, subjects) for nest in nests if (subjects := open_for(db, nest, person))]
+        # Each nest's most pressing comes before any nest's second.
+        ranked = [(n, nest, one) for nest, own in waiting if nest.id in seen_in for n, one in enumerate(own)]
+        ranked.sort(key=lambda found: found[0])
+        needs = [_unnamed(db, subjects) for nest, subjects in waiting if nest.id not in seen_in][:_MOST_UNNAMED]
+        room = _MOST_ENTRIES - len(needs)
+        shown = ranked if len(ranked) <= room else ranked[: room - 1]
+        needs[:0] = [_named(db, nest, describe_need(db, subject)) for _, nest, subject in shown]
+        if rest := len(ranked) - len(shown):
+            needs.append(Entry(f"… and {rest:,} more, on the boards", ""))
+        return Overview(tuple(needs), tuple(_running(db, platform, person)))
 
-    def entry(nest: int, text: str, post: int | None) -> Entry:
-        home = db.get(Nest, nest)
-        where = f" · #{home.name}" if home.name and not home.direct else ""
-        return Entry(text + where, db.value("select link from posts where id = ?", post) or "")
 
-    here = "nest in (select id from nests where platform = ?)"
-    needs, running = [], []
-    for approval in db.all(
-        Approval, f"where verdict = 'pending' and item is not null and {here} order by id", platform
-    ):
-        named = (approval.requester, *db.get(Nest, approval.nest).approvers)
-        if is_owner(db, platform, person) if is_for_owner(db, approval) else person.id in (who.id for who in named):
-            text = f"{ICONS['asking']} {approval.code} waits for a yes or no: {db.get(Item, approval.item).label}"
-            needs.append(entry(approval.nest, text, approval.card))
-    unfinished = f"id in (select list from items where {here} and state in {UNFINISHED})"
-    theirs = "json_extract(requester, '$.id') = ?"
-    clause = f"where {theirs} and {unfinished} order by id desc limit {_MOST_ENTRIES}"
+def _link(db: Db, post: int | None) -> str:
+    return db.value("select link from posts where id = ?", post) or ""
+
+
+def _where(nest: Nest) -> str:
+    return f" · #{nest.name}" if nest.name and not nest.direct else ""
+
+
+def _named(db: Db, nest: Nest, need: Need) -> Entry:
+    words = " — ".join(filter(None, [shorten(need.title, 50), shorten(need.detail, 70)]))
+    return Entry(f"{need.icon} {words}{_where(nest)}", _link(db, need.post), need.buttons, nest.channel)
+
+
+def _unnamed(db: Db, subjects: list[Subject]) -> Entry:
+    """Anybody can be given an item or made an approver. The link opens only for a member of the channel."""
+    text = f"{ICONS['yours']} {count(len(subjects), 'thing')} for you in a channel where you have not used crows yet"
+    return Entry(text, _link(db, describe_need(db, subjects[0]).post))
+
+
+def _running(db: Db, platform: str, person: Person) -> Iterator[Entry]:
+    active = f"select list from items where nest in (select id from nests where platform = ?) and state in {ACTIVE}"
+    theirs = "state = 'accepted' and json_extract(requester, '$.id') = ?"
+    clause = f"where {theirs} and id in ({active}) order by id desc limit {_MOST_ENTRIES}"
     for todo in db.all(TodoList, clause, person.id, platform):
-        items = items_of(db, todo.id)
-        if todo.state == "waiting":
-            needs.append(entry(todo.nest, f"{ICONS['asking']} {todo.label}: {todo.question}", todo.board))
-        elif any(item.state in ACTIVE for item in items):
-            running.append(entry(todo.nest, f"{todo.label}: {tally(items)}", todo.board))
-        for item in [item for item in items if item.state in ("blocked", "failed")][:_MOST_ENTRIES]:
-            text = f"{ICONS[item.state]} L{todo.id} {item.label}: {shorten(item.reason, 120)}"
-            needs.append(entry(todo.nest, text, item.post or todo.board))
-    if len(needs) > _MOST_ENTRIES:
-        needs[_MOST_ENTRIES:] = [Entry("… and more, which the boards show", "")]
-    return Overview(tuple(needs), tuple(running))
+        nest = db.get(Nest, todo.nest)
+        text = f"{name_of(db, todo)}: {count_in_words(todo, items_of(db, todo.id))}{_where(nest)}"
+        yield Entry(text, _link(db, todo.board), channel=nest.channel)
 
 
 def suggest(db: Db, nest: Nest | None, word: str, typed: str) -> list[tuple[str, str]]:

@@ -3,7 +3,7 @@
 import asyncio
 import logging
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
@@ -11,7 +11,7 @@ from itertools import count
 from typing import cast
 
 from crows.engine.loop import Loop
-from crows.engine.pieces import cut_to_fit
+from crows.engine.pieces import cut_to_fit, without_buttons
 from crows.engine.rows import PostRow, Thread
 from crows.engine.scope import Scope
 from crows.engine.store import FileStore
@@ -23,6 +23,8 @@ from crows.port import (
     Adapter,
     Board,
     Gone,
+    Note,
+    Part,
     Persona,
     Place,
     Post,
@@ -58,9 +60,15 @@ def link_to(label: str, post: int | None) -> str:
 def resolve_links(db: Db, nest: int, text: str) -> str:
     def address(found: re.Match[str]) -> str:
         link = db.value("select link from posts where id = ? and nest = ?", int(found[2]), nest)
+        if link and re.search(r"[\s()]", link):  # in the terminal, a file's link is its path
+            link = f"<{link}>"
         return f"[{found[1]}]({link})" if link else found[1]
 
     return _POST_LINK.sub(address, text)
+
+
+def resolve_parts(db: Db, nest: int, parts: Iterable[Part]) -> tuple[Part, ...]:
+    return tuple(part.model_copy(update={"text": resolve_links(db, nest, part.text)}) for part in parts)
 
 
 def _explain(error: Exception, where: str, row: PostRow) -> PostFailed:
@@ -72,6 +80,8 @@ def _explain(error: Exception, where: str, row: PostRow) -> PostFailed:
         case Gone() if row.message is None:
             log.warning("A thread in %s is gone, so any work in it is parked until a resume: %s", where, error)
             return failed(lost="thread")
+        case Gone() if row.note is not None:  # it has said its piece, and whoever deleted it does not want it back
+            return failed()
         case Gone():
             return failed(lost="message")
         case Undeliverable():
@@ -143,24 +153,29 @@ class Outbox:
         if row.file is not None:
             return await self._upload(adapter, self._draw(channel, row), row, row.file)
         pieces = cut_to_fit(self._draw(channel, row), adapter.fits)
+        if row.item is not None and row.live is None and row.version > 1:
+            # An item's note is redrawn only when its buttons are spent. They go after the cut, which must not move.
+            pieces = [without_buttons(piece) for piece in pieces]
         if row.message is not None:
-            await adapter.edit(row.message, pieces[-1])
+            # A note that ran on into a thread of its own has its buttons in the first message, which is not kept.
+            if len(pieces) == 1 or row.note is None or pieces[0].thread is not None:
+                await adapter.edit(row.message, pieces[-1])
             if isinstance(view := pieces[-1].view, Board) and view.busy and not adapter.pace:
                 await self._loop.clock.sleep(len(view.rows) * _REST_A_ROW)  # or drawing it would crowd out the work
             return PostDelivered(post=row.id, version=row.version, messages=(row.message,), link=row.link)
         unsure = row.id in self._unsure
         self._unsure.add(row.id)
         receipts: list[Receipt] = []
-        version = row.version
+        version = 1 if row.live and row.note else row.version
         for piece in pieces:
             if receipts:
-                if piece.thread is None and not row.live:  # a long post takes one place in the channel
+                if piece.thread is None and row.note:  # a long post takes one place in the channel
                     piece = replace(piece, thread=receipts[0].message, topic=piece.topic or "Continued")
                 await self._loop.clock.sleep(adapter.pace)
             found = await adapter.find(piece) if unsure else None
             unsure = found is not None  # pieces go in order, so none follows a missing one
             receipts.append(found or await adapter.send(piece))
-        if unsure and row.live:
+        if unsure and row.live and not row.note:
             version -= 1  # what was found may be an older drawing
         messages = tuple(receipt.message for receipt in receipts)
         return PostDelivered(post=row.id, version=version, messages=messages, link=receipts[0].link)
@@ -184,10 +199,14 @@ class Outbox:
 
     def _draw(self, channel: str, row: PostRow) -> Post:
         view: View
-        if row.note is not None:
-            view = row.note.model_copy(update={"text": resolve_links(self._db, row.nest, row.note.text)})
+        # A live note first goes out as it was queued, since a platform may find it again only by its words.
+        if row.note is not None and (row.live is None or row.message is None):
+            view = row.note
         else:
             view = self._db.features.views[row.live or ""](self._db, row.subject or 0)
+        if isinstance(view, Note):
+            text, parts = resolve_links(self._db, row.nest, view.text), resolve_parts(self._db, row.nest, view.parts)
+            view = view.model_copy(update={"text": text, "parts": parts})
         thread = self._db.first(Thread, "where id = ?", row.thread)
         return Post(
             key=f"{int(row.at):x}-{row.id:x}",  # the time keeps it apart from the keys of an earlier database

@@ -4,15 +4,19 @@ from collections import Counter
 
 from crows.domain.flock import roster
 from crows.domain.items.item import Item, TodoList, enter
-from crows.domain.nests.speech import say
+from crows.domain.items.naming import as_text, mention_list, name_item, some_of
+from crows.domain.nests.speech import catchphrase, say
 from crows.engine.rows import Thread
 from crows.engine.tx import Tx
 from crows.events.views import Note
 from crows.events.work import ListSorted
+from crows.murders.assigning import hand_to_person
 from crows.murders.resting import block
 from crows.wording import join, shorten
 
 _UNPLACED = "where list = ? and thread is null and state in ('queued', 'merged') order by number"
+_NAMED_FOR_A_CROW = 5
+_NAMED_IN_AN_OPENING = 10
 
 
 def form_murders(tx: Tx, event: ListSorted) -> None:
@@ -20,46 +24,51 @@ def form_murders(tx: Tx, event: ListSorted) -> None:
     items = tx.all(Item, _UNPLACED, todo.id)
     if not items:  # two changes in one step both found the list sorted
         return
-    work = [item for item in items if item.state == "queued" and item.kind != "yours"]
+    work = [item for item in items if item.state == "queued" and item.kind != "yours" and not item.assignee]
     first_time = not tx.rows("select 1 from items where list = ? and thread is not null", todo.id)
     groups = _group(tx, todo, work) if first_time and len(work) > tx.settings.work.one_murder_up_to else []
 
     triager = roster.first(tx, "triager")
-    text = f"{triager.catchphrase(todo.id)}\n\n{_assignments(tx, items)}".strip()
-    post = say(tx, todo.nest, triager.name, Note(text=text), thread=todo.thread, list=todo.id)
+    lines = _assignments(items, work, first_time)
+    if first_time and work:
+        lines.append(f"- **{roster.first(tx, 'reviewer').name}** checks the work.")
+    post = None
+    if lines:
+        cheer = catchphrase(tx, triager, todo.thread, todo.id) if first_time else ""
+        text = "\n".join([cheer, "", *lines]).strip()
+        post = say(tx, todo.nest, triager.name, Note(text=text), thread=todo.thread, list=todo.id).id
     for item in items:
         tx.update(item, thread=todo.thread)
-    for number, group in enumerate(groups if len(groups) > 1 else [], 1):
-        _open_thread(tx, todo, number, group)
+    for group in groups if len(groups) > 1 else []:
+        _open_thread(tx, todo, group)
 
     for item in items:
         if item.state == "merged":
             continue
-        if item.kind == "yours":
-            enter(tx, item, "yours", reason=item.advice, post=post.id)
+        if item.assignee:
+            hand_to_person(tx, item)
+        elif item.kind == "yours":
+            enter(tx, item, "yours", reason=item.advice, post=post)
         elif item.kind == "ask":
             block(tx, item, "question", item.advice, crow=item.owner)
         else:
             enter(tx, item, "queued")
 
 
-def _numbers(items: list[Item]) -> str:
-    return ", ".join(f"#{item.number}" for item in items)
-
-
-def _assignments(tx: Tx, items: list[Item]) -> str:
-    owners: dict[str, list[Item]] = {}
-    others = []
+def _assignments(items: list[Item], work: list[Item], first_time: bool) -> list[str]:
+    """Who has what. A person who is given an item is told apart from this, and a question speaks for itself."""
+    if not first_time and len(items) == len(work) == 1:
+        return [] if work[0].kind == "ask" else [f"{work[0].owner} takes {name_item(work[0])}"]
+    owners: dict[str, list[str]] = {}
+    for item in work:
+        owners.setdefault(item.owner, []).append(name_item(item, 50))
+    lines = [f"- **{owner}:** {' · '.join(some_of(names, _NAMED_FOR_A_CROW))}" for owner, names in owners.items()]
     for item in items:
         if item.state == "merged":
-            others.append(f"- #{item.number}: {item.reason}")
-        elif item.kind == "yours":
-            others.append(f"- **Yours:** {item.label} — {item.advice}")
-        else:
-            owners.setdefault(item.owner, []).append(item)
-    lines = [f"- **{owner}:** {_numbers(owned)}" for owner, owned in owners.items()]
-    checks = [f"- **{roster.first(tx, 'reviewer').name}** checks the work."] if owners else []
-    return "\n".join(lines + checks + others)
+            lines.append(f"- {name_item(item, 50)} — {item.reason}")
+        elif item.kind == "yours" and not item.assignee:
+            lines.append(f"- **Yours:** {name_item(item)} — {item.advice}")
+    return lines
 
 
 def _group(tx: Tx, todo: TodoList, items: list[Item]) -> list[list[Item]]:
@@ -81,13 +90,18 @@ def _group(tx: Tx, todo: TodoList, items: list[Item]) -> list[list[Item]]:
     return sorted((sorted(group, key=lambda item: item.number) for group in groups), key=lambda g: g[0].number)
 
 
-def _open_thread(tx: Tx, todo: TodoList, number: int, items: list[Item]) -> None:
+def _open_thread(tx: Tx, todo: TodoList, items: list[Item]) -> None:
     lead, *others = [owner for owner, _ in Counter(item.owner for item in items).most_common()]
     topics = [topic for topic, _ in Counter(item.topic for item in items if item.topic).most_common(3)]
-    name = f"L{todo.id} murder {number}" + (f": {shorten(join(topics), 60)}" if topics else "")
+    name = shorten(join(topics), 60) or f"{lead}'s share"
+    name = name[0].upper() + name[1:]
     crew = f"{lead} leads" + (f", with {join(others)}" if others else "")
-    text = f"**{name}** (a work group)\n{crew}. {roster.first(tx, 'reviewer').name} reviews.\n{_numbers(items)}"
-    root = say(tx, todo.nest, lead, Note(text=text), list=todo.id)
+    lines = [
+        f"**{as_text(name)}** · from {mention_list(todo)}",
+        f"{crew}. {roster.first(tx, 'reviewer').name} reviews. The results come in this thread.",
+        *(f"- {line}" for line in some_of([name_item(item) for item in items], _NAMED_IN_AN_OPENING)),
+    ]
+    root = say(tx, todo.nest, lead, Note(text="\n".join(lines)), list=todo.id)
     thread = tx.add(Thread(nest=todo.nest, root=root.id, list=todo.id, topic=name))
     for item in items:
         tx.update(item, thread=thread.id)

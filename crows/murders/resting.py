@@ -11,9 +11,9 @@ from crows.agent.handing_back import files_made, post_files
 from crows.agent.roost.feedback import Feedback, await_feedback
 from crows.agent.roost.memory import describe_recalled
 from crows.agent.tools.actions import Action, last_outward, recent_record, tool_record
-from crows.domain.items.buttons import cancel_button, retry_button
+from crows.domain.items.buttons import cancel_button, change_button, done_button, retry_button
 from crows.domain.items.item import Block, Item, enter
-from crows.domain.items.posts import heading, post_about, reply_name
+from crows.domain.items.posts import go_on_button, heading, post_about, reply_name
 from crows.domain.items.trail import add_step, find_shortened
 from crows.domain.nests.nest import TERMINAL, Nest
 from crows.engine.rows import PostRow
@@ -26,7 +26,6 @@ from crows.murders.evidence import deeds_undone, describe_evidence
 from crows.murders.hosts import host_for
 from crows.wording import shorten
 
-_GO_ON: dict[Block, str] = {"question": "Use your judgement", "dependency": "Go ahead anyway", "escalated": "Go on"}
 _OPENING = 1200
 
 
@@ -51,6 +50,8 @@ def post_result(tx: Tx, item: Item, whole: StoredFile | None, buttons: Sequence[
         opening = split_markdown(item.result[: 2 * most], lambda text: len(text) <= most)[0]
         shown = f"{opening}\n\n… All of it is in `{files[0].name}`."
     text = f"{heading(item)}\n\n{shown}{still}{remark}"
+    if not item.craft:
+        buttons = [*buttons, *[done_button(item)] * bool(left), change_button(item)]
     post = post_about(tx, item, item.owner, text, footer=small_print, buttons=buttons, main=True)
     post_files(tx, post, files, instead=item.result if cut else "")
     _hand_over_files(tx, item, post)
@@ -120,9 +121,10 @@ def block(tx: Tx, item: Item, why: Block, reason: str, *, crow: str, draft: str 
         add_step(tx, item, "question", crow, reason)
     text = f"{heading(item)}\n{reason}" + (f"\n\n**The draft so far:**\n\n{draft}" if draft else "")
     purpose = "to answer" if why == "question" else host_for(tx, item).reply_purpose
-    footer = f'Reply "{reply_name(tx, item)} …" {purpose}'
-    label = _GO_ON.get(why, "Retry") if go_on is None else go_on
-    buttons = [retry_button(item, label), cancel_button(item)] if label else [cancel_button(item)]
+    name = reply_name(tx, item)
+    footer = f'Reply "{name} …" {purpose}' if name == item.address else f"Reply here {purpose}"
+    retry = [go_on_button(item)] if go_on is None else [retry_button(item, go_on)] * bool(go_on)
+    buttons = [*[change_button(item)] * (why == "question"), *retry, cancel_button(item)]
     ping = why in ("question", "escalated")
     post = post_about(tx, item, crow, text, footer=footer, buttons=buttons, ping=ping, main=True)
     if draft or why == "question":
@@ -131,5 +133,6 @@ def block(tx: Tx, item: Item, why: Block, reason: str, *, crow: str, draft: str 
 
 def give_back(tx: Tx, item: Item, reason: str) -> None:
     enter(tx, item, "yours", reason=reason)
-    post = post_about(tx, item, item.owner, f"{heading(item)}\n{reason}", footer="👉 This one is yours", main=True)
+    text, buttons = f"{heading(item)}\n{reason}", [done_button(item)]
+    post = post_about(tx, item, item.owner, text, footer="👉 This one is yours", buttons=buttons, main=True)
     _hand_over_files(tx, item, post)

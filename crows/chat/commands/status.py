@@ -10,19 +10,26 @@ from crows.chat.talk.debts import UNSETTLED, Debt
 from crows.chat.targets import newest_list
 from crows.domain.flock import roster
 from crows.domain.flock.record import record_of, suggest_move
-from crows.domain.items.item import ICONS, UNFINISHED, TodoList, items_of, tally
+from crows.domain.items.item import UNFINISHED, TodoList, items_of
+from crows.domain.items.naming import link_words, some_of
 from crows.domain.nests.nest import Nest, is_stopped
 from crows.domain.spend.cap import describe_raising
 from crows.domain.spend.ledger import allowances, cap_of_nest, find_own_cap_reached, usage_today
 from crows.engine.feature import Hook
-from crows.engine.outbox import link_to, resolve_links
+from crows.engine.outbox import link_to, resolve_parts
 from crows.engine.tx import Db, Tx
-from crows.lists.report import line
+from crows.events.people import Person
+from crows.events.views import MAX_BUTTONS, MAX_PARTS, Button, Part, Reply
+from crows.lists.attention import describe_need, open_for
+from crows.lists.standing import UNPICKED, count_in_words, name_of
 from crows.port import Menu
-from crows.wording import count, join, shorten
+from crows.wording import count, shorten
 
 _LISTS_SHOWN = 5
-_NEEDS_SHOWN = 10
+_NEEDS_SHOWN = 15
+_WITH_BUTTONS = min(MAX_PARTS - 3, (MAX_BUTTONS - 1) // 2)
+"""Each has two. The stop, the heading and all the rest take a part each."""
+_NOBODY = Person(id="nobody", name="")
 
 
 class StatusLines(Hook[Callable[[Db, Nest], Iterable[str]]]):
@@ -42,36 +49,59 @@ def describe_flock(db: Db, nest: Nest | None) -> str:
     return "\n".join(lines)
 
 
-def describe_status(tx: Tx, nest: Nest) -> str:
-    parts = ['**Stopped.** Say "resume" to go on.'] if is_stopped(tx, nest.id) else []
+def describe_status(tx: Tx, nest: Nest, person: Person = _NOBODY) -> Reply:
+    """What waits for a person, and how the lists stand. It may be posted, so it tells of no other nest."""
+    parts = []
+    if is_stopped(tx, nest.id):
+        resume = Button(label="Resume", action="resume", style="primary")
+        parts.append(Part(text='**Stopped.** Say "resume" to go on.', buttons=(resume,)))
+    subjects = open_for(tx, nest, person)
+    needs = [describe_need(tx, subject) for subject in subjects[:_NEEDS_SHOWN]]
+    lines = [need.as_part(60, 120) for need in needs]
+    if lines:
+        parts += [Part(text="**Needs you**"), *lines[:_WITH_BUTTONS]]
+    others = [line.text for line in lines[_WITH_BUTTONS:]]
+    if rest := len(subjects) - len(needs):
+        others.append(f"… and {rest:,} more, on the boards")
+    lists, room = _describe_lists(tx, nest), _describe_room(tx, nest, {need.post for need in needs})
+    sections = [
+        "\n".join(others),
+        lists or "No lists here yet.",
+        "\n".join(room),
+        describe_lucidity(tx, nest.id, tx.now),
+        describe_spend(tx, nest) if lists or cap_of_nest(tx, nest.id) else "",
+    ]
+    parts.append(Part(text="\n\n".join(filter(None, sections))))
+    return Reply(resolve_parts(tx, nest.id, parts))
+
+
+def _describe_lists(db: Db, nest: Nest) -> str:
     unfinished = f"select list from items where nest = ?1 and state in {UNFINISHED}"
-    clause = f"where id in ({unfinished} union select ?2) order by id desc"
-    lists = tx.all(TodoList, clause, nest.id, newest_list(tx, nest))
+    lists = db.all(
+        TodoList, f"where id in ({unfinished} union select ?2) order by id desc", nest.id, newest_list(db, nest)
+    )
+    lines = []
     for todo in lists[:_LISTS_SHOWN]:
-        items = items_of(tx, todo.id)
-        needs = [item for item in items if item.state in ("asking", "blocked", "failed")]
-        standing = f"waiting for a go-ahead (`start L{todo.id}`)" if todo.state == "waiting" else tally(items)
-        lines = [f"**{link_to(f'L{todo.id}', todo.board)}:** {standing}"]
-        lines += [line(item) for item in needs[:_NEEDS_SHOWN]]
-        if len(needs) > _NEEDS_SHOWN:
-            lines.append(f"- {ICONS['blocked']} and {len(needs) - _NEEDS_SHOWN} more that need you")
-        parts.append("\n".join(lines))
-    if len(lists) > _LISTS_SHOWN:
-        parts.append(f"Also unfinished: {join([f'L{todo.id}' for todo in lists[_LISTS_SHOWN:]])}.")
-    parts += filter(None, ["\n".join(_describe_room(tx, nest)), describe_lucidity(tx, nest.id, tx.now)])
-    parts.append(describe_spend(tx, nest) if lists else "No lists here yet.")
-    if not lists and cap_of_nest(tx, nest.id):
-        parts.append(describe_spend(tx, nest))
-    return resolve_links(tx, nest.id, "\n\n".join(parts))
+        if not (items := items_of(db, todo.id)):
+            lines.append(f"- L{todo.id} ({todo.requester.name}): {UNPICKED}")
+            continue
+        standing = "waiting for a go-ahead" if todo.state == "waiting" else count_in_words(todo, items)
+        lines.append(f"- L{todo.id} {link_words(name_of(db, todo), todo.board)} ({todo.requester.name}): {standing}")
+    if older := [f"L{todo.id}" for todo in lists[_LISTS_SHOWN:]]:
+        lines.append(f"- Also unfinished: {', '.join(some_of(older, _NEEDS_SHOWN))}")
+    return "\n".join(["**Lists**", *lines]) if lines else ""
 
 
-def _describe_room(db: Db, nest: Nest) -> Iterator[str]:
+def _describe_room(db: Db, nest: Nest, shown: set[int | None]) -> Iterator[str]:
+    """What is open outside the lists, but for the posts that are `shown` already."""
     newest = f"order by +id desc limit {_LISTS_SHOWN}"  # the plus keeps SQLite from walking back through all of history
     for approval in db.all(Approval, "where nest = ? and verdict = 'pending' and proposal is not null", nest.id):
-        title = db.get(Proposal, approval.proposal).title
-        yield f"- **To answer:** {link_to(approval.code, approval.card)}, {title}"
+        if approval.card not in shown:
+            title = db.get(Proposal, approval.proposal).title
+            yield f"- **To answer:** {link_to(approval.code, approval.card)}, {title}"
     for choice in db.all(Choice, f"where nest = ? and item is null and chosen = '' {newest}", nest.id):
-        yield f"- **To decide:** {link_to(f'D{choice.id}', choice.post)}, {shorten(choice.offer.question)}"
+        if choice.post not in shown:
+            yield f"- **To decide:** {link_words(choice.offer.question, choice.post)}"
     for hook in db.features.declared(StatusLines):
         yield from hook.call(db, nest)
     here = "(select nest from threads where id = thread) = ?"
@@ -102,6 +132,8 @@ _HELP = "`status` shows what is running and what needs you, and `budget` what is
 _STATUS = Menu("Show the lists here and what needs you")
 _FLOCK = Menu("Meet the crows, or change one", "change", "For owners, such as: pause Rook")
 COMMANDS = [
-    Command("status", lambda call: describe_status(call.tx, call.nest), help=_HELP, place=50, menu=_STATUS),
+    Command(
+        "status", lambda call: describe_status(call.tx, call.nest, call.person), help=_HELP, place=50, menu=_STATUS
+    ),
     Command("flock", lambda call: describe_flock(call.tx, call.nest), menu=_FLOCK),
 ]
