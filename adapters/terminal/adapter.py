@@ -27,12 +27,14 @@ from crows.port import (
     Gesture,
     Handed,
     Note,
+    Part,
     Person,
     Place,
     Post,
     Pressed,
     Reacted,
     Receipt,
+    Reply,
     Said,
     Undeliverable,
     Upload,
@@ -74,9 +76,13 @@ class TerminalAdapter:
         self.interactive = self._screen.interactive
         self._can_answer = chat or self.interactive
         self._boards: dict[str, tuple[Board, float]] = {}
+        self._printed: set[str] = set()
+        """The boards that were printed whole."""
         self._activities: list[Activity] = []
         self._cards: dict[str, Card] = {}
         """Those that are open, oldest first."""
+        self._footers: dict[str, str] = {}
+        """Those of the notes that offer a choice."""
 
     async def connect(self) -> None:
         pass
@@ -109,7 +115,12 @@ class TerminalAdapter:
         return None  # whatever an earlier process printed is not on this screen
 
     async def send(self, post: Post) -> Receipt:
-        await self.edit(post.key, post)
+        if isinstance(note := post.view, Note):
+            if note.buttons and not note.parts:
+                self._footers[post.key] = note.footer
+            await self._show(post, note)
+        else:
+            await self.edit(post.key, post)
         return Receipt(post.key)
 
     async def send_file(self, post: Post, file: Upload) -> Receipt:
@@ -127,8 +138,9 @@ class TerminalAdapter:
             await self._show_board(message, view)
         elif isinstance(view, Card):
             await self._show_card(message, post, view)
-        else:
-            await self._show(post, view)
+        elif self._footers.pop(message, view.footer) != view.footer:
+            # What has scrolled by cannot be changed, and is not printed twice. Only how a choice closed is news.
+            await self._show(post, Note(text=view.footer))
 
     async def _show(self, post: Post, view: Note | Card) -> None:
         coloured = render.in_colour(post.speaker, view) if self._screen.live else None
@@ -138,8 +150,11 @@ class TerminalAdapter:
         known = self._boards.pop(message, None)
         if board.busy or board.question:
             self._boards[message] = board, known[1] if known else time.monotonic()
-            if known is None and not self._screen.live:
-                await self._screen.show(render.board_as_lines(board))
+            # The live area shows only some rows, and a go-ahead is for all of them.
+            newly_asks = board.question and not (known and known[0].question)
+            if newly_asks or (known is None and not self._screen.live and message not in self._printed):
+                self._printed.add(message)
+                await self._screen.show(render.board_as_lines(board, commands=self._can_answer))
 
     async def _show_card(self, message: str, post: Post, card: Card) -> None:
         if not card.open:
@@ -179,9 +194,9 @@ class TerminalAdapter:
         if attach := _ATTACH.fullmatch(line.strip()):
             await self._screen.show(f"{render.clean(await self._hold(attach[1] or ''))}\n")
         elif reply := await self._core.submit(self._with_held(self._read(line.strip()))):
-            await self._screen.show(
-                f"{render.clean(reply)}\n", Padding(render.Prose(reply), (0, 0, 1, 0), expand=False)
-            )
+            parts = reply.parts if isinstance(reply, Reply) else [Part(text=reply)]
+            coloured = Padding(render.parts_in_colour(parts), (0, 0, 1, 0), expand=False) if self._screen.live else None
+            await self._screen.show(f"{render.parts_as_lines(parts)}\n", coloured)
 
     async def _hold(self, typed: str) -> str:
         if not typed:

@@ -13,7 +13,7 @@ from rich.segment import Segment, Segments
 from rich.table import Table
 from rich.text import Text
 
-from crows.port import Board, Button, Card, Note, Persona, Row
+from crows.port import Board, Button, Card, Note, Part, Persona, Row
 
 _GLYPHS = {"circle": "●", "square": "■", "diamond": "◆", "triangle": "▲", "hexagon": "⬢", "star": "★", "shield": "⛊"}
 _SPINNER = "⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏"
@@ -46,26 +46,45 @@ def clock_time(at: float | None) -> str:
 
 
 def _choices(buttons: Sequence[Button]) -> str:
-    return "  ".join(f"[{button.label}: {button.action}]" for button in buttons)
+    """Each button as the command to type. One that asks a question leaves room for the answer."""
+    return clean("  ".join(f"[{button.label}: {button.action}{' …' * bool(button.asks)}]" for button in buttons))
 
 
-def _small_print(view: Note | Card) -> str:
-    words = view.footer if isinstance(view, Note) else ""  # the prompt says how to answer a card
-    return clean(f"{words}  {_choices(view.buttons)}").strip()
+def _small_print(view: Note | Card) -> list[str]:
+    footer = view.footer if isinstance(view, Note) else ""  # the prompt says how to answer a card
+    return [line for line in (clean(footer).strip(), _choices(view.buttons)) if line]
+
+
+def parts_as_lines(parts: Sequence[Part]) -> str:
+    return "\n".join(clean(part.text) + f"\n   {_choices(part.buttons)}" * bool(part.buttons) for part in parts)
+
+
+def parts_in_colour(parts: Sequence[Part]) -> RenderableType:
+    drawn: list[RenderableType] = []
+    for part in parts:
+        drawn.append(Prose(part.text))
+        if part.buttons:
+            drawn.append(Padding(Text(_choices(part.buttons), "dim"), (0, 0, 0, 3)))
+    return Group(*drawn)
+
+
+def _parts(view: Note | Card) -> Sequence[Part]:
+    return view.parts if isinstance(view, Note) and view.parts else [Part(text=view.text)]
 
 
 def as_lines(crow: Persona, view: Note | Card) -> str:
-    body = view.text if isinstance(view, Note) else f"{view.title}\n{view.text}\n\n{view.details}"
-    return clean(f"{crow.name}: {body}\n{_small_print(view)}").strip() + "\n"
+    body = parts_as_lines(_parts(view)) if isinstance(view, Note) else f"{view.title}\n{view.text}\n\n{view.details}"
+    small_print = "".join(f"\n  {line}" for line in _small_print(view))  # set apart, so as not to pass for the result
+    return clean(f"{crow.name}: {body}".strip() + (small_print and f"\n{small_print}")) + "\n"
 
 
 def in_colour(crow: Persona, view: Note | Card) -> RenderableType:
-    parts: list[RenderableType] = [Prose(view.text)]
+    parts = [parts_in_colour(_parts(view))]
     if isinstance(view, Card) and view.details:
         title = Text(clean(view.title))
         parts.append(Panel(Text(clean(view.details)), title=title, title_align="left", border_style=crow.colour))
     if small_print := _small_print(view):
-        parts.append(Text(small_print, "dim"))
+        parts.append(Text("\n".join(["", *small_print]), "dim"))
     return Group(_name(crow), Padding(Group(*parts), (0, 0, 1, 2), expand=False))
 
 
@@ -78,29 +97,36 @@ def _name(crow: Persona) -> Text:
     return Text(label(crow), f"bold {crow.colour}")
 
 
-def board_as_lines(board: Board) -> str:
-    rows = [f"  #{row.number} {row.title}" for row in board.rows]
-    return clean("\n".join(filter(None, [f"{board.title}: {board.summary}", *rows, board.question]))) + "\n"
+def board_as_lines(board: Board, *, commands: bool) -> str:
+    """`commands` adds what to type for its buttons and its menu."""
+    lines = [board.title, board.summary]
+    for row in board.rows:
+        words = " · ".join(filter(None, [row.title, row.crow, row.note]))
+        lines.append(f"  {'   ' * row.depth}{row.icon} #{row.number} {words}")
+    example = next((row.action for row in board.rows if row.action), "") if board.menu else ""
+    menu = [Button(label=f"{board.menu.rstrip('…')}, such as", action=example)] if example else []
+    lines += [board.question, _choices([*board.buttons, *menu]) if commands else ""]
+    return clean("\n".join(filter(None, lines))) + "\n"
 
 
 def progress_line(board: Board, seconds: float) -> str:
-    moving = ", ".join(f"#{row.number} {row.state}" for row in board.rows if row.state in _MOVING)
+    moving = ", ".join(f"#{row.number} {row.note}".strip() for row in board.rows if row.state in _MOVING)
     return clean(f"… {_elapsed(seconds)} {board.summary}" + (f" ({moving})" if moving else ""))
 
 
 def live_board(board: Board, crows: Mapping[str, Persona], seconds: float, height: int) -> RenderableType:
     spinner = _spin(seconds) if board.busy else "·"
     head = Text.assemble(
-        (f"{spinner} {clean(board.title)}", "bold"), (f"  {board.summary}  {_elapsed(seconds)}", "dim")
+        (f"{spinner} {clean(board.title)}", "bold"), (f"\n  {clean(board.summary)}  {_elapsed(seconds)}", "dim")
     )
     table = Table.grid(padding=(0, 1), expand=True)
-    for ratio in (None, None, None, None, 1):
+    for ratio in (None, None, None, 1):
         table.add_column(no_wrap=True, overflow="ellipsis", ratio=ratio)
     rows = _most_alive(board.rows, height)
     for row in rows:
         colour = crows[row.crow].colour if row.crow in crows else ""
-        title = Text.assemble(clean(row.title), (f"  {clean(row.note)}", "dim"))
-        table.add_row(f" {row.icon}", f"#{row.number}", Text(row.state, "dim"), Text(row.crow, colour), title)
+        title = Text.assemble("↳ " * row.depth, clean(row.title), (f"  {clean(row.note)}", "dim"))
+        table.add_row(f" {row.icon}", f"#{row.number}", Text(row.crow, colour), title)
     more = [Text(f"    and {len(board.rows) - len(rows)} more", "dim")] if len(rows) < len(board.rows) else []
     return Group(head, table, *more)
 
@@ -115,7 +141,8 @@ def _spin(seconds: float) -> str:
 
 def _most_alive(rows: Sequence[Row], height: int) -> list[Row]:
     ranked = sorted(rows, key=lambda row: (row.state not in ("asking", *_MOVING), row.state != "queued"))
-    return sorted(ranked[:height], key=lambda row: row.number)
+    kept = {row.number for row in ranked[:height]}
+    return [row for row in rows if row.number in kept]
 
 
 def _elapsed(seconds: float) -> str:

@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import os
 import sys
 import threading
 import uuid
@@ -10,15 +11,18 @@ from pathlib import Path
 from typing import Any
 
 from crows.app import App
-from crows.cli.lists import read_attachment, read_file
+from crows.cli.lists import read_attachment, read_text
 from crows.cli.process import INTERRUPTED, console, first_to_end, run_app, start
 from crows.domain.items.item import ACTIVE, TodoList, is_active, items_of
 from crows.domain.nests.nest import TERMINAL, all_stopped, find_nest, is_stopped
 from crows.domain.spend.ledger import find_own_cap_reached
 from crows.errors import CrowsError
 from crows.features.record.export import as_json, as_markdown
-from crows.platforms import installed_adapters
+from crows.lists.handing import read_if_sure
+from crows.lists.picking.progress import is_picking, lists_being_picked
+from crows.platforms import installed_adapters, own_tables
 from crows.port import Handed, Pressed, Terminal, take_file
+from crows.settings_file import SettingsFile, find_home
 
 _WELCOME = (
     'Hand over a list with "/crows write the invite; plan the agenda", or paste one. "@Rook …" asks one crow, '
@@ -47,7 +51,8 @@ def _check_not_stopped(app: App, terminal: Terminal, own_stop_counts: bool) -> N
 
 
 def give(file: str, yes: bool, json_out: bool, attach: list[str], out: Path | None = None) -> int:
-    text, _ = read_file(file)  # a bad list is refused before anything is downloaded
+    limits = SettingsFile(find_home(), os.environ, own_tables()).core.limits
+    read_if_sure(text := read_text(file, limits), limits)  # a bad list is refused before anything is downloaded
     attached = list(map(read_attachment, attach))
 
     async def main(app: App) -> int:
@@ -96,10 +101,14 @@ def resume(json_out: bool, out: Path | None = None) -> int:
 
 def _unfinished(app: App, terminal: Terminal) -> list[int]:
     blocks = ("cap", "undelivered" if terminal.interactive else "cap")
+    picking = ",".join(str(todo.id) for todo in lists_being_picked(app.db))
     return app.db.column(
         f"""select id from lists
         where state in ('accepted', ?) and nest in (select id from nests where platform = ?) and (
-            exists (select 1 from items where list = lists.id and (state in {(*ACTIVE, "failed")} or block in {blocks}))
+            id in ({picking})
+            or exists (
+                select 1 from items where list = lists.id and (state in {(*ACTIVE, "failed")} or block in {blocks})
+            )
             or exists (select 1 from posts where list = lists.id and state = 'waiting' and message is null)
         ) order by id""",
         "waiting" if terminal.interactive else "accepted",  # only a person can give the go-ahead
@@ -107,9 +116,14 @@ def _unfinished(app: App, terminal: Terminal) -> list[int]:
     )
 
 
+def _asks_first(todo: TodoList) -> bool:
+    """Whether its board waits for a go-ahead. It need not have any items yet."""
+    return todo.state == "waiting" and todo.board is not None and bool(todo.question)
+
+
 async def _work(app: App, terminal: Terminal, lists: list[int], json_out: bool) -> int:
     def resting() -> bool:
-        return not any(is_active(app.db, todo) for todo in lists)
+        return not any(is_active(app.db, todo) or _asks_first(app.db.get(TodoList, todo)) for todo in lists)
 
     def over() -> bool:
         return not app.busy and (resting() or is_stopped(app.db, app.db.get(TodoList, lists[0]).nest))
@@ -124,14 +138,24 @@ async def _work(app: App, terminal: Terminal, lists: list[int], json_out: bool) 
     for todo in lists:
         if json_out:
             print(json.dumps(as_json(app.db, todo)))
-        elif not sys.stdout.isatty() and (results := as_markdown(app.db, todo)):
+        elif not _shows_progress_too() and (results := as_markdown(app.db, todo)):
             print(results)
     return _conclude(app, lists) if resting() else INTERRUPTED
+
+
+def _shows_progress_too() -> bool:
+    """Whether standard output is a screen, or goes where standard error does. Each result is then there already."""
+    try:
+        out, err = os.fstat(sys.stdout.fileno()), os.fstat(sys.stderr.fileno())
+    except (OSError, ValueError):  # a program has put streams of its own in their place
+        return sys.stdout.isatty() or sys.stdout is sys.stderr
+    return sys.stdout.isatty() or (os.path.samestat(out, err) and out.st_ino != 0)  # Windows gives every pipe a 0
 
 
 def _conclude(app: App, lists: list[int]) -> int:
     items = [item for todo in lists for item in items_of(app.db, todo)]
     parked = next((item for item in items if item.block == "cap"), None)
+    unread = any(is_picking(app.db, app.db.get(TodoList, todo)) for todo in lists)
     if parked and (own := find_own_cap_reached(app.db, app.loop.clock.now(), parked.nest)):
         console.print(
             f'{own} Wait until midnight UTC, or raise it with "nest cap" in `crows chat`. Then `crows resume`.'
@@ -141,13 +165,13 @@ def _conclude(app: App, lists: list[int]) -> int:
             "The daily cap parked some items. Raise CROWS_DAILY_TOKENS, wait until midnight UTC, "
             'or say "extend" in `crows chat`. Then run `crows resume`.'
         )
-    elif any(item.state == "failed" for item in items):
+    elif unread or any(item.state == "failed" for item in items):
         console.print("The list is kept: `crows resume` tries what is left of it again.")
     elif any(item.state == "blocked" for item in items):
         console.print("To answer what needs you, run `crows chat`.")
     if any(item.block == "outage" for item in items):
         return 2
-    return int(any(item.state == "failed" for item in items))
+    return int(unread or any(item.state == "failed" for item in items))
 
 
 def chat(out: Path | None = None) -> int:

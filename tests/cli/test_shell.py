@@ -49,7 +49,7 @@ async def test_give_prints_the_documented_json_and_its_progress_elsewhere(crows)
         "checks": [],
     }
     assert (todo["items"][1]["state"], todo["items"][1]["reason"]) == ("yours", "No calendar.")
-    assert "Report on L1" in run.err
+    assert "Report on" in run.err
 
 
 async def test_a_list_runs_beside_an_unreadable_attachment_and_its_undelivered_files_go_to_the_named_folder(crows):
@@ -74,6 +74,30 @@ async def test_a_list_runs_beside_an_unreadable_attachment_and_its_undelivered_f
     newest = crows.home / "made/today/invite-2.md"
     assert [item["files"] for item in resumed.lists[0]["items"]] == [[str(newest)], []]
     assert newest.read_text() == "revised" and f"Quill: Saved {newest}" in resumed.err
+
+
+async def test_give_shows_each_result_once_where_both_its_streams_go_to_one_place(crows):
+    (crows.home / "list.txt").write_text("write the invite")
+    crows.model.queue("Quill", deliver("Do come."))
+
+    with (crows.home / "all.txt").open("w") as both:
+        process = await crows.start("give", "list.txt", stdio=both)
+        assert await asyncio.wait_for(process.wait(), 30) == 0
+
+    shown = (crows.home / "all.txt").read_text()
+    assert shown.count("Do come.") == 1 and "Do come.\n\n  ✅ read by Sable" in shown
+
+
+async def test_a_text_whose_tasks_could_not_be_picked_is_a_failure_and_is_resumed(crows):
+    (crows.home / "crows.toml").write_text("[model]\nretries = 0")
+    crows.model.key = crows.environ["OPENAI_API_KEY"] = "sk-right"
+    minutes = "We met on Monday, and talked about the launch for an hour.\nAda said that she would write the invite.\n"
+
+    run = await crows("give", "-", "--yes", "--json", stdin=minutes * 2, OPENAI_API_KEY="sk-wrong")
+    assert (run.code, run.states) == (1, []) and "crows resume" in run.err
+
+    resumed = await crows("resume", "--json")
+    assert resumed.code == 0 and {*resumed.states} == {"done"}
 
 
 async def test_a_repeat_needs_yes_where_nobody_can_be_asked(crows):
@@ -172,7 +196,7 @@ async def test_on_a_terminal_there_is_a_live_board_in_colour_and_an_approval_is_
 
     process = await crows.start("give", str(crows.home / "list.txt"), stdio=theirs, TERM="xterm", COLORTERM="truecolor")
     await shows(b"Approve?")
-    await shows(b"asking")
+    await shows(b"asking for a yes")
     os.write(ours, b"y\r")
     await shows(b"Report on")
     code = await asyncio.wait_for(process.wait(), 30)
@@ -205,7 +229,7 @@ async def test_run_serves_slack_until_it_is_told_to_end(crows):
 async def test_parse_shows_how_a_list_is_read_without_a_model(crows):
     run = await crows("parse", "-", "--json", stdin="- [ ] pack\n  - socks\n- [x] book")
 
-    assert json.loads(run.out) == {"items": [{"title": "pack", "notes": "- socks"}], "skipped": 1}
+    assert json.loads(run.out) == {"items": [{"title": "pack", "notes": "- socks"}], "skipped": 1, "sure": True}
     assert crows.model.calls == []
 
 

@@ -8,8 +8,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from adapters.terminal import TerminalAdapter
-from adapters.terminal.render import label
-from crows.port import Board
+from adapters.terminal.render import board_as_lines, label
+from crows.port import Board, Note
 from tests.stages.stage import Received, Seen, Stage
 
 
@@ -32,20 +32,27 @@ class WatchedTerminal(TerminalAdapter):
         self.last_message = getattr(gesture, "message", None)
         return gesture
 
+    async def send(self, post):
+        sending = super().send(post)  # a board or a card goes on to `edit`
+        return await (self._watch(post.key, post, sending) if isinstance(post.view, Note) else sending)
+
     async def edit(self, message, post):
-        screen = self._stage.screen
+        await self._watch(message, post, super().edit(message, post))
+
+    async def _watch(self, message, post, showing):
+        screen, view = self._stage.screen, post.view
         before = screen.tell()
-        await super().edit(message, post)
-        printed = screen.getvalue()[before:]
+        outcome = await showing
         seen = self._stage.seen.setdefault(
             message, Seen(message, post.speaker.name, label(post.speaker), "", post.thread)
         )
-        if isinstance(post.view, Board):  # it lives in the live area, which a pipe does not get
-            rows = [f"#{row.number} {row.title} {row.state} {row.note}" for row in post.view.rows]
-            seen.text = "\n".join([post.view.title, post.view.summary, post.view.question, *rows])
+        if isinstance(view, Board):  # it lives in the live area, which a pipe does not get
+            seen.text, self._stage.boards[message] = board_as_lines(view, commands=True), view
         else:
-            seen.text += printed
-        seen.buttons = [button.label for button in post.view.buttons]
+            seen.text += screen.getvalue()[before:]
+        holders = [*getattr(view, "parts", ()), view]
+        seen.buttons = [button.label for holder in holders for button in holder.buttons]
+        return outcome
 
 
 class TerminalStage(Stage):
@@ -55,6 +62,7 @@ class TerminalStage(Stage):
     async def open(self):
         self.screen = io.StringIO()
         self.seen = {}
+        self.boards = {}
         self._told = []
         self._desk = TemporaryDirectory()
         self.out = Path(self._desk.name, "crows-files").resolve()
@@ -97,6 +105,20 @@ class TerminalStage(Stage):
     async def press(self, person, seen, label):
         answers = {"Approve": "y", "Reject": "n", "Go ahead": "y", "Stop": "stop"}
         await self._type(answers.get(label) or re.findall(rf"\[{label}: ([^]]+)\]", seen.text)[-1])
+
+    async def press_beside(self, person, seen, words, label, answer=None):
+        """Type the first such command that is printed after the words."""
+        command = re.findall(rf"\[{re.escape(label)}: ([^]]+)\]", seen.text[seen.text.index(words) :])[0]
+        assert command.endswith(" …") == (answer is not None)
+        await self._type(command if answer is None else command.removesuffix("…") + answer)
+
+    async def pick(self, person, seen, words):
+        [row] = [row for row in self.boards[seen.id].rows if words in row.title]
+        await self._type(row.action)
+
+    def private(self, person):
+        text = self._told[-1]
+        return Seen("", "", "", text, buttons=re.findall(r"\[([^]:]+): [^]]+\](?!\()", text))
 
     async def react(self, person, seen, emoji):
         await self._type(emoji)

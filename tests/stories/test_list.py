@@ -37,7 +37,7 @@ async def test_a_list_from_hand_over_to_report(any_nest):
 
     # A hand-off is asked, claimed and returned in public, and its part reaches the owner.
     assert "→ Rook" in nest.post("Find the one fact", by="Quill").text
-    assert nest.post("Claimed part of #1", by="Rook")
+    assert nest.post("Helping Quill with #1", by="Rook")
     assert "→ Quill" in nest.post("It halves the paperwork.", by="Rook").text
     assert "It halves the paperwork." in model.calls_by("Quill", "launch post")[-1].prompt
     assert "read by Sable" in nest.post("Launching today", by="Quill").text
@@ -63,6 +63,7 @@ async def test_a_list_from_hand_over_to_report(any_nest):
     assert "Approved by ada" in nest.card("A5").text and "Approved by ada" in nest.card("A6").text
     assert "Rejected by ada" in nest.card("A7").text
 
+    calls_for_the_list = len(model.calls)  # one that was stopped counts, and none for the mention does
     model.queue("Rook", say("On balance, Tuesday."))
     await nest.say("@Rook which weekday is best for a launch?")
     assert nest.post("On balance, Tuesday.").speaker == "Rook"
@@ -78,7 +79,7 @@ async def test_a_list_from_hand_over_to_report(any_nest):
     assert nest.states == ["done", "done", "done", "done", "blocked", "blocked"]
     report = nest.post("Report on", by="Pica").text
     assert report.index("Needs you") < report.index("Mail the mayor") < report.index("Write the launch post")
-    assert f"{len(model.calls) - 3} model calls" in report  # less three for the mention; one that was stopped counts
+    assert f"{calls_for_the_list} model calls" in report
     assert nest.smtp.recipients == ["caterer@example.com", "printer@example.com"]
 
     avatars = {seen.speaker: seen.avatar for seen in nest.transcript}
