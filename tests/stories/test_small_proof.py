@@ -98,6 +98,15 @@ async def test_what_an_invitation_makes_up_is_blanked_also_in_its_file(small, fi
     assert last_docx(small) == BLANKED if file else small.stage.received() == []
 
 
+async def test_a_date_that_was_given_is_not_left_as_a_blank(small):
+    small.model.rules = [[{"rule": "personal_message"}]]
+    small.model.queue("Rook", text("Join our book club on [12 March] at [time], or on [13 March]."))
+
+    await small.give(INVITE)
+
+    assert small.item(1).result == "Join our book club on 12 March at [time], or on [13 March]."
+
+
 async def test_a_sum_in_conversation_is_computed(small):
     answers(small, {"\nsums: ": "sums"})
     small.model.programs = [RIGHT]

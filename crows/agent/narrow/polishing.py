@@ -25,8 +25,20 @@ _EXAMPLES: list[Example] = [
 
 async def polish(ctx: JobContext, crow: Harness, checks: Sequence[Check], grounds: Grounds, text: str) -> str:
     if any(check.kind == "facts" for check in checks):
-        text = await _blank_names(ctx, crow, text, grounds.sources)
+        text = await _blank_names(ctx, crow, _fill_in_given(text, grounds.sources), grounds.sources)
     return await mended(checks, text, grounds, boldly=True)
+
+
+def _fill_in_given(text: str, sources: str) -> str:
+    """Told to leave blanks, it puts brackets around the date that it was given too."""
+    given = BRACKETS.sub("", sources)
+    return BRACKETS.sub(
+        lambda found: inner if _is_figure(inner := found[0][1:-1]) and uses(given, inner) else found[0], text
+    )
+
+
+def _is_figure(text: str) -> bool:
+    return any(map(str.isdigit, text)) and not text.isdigit()  # "[2]" cites a source
 
 
 async def _blank_names(ctx: JobContext, crow: Harness, text: str, sources: str) -> str:
