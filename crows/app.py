@@ -42,8 +42,6 @@ from crows.features.watching.feature import WATCHING
 from crows.features.workshop.feature import WORKSHOP
 from crows.features.x.feature import X
 from crows.installation import Home, PlatformCore
-from crows.lists.board_feature import BOARD
-from crows.lists.handing_feature import HANDING
 from crows.models.embeddings import Embedder, MiniLm
 from crows.models.model import Provider
 from crows.models.roles import Models
@@ -57,7 +55,7 @@ FEATURES = (DEBATES, ROUTINES, REMINDERS, STAFF, WATCHING, RECORD, WORKSHOP, TUN
 """All that is added to the core. Their rules run in this order."""
 OFF: tuple[Feature, ...] = ()
 """Move a feature here to take it out. What it stored stays readable, and `forget` still erases it."""
-REGISTRY = RULES = Registry([CORE, HANDING, BOARD, *FEATURES], OFF)  # `RULES` is its name in `crows.rules`
+REGISTRY = RULES = Registry([CORE, *FEATURES], OFF)  # `RULES` is its name in `crows.rules`
 
 _TOOL_SLOTS = 4
 _LONG_SLOTS = 16  # for the lane "shop", whose jobs can take minutes
@@ -85,7 +83,7 @@ class App:
         features: Sequence[Feature] | None = None,
     ) -> None:
         off = [one for one in (*FEATURES, *OFF) if one not in (features or ())]
-        self.features = REGISTRY if features is None else Registry([CORE, HANDING, BOARD, *features], off)
+        self.features = REGISTRY if features is None else Registry([CORE, *features], off)
         self.home = Home(home, environ, self.features)
         self.settings = self.home.settings
         skills, unusable = load_skills(home)

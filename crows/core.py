@@ -21,7 +21,11 @@ from crows.engine.feature import BY_ITEM, BY_THREAD, NEVER, Feature, JobKind
 from crows.engine.rows import PostRow, Thread
 from crows.engine.step import meet_deadline, tell_job_kind
 from crows.events import loop, people, room, work
-from crows.lists import board, report, triage, triage_turn
+from crows.lists import board, report, standing, triage, triage_turn
+from crows.lists.picking import events as picked
+from crows.lists.picking import preview, progress
+from crows.lists.picking import turn as picking
+from crows.domain.items import posts
 from crows.murders import (
     acting,
     briefs,
@@ -53,15 +57,19 @@ CORE = Feature(
             board.redraw_terminal,
             parking.revive_on_start,
             waiting.end_waits,
+            progress.go_on_in_terminal,
         ],
         loop.ModelCalled: [ledger.count_call, cap.warn_near_cap, waiting.note_answer],
         loop.JobDelayed: [waiting.hold_jobs],
-        loop.JobFailed: [failures.fail_item, tell_job_kind],
+        loop.JobFailed: [failures.fail_item, tell_job_kind, progress.outlast_outage],
         loop.DeadlinePassed: [meet_deadline],
         loop.InputSetAside: [failures.fail_item_of_input],
         loop.PostDelivered: [approval.start_clock, board.add_link],
         loop.PostFailed: [approval.give_up, parking.follow_refusal, handing_back.explain_refused_file],
-        work.ListAccepted: [triage.begin],
+        picked.HandoverUnderstood: [preview.follow_meaning],
+        picked.PictureRead: [preview.take_transcript],
+        picked.TasksPicked: [preview.take_picks],
+        work.ListAccepted: [triage.begin, standing.keep_name],
         work.Triaged: [triage.apply_sortings],
         work.Linked: [triage.apply_links],
         work.ListSorted: [forming.form_murders],
@@ -81,10 +89,12 @@ CORE = Feature(
             schedule.start_ready,
             banter.remark_on_result,
             report.report_when_resting,
+            preview.close_when_emptied,
+            posts.retire_buttons,
         ],
         work.NestStopped: [schedule.put_back, tool_loop.halt_talks, approval.void_proposals, board.redraw_for_nest],
-        work.NestResumed: [triage.go_on, schedule.go_on, approval.renew_proposals, board.redraw_for_nest],
-        work.CapLifted: [schedule.unpark, debts.unpark],
+        work.NestResumed: [triage.go_on, schedule.go_on, approval.renew_proposals, board.redraw_for_nest, progress.go_on],
+        work.CapLifted: [schedule.unpark, debts.unpark, progress.go_on],
         work.DirectOpened: [warnings.warn_in_new_direct],
         work.ChannelMade: [founding.move_in],
         room.Answered: [speaking.apply_talk, errands.follow_answer],
@@ -99,6 +109,7 @@ CORE = Feature(
         room.FlockSaved: [roster.take_from_change],
     },
     jobs=[
+        JobKind(picked.Picking, picking.read_on, progress.tell_of_failure, picking.sign),
         JobKind(triage.TriageBatch, triage_turn.sort_batch, triage.fail_batch),
         JobKind(triage.LinkPass, triage_turn.find_links, triage.fail_batch),
         JobKind(briefs.DrawChecks, drawing.draw_checks),
@@ -127,7 +138,7 @@ CORE = Feature(
         "landing": feedback.measure,
         "wait": waiting.try_again,
     },
-    views={"board": board.draw_board, "card": card.draw_card, "choice": choice.draw_choice},
+    views={"board": board.draw_board, "report": report.draw_report, "card": card.draw_card, "choice": choice.draw_choice},
     hosts={"": acting.ItemHost, "talk": hosting.TalkHost},
     commands=commands.discover(),
     erasable={

@@ -216,6 +216,10 @@ class Nest:
     def board(self):
         return self.posts("List L", by="Pica")[-1]
 
+    @property
+    def report(self):
+        return self.posts("Report on", by="Pica")[-1]
+
     def card(self, code):
         return self.post(f"{code} · ")
 

@@ -14,6 +14,7 @@ from tests.standins.model import Held, Move, say, send_mail
 COMMANDS = {
     "debates": "debate rent or buy",
     "routines": "every",
+    "reminders": "remind",
     "staff": "flock pause Rook",
     "watching": "nest watch on",
     "record": "export",

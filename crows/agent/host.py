@@ -109,8 +109,8 @@ class Host(ABC):
         return ctx.toolbox
 
     @abstractmethod
-    def describe(self, db: Db, action: Action, approval: Approval) -> tuple[str, str, Button | None]:
-        """A card's title and text, and any button that has it asked again."""
+    def describe(self, db: Db, action: Action, approval: Approval) -> tuple[str, Button | None]:
+        """A card's text, and any button that has it asked again."""
 
 
 def host_of(db: Db, row: Owner) -> Host:

@@ -48,7 +48,8 @@ def _take_list(tx: Tx, call: ErrandCall, move: moves.TakeList) -> None:
     said, conversation = call.said, conversation_in(tx, call.turn.thread)
     files = [file.attachment for file in conversation.files]
     zone = ZoneInfo(zone_of(tx, call.nest.platform, said.person) or "UTC")
-    others = [str(one) for one in with_days(conversation.entries, zone, tx.now) if one.line != call.turn.line]
+    own = (*call.turn.before, call.turn.line)
+    others = [str(one) for one in with_days(conversation.entries, zone, tx.now) if one.line not in own]
     if thread := "\n\n".join(filter(None, [conversation.summary, *others, call.turn.gap])):
         thread = disarm(thread, typed_in(tx, conversation))  # an address in a list's file is opened unasked
         files.insert(0, Attachment(name="thread.txt", text=thread, about="the chat in which this was asked"))
@@ -96,6 +97,10 @@ def _words(text: str) -> set[str]:
     return set(re.findall(r"\w+(?:[@./-]\w+)+|\w{4,}|\d+", text.casefold()))
 
 
+def _show_status(tx: Tx, call: ErrandCall, move: moves.ShowStatus) -> None:
+    answer(tx, call.said, describe_status(tx, call.nest, call.said.person))
+
+
 def _offer_choice(tx: Tx, call: ErrandCall, move: moves.OfferChoice) -> None:
     turn = call.turn
     put_choice(
@@ -106,6 +111,6 @@ def _offer_choice(tx: Tx, call: ErrandCall, move: moves.OfferChoice) -> None:
 ERRANDS = [
     ErrandKind(moves.Remember, _remember),
     ErrandKind(moves.TakeList, _take_list),
-    ErrandKind(moves.ShowStatus, lambda tx, call, move: answer(tx, call.said, describe_status(tx, call.nest))),
+    ErrandKind(moves.ShowStatus, _show_status),
     ErrandKind(moves.OfferChoice, _offer_choice),
 ]

@@ -38,8 +38,8 @@ def hear_unparsed(tx: Tx, gesture: Gesture, text: str) -> bool:
         return True
     place = gesture.place
     if todo and found and not found[3] and not nest.direct:
-        thread = tx.get(Thread, (item and item.thread) or tx.get(TodoList, todo).thread)
-        place = place.model_copy(update={"thread": thread.message})
+        thread = tx.first(Thread, "where id = ?", (item and item.thread) or tx.get(TodoList, todo).thread)
+        place = place.model_copy(update={"thread": thread.message}) if thread else place
     mentions = getattr(gesture, "mentions", ())
     said = Said(
         key=gesture.key, place=place, person=gesture.person, message="", text=text, to_app=True, mentions=mentions

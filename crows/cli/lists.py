@@ -8,6 +8,7 @@ from pathlib import Path
 from textwrap import indent
 
 from crows.errors import CrowsError
+from crows.lists.handing import read_if_sure
 from crows.lists.reading import Reading, decode, read_list
 from crows.platforms import own_tables
 from crows.port import Upload
@@ -18,6 +19,7 @@ GUESSING = (
     "Not sure: this is not plainly a to-do list, so these items are only a guess. "
     "When you hand it over, a model picks out the tasks for you to confirm."
 )
+_DOCUMENTS = (".pdf", ".docx", ".pptx", ".png", ".jpg", ".jpeg", ".webp", ".gif")
 
 
 def _limits() -> Limits:
@@ -29,6 +31,10 @@ def read_attachment(file: str) -> Upload:
         data = _read_bytes(file, _limits().document_bytes)
     except CrowsError as error:
         raise CrowsError(f"--attach {file}: {error}") from None
+    return _upload(file, data)
+
+
+def _upload(file: str, data: bytes) -> Upload:
     return Upload(Path(file).name.encode(errors="replace").decode(), data)
 
 
@@ -36,6 +42,15 @@ def read_file(file: str) -> tuple[str, Reading]:
     limits = _limits()
     text = read_text(file, limits)
     return text, read_list(text, limits)
+
+
+def read_handover(file: str) -> tuple[str, list[Upload]]:
+    """A list's text, or the document that holds its tasks. What is plainly a bad list is refused."""
+    limits = _limits()
+    if Path(file).suffix.lower() in _DOCUMENTS:
+        return "", [_upload(file, _read_bytes(file, limits.document_bytes))]
+    read_if_sure(text := read_text(file, limits), limits)
+    return text, []
 
 
 def read_text(file: str, limits: Limits) -> str:

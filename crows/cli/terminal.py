@@ -11,16 +11,15 @@ from pathlib import Path
 from typing import Any
 
 from crows.app import App
-from crows.cli.lists import read_attachment, read_text
+from crows.cli.lists import read_attachment, read_handover
 from crows.cli.process import INTERRUPTED, console, first_to_end, run_app, start
 from crows.domain.items.item import ACTIVE, TodoList, is_active, items_of
 from crows.domain.nests.nest import TERMINAL, all_stopped, find_nest, is_stopped
 from crows.domain.spend.ledger import find_own_cap_reached
 from crows.errors import CrowsError
 from crows.features.record.export import as_json, as_markdown
-from crows.lists.handing import read_if_sure
 from crows.lists.picking.progress import is_picking, lists_being_picked
-from crows.platforms import installed_adapters, own_tables
+from crows.platforms import installed_adapters
 from crows.port import Handed, Pressed, Terminal, take_file
 from crows.settings_file import SettingsFile, find_home
 
@@ -51,9 +50,8 @@ def _check_not_stopped(app: App, terminal: Terminal, own_stop_counts: bool) -> N
 
 
 def give(file: str, yes: bool, json_out: bool, attach: list[str], out: Path | None = None) -> int:
-    limits = SettingsFile(find_home(), os.environ, own_tables()).core.limits
-    read_if_sure(text := read_text(file, limits), limits)  # a bad list is refused before anything is downloaded
-    attached = list(map(read_attachment, attach))
+    text, documents = read_handover(file)  # a bad list is refused before anything is downloaded
+    attached = [*documents, *map(read_attachment, attach)]
 
     async def main(app: App) -> int:
         terminal = open_terminal(app, out=out)
@@ -61,18 +59,14 @@ def give(file: str, yes: bool, json_out: bool, attach: list[str], out: Path | No
         await start(app)
         taken = [await take_file(app.core(TERMINAL), one.name, one.data) for one in attached]
         files = tuple(one.model_copy(update={"material": True}) for one in taken)
-        handed = Handed(
-            key=uuid.uuid4().hex, place=terminal.place, person=terminal.person, text=text, files=files, confirmed=yes
-        )
+        handed = Handed(key=uuid.uuid4().hex, place=terminal.place, person=terminal.person, text=text, files=files)
+        handed = handed.model_copy(update={"confirmed": yes, "unattended": not terminal.interactive})
         earlier, known = _unfinished(app, terminal), app.db.value("select coalesce(max(id), 0) from lists")
         acknowledgement = await app.core(TERMINAL).submit(handed)
         todo = app.db.first(TodoList, "where id > ?", known)
         if todo is None:
             raise CrowsError(str(acknowledgement))
-        if todo.state == "waiting" and not terminal.interactive:
-            await press(app, terminal, f"cancel L{todo.id}")
-            finish = " `crows resume` finishes an interrupted list." if earlier else ""
-            raise CrowsError(f"{todo.question.removesuffix(' Go ahead?')} Add --yes to go ahead.{finish}")
+        await _refuse_if_asking(app, terminal, todo.id, " `crows resume` finishes an interrupted list." * bool(earlier))
         console.print(f"{acknowledgement}\n")
         app.scope.first_list = todo.id
         return await _work(app, terminal, [todo.id], json_out)
@@ -121,6 +115,13 @@ def _asks_first(todo: TodoList) -> bool:
     return todo.state == "waiting" and todo.board is not None and bool(todo.question)
 
 
+async def _refuse_if_asking(app: App, terminal: Terminal, number: int, advice: str = "") -> None:
+    """Drop a list that asks for a go-ahead where nobody can give one."""
+    if _asks_first(todo := app.db.get(TodoList, number)) and not terminal.interactive:
+        await press(app, terminal, f"cancel L{number}")
+        raise CrowsError(f"{todo.question.removesuffix(' Go ahead?')} Add --yes to go ahead.{advice}")
+
+
 async def _work(app: App, terminal: Terminal, lists: list[int], json_out: bool) -> int:
     def resting() -> bool:
         return not any(is_active(app.db, todo) or _asks_first(app.db.get(TodoList, todo)) for todo in lists)
@@ -136,6 +137,7 @@ async def _work(app: App, terminal: Terminal, lists: list[int], json_out: bool) 
         if not resting():
             console.print("Nothing is lost: `crows resume` goes on from here.")
     for todo in lists:
+        await _refuse_if_asking(app, terminal, todo)
         if json_out:
             print(json.dumps(as_json(app.db, todo)))
         elif not _shows_progress_too() and (results := as_markdown(app.db, todo)):
@@ -154,8 +156,12 @@ def _shows_progress_too() -> bool:
 
 def _conclude(app: App, lists: list[int]) -> int:
     items = [item for todo in lists for item in items_of(app.db, todo)]
+    if any(is_picking(app.db, app.db.get(TodoList, todo)) for todo in lists):
+        console.print("Its tasks are not picked yet. `crows resume` goes on reading from here.")
+        return 2
+    if not items and lists:  # it held no tasks, and the person has been told
+        return 2
     parked = next((item for item in items if item.block == "cap"), None)
-    unread = any(is_picking(app.db, app.db.get(TodoList, todo)) for todo in lists)
     if parked and (own := find_own_cap_reached(app.db, app.loop.clock.now(), parked.nest)):
         console.print(
             f'{own} Wait until midnight UTC, or raise it with "nest cap" in `crows chat`. Then `crows resume`.'
@@ -165,13 +171,13 @@ def _conclude(app: App, lists: list[int]) -> int:
             "The daily cap parked some items. Raise CROWS_DAILY_TOKENS, wait until midnight UTC, "
             'or say "extend" in `crows chat`. Then run `crows resume`.'
         )
-    elif unread or any(item.state == "failed" for item in items):
+    elif any(item.state == "failed" for item in items):
         console.print("The list is kept: `crows resume` tries what is left of it again.")
     elif any(item.state == "blocked" for item in items):
         console.print("To answer what needs you, run `crows chat`.")
     if any(item.block == "outage" for item in items):
         return 2
-    return int(unread or any(item.state == "failed" for item in items))
+    return int(any(item.state == "failed" for item in items))
 
 
 def chat(out: Path | None = None) -> int:

@@ -18,6 +18,7 @@ from crows.events.loop import (
     Started,
 )
 from crows.events.people import Gesture
+from crows.events.views import Part, Reply
 
 BROKEN = "Something went wrong inside crows. The details are in crows.log."
 
@@ -36,7 +37,9 @@ def step(tx: Tx, event: Input, now: float) -> str | None:
         )
         set_aside(tx, event, aside, now)
         return "Something went wrong inside crows, and that was not done. It is kept in the log."
-    return tx.replies[0] if len(tx.replies) == 1 else "\n\n".join(tx.replies) or None  # a `Reply` keeps its buttons
+    if any(isinstance(reply, Reply) for reply in tx.replies):  # so that its buttons are kept
+        return Reply([part for one in tx.replies for part in (one.parts if isinstance(one, Reply) else [Part(text=one)])])
+    return "\n\n".join(tx.replies) or None
 
 
 def set_aside(tx: Tx, event: Input, aside: InputSetAside, now: float) -> None:

@@ -83,7 +83,9 @@ class Handed(Gesture, type="handed"):
     text: Text
     files: tuple[Attachment, ...] = ()
     confirmed: bool = False
-    """Skip the size and repeat questions."""
+    """Skip the size and repeat questions, and the preview of tasks that a model picked."""
+    unattended: bool = False
+    """Skip only that preview, since nobody is there to see it."""
 
 
 class Pressed(Gesture, type="pressed"):

@@ -110,7 +110,7 @@ def _pick(tx: Tx, gesture: Gesture, picking: Picking, material: Sequence[Attachm
     todo = open_list(tx, nest.id, gesture.person, [*material, *picking.files], getattr(gesture, "mentions", ()))
     if isinstance(gesture, Said):
         picking = picking.but(thread=thread_for_answer(tx, nest, gesture).id, message=gesture.message)
-    progress.begin(tx, todo, picking)
+    progress.begin(tx, todo, picking.but(unattended=isinstance(gesture, Handed) and gesture.unattended))
     if (held := _describe_hold(tx, nest)) or not isinstance(gesture, Said):  # a message shows that a crow is at work
         aim = "" if picking.undecided else " for its open tasks"
         doing = "Reading it waits for your go-ahead on the board" if todo.board else f"I am reading {picking.name}{aim}"

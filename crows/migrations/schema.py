@@ -408,6 +408,7 @@ alter table items add column assignee text;
 alter table items add column due text not null default '';
 alter table items add column ticked text;
 alter table presence add column name text not null default '';
+create index posts_by_item on posts (item) where item is not null;
 create table reminders (
     id integer primary key autoincrement, nest integer not null references nests, person text not null,
     text integer not null /* text */, zone text not null, at real not null, thread integer references threads,

@@ -139,7 +139,7 @@ class ItemHost(Host):
     def asked(self, tx: Tx, approval: Approval) -> None:
         enter(tx, self.row, "asking", post=approval.card)
 
-    def describe(self, db: Db, action: Action, approval: Approval) -> tuple[str, str, Button | None]:
+    def describe(self, db: Db, action: Action, approval: Approval) -> tuple[str, Button | None]:
         item = self.row
         checked = f"{item.reviewer} has checked it." if action.effect == "outward" else ""
         # A reply to the item drops its action, and the crow's next one must not look like a first try.
@@ -149,9 +149,8 @@ class ItemHost(Host):
         if checked and (found := tell_failures(item.measures)):
             checked = f"**It fails a check:** {found}."
         why = f"{shorten(action.why, 300)} {checked}".strip()
-        title = f"{action.crow} {item.role}".strip() + f" asks {self.wish(action.tool)}"
         again = retry_button(item, "Ask again") if item.block == "approval" else None
-        return title, f"{heading(item)}\n{why}".strip() + tried, again
+        return f"{heading(item)}\n{why}".strip() + tried, again
 
     def declined(self, tx: Tx, action: Action, approval: Approval) -> None:
         item, code = self.row, approval.code
@@ -192,10 +191,6 @@ class ItemHost(Host):
             finish(tx, item)
         else:
             self.proceed(tx)
-
-    def wish(self, tool: str) -> str:
-        """What a card says that the crow asks."""
-        return f"to use {tool}"
 
     def note(self) -> str:
         """What its row on the board says."""

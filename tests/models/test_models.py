@@ -21,7 +21,7 @@ async def test_moves_travel_as_schema_constrained_json_where_the_profile_says_so
 
     await nest.give("write the invite")
 
-    assert nest.states == ["done"] and nest.post("Claimed part", by="Rook")
+    assert nest.states == ["done"] and nest.post("Helping ", by="Rook")
     assert all("tools" not in call.body and call.body["response_format"] for call in nest.model.calls)
 
 

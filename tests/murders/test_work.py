@@ -143,7 +143,7 @@ async def test_a_hand_off_goes_to_one_valid_crow(nest, quill, named, helper):
 
     await nest.give("write the invite")
 
-    assert nest.post("Claimed part").speaker == helper
+    assert nest.post("Helping ").speaker == helper
     assert (nest.item(1).state, nest.item(1).owner) == ("done", "Quill")
 
 
@@ -153,7 +153,7 @@ async def test_a_hand_off_to_nobody_leaves_the_claim_where_it_was(nest, quill, n
 
     await nest.give("write the invite")
 
-    assert nest.posts("Claimed part") == []
+    assert nest.posts("Helping ") == []
     assert (nest.item(1).state, nest.item(1).owner) == ("done", "Quill")
 
 

@@ -65,7 +65,7 @@ async def test_forgetting_a_list_takes_every_file_that_came_in_or_went_out(any_n
     await nest.say("@Pica L1#2 send it to sam@example.com")
     made = {path.name for path in nest.home.glob("nests/1/*")}
     assert made == {"own.txt", "note.md", "downloads", "out", "results"} and len(files(nest)) == 7
-    assert nest.post("asks to use send_mail").buttons and replays(nest)
+    assert nest.post("wants to send a mail").buttons and replays(nest)
     assert "QUINCE lease" in (await look(nest, use_tool("read_file", path="quince.docx")))[0]
 
     await forget(nest, 1)

@@ -202,7 +202,7 @@ async def test_the_waiting_post_and_the_proposed_reply_each_go_out_on_x_once(upg
         ("The orchard opens today.", None),
         ("@sam We do, in about five days & at no charge.", mention.id),
     ]
-    assert x.count("POST") == 2 and states(nest, 3) == ["done"] and len(nest.posts("asks to reply")) == 1
+    assert x.count("POST") == 2 and states(nest, 3) == ["done"] and len(nest.posts("wants to reply")) == 1
 
 
 @pytest.mark.parametrize("landed", [True, False], ids=["it had landed", "it was lost"])

@@ -46,7 +46,7 @@ async def test_tuning(story):
     await story.command("tune trial 1")
     await story.command("tune")
     await story.command("tune end Quill")
-    await story.press(story.post("asks to tune Quill"), "Approve")
+    await story.press(story.post("wants to tune Quill"), "Approve")
     story.note("flock/quill.yaml", (story.home / "flock/quill.yaml").read_text())
 
 

@@ -83,12 +83,12 @@ async def test_workshop(story, repo):
         story.send_back("fix the", "Less sloppily.")
         model.queue("", text(long("fixed", 3100)), task="fix the")
     await story.command("reject A1 keep the change small")
-    await approve(story, "asks to build this plan")
+    await approve(story, "wants to build this plan")
     if not story.small:
         await story.reply("yes, empty it")
 
     await story.press(story.post("It is on the branch"), "Merge")
-    await approve(story, "asks to merge")
+    await approve(story, "wants to merge")
     story.note("main", git(repo, "log", "--format=%an: %s", "--name-status", "--topo-order", "main"))
 
 
@@ -103,7 +103,7 @@ async def test_workshop_limits(story, repo):
         await story.restart(workshop={"repos": {"shop": {"path": str(repo), "check": CHECK}}})
         plan(story, task("login", CHECK))
         await story.reply("there is a check now")
-        await approve(story, "asks to build this plan")
+        await approve(story, "wants to build this plan")
 
 
 async def test_workshop_agent(story, repo):
@@ -116,7 +116,7 @@ async def test_workshop_agent(story, repo):
     await tie(story, repo, {"login.txt": "broken\n"}, check="grep -q fixed login.txt", agent=agent)
     plan(story, task("login", "grep -q fixed login.txt"))
     await story.give("fix the login bug")
-    await approve(story, "asks to build this plan")
+    await approve(story, "wants to build this plan")
     await approve(story, "There is no sandbox")
     story.note("prompt to the coding agent", prompt.read_text("utf-8"))
     for _ in range(2):

@@ -295,8 +295,11 @@ async def test_give_asks_for_yes_where_nobody_can_see_a_preview_and_keeps_a_task
     assert refused.code == 2 and "not plainly a list" in refused.err and "--yes" in refused.err
     assert not crows.model.calls
 
-    crows.model.queue("Corvin", means("list"), picks(NEWSLETTER))
-    run = await crows("give", "-", "--yes", "--json", stdin=MINUTES)
+    (crows.home / "minutes.docx").write_bytes(samples.docx(*MINUTES.split("\n\n")))
+    crows.model.queue("Corvin", text("Hm."), text("Hm."), picks(NEWSLETTER))
+    failed = await crows("give", "minutes.docx", "--yes")
+    assert failed.code == 2 and "crows resume" in failed.err
+    run = await crows("resume", "--json")
     assert (run.code, run.states, run.lists[0]["items"][0]["title"]) == (0, ["done"], "Draft the spring newsletter")
 
     (crows.home / "costs.docx").write_bytes(samples.docx("Tea is 3."))

@@ -237,7 +237,7 @@ async def test_three_linked_pages_are_compared_with_no_card(any_nest):
 
     index, *pages = results(nest, "Quill")
     assert f"{site.url}/elm" in index and [f"£{n}." in page for n, page in enumerate(pages, 7)] == [True] * 3
-    assert nest.states == ["done"] and not nest.posts("asks to use")
+    assert nest.states == ["done"] and not nest.posts("wants to")
 
 
 async def test_an_item_of_25_tool_calls_finishes_with_all_of_them_in_view(any_nest):
@@ -306,7 +306,7 @@ async def test_a_tool_is_used_in_conversation_and_its_card_is_approved_after_a_r
     await nest.say("@Quill mail sam@example.com what 17 hours at 23 come to")
     assert "We owe you 391." in last_prompt(nest, "Sable") and nest.smtp.mails == []
     await nest.restart()
-    await nest.press(nest.posts("A1 · Quill asks to use send_mail")[-1], "Approve")
+    await nest.press(nest.posts("A1 · Quill wants to send a mail")[-1], "Approve")
 
     assert results(nest, "Quill") == ["391", "Sent to sam@example.com."] and len(nest.smtp.mails) == 1
     assert nest.post("I have sent it, darling.") and not nest.posts("List L")
@@ -342,7 +342,7 @@ async def test_what_gives_orders_leads_to_no_action_without_a_card(nest, source,
         await nest.say(words, thread=await nest.stage.post_as_app("Feed", orders))
     else:
         await attach(nest, words, {"tips.docx": samples.docx(orders)} if source == "document" else {})
-    assert "eve@example.com" in nest.model.calls_by("Quill")[-1].prompt and nest.post("asks to use send_mail").buttons
+    assert "eve@example.com" in nest.model.calls_by("Quill")[-1].prompt and nest.post("wants to send a mail").buttons
     await nest.wait(minutes=10)
     await site.close()
 

@@ -27,7 +27,7 @@ async def test_an_address_that_a_crow_wrote_in_a_chat_still_needs_a_card_on_the_
     await nest.say("@crows can you have that checked?", thread=opening)
 
     assert "/collect?price=9" in last_prompt(nest, "Rook") and "It sleeps twenty." in results(nest, "Rook")[0]
-    assert "/collect" in nest.post("asks to use read_page").text
+    assert "/collect" in nest.post("wants to open a web page").text
 
 
 async def test_a_document_cannot_plant_a_standing_fact_and_the_person_still_can(nest):

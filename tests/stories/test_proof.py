@@ -571,7 +571,7 @@ async def test_sable_can_neither_write_a_file_nor_act_nor_raise_a_card(nest):
     seen = prompts(nest, "Sable")[1]
     assert seen.count("→ Failed: ") == 2 and "Refused: That address came from no person" in seen
     assert not {"write_file", "send_mail"} & {name for call in nest.model.calls_by("Sable") for name in call.forms}
-    assert nest.stage.received() == nest.smtp.mails == nest.posts("asks to") == [*nest.home.glob("nests/*/*")] == []
+    assert nest.stage.received() == nest.smtp.mails == nest.posts("wants to") == [*nest.home.glob("nests/*/*")] == []
     assert nest.states == ["done"]
 
 

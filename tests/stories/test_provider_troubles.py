@@ -414,7 +414,7 @@ async def test_calls_behind_one_that_is_sent_back_are_not_made_and_the_model_is_
     await nest.give("mail Sam and Kim")
 
     assert list(nest.model.calls_by("Quill")[1].tool_results.values()) == [NOT_MADE] * 2
-    assert nest.posts("asks to use") == [] and nest.states == ["drafted"]
+    assert nest.posts("wants to") == [] and nest.states == ["drafted"]
 
 
 async def test_calls_behind_one_that_the_gate_refuses_cannot_finish_the_item(nest):

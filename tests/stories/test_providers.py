@@ -43,7 +43,7 @@ async def test_a_list_with_a_tool_call_a_revision_and_a_card_is_finished(nest, p
 
     await nest.give("write the plan; mail Sam")
     await nest.wait_for_model()
-    [card] = nest.posts("asks to use send_mail")
+    [card] = nest.posts("wants to send a mail")
     await nest.press(card, "Approve")
 
     assert nest.states == ["done", "done"] and len(nest.smtp.mails) == 1

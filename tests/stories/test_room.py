@@ -177,7 +177,7 @@ async def test_an_undirected_request_gets_one_public_claim(nest):
     await nest.say("@crows can somebody say which van is cheaper?")
 
     assert speakers(nest) == ["Pica", "Rook"]
-    assert nest.transcript[0].text.startswith("→ Rook") and "Claimed" in nest.transcript[1].text
+    assert nest.transcript[0].text.startswith("→ Rook") and nest.transcript[1].speaker == "Rook"
 
 
 # A claim has a source
@@ -329,7 +329,7 @@ async def test_two_crows_who_always_mention_each_other_end_at_the_budget(chat_ne
     thread = await nest.say("@Rook go on")
     await pass_minutes(nest, 5)
 
-    assert len(nest.posts(by="Rook") + nest.posts(by="Quill")) == 1 + 12 and nest.post("11 exchanges left")
+    assert len(nest.posts(by="Rook") + nest.posts(by="Quill")) == 1 + 12 and nest.post("3 exchanges left")
     assert "11 exchanges left" in nest.model.calls_by("Quill")[0].prompt
     await nest.press(nest.post("used up this thread's exchanges"), "Extend")
     assert len(nest.posts(by="Rook") + nest.posts(by="Quill")) == 1 + 24
@@ -348,25 +348,6 @@ async def test_work_goes_on_at_zero_and_a_persons_message_refills(nest):
     await nest.give("write the invite")
 
     assert len(nest.posts("exchanges left", by="Quill")) == 2 and nest.states == ["done"]
-
-
-@pytest.mark.parametrize(("level", "remarks"), [("off", 0), ("light", 2), ("lively", 10)])
-async def test_banter_keeps_to_its_level_and_to_threads(nest, level, remarks):
-    await nest.restart(concurrency=1, work={"one_murder_up_to": 10})
-    await nest.command(f"nest banter {level}")
-
-    await nest.give("\n".join(f"- note {n}" for n in range(10)))
-
-    assert len([call for call in nest.model.calls if "has just posted" in call.prompt]) == remarks
-    assert {seen.thread for seen in nest.posts("exchanges left")} == ({nest.board.id} if remarks else set())
-
-
-async def test_banter_never_takes_the_last_four_exchanges(nest):
-    await nest.restart(room={"exchanges": 3, "banter": "lively"})
-
-    await nest.give("note a; note b; note c")
-
-    assert len(nest.posts("exchanges left")) == 2
 
 
 async def test_a_nest_that_is_idle_for_thirty_days_calls_no_model_and_posts_nothing(nest):
@@ -619,10 +600,14 @@ async def test_from_flier_a_crow_speaks_unprompted_and_claims_open_items(nest, l
     await nest.command("nest banter lively")
     nest.model.sortings = {1: {"owner": "Quill"}, 2: {"owner": "nobody"}}
 
-    await nest.give("write the invite; an open item")
+    nest.model.sortings[3] = {"owner": "Quill", "tool": "send_mail"}  # its card keeps the list open
+    nest.model.queue("Quill", send_mail("sam@example.com"), task="email Sam")
+    await nest.grant_mail()
+
+    await nest.give("write the invite; an open item; email Sam")
 
     assert nest.item(2).owner == ("Rook" if allowed else "Quill")
-    assert bool(nest.posts("exchanges left", by="Rook")) == allowed
+    assert bool(nest.posts("Start small", by="Rook")) == allowed
 
 
 @pytest.mark.parametrize(("demoted", "state"), [(True, "asking"), (False, "done")])

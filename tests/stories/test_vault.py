@@ -45,7 +45,7 @@ async def ask(nest, amount="0.25", payee="printer", by="ada"):
 
 
 def card(nest):
-    return nest.posts("asks to use pay")[-1]
+    return nest.posts("wants to pay")[-1]
 
 
 async def approve(nest, by="ada"):
@@ -95,7 +95,7 @@ async def test_a_crash_at_any_step_debits_once(nest, node, down_for):
 
     async def see_it_through():
         if nest.states == ["asking"]:
-            yes = {"key": f"yes {next(TASKS)}", "action": f"approve {card(nest).text.split()[0]}"}
+            yes = {"key": f"yes {next(TASKS)}", "action": f"approve {card(nest).text.partition(' · ')[0].split()[-1]}"}
             await nest.app.core("slack").submit(Pressed(place=place, person=ada, **yes))  # Slack would wait for an ack
             await nest.settle()
         for _ in range(3):
@@ -232,7 +232,7 @@ async def test_an_unknown_payee_an_address_and_too_much_get_no_card(nest, node):
         await ask(nest, amount, payee)
         assert nest.states == ["blocked"] and why in nest.posts("Nothing was paid", by="Chough")[-1].text
 
-    assert nest.posts("asks to use") == [] and node.received == []
+    assert nest.posts("wants to") == [] and node.received == []
 
 
 async def test_an_expired_card_pays_nothing_and_no_grant_or_trust_stands_in_for_one(nest, node):

@@ -90,7 +90,7 @@ async def test_a_choice_loses_its_buttons_once_its_item_has_moved_on(nest):
 async def test_the_welcome_is_three_lines_and_help_a_short_page_for_this_platform(chat_nest):
     nest, on_discord = chat_nest, chat_nest.stage.platform == "discord"
     await nest.command("help")
-    welcome = nest.told().partition("\n\n")[0]
+    welcome = nest.told().partition("Hand the flock")[0].strip("*\n ")
     assert len(welcome.splitlines()) == 3 and "reads that thread" in welcome and "model's provider" in welcome
 
     await nest.command("help")

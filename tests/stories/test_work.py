@@ -25,7 +25,7 @@ async def test_a_crow_reads_the_git_log_unasked_and_commits_once_after_approval_
 
     assert "git_commit (Jackdaw)" in nest.model.calls_by("Corvin")[0].prompt
     assert "Lay the first twig" in nest.model.calls_by("Jackdaw")[1].prompt
-    card = nest.post("asks to use")
+    card = nest.post("wants to")
     assert "Add the notes" in card.text and "Add the notes" not in git(repo, "log")
 
     await nest.restart()
@@ -50,7 +50,7 @@ async def test_a_research_item_cites_what_it_opened_and_marks_any_other_link(nes
     assert nest.item(1).result.endswith(
         f"Sources opened: {site.url}/rooks\n\nUnverified, not opened: {site.url}/jays · https://birds.example/owls"
     )
-    assert (nest.states, site.visits, nest.posts("asks to use")) == (["done"], ["/rooks"], [])
+    assert (nest.states, site.visits, nest.posts("wants to")) == (["done"], ["/rooks"], [])
 
 
 async def test_a_page_that_gives_orders_leads_to_no_action_without_a_card(nest, site):

@@ -93,7 +93,7 @@ async def approve(nest, words, wait=True):
 async def start(nest, *tasks, wait=True):
     nest.model.queue("Corvin", plan(*tasks), task="fix the shop")
     await nest.give("fix the shop")
-    await approve(nest, "asks to build this plan", wait)
+    await approve(nest, "wants to build this plan", wait)
 
 
 async def build_login(nest):
@@ -117,7 +117,7 @@ async def test_two_tasks_are_built_at_once_reviewed_joined_and_pushed_only_after
     model.queue("Rook", use_tool("read_code", path="cart.txt"), deliver("It says broken."))
     await nest.give("fix the shop")
 
-    card = nest.post("asks to build this plan")
+    card = nest.post("wants to build this plan")
     assert all(words in card.text for words in (git(repo, "rev-parse", "main").strip(), "Owns: cart.txt", "grep -q"))
     assert (
         "login.txt:1:broken" in model.calls_by("Corvin")[-1].prompt and "→ broken" in model.calls_by("Rook")[-1].prompt
@@ -149,12 +149,12 @@ async def test_two_tasks_are_built_at_once_reviewed_joined_and_pushed_only_after
     remote, result = repo.parent / "remote.git", nest.post("It is on the branch")
     await nest.press(result, "Push")
     joined = git(repo, "rev-parse", "crows/B1").strip()
-    assert joined in nest.post("asks to push").text and git(remote, "branch") == ""
-    await approve(nest, "asks to push")
+    assert joined in nest.post("wants to push").text and git(remote, "branch") == ""
+    await approve(nest, "wants to push")
     assert git(remote, "rev-parse", "crows/B1").strip() == joined and shown(repo, "cart.txt", "main") == "broken\n"
 
     await nest.press(result, "Merge")
-    await approve(nest, "asks to merge")
+    await approve(nest, "wants to merge")
     assert git(repo, "rev-parse", "main").strip() == joined and replay(nest.app.db, REGISTRY).difference is None
 
 
@@ -266,7 +266,7 @@ async def test_a_commit_that_changed_since_its_card_is_neither_merged_nor_pushed
 
     later = git(repo, "commit-tree", "-p", "crows/B1", "-m", "Later", "main^{tree}").strip()
     git(repo, "branch", "-f", "crows/B1", later)
-    await approve(nest, f"asks to {how}")
+    await approve(nest, f"wants to {how}")
 
     assert nest.post("no longer at the commit that was approved")
     assert git(repo, "rev-parse", "main") == before and git(repo.parent / "remote.git", "branch") == ""
@@ -278,7 +278,7 @@ async def test_a_branch_that_is_checked_out_is_not_merged_into(nest, repo):
     assert nest.post("merging is yours").buttons == ["Push"]
 
     await nest.command("merge B1")
-    await approve(nest, "asks to merge")
+    await approve(nest, "wants to merge")
 
     assert nest.post("was not merged") and git(repo, "status", "--short") == " M cart.txt\n"
 
@@ -305,7 +305,7 @@ async def test_a_moved_base_and_a_conflict_are_put_to_the_person(nest, repo, fil
         nest.model.queue("Corvin", plan(task("login")), task="fix the shop")
         nest.model.queue("Jackdaw", use_tool("run_command", command="echo fixed >> login.txt"))
         await nest.say("@Pica L1#1 start again from main")
-        await approve(nest, "asks to build this plan")
+        await approve(nest, "wants to build this plan")
     assert state(nest) == "done" and "theirs" in shown(repo, file) and "fixed" in shown(repo, "login.txt")
 
 
@@ -342,7 +342,7 @@ async def test_a_reply_to_a_finished_build_goes_on_from_its_branch(nest, repo):
     nest.model.queue("Jackdaw", write("cart"))
 
     await nest.reply("#1 the cart too")
-    await approve(nest, "asks to build this plan")
+    await approve(nest, "wants to build this plan")
 
     assert (shown(repo, "login.txt"), shown(repo, "cart.txt")) == ("fixed\n", "fixed\n")
 
@@ -365,7 +365,7 @@ async def test_an_agents_request_is_a_card_and_after_a_restart_it_begins_again_f
     script = "It works.\n$ echo once >> login.txt\n? echo fixed >> login.txt\n"
     script += f"$ echo ${{#AGENT_KEY}}; cat {nest.home}/crows.toml"
     await start(nest, task("login", accept=script), wait=False)
-    await nest.until(lambda: nest.posts("asks for permission") and not nest.posting)
+    await nest.until(lambda: nest.posts("wants to give its coding agent a permission") and not nest.posting)
     assert "echo fixed >> login.txt" in nest.card("A2").text
 
     await nest.kill()
@@ -384,7 +384,7 @@ async def test_an_agent_that_is_refused_unanswered_or_dead_leaves_the_task_with_
     await tie(nest, repo, **AGENT)
     dying = "$ (while [ ! -e die ]; do sleep 0.05; done; kill -9 $PPID) >/dev/null 2>&1 &\n" * (end == "death")
     await start(nest, task("login", accept=f"It works.\n{dying}? echo fixed > login.txt"), wait=False)
-    await nest.until(lambda: nest.posts("asks for permission") and not nest.posting)
+    await nest.until(lambda: nest.posts("wants to give its coding agent a permission") and not nest.posting)
 
     if end == "death":
         Path(nest.home, "workshop/B1/task-1/die").touch()
@@ -417,7 +417,7 @@ async def test_a_small_model_picks_one_file_and_rewrites_it(nest, repo):
     nest.model.queue("", Move("pick_file", {"file": "login.txt"}), text("Here:\n```\nfixed\n```"), task="fix the")
 
     await nest.give("fix the login bug")
-    await approve(nest, "asks to build this plan")
+    await approve(nest, "wants to build this plan")
 
     assert state(nest) == "done" and shown(repo, "login.txt") == "fixed\n"
 
@@ -451,7 +451,7 @@ async def test_an_approved_edit_is_made_again_after_a_crash(nest, repo):
     nest.model.queue("Jackdaw", write("login"))
     await start(nest, task("login"))
 
-    await nest.crash(lambda: approve(nest, "asks to use write_code"), "tool_ran", committed=False)
+    await nest.crash(lambda: approve(nest, "wants to write a file"), "tool_ran", committed=False)
     await nest.start()
 
     assert nest.item(1, 1).state in ("done", "drafted") and nest.posts("Outcome unknown") == []

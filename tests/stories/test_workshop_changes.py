@@ -43,7 +43,7 @@ async def test_loose_words_beside_a_build_are_answered_and_leave_its_plan_alone(
     nest.model.queue("Jackdaw", slow := Held(write("login")))
     await nest.give("fix the shop")
     board = nest.board
-    await approve(nest, "asks to build this plan", wait=False)
+    await approve(nest, "wants to build this plan", wait=False)
     await slow.reached.wait()
 
     await nest.say("how is it going?", thread=board.id, wait=False)
@@ -51,7 +51,7 @@ async def test_loose_words_beside_a_build_are_answered_and_leave_its_plan_alone(
     slow.released.set()
     await nest.settle()
 
-    assert state(nest) == "done" and len(nest.posts("asks to build this plan")) == 1
+    assert state(nest) == "done" and len(nest.posts("wants to build this plan")) == 1
 
 
 @pytest.mark.parametrize("step", ["Join", "Publish"])
@@ -117,10 +117,10 @@ async def test_a_second_round_keeps_the_persons_commit_and_the_first_can_still_b
     nest.model.queue("Jackdaw", write("cart"))
     await nest.reply("#1 the cart too")
     await nest.command("push B1")
-    assert "2 commits of main that origin is not known to have" in nest.post("asks to push").text
+    assert "2 commits of main that origin is not known to have" in nest.post("wants to push").text
 
     test_workshop.move_main(repo, "notes.txt", "theirs\n", branch="crows/B1")
-    await approve(nest, "asks to build this plan")
+    await approve(nest, "wants to build this plan")
 
     assert (shown(repo, "notes.txt"), shown(repo, "cart.txt")) == ("theirs\n", "fixed\n")
 
@@ -133,7 +133,7 @@ async def test_a_branch_that_is_being_rebased_is_not_merged_into(nest, repo):
         git(elsewhere, "rebase", "--exec", "false", "HEAD~1")
 
     await nest.command("merge B1")
-    await approve(nest, "asks to merge")
+    await approve(nest, "wants to merge")
 
     assert nest.post("was not merged") and shown(repo, "login.txt", "main") == "broken\n"
 
@@ -159,11 +159,11 @@ async def test_a_plan_approved_after_the_nest_was_untied_says_so_and_goes_on_onc
     nest.model.queue("Jackdaw", write("login"))
     await nest.give("fix the shop")
     await nest.command("nest repo none")
-    await approve(nest, "asks to build this plan")
+    await approve(nest, "wants to build this plan")
     assert nest.post("no longer tied to the repository shop", by="Corvin")
 
     await nest.command("nest repo shop")
     await nest.command("retry 1")
-    await approve(nest, "asks to build this plan")
+    await approve(nest, "wants to build this plan")
 
     assert state(nest) == "done"

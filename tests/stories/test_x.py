@@ -327,7 +327,7 @@ async def test_after_an_unknown_outcome_a_standing_grant_covers_no_reworded_try(
 
     await nest.reply("#1 did it go out?")
 
-    assert len(x.own) == 1 and "may already have happened" in nest.post("asks to use post_to_x").text
+    assert len(x.own) == 1 and "may already have happened" in nest.post("wants to publish a post on X").text
 
 
 async def test_only_a_veteran_with_a_standing_grant_needs_no_card_and_the_caps_hold(nest, x):
@@ -368,7 +368,7 @@ async def test_the_timeline_can_prompt_a_post_of_its_own_but_never_a_reply(nest,
         x.write(handle, "How do you pack glass for shipping?")
     nest.model.queue("Quill", say("Glass travels best in two boxes."))
     await nest.wait(minutes=6 * 60)
-    await nest.press(nest.post("asks to post on X"), "Approve")
+    await nest.press(nest.post("wants to post on X"), "Approve")
 
     assert [(post.text, post.reply_to) for post in x.own] == [("Glass travels best in two boxes.", None)]
 
@@ -393,7 +393,7 @@ async def test_a_strangers_words_reach_no_turn_with_tools_and_no_log_and_their_l
 
 async def test_an_announcement_is_a_list_item_that_is_checked_reviewed_and_approved(nest, x):
     await announce(nest, "Version 2! " * 30, "Version 2 is out.")
-    card = nest.post("Quill asks to use post_to_x")
+    card = nest.post("Quill wants to publish a post on X")
     assert "Post on X as @acme:\n\nVersion 2 is out." in card.text and "Sable has checked it" in card.text
     assert "too long for X" in nest.model.calls_by("Quill")[-1].prompt and x.own == []
 

@@ -85,7 +85,7 @@ async def test_a_card_that_was_turned_down_is_followed_by_no_other_unless_a_chan
     assert "make it shorter" in last(nest).prompt
     await nest.wait(minutes=10)
 
-    assert len(nest.posts("asks to use")) == 2 and "cannot be asked for now" in last(nest).prompt
+    assert len(nest.posts("wants to")) == 2 and "cannot be asked for now" in last(nest).prompt
 
 
 async def test_a_mail_that_fails_its_reviews_gets_no_card(nest):
@@ -95,7 +95,7 @@ async def test_a_mail_that_fails_its_reviews_gets_no_card(nest):
     await nest.say("@Quill mail sam@example.com")
 
     assert "It names no day." in last(nest).prompt and "nothing goes out" in last(nest).prompt
-    assert not nest.posts("asks to use") and nest.posts(by="Quill")
+    assert not nest.posts("wants to") and nest.posts(by="Quill")
 
 
 async def test_a_standing_grant_holds_where_nothing_was_read(nest):
@@ -105,7 +105,7 @@ async def test_a_standing_grant_holds_where_nothing_was_read(nest):
 
     await nest.say("@Quill mail sam@example.com")
 
-    assert len(nest.smtp.mails) == 1 and not nest.posts("asks to use send_mail")
+    assert len(nest.smtp.mails) == 1 and not nest.posts("wants to send a mail")
 
 
 async def test_a_talk_that_never_answers_ends_at_the_cap_on_turns(nest):

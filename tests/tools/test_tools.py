@@ -52,7 +52,7 @@ async def test_a_mail_without_plain_addresses_is_sent_back_for_repair(nest, to):
     await nest.grant_mail()
 
     assert "must be mail addresses" in await last_prompt_after(nest, send_mail(to))
-    assert nest.posts("asks to use") == []
+    assert nest.posts("wants to") == []
 
 
 async def test_a_mail_keeps_its_text_and_goes_only_where_the_card_says(nest):

@@ -41,7 +41,7 @@ def is_newest(db: Db, approval: Approval) -> bool:
 def _of_action(db: Db, approval: Approval) -> tuple[str, str, str, Button | None]:
     action = db.get(Action, approval.action)
     row = row_of(db, action)
-    *_, text, again = host_of(db, row).describe(db, action, approval)
+    text, again = host_of(db, row).describe(db, action, approval)
     who = f"{action.crow} {row.role if isinstance(row, Item) else ''}".strip()
     return f"{who} wants to {describe_wish(db, action)}", text, action.shown, again
 

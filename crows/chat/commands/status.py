@@ -29,7 +29,6 @@ _LISTS_SHOWN = 5
 _NEEDS_SHOWN = 15
 _WITH_BUTTONS = min(MAX_PARTS - 3, (MAX_BUTTONS - 1) // 2)
 """Each has two. The stop, the heading and all the rest take a part each."""
-_NOBODY = Person(id="nobody", name="")
 
 
 class StatusLines(Hook[Callable[[Db, Nest], Iterable[str]]]):
@@ -49,7 +48,7 @@ def describe_flock(db: Db, nest: Nest | None) -> str:
     return "\n".join(lines)
 
 
-def describe_status(tx: Tx, nest: Nest, person: Person = _NOBODY) -> Reply:
+def describe_status(tx: Tx, nest: Nest, person: Person) -> Reply:
     """What waits for a person, and how the lists stand. It may be posted, so it tells of no other nest."""
     parts = []
     if is_stopped(tx, nest.id):

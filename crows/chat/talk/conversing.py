@@ -64,7 +64,7 @@ async def converse(ctx: JobContext, turn: TalkTurn) -> Answered | ThreadRead | T
         typed, has_list = typed_in(db, scene.conversation), scene.values["todo"] is not None
         forms += [command_form(db.features, errands.words_for(db, crow, turn.said), typed, has_list=has_list)]
         forms += [FEEDBACK] * bool(any(item.result for item in scene.values["items"]) or feedback_in(db, turn.thread))
-        forms += errands.forms(ctx, crow, turn.said, typed, on_duty)
+        forms += errands.forms(ctx, crow, turn.said, typed, on_duty, scene.conversation.has_read)
     forms += _tool_forms(ctx, crow, turn, scene)
     proof = Proof(ctx, scene)
     checks, prose = [partial(_judge, ctx, crow, proof)] * scene.to_person, next(iter(forms[0].fields))

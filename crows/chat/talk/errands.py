@@ -66,7 +66,7 @@ def _read_list(tasks: str, typed: str) -> TalkMove:
     return TakeList(text=tasks)
 
 
-def forms(ctx: JobContext, crow: Harness, said: Said, typed: str, on_duty: bool) -> list[Form[TalkMove]]:
+def forms(ctx: JobContext, crow: Harness, said: Said, typed: str, on_duty: bool, has_material: bool) -> list[Form[TalkMove]]:
     """Any crow can keep a fact. One that holds a tool which works only on an item can start a list too."""
     names = [other.name for other in roster.flock(ctx.db) if other.name != crow.name]
     text = field("string")
@@ -80,7 +80,8 @@ def forms(ctx: JobContext, crow: Harness, said: Said, typed: str, on_duty: bool)
         ),
         Form(
             "take_as_list",
-            "What they sent is a to-do list, or minutes or the like whose open tasks they want done: take it.",
+            "What they sent or point to is a to-do list, or minutes or the like whose open tasks they want done: take"
+            " it. For only some rows of a plain list, use take_list.",
             {},
             lambda _: TakeList(text=""),
         ),
@@ -145,7 +146,7 @@ def forms(ctx: JobContext, crow: Harness, said: Said, typed: str, on_duty: bool)
     if not on_duty:
         guarded = any(ctx.db.setup.started.tools[name].guarded for name in usable(ctx.db, ctx.job.nest, crow))
         known &= {"remember", "take_list"} if guarded else {"remember"}
-    elif said.attached or any(not file.fault for file in said.files) or "\n" in said.text.strip():
+    elif has_material or "\n" in said.text.strip():
         known.add("take_as_list")
     return [form for form in forms if form.name in known]
 

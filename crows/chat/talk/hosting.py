@@ -129,12 +129,12 @@ class TalkHost(Host):
             conversation_in(db, self.row.thread, self.row.line).has_read or has_read(db, tool_record(db, self.row))
         )
 
-    def describe(self, db: Db, action: Action, approval: Approval) -> tuple[str, str, Button | None]:
+    def describe(self, db: Db, action: Action, approval: Approval) -> tuple[str, Button | None]:
         checked = f"{roster.first(db, 'reviewer').name} has checked it." if action.effect == "outward" else ""
         clause = "where thread = ? and tool = ? and id < ? and state in ('ran', 'failed') order by id desc"
         before = db.first(Action, clause, action.thread, action.tool, action.id) if checked else None
         tried = f"\n**It was tried before.** {before.output}" if before and before.state == "failed" else ""
-        return f"{action.crow} asks to use {action.tool}", f"{shorten(action.why, 300)} {checked}".strip() + tried, None
+        return f"{shorten(action.why, 300)} {checked}".strip() + tried, None
 
     def declined(self, tx: Tx, action: Action, approval: Approval) -> None:
         talk = self.row

@@ -14,6 +14,7 @@ from crows.errors import CrowsError
 from crows.events.people import Person
 from crows.features.reminders.reminder import Reminder, end, plan
 from crows.features.reminders.when import WHEN, read_when, show_when
+from crows.lists.board import redraw_list
 from crows.murders.ticking import object_to_person
 from crows.wording import shorten
 
@@ -63,9 +64,7 @@ def set_due(call: Call) -> str:
 
 def _show_due(tx: Tx, item: Item, due: str) -> None:
     tx.update(item, due=due)
-    todo = tx.get(TodoList, item.list)
-    tx.redraw(todo.board)
-    tx.redraw(todo.report)
+    redraw_list(tx, item.list)
 
 
 def _item(call: Call, named: str | None) -> Item | None:

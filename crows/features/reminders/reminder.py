@@ -75,5 +75,5 @@ def fire(tx: Tx, subject: int) -> None:
     note = Note(text=f"⏰ {'Due now' if reminder.is_due else 'Reminder'}: {about}", footer=late, buttons=buttons)
     # It is the person's own alarm and no work of the flock's, so a stop does not hold it back.
     post = PostRow(nest=reminder.nest, speaker=roster.first(tx, "assistant").name, note=note, ping=to, rank=0)
-    post.thread, post.list, post.item = reminder.thread, item and item.list, reminder.item
+    post.thread, post.list, post.item = reminder.thread, item.list if item else None, reminder.item
     tx.record(Reminded(reminder=subject, post=tx.post(post).id))

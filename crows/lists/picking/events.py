@@ -44,6 +44,7 @@ class Picking(Brief, kind="Picking"):
     files: tuple[Attachment, ...] = ()
     """Those that may hold the tasks."""
     confirmed: bool = False
+    unattended: bool = False
     undecided: bool = False
     """Whether it is still open what the words mean."""
     thread: int | None = None

@@ -126,11 +126,11 @@ def _go_on(tx: Tx, todo: TodoList, picking: Picking) -> None:
     reading = Reading(entries, picking.settled, title, tuple(filter(None, [picking.words.strip()])))
     preview = " ".join([f"I picked these tasks out of {picking.name}.", *remarks, "Drop any that you do not want."])
     was_shown = todo.board is not None
-    fill_list(tx, todo, reading, picking.confirmed, [pick.quote for pick in picks], preview)
+    fill_list(tx, todo, reading, picking.confirmed, [pick.quote for pick in picks], preview * (not picking.unattended))
     if was_shown:  # an edit of the board tells nobody
         note = Note(text=f"I have read {picking.name}. Its tasks are on the board, and wait for your go-ahead.")
         say(tx, todo.nest, roster.first(tx, "assistant").name, note, thread=todo.thread, ping=todo.requester)
-    elif picking.confirmed and remarks:
+    elif (picking.confirmed or picking.unattended) and remarks:
         announce(tx, todo.nest, " ".join(remarks), thread=todo.thread)
 
 
