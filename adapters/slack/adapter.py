@@ -154,7 +154,7 @@ class SlackAdapter:
         inbound = self._listen(me, downloads)
         self._backfill = inbound.backfill
         opened.push_async_callback(self._backfill.close)
-        self._outbound = Outbound(api, me, avatars, inbound.threads)
+        self._outbound = Outbound(api, me, avatars, inbound.threads, self._chores)
         tickets = Tickets(self._core)
         tickets.tidy()
         self._uploads = Uploads(api, session, me, avatars, inbound.threads, tickets, self.pace)

@@ -47,7 +47,7 @@ def _blocks(view: View, ping: Person | None, byline: str, formatted: bool) -> li
             for index, part in enumerate(view.parts):
                 body += _prose(part.text, formatted)
                 body += controls.actions(controls.buttons(part.buttons, f"part-{index}"))
-            body += small_print(view.footer, byline)
+            body += small_print(view.footer, "" if view.parts else byline)  # like a board, that is the flock's
         case Card():
             body = [
                 *rich(literal(view.title, bold=True)),

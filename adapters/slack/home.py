@@ -94,8 +94,8 @@ def _heading(title: str) -> Json:
 def _entries(group: str, entries: Sequence[Entry], notice: _Notice, otherwise: str) -> list[Json]:
     blocks: list[Json] = []
     for index, entry in enumerate(entries[:_ENTRIES]):
-        text = _shorten(entry.text)
-        blocks += rich([{"type": "link", "url": entry.link, "text": text}] if entry.link else literal(text))
+        link = [*literal(" · "), {"type": "link", "url": entry.link, "text": "Open"}] if entry.link else []
+        blocks += rich(literal(_shorten(entry.text)) + link)
         if entry.channel:
             blocks += controls.actions(controls.buttons(entry.buttons, f"{group}-{index}", entry.channel))
         blocks += notice.take_for(entry)

@@ -1,13 +1,17 @@
 """Sending, editing and finding the flock's posts."""
 
+import asyncio
+
 from adapters.slack.api import Api, Identity, Json, Refused
 from adapters.slack.avatars import Avatars
 from adapters.slack.blocks import ERRORS, render
+from adapters.slack.chores import Chores
 from adapters.slack.logs import log
 from adapters.slack.threads import Threads
 from crows.port import Card, Gone, Post, Receipt, TryLater
 
 _EVENT_TYPE = "crows_post"  # with a dot in it, Slack would drop the metadata in silence
+_SEEDS = ("white_check_mark", "x")
 _SEED_SECONDS = 2
 
 
@@ -17,11 +21,13 @@ def mark_on(message: Json) -> Json:
 
 
 class Outbound:
-    def __init__(self, api: Api, me: Identity, avatars: Avatars, threads: Threads) -> None:
+    def __init__(self, api: Api, me: Identity, avatars: Avatars, threads: Threads, chores: Chores) -> None:
         self._api = api
         self._me = me
         self._avatars = avatars
         self._threads = threads
+        self._chores = chores
+        self._clearing = asyncio.Lock()
 
     async def send(self, post: Post) -> Receipt:
         if post.thread:
@@ -43,6 +49,8 @@ class Outbound:
     async def edit(self, message: str, post: Post) -> None:
         # chat.update takes no persona, and reports differ on whether the message keeps the one it had.
         await self._write("chat.update", {"channel": post.channel, "ts": message}, post, post.speaker.name)
+        if isinstance(post.view, Card) and not post.view.open:
+            self._chores.start(self._clear(post.channel, message), "A closed card keeps its ready-made reactions.")
 
     async def find(self, post: Post) -> Receipt | None:
         def is_it(message: Json) -> bool:
@@ -78,8 +86,19 @@ class Outbound:
         link = f"{self._me.url}/archives/{post.channel}/p{message.replace('.', '')}"
         return Receipt(message, f"{link}?thread_ts={thread}&cid={post.channel}" if thread else link)
 
+    async def _clear(self, channel: str, message: str) -> None:
+        """A tick that is left on an expired card reads as a yes."""
+        async with self._clearing:  # one at a time, or a stop would book this slow method up for minutes
+            for name in _SEEDS:
+                arguments = {"channel": channel, "timestamp": message, "name": name}
+                try:
+                    await self._api.call("reactions.remove", arguments, patient=True, sparing=True)
+                except Refused as error:
+                    if error.code != "no_reaction":
+                        raise
+
     async def _seed(self, channel: str, message: str) -> None:
-        for name in ("white_check_mark", "x"):
+        for name in _SEEDS:
             arguments = {"channel": channel, "timestamp": message, "name": name}
             try:
                 await self._api.call("reactions.add", arguments, seconds=_SEED_SECONDS)

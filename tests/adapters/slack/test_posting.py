@@ -55,14 +55,15 @@ async def test_a_card_is_delivered_even_if_its_reactions_cannot_be_added(stage, 
     assert (await adapter.send(post(card()))).message == stage.transcript()[0].id
 
 
-async def test_a_closed_card_loses_its_buttons_and_still_names_its_crow(stage, adapter):
+async def test_a_closed_card_loses_its_buttons_and_reactions_and_still_names_its_crow(stage, adapter):
     stage.slack.methods.edits_drop_persona = True
     receipt = await adapter.send(post(card()))
     await adapter.edit(
         receipt.message, post(card(open=False, status="Approved by ada", buttons=(), details="é" * 5000))
     )
+    await stage.finish()
     [seen] = stage.transcript()
-    assert seen.buttons == []
+    assert (seen.buttons, stage.message(seen.id).reactions) == ([], [])
     assert all(words in seen.text for words in ("Quill", "Approved by ada", "Closed"))
 
 
