@@ -3,7 +3,7 @@
 import re
 from itertools import groupby, zip_longest
 
-from adapters.discord.markup import code_block
+from adapters.discord.markup import code_block, link
 
 RULE = "─" * 12
 WIDEST_GRID = 56  # a wider code block wraps, and its columns are lost
@@ -15,6 +15,7 @@ _RULE = re.compile(r" {0,3}(?:(?:- *){3,}|(?:\* *){3,}|(?:_ *){3,}|={3,} *)")
 _TASK = re.compile(r"^( *(?:[-*+]|\d+\.) )\[([ xX])\] ")
 _PLUS_BULLET = re.compile(r"^( *)\+ ")
 _IMAGE = re.compile(r"(`[^`]*`)|!\[([^\[\]]*)\]\((https?://[^\s()]+)(?: \"([^\"]*)\")?\)")
+_LINK = re.compile(r"(`[^`]*`|\\.)|\[((?:\\.|[^\[\]\\]){1,300})\]\((https?://[^\s()]+)\)")
 _BAR = re.compile(r"(?<!\\)\|")
 _DASHES = re.compile(r":?-+:?")
 _NOT_FOR_A_GRID = re.compile(r"[*`\[<\\]|__|~~|://|[^\x20-\u052f\u2010-\u20bf]")  # markup, or not one column wide
@@ -57,14 +58,15 @@ def _prose(lines: list[str]) -> list[str]:
 
 
 def _line(line: str) -> str:
-    if line[:1].isalpha() and "![" not in line:
+    if line[:1].isalpha() and "](" not in line:
         return line
     if _RULE.fullmatch(line):
         return RULE
     if heading := _DEEP_HEADING.fullmatch(line):
         line = _bold(heading[1].rstrip())
     line = _TASK.sub(lambda task: task[1] + ("☐ " if task[2] == " " else "☑ "), line)
-    return _IMAGE.sub(_link, _PLUS_BULLET.sub(r"\1- ", line))
+    line = _IMAGE.sub(_link, _PLUS_BULLET.sub(r"\1- ", line))
+    return _LINK.sub(lambda match: match[1] or link(match[2], match[3]), line)
 
 
 def _link(image: re.Match[str]) -> str:

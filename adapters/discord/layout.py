@@ -10,7 +10,7 @@ from discord import ui
 
 from adapters.discord.buttons import button_of, menu_for
 from adapters.discord.markup import ZERO_WIDTH
-from adapters.discord.render import BUTTONS_A_ROW, Block, Layout, batches
+from adapters.discord.render import Block, Layout
 
 
 def mark_of(key: str) -> int:
@@ -28,14 +28,14 @@ def draw(layout: Layout, *, key: str = "", colour: str = "", room: int | None = 
 
     def items(blocks: Sequence[Block]) -> Iterator[ui.Item[Any]]:
         for block in blocks:
-            buttons = [button_of(button, next(positions), room) for button in block.buttons]
+            rows = [[button_of(button, next(positions), room) for button in row] for row in block.rows]
             if block.beside:
-                yield ui.Section(block.text, accessory=buttons[0])
+                yield ui.Section(block.text, accessory=rows[0][0])
                 continue
             if block.text:
                 yield ui.TextDisplay(block.text)
             yield from (ui.ActionRow(menu_for(menu, next(positions))) for menu in block.menus)
-            yield from (ui.ActionRow(*row) for row in batches(buttons, BUTTONS_A_ROW))
+            yield from (ui.ActionRow(*row) for row in rows)
 
     top = list(items(layout.blocks))
     if layout.framed:

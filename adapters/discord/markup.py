@@ -1,6 +1,7 @@
 """Discord's dialect of Markdown: measuring, escaping and cutting it."""
 
 import re
+import unicodedata
 
 from crows.port import split_markdown
 
@@ -35,6 +36,14 @@ def escape(text: str) -> str:
 
 def escape_line(text: str) -> str:
     return escape(" ".join(text.split()))
+
+
+def link(label: str, address: str) -> str:
+    """Discord does not make a link of a label with an emoji, an address or an escape, so there it stands beside."""
+    if label == address:
+        return f"<{address}>"
+    plain = label and "\\" not in label and "://" not in label and "So" not in map(unicodedata.category, label)
+    return f"[{label}]({address})" if plain else f"{label} ([open]({address}))"
 
 
 def code_block(text: str, language: str = "") -> str:

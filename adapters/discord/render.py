@@ -4,13 +4,13 @@ A simple note is the message's content. All else is a layout of components, whic
 Nothing is an embed, since a person who has link previews off sees none.
 """
 
-import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from math import ceil
 from typing import TypeVar, assert_never
 
 from adapters.discord.dialect import adapt
-from adapters.discord.markup import MAX_CONTENT, ZERO_WIDTH, code_block, escape, escape_line, units
+from adapters.discord.markup import MAX_CONTENT, ZERO_WIDTH, code_block, escape, escape_line, link, units
 from crows.port import Board, Button, Card, Note, Part, Persona, Post, Row
 
 T = TypeVar("T")
@@ -50,9 +50,14 @@ class Block:
         return bool(self.text) and len(self.buttons) == 1 and not self.menus
 
     @property
+    def rows(self) -> list[Sequence[Button]]:
+        """As few as Discord allows, and evenly filled, since a full one wraps on a phone."""
+        count = ceil(len(self.buttons) / BUTTONS_A_ROW)
+        return batches(self.buttons, ceil(len(self.buttons) / count)) if count else []
+
+    @property
     def components(self) -> int:
-        holders = len(batches(self.buttons, BUTTONS_A_ROW))
-        return bool(self.text) + holders + len(self.buttons) + 2 * len(self.menus)
+        return bool(self.text) + len(self.rows) + len(self.buttons) + 2 * len(self.menus)
 
 
 @dataclass(frozen=True)
@@ -96,7 +101,7 @@ def render(post: Post, *, signed: bool) -> Layout:
         case Note(parts=()) as note:
             return Layout([Block(content_of(post, signed=signed) or ""), Block(buttons=note.buttons)])
         case Note() as note:
-            ending = Block(_small_print(note.footer)), Block(buttons=note.buttons)
+            ending = Block(buttons=note.buttons), Block(_small_print(note.footer))
             return Layout([lead, *map(block_of, note.parts), *ending])
         case Card() as card:
             return Layout([lead], _card(card))
@@ -159,11 +164,7 @@ def _board(board: Board) -> list[Block]:
 
 
 def _row(row: Row) -> str:
-    title = escape_line(row.title)
-    if row.link:
-        # A link's label is not safe for escapes, addresses or emoji, so such a title gets its link beside it.
-        simple = title and "\\" not in title and "://" not in title and "So" not in map(unicodedata.category, title)
-        title = f"[{title}]({row.link})" if simple else f"{title} · [open]({row.link})"
+    title = link(escape_line(row.title), row.link) if row.link else escape_line(row.title)
     step = f"{INDENT * row.depth}↳ " if row.depth else ""
     return _join(" · ", f"{step}{row.icon} **{row.number}** {title}", escape_line(row.crow), escape_line(row.note))
 

@@ -76,3 +76,10 @@ async def test_any_text_fits_loses_nothing_and_pings_nobody(stage, post, webhook
         assert set(re.findall("[\u4e00-\u9fff]", shown)) == set(re.findall("[\u4e00-\u9fff]", text)), seed
         assert all(shown.count(filler) == text.count(filler) for filler in "🐦é"), seed
     assert {name for seen in stage.transcript() for name in seen.pinged} == {"ada"}
+
+
+def test_a_link_whose_label_discord_would_refuse_stands_beside_it():
+    kept = "see [the plan](https://x.test/1), `[🎂](https://x.test/2)` and \\[🎂](https://x.test/3)"
+
+    assert adapt(kept) == kept
+    assert adapt("Made: [a 🎂](https://x.test/1)") == "Made: a 🎂 ([open](https://x.test/1))"

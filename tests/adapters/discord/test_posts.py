@@ -203,8 +203,8 @@ async def test_a_board_shows_plain_text_as_it_is_and_links_results(stage, post):
         "1 of 2 done",
         "**Work it again?**",
         r"✅ **1** [item 1](https://x.test/1) · Rook · 2 \* 3",
-        r"✅ **2** \[a\](b) \_c\_ · [open](https://x.test/2)",
-        "\u2003↳ ✅ **3** 🎂 cake · [open](https://x.test/3)",
+        r"✅ **2** \[a\](b) \_c\_ ([open](https://x.test/2))",
+        "\u2003↳ ✅ **3** 🎂 cake ([open](https://x.test/3))",
         "… and 7 more",
     ]
 
