@@ -10,6 +10,7 @@ from crows.chat import commands, errands, gestures, obeying, retracting, router
 from crows.chat.audit import heartbeat, judging
 from crows.chat.talk import banter, conversing, debts, hosting, reading, reviewing, speaking, turn
 from crows.domain.flock import roster
+from crows.domain.items import posts
 from crows.domain.items.item import Item, TodoList
 from crows.domain.items.trail import Step
 from crows.domain.nests import founding, waiting
@@ -25,7 +26,6 @@ from crows.lists import board, report, standing, triage, triage_turn
 from crows.lists.picking import events as picked
 from crows.lists.picking import preview, progress
 from crows.lists.picking import turn as picking
-from crows.domain.items import posts
 from crows.murders import (
     acting,
     briefs,
@@ -93,7 +93,13 @@ CORE = Feature(
             posts.retire_buttons,
         ],
         work.NestStopped: [schedule.put_back, tool_loop.halt_talks, approval.void_proposals, board.redraw_for_nest],
-        work.NestResumed: [triage.go_on, schedule.go_on, approval.renew_proposals, board.redraw_for_nest, progress.go_on],
+        work.NestResumed: [
+            triage.go_on,
+            schedule.go_on,
+            approval.renew_proposals,
+            board.redraw_for_nest,
+            progress.go_on,
+        ],
         work.CapLifted: [schedule.unpark, debts.unpark, progress.go_on],
         work.DirectOpened: [warnings.warn_in_new_direct],
         work.ChannelMade: [founding.move_in],
@@ -138,7 +144,12 @@ CORE = Feature(
         "landing": feedback.measure,
         "wait": waiting.try_again,
     },
-    views={"board": board.draw_board, "report": report.draw_report, "card": card.draw_card, "choice": choice.draw_choice},
+    views={
+        "board": board.draw_board,
+        "report": report.draw_report,
+        "card": card.draw_card,
+        "choice": choice.draw_choice,
+    },
     hosts={"": acting.ItemHost, "talk": hosting.TalkHost},
     commands=commands.discover(),
     erasable={

@@ -4,7 +4,6 @@ import hashlib
 import json
 import logging
 import warnings
-from collections.abc import Mapping
 from typing import Any, cast
 
 import discord
@@ -65,23 +64,21 @@ def register(tree: app_commands.CommandTree[discord.Client], interactions: Inter
         callback = app_commands.rename(rest=menu.option)(app_commands.describe(rest=hint)(callback))
         crows.command(name=word, description=description)(callback if menu.option else bare)
 
-    def add_more(rest: Mapping[str, Menu]) -> None:
-        async def suggest(interaction: Interaction, typed: str) -> list[app_commands.Choice[str]]:
-            words = [word for word in rest if word.startswith(typed.strip().lower())]
-            return [app_commands.Choice(name=word, value=word) for word in words[:MAX_OPTIONS]]
-
-        @crows.command(description="The commands that do not fit in this menu")
-        @app_commands.describe(command="The command, and anything that it takes")
-        @app_commands.autocomplete(command=suggest)
-        async def more(interaction: Interaction, command: str) -> None:
-            await interactions.command(interaction, command.strip())
-
     menus = [(word, menu) for word, menu in menu_of(core).items() if word not in ("add", "more")]
-    own = len(menus) if len(menus) < MAX_SUBCOMMANDS else MAX_SUBCOMMANDS - 2
-    for word, menu in menus[:own]:
+    room = MAX_SUBCOMMANDS - 2  # beside those two
+    for word, menu in menus[:room]:
         add_command(word, menu)
-    if menus[own:]:
-        add_more(dict(menus[own:]))
+
+    async def left_over(interaction: Interaction, typed: str) -> list[app_commands.Choice[str]]:
+        words = [word for word, _ in menus[room:] if word.startswith(typed.strip().lower())]
+        return [app_commands.Choice(name=word, value=word) for word in words[:MAX_OPTIONS]]
+
+    @crows.command(description="Any command that is not in this menu")
+    @app_commands.describe(command="Such as: due 3 Friday")
+    @app_commands.autocomplete(command=left_over)
+    async def more(interaction: Interaction, command: str) -> None:
+        await interactions.command(interaction, command.strip())
+
     tree.add_command(crows)
 
 

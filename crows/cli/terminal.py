@@ -21,7 +21,6 @@ from crows.features.record.export import as_json, as_markdown
 from crows.lists.picking.progress import is_picking, lists_being_picked
 from crows.platforms import installed_adapters
 from crows.port import Handed, Pressed, Terminal, take_file
-from crows.settings_file import SettingsFile, find_home
 
 _WELCOME = (
     'Hand over a list with "/crows write the invite; plan the agenda", or paste one. "@Rook …" asks one crow, '

@@ -38,7 +38,9 @@ def step(tx: Tx, event: Input, now: float) -> str | None:
         set_aside(tx, event, aside, now)
         return "Something went wrong inside crows, and that was not done. It is kept in the log."
     if any(isinstance(reply, Reply) for reply in tx.replies):  # so that its buttons are kept
-        return Reply([part for one in tx.replies for part in (one.parts if isinstance(one, Reply) else [Part(text=one)])])
+        return Reply(
+            [part for one in tx.replies for part in (one.parts if isinstance(one, Reply) else [Part(text=one)])]
+        )
     return "\n\n".join(tx.replies) or None
 
 

@@ -1,6 +1,6 @@
 import pytest
-
 from crows.chat.courtesy import is_courtesy, is_praise
+
 from tests.standins.model import Fault, Move, asked_if, deliver, send_mail
 
 

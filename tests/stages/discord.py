@@ -118,7 +118,7 @@ class DiscordStage(PlatformStage):
     async def command(self, person, text):
         word, _, rest = self._with_mentions(text).strip().partition(" ")
         offered = self.adapter.bot.tree.get_command("crows").get_command(word)
-        if offered is None:
+        if offered is None or (rest and not offered.parameters):
             word, options = "more", {"command": f"{word} {rest}"}
         elif rest:
             option = offered.parameters[0]

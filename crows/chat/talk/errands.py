@@ -66,7 +66,9 @@ def _read_list(tasks: str, typed: str) -> TalkMove:
     return TakeList(text=tasks)
 
 
-def forms(ctx: JobContext, crow: Harness, said: Said, typed: str, on_duty: bool, has_material: bool) -> list[Form[TalkMove]]:
+def forms(
+    ctx: JobContext, crow: Harness, said: Said, typed: str, on_duty: bool, has_material: bool
+) -> list[Form[TalkMove]]:
     """Any crow can keep a fact. One that holds a tool which works only on an item can start a list too."""
     names = [other.name for other in roster.flock(ctx.db) if other.name != crow.name]
     text = field("string")

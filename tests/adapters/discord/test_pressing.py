@@ -157,7 +157,7 @@ async def test_a_boards_menus_reach_every_row_with_an_action_and_the_unfinished_
     assert "Change…" in stage.private("ada").buttons and stage.transcript() == [seen]
 
 
-@pytest.mark.parametrize("count", [24, 25])
+@pytest.mark.parametrize("count", [23, 24])
 async def test_more_commands_than_discord_allows_are_all_in_reach(server, core, count):
     wordy = Menu("long " * 30, "what", "hint " * 30)
     core.menu = {"add": wordy} | {f"c{number}": wordy for number in range(count)}
