@@ -80,8 +80,11 @@ def _cards_for(db: Db, nest: Nest, person: Person) -> Iterator[Approval]:
 def describe_need(db: Db, subject: Subject) -> Need:
     """A card gets no button here: a yes is given only where all of what it allows can be read."""
     match subject:
+        case Approval(item=int(number)):
+            item = db.get(Item, number)
+            return need_of(db, item, item.address)
         case Approval() as card:
-            return Need(ICONS["asking"], _what_is_asked(db, card), f"{card.code} {_ASKS}", card.card)
+            return Need(ICONS["asking"], _what_is_asked(db, card), _ASKS, card.card)
         case Choice() as choice:
             return Need(ICONS["asking"], choice.offer.question, "waits for your decision", choice.post)
         case TodoList() as todo:
@@ -94,8 +97,6 @@ def describe_need(db: Db, subject: Subject) -> Need:
 
 
 def _what_is_asked(db: Db, card: Approval) -> str:
-    if card.item is not None:
-        return db.get(Item, card.item).title
     if card.proposal is not None:
         proposal = db.get(Proposal, card.proposal)
         return f"{proposal.crow} wants to {proposal.title}"
@@ -106,7 +107,7 @@ def _what_is_asked(db: Db, card: Approval) -> str:
 def go_ahead_buttons(todo: TodoList) -> tuple[Button, ...]:
     return (
         Button(label="Go ahead", action=f"start L{todo.id}", style="primary"),
-        Button(label="Drop it", action=f"cancel L{todo.id}"),
+        Button(label="Drop all", action=f"cancel L{todo.id}"),
     )
 
 

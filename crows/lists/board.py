@@ -156,7 +156,7 @@ def _whose(item: Item) -> str:
         return f"ticked off by {item.ticked.by.name}"
     if item.assignee and item.state in ("queued", "yours"):
         return f"for {item.assignee.name}"
-    return "for you" if item.state == "yours" else ""
+    return "yours to do" if item.state == "yours" else ""
 
 
 def _when(item: Item) -> str:

@@ -106,7 +106,7 @@ def _files_of(db: Db, todo: TodoList) -> list[str]:
 
 def _buttons(db: Db, todo: TodoList, needing: list[Item]) -> tuple[Button, ...]:
     cards = (last_card(db, item) for item in needing if item.block == "approval")
-    renew = [renew_button(todo.id)] * any(card is not None and card.verdict == "expired" for card in cards)
+    renew = [renew_button(todo.id)] * (sum(card is not None and card.verdict == "expired" for card in cards) > 1)
     several_failed = sum(item.state == "failed" for item in needing) > 1
     return (*renew, *[Button(label="Retry failed", action=f"retry L{todo.id}")] * several_failed)
 

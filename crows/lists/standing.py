@@ -22,13 +22,13 @@ _COUNTED_AS: dict[State, str] = {
     "asking": "need you",
     "blocked": "need you",
     "failed": "failed",
-    "yours": "for you",
+    "yours": "yours to do",
     "merged": "merged",
     "cancelled": "dropped",
 }
 _WITH_OTHERS = "assigned"
 _ORDER = [*dict.fromkeys(_COUNTED_AS.values())]
-_ORDER.insert(_ORDER.index("for you") + 1, _WITH_OTHERS)
+_ORDER.insert(_ORDER.index("yours to do") + 1, _WITH_OTHERS)
 
 
 def name_of(db: Db, todo: TodoList) -> str:

@@ -23,7 +23,7 @@ from crows.agent.tools.tool import Toolbox
 from crows.domain.flock import roster, trials
 from crows.domain.items.buttons import retry_button
 from crows.domain.items.item import Item, TodoList, enter
-from crows.domain.items.posts import heading
+from crows.domain.items.naming import name_item
 from crows.domain.items.trail import add_step, add_tool_step, task_text
 from crows.domain.nests import members
 from crows.engine.rows import Brief
@@ -150,7 +150,7 @@ class ItemHost(Host):
             checked = f"**It fails a check:** {found}."
         why = f"{shorten(action.why, 300)} {checked}".strip()
         again = retry_button(item, "Ask again") if item.block == "approval" else None
-        return f"{heading(item)}\n{why}".strip() + tried, again
+        return f"For {name_item(item, 200)}\n{why}".strip() + tried, again
 
     def declined(self, tx: Tx, action: Action, approval: Approval) -> None:
         item, code = self.row, approval.code

@@ -58,7 +58,7 @@ def form_murders(tx: Tx, event: ListSorted) -> None:
 def _assignments(items: list[Item], work: list[Item], first_time: bool) -> list[str]:
     """Who has what. A person who is given an item is told apart from this, and a question speaks for itself."""
     if not first_time and len(items) == len(work) == 1:
-        return [] if work[0].kind == "ask" else [f"{work[0].owner} takes {name_item(work[0])}"]
+        return [] if work[0].kind == "ask" else [f"{work[0].owner} takes it: {name_item(work[0])}"]
     owners: dict[str, list[str]] = {}
     for item in work:
         owners.setdefault(item.owner, []).append(name_item(item, 50))

@@ -105,7 +105,7 @@ async def test_the_same_list_within_a_day_asks_before_working_it_twice(nest):
 
     await nest.give("- Plan the week\n- write the invite")
     assert "same list as L1, handed over 2 hours ago" in nest.board.text
-    await nest.press(nest.board, "Drop it")
+    await nest.press(nest.board, "Drop all")
     await nest.command("retry L2#1")
     assert len(nest.model.calls) == calls and "dropped before it began" in nest.told()
 

@@ -188,7 +188,7 @@ async def test_a_morning_on_which_three_expired_cards_are_answered_from_the_repo
     calls = len(nest.model.calls)
     assert nest.states == ["blocked"] * 3
 
-    await nest.stage.press_beside("ada", nest.report, "", "Ask me again")
+    await nest.stage.press_beside("ada", nest.report, "", "Ask all again")
     await nest.settle()
     assert nest.states == ["asking"] * 3 and nest.smtp.mails == []
     cards = {who: nest.posts(f"{who}@example.com")[-1] for who in names}
@@ -197,4 +197,4 @@ async def test_a_morning_on_which_three_expired_cards_are_answered_from_the_repo
     await nest.press(cards["mayor"], "Reject")
 
     assert nest.smtp.recipients == ["caterer@example.com", "printer@example.com"] and len(nest.model.calls) == calls
-    assert "Ask me again" not in nest.report.buttons
+    assert "Ask all again" not in nest.report.buttons

@@ -51,7 +51,7 @@ async def test_a_list_of_five_is_a_board_and_a_report_that_stays_true(chat_nest)
     assert "Write the launch post, Plan the trip" in board.text and "Asked by ada" in board.text
     assert "2 need you" in board.text and not re.search("blocked|queued|A1", board.text + report.text)
     assert report.text.index("Which city?") < report.text.index("No phone.") < report.text.index("Made:")
-    assert {"Answer…", "Ask again", "Done", "More…", "Ask me again"} <= {*report.buttons}
+    assert {"Answer…", "Ask again", "Done", "More…", "Ask all again"} <= {*report.buttons}
     assert "post:" not in report.text and report.pinged == ["ada"]
     assert nest.post("Reply here to answer").buttons == ["Answer…", "Use your judgement", "Drop it"]
     assert nest.post("Left for you").buttons == ["Done", "Change…"]
@@ -61,7 +61,7 @@ async def test_a_list_of_five_is_a_board_and_a_report_that_stays_true(chat_nest)
     await nest.command("cancel 4")
 
     _, report = top_level(nest)
-    assert "2 done" in report.text and "Which city?" not in report.text and "Ask me again" not in report.buttons
+    assert "2 done" in report.text and "Which city?" not in report.text and "Ask all again" not in report.buttons
     assert nest.post("Reply here to answer").buttons == [] and nest.post("Left for you").buttons
     assert nest.post("Three days in Lisbon.").pinged == report.pinged == ["ada"]
 

@@ -54,13 +54,9 @@ def _of_proposal(db: Db, approval: Approval) -> tuple[str, str, str, Button | No
 
 
 def _status(db: Db, approval: Approval) -> str:
-    code, minutes = approval.code, db.settings.approvals.minutes
     match approval.verdict:
         case "pending":
-            return (
-                f"For {who_may_answer(db, approval)} · {minutes:g} minutes of silence is a no · "
-                f'Or say "approve {code}", "reject {code} why"'
-            )
+            return f'For {who_may_answer(db, approval)} · Silence is a no · Or say "approve {approval.code}"'
         case "approved":
             return f"Approved by {approval.by}."
         case "rejected":

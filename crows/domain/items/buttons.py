@@ -10,7 +10,7 @@ def add_button(todo: int) -> Button:
 
 def renew_button(todo: int) -> Button:
     """Bring back every card of the list that has expired."""
-    return Button(label="Ask me again", action=f"renew L{todo}", style="primary")
+    return Button(label="Ask all again", action=f"renew L{todo}", style="primary")
 
 
 def more_button(item: Item) -> Button:

@@ -11,7 +11,11 @@ _NOT_MARKUP = str.maketrans("*`[]\\", "∗'()∖")
 
 
 def as_text(words: str, length: int = 80) -> str:
-    return shorten(words, length).translate(_NOT_MARKUP)
+    line = shorten(words, length + 1)
+    if len(line) > length:
+        at_a_space = line[:length].rpartition(" ")[0].rstrip(",;:")
+        line = f"{at_a_space}…" if len(at_a_space) > length * 2 // 3 else shorten(words, length)
+    return line.translate(_NOT_MARKUP)
 
 
 def link_words(words: str, post: int | None, length: int = 80) -> str:

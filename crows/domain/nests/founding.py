@@ -4,7 +4,6 @@ from collections.abc import Mapping
 from typing import ClassVar, cast
 
 from crows.domain.flock import roster
-from crows.domain.nests.members import members
 from crows.domain.nests.nest import Nest, ensure_nest, find_nest
 from crows.domain.nests.speech import announce
 from crows.engine.rows import Brief, Job, Lane
@@ -16,12 +15,8 @@ from crows.events.text import Text
 from crows.events.views import Button, Part, Reply
 from crows.events.work import ChannelMade
 from crows.port import Adapter, Platform, TryLater, Undeliverable
-from crows.wording import join
 
-_READS = (
-    "When you call on one of us, it reads that thread, and this channel if you ask about it, and that goes to the "
-    "model's provider."
-)
+_READS = "When you call on us, we read that thread or channel, which goes to the model's provider."
 ON_READING = f"{_READS} An owner can say `nest reading off`."
 _HOW = Button(label="How it works", action="help")
 
@@ -33,11 +28,9 @@ def command_for_a_list(nest: Nest) -> str:
 
 def _welcome(db: Db, nest: Nest) -> str:
     host = roster.first(db, "assistant").name
-    others = [crow.name for crow in members(db, nest.id) if crow.name != host]
     return (
-        f"Hello! I'm {host}, and this channel is now a nest: a home for me and the AI crows {join(others)}.\n"
-        f"Hand us a to-do list with `{command_for_a_list(nest)}`. We bring back checked work, and ask before we send "
-        f"anything.\n{_READS}"
+        f"Hello! I'm {host}, and this channel is now a nest for a flock of AI crows.\n"
+        f"Give us a to-do list with `{command_for_a_list(nest)}`. We ask before we send anything.\n{_READS}"
     )
 
 
