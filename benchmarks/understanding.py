@@ -31,7 +31,7 @@ from zoneinfo import ZoneInfo
 
 from pydantic import BaseModel, ValidationError
 
-from benchmarks.quality.sides import _settings
+from benchmarks.quality.sides import model_settings
 from crows.agent.roost.memory import Memory
 from crows.agent.tools.attachments import of_list
 from crows.app import App
@@ -336,7 +336,7 @@ def total(name: str, heard: list[Heard]) -> str:
 async def measure(cases: list[Case], totals_only: bool) -> None:
     channels, heard = Channels(), []
     with TemporaryDirectory() as folder:
-        home, settings = Path(folder), _settings()
+        home, settings = Path(folder), model_settings()
         await build_lists(home, cases, channels)
         (home / "crows.toml").write_text(settings, encoding="utf-8")
         async with closing(Listening(home, os.environ | {"CROWS_DAILY_TOKENS": str(10**12)}, SetClock(NOW))) as app:

@@ -73,7 +73,7 @@ class Sides:
         return Attempt(item["result"] or "", item["state"] == "done", tokens, note)
 
 
-def _settings() -> str:
+def model_settings() -> str:
     """This installation's model and nothing else of it, with no banter. Neither side can open a page."""
     own = {}
     with suppress(FileNotFoundError):
@@ -85,7 +85,7 @@ def _settings() -> str:
 @asynccontextmanager
 async def open_sides(transcript: TextIO) -> AsyncIterator[Sides]:
     with TemporaryDirectory() as home:
-        Path(home, "crows.toml").write_text(_settings(), encoding="utf-8")
+        Path(home, "crows.toml").write_text(model_settings(), encoding="utf-8")
         app = App(Path(home), os.environ | {"CROWS_DAILY_TOKENS": str(10**12)}, Clock())
         try:
             await start(app)

@@ -29,7 +29,7 @@ def cite_for_item(db: Db, item: Item, text: str) -> str:
 
 def earlier_work(db: Db, item: Item) -> list[tuple[Item, list[str]]]:
     """The items that it needs and that have a result, each with the paths of its files."""
-    done = [earlier for earlier in needed_by(db, item) if earlier.result]
+    done = [earlier for earlier in needed_by(db, item) if earlier.result or earlier.ticked]
     paths = [[earlier.file, *(file.path for file in files_made(tool_record(db, earlier)))] for earlier in done]
     return [(earlier, list(filter(None, own))) for earlier, own in zip(done, paths, strict=True)]
 
