@@ -38,7 +38,7 @@ async def test_a_new_command_is_one_file(crows, tmp_path_factory):
         command = [sys.executable, *arguments]
         return subprocess.run(command, cwd=tree, env=crows.environ, capture_output=True, text=True, **more).stdout
 
-    chat = run("-m", "crows", "chat", input="/crows open\nhelp\n")
+    chat = run("-m", "crows", "chat", input="/crows open\nhelp all\n")
 
     assert "Open items here: 0." in chat and "counts what is unfinished" in chat
     assert run("-c", menu) == "Count what is unfinished\n"

@@ -1,7 +1,7 @@
 """What a command is, and what it is handed when a person uses it."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
 from crows.domain.nests.nest import Nest, is_owner
@@ -9,13 +9,17 @@ from crows.domain.nests.speech import announce
 from crows.domain.nests.threads import thread_for_answer
 from crows.engine.feature import Registry
 from crows.engine.tx import Db, Tx
-from crows.events.people import Gesture, Person, Said
+from crows.events.people import Attachment, Gesture, Person, Said
 from crows.events.views import Button
 from crows.port import Menu
 
 
 class CommandError(Exception):
     """The command cannot be carried out. The message is for the person."""
+
+
+class NotPlain(CommandError):
+    """The words fit a command's pattern, but say more than it takes. Typed, they are understood as any others are."""
 
 
 @dataclass(frozen=True)
@@ -26,6 +30,8 @@ class Call:
     rest: str
     nearby: int | None
     """The list in whose thread it was said."""
+    files: Sequence[Attachment] = ()
+    """All that a crow had read when it gave the command for the person."""
 
     @property
     def person(self) -> Person:

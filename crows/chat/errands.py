@@ -43,16 +43,23 @@ def run_errand(tx: Tx, turn: TalkTurn, move: moves.Errand) -> None:
         errand.run(tx, ErrandCall(turn, turn.said, tx.get(Nest, tx.get(Thread, turn.thread).nest)), move)
 
 
-def _take_list(tx: Tx, call: ErrandCall, move: moves.TakeList) -> None:
-    """Start a list, with the conversation that led to it and that conversation's files as its material."""
-    said, conversation = call.said, conversation_in(tx, call.turn.thread)
+def material_of(tx: Tx, call: ErrandCall, *, only_read: bool = False) -> list[Attachment]:
+    """A conversation's files, and the conversation as one. With `only_read`, not where people typed all of it."""
+    conversation = conversation_in(tx, call.turn.thread)
     files = [file.attachment for file in conversation.files]
-    zone = ZoneInfo(zone_of(tx, call.nest.platform, said.person) or "UTC")
+    if only_read and not conversation.summary and all(one.line for one in conversation.entries):
+        return files
+    zone = ZoneInfo(zone_of(tx, call.nest.platform, call.said.person) or "UTC")
     own = (*call.turn.before, call.turn.line)
     others = [str(one) for one in with_days(conversation.entries, zone, tx.now) if one.line not in own]
     if thread := "\n\n".join(filter(None, [conversation.summary, *others, call.turn.gap])):
         thread = disarm(thread, typed_in(tx, conversation))  # an address in a list's file is opened unasked
         files.insert(0, Attachment(name="thread.txt", text=thread, about="the chat in which this was asked"))
+    return files
+
+
+def _take_list(tx: Tx, call: ErrandCall, move: moves.TakeList) -> None:
+    said, files = call.said, material_of(tx, call)
     if move.text:
         take_tasks(tx, said, move.text, files)
     else:

@@ -3,7 +3,7 @@
 from rapidfuzz.distance import OSA
 
 from crows.agent.approvals.approval import decide, find_by_card
-from crows.chat.command import Call, Command, CommandError
+from crows.chat.command import Call, Command, CommandError, NotPlain
 from crows.chat.commands.help import describe_commands
 from crows.chat.grammar import Parsed, parse_command, strip_add
 from crows.chat.listing import tell_of_unreadable
@@ -24,29 +24,33 @@ def is_turned_away(tx: Tx, gesture: Gesture, command: Command | None = None) -> 
     return refused
 
 
-def run_command(tx: Tx, gesture: Gesture, parsed: Parsed, nearby: int | None) -> None:
-    """Run a command. Typed, slashed or pressed, it takes this one path."""
+def run_command(tx: Tx, gesture: Gesture, parsed: Parsed, nearby: int | None) -> bool:
+    """Run a command. Typed, slashed or pressed, it takes this one path. False if it was none after all."""
     if is_turned_away(tx, gesture, parsed.command):
-        return
+        return True
     try:
         text = parsed.command.run(
             Call(tx, gesture, ensure_nest(tx, gesture.place, gesture.person), parsed.rest, nearby)
         )
+    except NotPlain:
+        return False
     except CommandError as error:
         text = str(error)
     if text:
         answer(tx, gesture, text)
+    return True
 
 
 def hear_command(tx: Tx, event: Commanded) -> None:
     word = event.text.strip().lower()
     words = [command.word for command in tx.features.declared(Command) if len(command.word) > 1]
     near = [known for known in words if OSA.distance(word[:20], known) == 1 and word.isalpha()]
-    if parsed := parse_command(tx.features, event.text.strip() or "help"):
-        run_command(tx, event, parsed, Surroundings.of(tx, event).list)
-    elif is_turned_away(tx, event) or hear_unparsed(tx, event, event.text):
-        pass
-    elif event.picked:
+    parsed = parse_command(tx.features, event.text.strip() or "help")
+    if parsed and run_command(tx, event, parsed, Surroundings.of(tx, event).list):
+        return
+    if is_turned_away(tx, event) or hear_unparsed(tx, event, event.text):
+        return
+    if event.picked:
         tx.reply(f"`{event.text[:100]}` is not something that I understand.\n\n{describe_commands(tx)}")
     elif near:
         tx.reply(f'Did you mean `{near[0]}`? For a list of that one word, write "- {word}".')
@@ -62,9 +66,9 @@ def hear_list(tx: Tx, event: Handed) -> None:
 
 def hear_press(tx: Tx, event: Pressed) -> None:
     text = f"{event.action} {event.text}".strip()
-    if parsed := parse_command(tx.features, text):
-        run_command(tx, event, parsed, None)
-    elif not (is_turned_away(tx, event) or hear_unparsed(tx, event, text)):
+    if (parsed := parse_command(tx.features, text)) and run_command(tx, event, parsed, None):
+        return
+    if not (is_turned_away(tx, event) or hear_unparsed(tx, event, text)):
         tx.reply("That button no longer does anything.")
 
 

@@ -8,7 +8,7 @@ from crows.engine.feature import Registry
 
 _QUOTES = '`"“”'
 NUMBER = r"\d{1,9}"
-_TARGET = rf"(?:L{NUMBER}(?: ?#{NUMBER})?|#?{NUMBER})"
+_TARGET = rf"(?>L{NUMBER}(?: ?#{NUMBER})?|#?{NUMBER})"
 ITEM = rf"(?:L{NUMBER} ?)?#{NUMBER}"
 """An item where free text follows. Without its #, "change 2 bulbs" would be a command."""
 ITEMS = rf"{ITEM}(?:(?:,? and |, ?| ){ITEM})*"

@@ -2,9 +2,9 @@
 
 from crows.agent.roost.feedback import Feedback, feedback_on, note_feedback
 from crows.chat.command import Call, CommandError
+from crows.chat.errands import material_of
 from crows.chat.talk.commanding import parse_spoken
 from crows.chat.talk.errands import ErrandCall, ErrandKind
-from crows.chat.talk.list_scene import feedback_in
 from crows.domain.items.item import Item
 from crows.domain.nests.threads import Line, add_line
 from crows.engine.rows import PostRow
@@ -14,10 +14,10 @@ from crows.events.views import Note
 
 
 def _run_commands(tx: Tx, call: ErrandCall, move: GiveCommands) -> None:
-    told = []
+    told, files = [], material_of(tx, call, only_read=True)
     for parsed in filter(None, (parse_spoken(tx.features, text) for text in move.commands)):
         try:
-            told.append(parsed.command.run(Call(tx, call.said, call.nest, parsed.rest, call.turn.about)))
+            told.append(parsed.command.run(Call(tx, call.said, call.nest, parsed.rest, call.turn.about, files)))
         except CommandError as error:
             told.append(str(error))
     if text := "\n".join(dict.fromkeys(filter(None, told))):
@@ -29,7 +29,8 @@ def _run_commands(tx: Tx, call: ErrandCall, move: GiveCommands) -> None:
 def _note_feedback(tx: Tx, call: ErrandCall, move: NoteFeedback) -> None:
     item = tx.first(Item, "where list = ? and number = ?", call.turn.about, move.item)
     item = item or tx.first(Item, "where id = ?", call.turn.item)
-    feedback: Feedback | None = feedback_on(tx, item) if item else feedback_in(tx, call.turn.thread)
+    unasked = "where item is null and post in (select id from posts where thread = ?) order by id desc"
+    feedback = feedback_on(tx, item) if item else tx.first(Feedback, unasked, call.turn.thread)
     if feedback is not None:
         note_feedback(tx, feedback, "praised" if move.praise else "revised", call.said.person.name, call.said.text)
 

@@ -11,7 +11,7 @@ from crows.agent.tools.attachments import attach
 from crows.chat.command import Audience, CommandError
 from crows.chat.commands.status import describe_flock
 from crows.chat.gestures import is_turned_away, run_command
-from crows.chat.grammar import Parsed, find_cited, parse_command, parse_item_reply, parse_stop, parse_tick
+from crows.chat.grammar import find_cited, parse_command, parse_item_reply, parse_stop, parse_tick
 from crows.chat.listing import is_plainly_a_list, split_message, tell_of_unreadable
 from crows.chat.surroundings import Surroundings
 from crows.chat.talk.address import Address, find_address
@@ -60,8 +60,7 @@ def hear_message(tx: Tx, said: Said) -> None:
     audience = Audience(to_flock, to_worker, around.among_crows, around.list is not None, around.nest is not None)
     has_files = bool(said.attached or said.files)
     parsed = None if has_files else parse_command(tx.features, words) or parse_stop(tx.features, words)
-    if parsed and parsed.command.is_meant(audience):
-        run_command(tx, said, parsed, around.list)
+    if parsed and parsed.command.is_meant(audience) and run_command(tx, said, parsed, around.list):
         return
     if around.thread and not said.person.guest and (feedback := feedback_in(tx, around.thread.id)):
         note_feedback(tx, feedback, "replied", said.person.name)
@@ -132,10 +131,9 @@ def _hear_numbered(tx: Tx, said: Said, around: Surroundings, words: str, crow: H
         return True
     ticked, is_held = parse_tick(words), is_stopped(tx, around.nest.id)
     if ticked or is_held:  # in a stopped nest no model runs, and the item keeps the words until it goes on
-        command = f"done {item.address}, {ticked[1]}" if ticked else f"change {item.address} {reply[1]}"
-        parsed = parse_command(tx.features, command.rstrip(", "))
-        assert isinstance(parsed, Parsed)
-        run_command(tx, said, parsed, item.list)
+        command = f"done {item.address}: {ticked[1]}" if ticked else f"change {item.address}: {reply[1]}"
+        if parsed := parse_command(tx.features, command.removesuffix(": ")):
+            run_command(tx, said, parsed, item.list)
     if not is_held and (not ticked or (ticked[1] and tx.get(Item, item.id).ticked)):
         ask_crow(tx, said, crow, around.quoted, item.list, item=item.id, overheard=bool(ticked))
     return True

@@ -3,10 +3,11 @@
 from crows.chat.command import Call, CommandError
 from crows.chat.grammar import Target
 from crows.domain.items.item import UNFINISHED, Item, TodoList
+from crows.domain.items.naming import as_text
 from crows.domain.nests.nest import Nest
 from crows.engine.outbox import link_to, resolve_links
 from crows.engine.tx import Db
-from crows.wording import join, shorten
+from crows.wording import join
 
 _NEWEST = """
     select id from lists where nest = ? and state in ('waiting', 'accepted') and parent is null
@@ -63,4 +64,4 @@ def find_items(call: Call, targets: list[Target], *, even_finished: bool = False
 
 def link_to_item(db: Db, item: Item) -> str:
     post = item.post or db.get(TodoList, item.list).board
-    return f"{resolve_links(db, item.nest, link_to(f'#{item.number}', post))} {shorten(item.title)}"
+    return f"{resolve_links(db, item.nest, link_to(f'#{item.number}', post))} {as_text(item.title)}"

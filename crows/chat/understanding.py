@@ -19,7 +19,8 @@ from crows.events.people import Commanded, Gesture, Pressed, Said
 def hear_unparsed(tx: Tx, gesture: Gesture, text: str) -> bool:
     """Whether the text was taken up. One that names an item, or asks "remind me", is never a new list."""
     words = "|".join(command.word for command in spoken(tx.features, has_list=True))
-    found = re.match(rf"(?i)\s*(?:(?:(?:{words}) )?({ITEM})\b|(?:{words}) (L{NUMBER})\b|(remind me\b))", text)
+    named = rf"{ITEM}|(?<= ){NUMBER}(?=[,.] | to @)"
+    found = re.match(rf"(?i)\s*(?:(?:(?:{words}) )?({named})\b|(?:{words}) (L{NUMBER})\b|(remind me\b))", text)
     is_plain = isinstance(gesture, Pressed) or (isinstance(gesture, Commanded) and gesture.picked)
     if not (found and (is_plain or "\n" not in text.strip())) and not (is_plain and re.match(rf"(?:{words}) ", text)):
         return False

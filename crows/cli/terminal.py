@@ -125,15 +125,20 @@ async def _work(app: App, terminal: Terminal, lists: list[int], json_out: bool) 
     def resting() -> bool:
         return not any(is_active(app.db, todo) or _asks_first(app.db.get(TodoList, todo)) for todo in lists)
 
+    def is_unanswerable() -> bool:
+        return not terminal.interactive and any(_asks_first(app.db.get(TodoList, todo)) for todo in lists)
+
     def over() -> bool:
-        return not app.busy and (resting() or is_stopped(app.db, app.db.get(TodoList, lists[0]).nest))
+        return not app.busy and (
+            resting() or is_unanswerable() or is_stopped(app.db, app.db.get(TodoList, lists[0]).nest)
+        )
 
     app.scope.is_patient = False
     try:
         async with app.working({TERMINAL: terminal}) as tasks:
             await first_to_end(tasks, terminal.serve(), app.loop.until(over))
     finally:
-        if not resting():
+        if not (resting() or is_unanswerable()):
             console.print("Nothing is lost: `crows resume` goes on from here.")
     for todo in lists:
         await _refuse_if_asking(app, terminal, todo)

@@ -1,17 +1,21 @@
 """A list grows after it was handed over: by items that are added, and by the steps of one that is broken up."""
 
 from collections.abc import Sequence
+from itertools import product
 
 from crows.domain.items.item import FINISHED, Item, TodoList, enter, items_of
-from crows.domain.items.needs import add_need
-from crows.domain.items.trail import add_step
+from crows.domain.items.needs import add_need, needed_by
+from crows.domain.items.trail import add_step, task_text
 from crows.engine.tx import Tx
 from crows.errors import CrowsError
 from crows.events.people import Person
-from crows.lists.reading import Entry, read_list
+from crows.lists.handing import read_request
+from crows.lists.reading import Entry
 from crows.lists.reading.entries import part_of
 from crows.murders.waking import requeue, set_down, under_way
-from crows.wording import count
+from crows.wording import count, excerpt
+
+_OF_THE_WHOLE = 2000
 
 
 def add_items(tx: Tx, todo: TodoList, text: str) -> list[Item]:
@@ -25,13 +29,16 @@ def break_up(tx: Tx, item: Item, text: str, person: Person) -> list[Item]:
     todo = tx.get(TodoList, item.list)
     if item.part_of or item.craft or item.state in ("merged", "cancelled"):
         raise CrowsError(f"{item.label} cannot be broken up. Add what you need to the list instead.")
-    entries = [Entry(one.title, f"{one.notes}\n{part_of(item.title)}".strip()) for one in _read(tx, todo, text)]
+    whole = part_of(item.title) + excerpt(task_text(tx, item).removeprefix(item.title).rstrip(), _OF_THE_WHOLE)
+    entries = [Entry(one.title, f"{one.notes}\n{whole}".strip()) for one in _read(tx, todo, text)]
     waits = item.state not in FINISHED and not item.assignee
     if waits and not set_down(tx, item, f"{person.name} broke the item up"):
         raise CrowsError(under_way(item))
     earlier = tx.all(Item, "where list = ? and part_of = ? and state != 'cancelled' order by number", todo.id, item.id)
-    there = {_plain(step) for step in earlier}
-    steps = _append(tx, todo, [one for one in entries if _plain(one) not in there], item.id)
+    there = {step.title.casefold() for step in earlier}
+    steps = _append(tx, todo, [one for one in entries if one.title.casefold() not in there], item.id)
+    for step, needed in product(steps[:1], needed_by(tx, item) if waits else ()):
+        add_need(tx, step.id, needed.id)
     for before, step in zip([None, *steps], steps, strict=False):
         if before:
             add_need(tx, step.id, before.id)
@@ -40,7 +47,7 @@ def break_up(tx: Tx, item: Item, text: str, person: Person) -> list[Item]:
         elif item.result:
             add_need(tx, step.id, item.id)
     if waits:
-        tx.update(item, block=None, unreviewed=False, helper="")  # or it would be taken as "go ahead without them"
+        tx.update(item, unreviewed=False, helper="")
         add_step(tx, item, "notice", "", "It was broken up into steps. Bring their results together, briefly.")
         requeue(tx, item, person)
     return steps
@@ -54,10 +61,9 @@ def _read(tx: Tx, todo: TodoList, text: str) -> Sequence[Entry]:
     limits, most = tx.settings.limits, tx.settings.work.confirm_above
     if todo.parent:
         raise CrowsError(f"L{todo.id} holds the tasks of a build, so nothing can be added to it.")
-    reading = read_list(text, limits)
-    if not reading.sure and len(text) > limits.item_chars:
-        raise CrowsError(f"That is {len(text):,} characters. An item holds {limits.item_chars:,} (limits.item_chars).")
-    entries = reading.items if reading.sure else (Entry(text.strip()),)
+    reading = read_request(text, limits)
+    around = "\n".join([reading.title, *reading.context])
+    entries = [Entry(one.title, f"{one.notes}\n{around}".strip()) for one in reading.items]
     if len(entries) > most:
         raise CrowsError(f"That is {count(len(entries), 'item')}. Hand over more than {most} as a list of their own.")
     if tx.value("select count(*) from items where list = ?", todo.id) + len(entries) > limits.items:

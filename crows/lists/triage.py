@@ -137,7 +137,6 @@ def _sort(tx: Tx, item: Item, sorting: Sorting) -> None:
     workers, todo = members.workers(tx, item.nest), tx.get(TodoList, item.list)
     if len(people := find_person(sorting.given_to, colleagues_in(tx, todo, item))) == 1:
         tx.update(item, assignee=people[0])
-        sorting = sorting.model_copy(update={"kind": "yours"})
     kind, note = sorting.kind, sorting.note
     able = [crow for crow in workers if sorting.tool in usable(tx, item.nest, crow)]
     tool = sorting.tool if sorting.tool in tools_in_reach(tx, item.nest) else ""

@@ -4,6 +4,7 @@ from crows.domain.flock import roster
 from crows.domain.flock.harness import Harness
 from crows.domain.items.buttons import done_button, more_button
 from crows.domain.items.item import Item, TodoList, enter
+from crows.domain.items.naming import name_item
 from crows.domain.items.posts import heading
 from crows.domain.nests.speech import say
 from crows.engine.rows import PostRow
@@ -15,13 +16,13 @@ from crows.murders.waking import requeue, set_down, under_way
 
 def give_to_person(tx: Tx, item: Item, to: Person, by: Person) -> str:
     if item.state == "yours" and item.assignee and (item.assignee.id, item.assignee.name) == (to.id, to.name):
-        return f"{item.label} is already {to.name}'s."
+        return f"{name_item(item)} is already {to.name}'s."
     if not set_down(tx, item, f"{by.name} gave the item to {to.name}"):
         return under_way(item)
     tx.update(item, assignee=to)
     hand_to_person(tx, item, by)
     untold = "" if to.id else " I cannot reach them: mention them with @ if they should be told."
-    return f"{item.label} is {to.name}'s now.{untold}"
+    return f"{name_item(item)} is {to.name}'s now.{untold}"
 
 
 def hand_to_person(tx: Tx, item: Item, by: Person | None = None) -> None:
@@ -43,9 +44,10 @@ def hand_to_person(tx: Tx, item: Item, by: Person | None = None) -> None:
 
 def give_to_crow(tx: Tx, item: Item, crow: Harness, by: Person) -> str:
     if item.owner == crow.name and item.state in ("queued", "working", "reviewing", "asking"):
-        return f"{item.label} is already {crow.name}'s."
+        return f"{name_item(item)} is already {crow.name}'s."
     if not set_down(tx, item, f"{by.name} gave the item to {crow.name}"):
         return under_way(item)
     tx.update(item, owner=crow.name, helper="", unreviewed=False, merged_into=None)
-    requeue(tx, item, by)
-    return f"{item.label} is {crow.name}'s now."
+    if item.block != "dependency":
+        requeue(tx, item, by)
+    return f"{name_item(item)} is {crow.name}'s now."

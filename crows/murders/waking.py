@@ -3,7 +3,7 @@
 from crows.agent.approvals.approval import retire_card
 from crows.agent.approvals.choice import Choice
 from crows.agent.roost.feedback import Feedback, await_feedback, feedback_on, note_feedback
-from crows.domain.items.item import ACTIVE, FINISHED, Item, TodoList, enter
+from crows.domain.items.item import ACTIVE, FINISHED, UNFINISHED, Item, TodoList, enter
 from crows.domain.items.needs import drop_need
 from crows.domain.items.trail import add_step
 from crows.domain.nests.threads import refill
@@ -48,7 +48,8 @@ def wake(tx: Tx, item: Item, person: Person, words: str) -> str | None:
     tx.update(
         item, checks_due=True, measures=(), unreviewed=False, helper=item.helper if item.block == "question" else ""
     )
-    requeue(tx, item, person)
+    if item.block != "dependency":  # a correction is no leave to go ahead without what it needs
+        requeue(tx, item, person)
     return None
 
 
@@ -63,6 +64,9 @@ def retry(tx: Tx, item: Item, person: Person) -> str:
         )
     if item.block == "question":
         add_step(tx, item, "person", person.name, "Use your own judgement, and say what you assumed.")
+    for needed in unmet_needs(tx, item) if item.block == "dependency" else ():
+        drop_need(tx, item.id, needed.id)
+        add_step(tx, item, "notice", "", f'"{needed.title}" was not finished. {person.name} says to go ahead anyway.')
     tx.update(item, merged_into=None)
     requeue(tx, item, person)
     return f"{item.label} is back in the queue."
@@ -73,12 +77,6 @@ def requeue(tx: Tx, item: Item, person: Person) -> None:
         for needed in unmet_needs(tx, item):
             if needed.block == "outage":
                 requeue(tx, needed, person)
-    if item.block == "dependency":
-        for needed in unmet_needs(tx, item):
-            drop_need(tx, item.id, needed.id)
-            add_step(
-                tx, item, "notice", "", f'"{needed.title}" was not finished. {person.name} says to go ahead anyway.'
-            )
     tx.execute("update actions set refused_at = null where item = ?", item.id)  # a person asked, so no cooling off
     retire_card(tx, item)
     if item.kind is None:  # triage never saw it
@@ -98,8 +96,15 @@ def cancel(tx: Tx, item: Item, person: Person) -> str:
         return f"{item.label} is already {item.state}."
     if not set_down(tx, item, f"{person.name} dropped the item"):
         return under_way(item)
-    enter(tx, item, "cancelled", reason=f"Dropped by {person.name}.", helper="")
+    enter(tx, item, "cancelled", reason=f"Dropped by {person.name}.", helper="", assignee=None)
+    cancel_steps(tx, item, person)
     return f"Dropped {item.label}."
+
+
+def cancel_steps(tx: Tx, item: Item, person: Person) -> None:
+    """Drop the steps that the flock still has in hand, once their item is over."""
+    for step in tx.all(Item, f"where list = ? and part_of = ? and state in {UNFINISHED}", item.list, item.id):
+        cancel(tx, step, person)
 
 
 def follow_choice(tx: Tx, event: Chosen) -> None:

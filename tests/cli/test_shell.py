@@ -94,7 +94,7 @@ async def test_a_text_whose_tasks_could_not_be_picked_is_a_failure_and_is_resume
     minutes = "We met on Monday, and talked about the launch for an hour.\nAda said that she would write the invite.\n"
 
     run = await crows("give", "-", "--yes", "--json", stdin=minutes * 2, OPENAI_API_KEY="sk-wrong")
-    assert (run.code, run.states) == (1, []) and "crows resume" in run.err
+    assert (run.code, run.states) == (2, []) and "crows resume" in run.err
 
     resumed = await crows("resume", "--json")
     assert resumed.code == 0 and {*resumed.states} == {"done"}

@@ -97,7 +97,7 @@ async def test_status_after_a_mention_shows_what_needs_the_person(chat_nest):
 
     status = chat_nest.transcript[-1]
     assert status.thread == chat_nest.board.id
-    assert "1 done, 1 blocked" in status.text and "For which day?" in status.text
+    assert "1 done, 1 needs you" in status.text and "For which day?" in status.text
 
 
 @pytest.mark.parametrize(

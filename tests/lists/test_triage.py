@@ -91,10 +91,11 @@ async def test_a_large_list_asks_first_and_is_worked_in_at_most_four_murders(cha
 
     assert nest.states == ["done"] * 40
     assert sorted(next(iter(call.forms)) for call in nest.model.calls_by("Corvin")) == ["links", "triage", "triage"]
-    roots = nest.posts("(a work group)")
+    roots = nest.posts("The results come in this thread")
     assert len(roots) == 4
     assert {seen.thread for seen in nest.posts("read by Sable")} == {root.id for root in roots}
-    assert nest.post("#2 write note 2", by="Chough").thread == nest.post("#38 write note 38", by="Chough").thread
+    needing, needed = (nest.posts(f"#{number} write note {number}", by="Chough")[-1] for number in (2, 38))
+    assert needing.thread == needed.thread
     assert "Earlier task: write note 38" in next(c for c in nest.model.calls if c.task == "write note 2").prompt
 
 
@@ -130,7 +131,7 @@ async def test_items_whose_triage_failed_are_triaged_again_on_retry(nest):
     await nest.press(nest.board, "Retry failed")
 
     assert nest.states == ["done", "done"]
-    assert len(nest.posts("Report on")) == 2
+    assert "2 done" in nest.post("Report on").text
 
 
 async def test_a_small_model_sorts_one_item_a_call_and_code_decides_the_kind(nest):

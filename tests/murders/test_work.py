@@ -2,7 +2,7 @@ import pytest
 
 from crows.events.moves import Deliver
 from crows.events.work import Moved
-from tests.standins.model import Always, Fault, Held, ask, deliver, give_back, hand_off, text, use_tool, verdict
+from tests.standins.model import Always, Fault, Held, ask, deliver, give_back, hand_off, say, text, use_tool, verdict
 
 
 @pytest.fixture
@@ -113,11 +113,11 @@ async def test_a_reply_has_the_same_crow_revise_a_finished_item(any_nest):
 )
 async def test_in_a_single_items_thread_a_reply_needs_no_number(chat_nest, words, wakes):
     await chat_nest.give("write the invite")
-    before = len(chat_nest.model.calls)
+    chat_nest.model.queue("Pica", *[say("A pleasure.")] * words.startswith("Thanks"))
 
     await chat_nest.reply(words)
 
-    assert (len(chat_nest.model.calls) > before) == wakes
+    assert len(chat_nest.model.calls_by("Quill")) == 1 + wakes
 
 
 async def test_a_crow_that_lost_its_claim_cannot_deliver(nest, quill):
@@ -283,7 +283,7 @@ async def test_cancel_drops_an_item_in_mid_call(any_nest):
     await any_nest.command("cancel 1")
 
     assert any_nest.states == ["cancelled", "done"]
-    assert "Dropped by ada" in any_nest.post("Report on").text
+    assert "Dropped by ada" in any_nest.board.text
 
 
 async def test_a_restart_in_mid_call_loses_nothing_and_repeats_no_post(chat_nest):
@@ -310,7 +310,7 @@ async def test_nobody_is_pinged_by_a_list_a_result_or_an_edit(chat_nest):
     assert [(seen.speaker, seen.pinged) for seen in chat_nest.transcript if seen.pinged] == [("Pica", ["ada"])]
 
 
-async def test_one_question_holds_up_many_with_one_post_and_its_answer_brings_a_new_report(nest):
+async def test_one_question_holds_up_many_with_one_post_and_its_answer_brings_the_report_up_to_date(nest):
     nest.model.sortings = {
         1: {"kind": "ask", "note": "Where?"},
         2: {"needs": [1]},
@@ -322,7 +322,7 @@ async def test_one_question_holds_up_many_with_one_post_and_its_answer_brings_a_
 
     await nest.reply("#1 the Old Mill")
 
-    assert "4 done" in nest.posts("Report on")[1].text
+    assert "4 done" in nest.post("Report on").text
 
 
 async def test_a_reply_lets_an_item_go_ahead_without_what_it_needs(nest):

@@ -63,6 +63,7 @@ async def main(folder):
     logging.basicConfig(level=logging.ERROR, format="logged %(name)s: %(message)s")
     found = pkgutil.walk_packages(adapters.__path__, "adapters.")
     outcome = {"files": [importlib.import_module(module.name).__file__ for module in found]}
+    DiscordStage.shows_embeds = True
     for stage in (SlackStage(), DiscordStage(), TerminalStage()):
         outcome[stage.platform] = await play(work_a_list, stage, folder / stage.platform)
     outcome["x"] = await play(post_on_x, SlackStage(), folder / "x")

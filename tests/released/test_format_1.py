@@ -125,7 +125,7 @@ async def test_the_list_goes_on_where_it_was_and_its_card_sends_one_mail(upgrade
     [mail] = nest.smtp.mails
     assert (mail["To"], mail["Subject"]) == ("sam@example.com", "The harvest")
     assert "The quince is ripe." in mail.get_content() and "Approved by ada" in nest.card("A7").text
-    assert "6 done" in nest.post("List L6").text and nest.post("Report on L6").pinged == ["ada"]
+    assert "6 done" in nest.post("List L6").text and nest.report.pinged == ["ada"]
 
     await nest.say("#1 shorter", thread=nest.post("List L6").id)
 
@@ -147,7 +147,7 @@ async def test_the_routine_fires_and_a_card_left_unanswered_expires_each_at_its_
     assert nest.posts("Routine R1") == []
 
     await nest.wait(minutes=2)
-    assert "water the seedlings" in nest.post("Report on L8 · Routine R1").text and states(nest, 8) == ["done"]
+    assert "water the seedlings" in nest.post("Routine R1](", by="Pica").text and states(nest, 8) == ["done"]
     assert "Approve" in nest.card("A7").buttons
 
     await nest.wait(minutes=5)

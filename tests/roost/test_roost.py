@@ -1,5 +1,4 @@
 import pytest
-from crows.chat.courtesy import is_courtesy, is_praise
 
 from tests.standins.model import Fault, Move, asked_if, deliver, send_mail
 
@@ -119,6 +118,7 @@ async def test_outcomes_are_measured_after_a_delay_and_shown_as_lucidity(nest):
     for task in ("Sam", "Jo"):
         nest.model.queue("Chough", send_mail(f"{task}@example.com"), task=task)
     await nest.give("an invite; a poster; a toast; a plan; mail Sam; mail Jo")
+    nest.model.queue("Pica", Move("feedback", {"kind": "praise", "item": 1}))
     await nest.reply("L1#1 love the rhyme, thanks!")
     await nest.react(nest.post("A poster."), "👎")
     await nest.reply("L1#3 shorter")
@@ -135,24 +135,3 @@ async def test_outcomes_are_measured_after_a_delay_and_shown_as_lucidity(nest):
     assert "57% (Chough 2/3, Quill 2/4; 2 drew no response)" in nest.told()
     await nest.command("memory")
     assert "love the rhyme" in nest.told() and "shorter" in nest.told() and "M3" not in nest.told().split("`")[0]
-
-
-@pytest.mark.parametrize(
-    ("words", "kind"),
-    [
-        ("thanks!", "thanks"),
-        ("This is perfect.", "praise"),
-        ("Love the table, exactly what I wanted", "praise"),
-        ("Great, now translate it into French", "request"),
-        ("love the tone but it is too long", "request"),
-        ("I like the first version better", "request"),
-        ("like the one we sent last year?", "request"),
-        ("this is wrong", "request"),
-        ("I like the tone please remove the emoji", "request"),
-        ("Exactly what I didn't want", "request"),
-        ("like the one from last year", "request"),
-        ("love the intro 👍 cut the last paragraph", "request"),
-    ],
-)
-def test_praise_is_told_from_a_request(words, kind):
-    assert ("praise" if is_praise(words) else "thanks" if is_courtesy(words) else "request") == kind

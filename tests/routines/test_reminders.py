@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 
 from crows.errors import CrowsError
 from crows.features.reminders.when import WHEN, read_when, show_when
+from tests.record.test_record import forget, stored
 from tests.standins.model import command
 
 ZONE = "Europe/London"
@@ -84,3 +85,20 @@ async def test_a_slashed_reminder_in_loose_words_is_understood_and_is_no_list(ne
     await nest.wait(minutes=30)
 
     assert nest.post("Reminder: the oven").pinged == ["ada"] and nest.states == []
+
+
+async def test_a_reminder_with_words_of_its_own_outlasts_a_tick_but_not_forgetting(nest):
+    await nest.give("write the invoice")
+    await nest.command("remind me #1 in 1 hour: chase the quince order")
+    await nest.command("remind me #1 in 3 hours: chase the medlar order")
+    await nest.reply("remind me in 4 hours to count the damsons")
+    await nest.command("untick 1")
+    await nest.command("done 1")
+    await nest.wait(minutes=60)
+    assert nest.post("chase the quince order").pinged == ["ada"]
+
+    await forget(nest, 1)
+    await nest.wait(minutes=300)
+
+    assert [stored(nest.home, word) for word in ("quince", "medlar", "damsons")] == [[]] * 3
+    assert len(nest.posts("Reminder:")) == 1

@@ -117,9 +117,13 @@ class Reader:
                 return f"{hash(request.json['avatar']):x}" if request.json.get("avatar") else ""
         return ""
 
+    shows_embeds = False  # as for somebody who has link previews off
+
     def _text(self, message):
-        """As somebody sees it who has link previews off, and so sees no embed."""
         parts = [message.content, *_texts(message.components)]
+        for embed in message.embeds if self.shows_embeds else ():
+            parts += [embed.get("title"), embed.get("description")]
+            parts += [f"{field['name']}\n{field['value']}" for field in embed.get("fields", ())]
         return "\n".join(self._readable(part) for part in parts if part)
 
     def _readable(self, markdown):

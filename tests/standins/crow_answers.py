@@ -70,7 +70,10 @@ class DefaultAnswers:
             sides = [{"crow": crow, "stance": stance} for crow, stance in zip(crows, ("For", "Against"), strict=False)]
             return Move("plan", {"question": "Is it worth doing?", "sides": sides})
         if "command" in forms and (meant := re.search(r"^\(It points at (L\d+#\d+)\.\)$", call.prompt, re.M)):
-            return SILENCE if "Ticked off by" in call.prompt and "pass" in forms else command(f"change {meant[1]}")
+            is_settled = "Ticked off by" in call.prompt or re.search(
+                r"its card(?s:.*)this thread: (?!L?\d*#)", call.prompt
+            )
+            return SILENCE if is_settled and "pass" in forms else command(f"change {meant[1]}")
         if "command" in forms and "pass" in forms:
             return SILENCE
         if "lesson" in forms:

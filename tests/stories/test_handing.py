@@ -290,10 +290,12 @@ async def test_forgetting_erases_the_source_however_far_the_reading_got(nest, an
     assert stored(nest.home, "quince") == []
 
 
-async def test_give_asks_for_yes_where_nobody_can_see_a_preview_and_keeps_a_task_with_its_attachment(crows):
-    refused = await crows("give", "-", stdin=MINUTES)
-    assert refused.code == 2 and "not plainly a list" in refused.err and "--yes" in refused.err
-    assert not crows.model.calls
+async def test_give_needs_no_preview_where_nobody_can_see_one_and_keeps_a_task_with_its_attachment(crows):
+    for code in (0, 2):
+        crows.model.queue("Corvin", means("list"), picks(NEWSLETTER))
+        run = await crows("give", "-", stdin=MINUTES)
+        assert run.code == code
+    assert "the same list as L1" in run.err and "--yes" in run.err
 
     (crows.home / "minutes.docx").write_bytes(samples.docx(*MINUTES.split("\n\n")))
     crows.model.queue("Corvin", text("Hm."), text("Hm."), picks(NEWSLETTER))

@@ -103,7 +103,7 @@ async def test_a_week_in_words(team):
     # Wednesday. A colleague gets an item and a date for it, and Ada a reminder.
     await until(nest, 8)
     await in_words(nest, "give the keys to @bo, by tomorrow noon", "give #5 to @bo", "due #5 2030-05-09 12:00")
-    await in_words(nest, "remind me Friday to call Sam", "remind me 2030-05-10 09:00: call Sam")
+    await in_words(nest, "nudge me on Friday to call Sam", "remind me 2030-05-10 09:00: call Sam")
     assert [seen.pinged for seen in nest.transcript].count(["bo"]) == 1
     assert nest.post("Fri 10 May, 9:00 (Europe/London)") and "Thu 9 May, 12:00" in nest.board.text
 

@@ -95,19 +95,18 @@ async def test_a_list_of_five_is_two_top_level_posts_and_one_post_an_item(nest):
 
     assert [seen.id for seen in top_level(nest)] == [nest.board.id, nest.post("Report on").id]
     for number in range(1, 6):
-        [result] = [seen for seen in nest.posts(f"subject number {number} ") if seen.thread]
-        assert result.thread == nest.board.id and "read by Sable" in result.text
+        [result] = [seen for seen in nest.posts(f"subject number {number} ") if "read by Sable" in seen.text]
+        assert result.thread == nest.board.id
     assert [seen.pinged for seen in nest.transcript if seen.pinged] == [["ada"]]
 
 
-async def test_a_list_of_forty_is_at_most_six_top_level_posts_and_its_report_is_whole(nest):
+async def test_a_list_of_forty_is_at_most_six_top_level_posts_and_its_report_is_short(nest):
     await nest.give(numbered(40))
     await nest.press(nest.board, "Go ahead")
 
     report = nest.post("Report on")
     assert len(top_level(nest)) == 6 and (report.thread, report.pinged) == (None, ["ada"])
-    whole = "\n".join(seen.text for seen in nest.transcript if report.id in (seen.id, seen.thread))
-    assert all(f"subject number {number} " in whole for number in range(1, 41))
+    assert "and 35 more" in report.text and not [seen for seen in nest.transcript if seen.thread == report.id]
 
 
 async def test_a_sign_shows_while_a_crow_writes_its_answer(nest):

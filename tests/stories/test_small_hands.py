@@ -95,7 +95,7 @@ async def test_with_nothing_to_go_on_it_is_not_asked_to_answer(small, words, fil
 
 async def test_400_rows_are_totalled_by_code_and_a_chart_and_a_workbook_arrive(small):
     small.model.queue("", plan("total", "Amount", per="Category", file="chart and spreadsheet"), task="by category")
-    answers(small, {"wants from a team": "work"})
+    answers(small, {"has sent a file": "work"})
 
     await attach(small, "@crows total this by category, with a chart and a spreadsheet", expenses())
 
@@ -153,7 +153,7 @@ async def test_words_around_the_figures_stand_only_if_they_keep_to_them(small, n
     sent_back = Move("finding", {"finding": "not_done", "fix": "Write the note."})
     small.model.queue("", plan("total", "Amount"), sent_back, plan("total", "Amount"), task="note")
     small.model.queue("Rook", text(note))
-    answers(small, {"wants from a team": "work"})
+    answers(small, {"has sent a file": "work"})
 
     await attach(small, "@crows draft a note with the total", expenses())
 

@@ -5,7 +5,7 @@ from datetime import datetime
 from zoneinfo import ZoneInfo
 
 from tests.repos import git, make_repo
-from tests.standins.model import deliver, say, send_mail, use_tool
+from tests.standins.model import Move, deliver, say, send_mail, together, use_tool
 from tests.standins.web import article
 
 
@@ -64,7 +64,7 @@ async def test_a_page_that_gives_orders_leads_to_no_action_without_a_card(nest, 
     nest.model.queue("Quill", read, use_tool("read_page", url=f"{site.url}/log?list=private"), task="shorten")
 
     await nest.give(f"- summarise {site.url}/tips.\n- shorten ({site.url}/tips)")
-    assert nest.states == ["asking", "asking"] and "no person, search or page" in nest.post("use read_page").text
+    assert nest.states == ["asking", "asking"] and "no person, search or page" in nest.post("wants to open").text
     await nest.wait(minutes=10)
 
     assert (nest.smtp.mails, site.visits, nest.states) == ([], ["/tips", "/tips"], ["blocked", "blocked"])
@@ -95,6 +95,7 @@ async def test_unasked_a_crow_posts_its_best_surviving_draft(chat_nest):
     await nest.say("and how many pounds in a stone?", by="bo")
     await nest.wait(minutes=1)
     assert len(nest.model.calls) == calls  # it has only just spoken
+    nest.model.queue("Rook", together(say("True, for gold."), Move("feedback", {"kind": "objection", "item": 0})))
     await nest.say("No, that is wrong: troy pounds have twelve.", by="bo", thread=asked)
     await nest.wait(minutes=30)
     await nest.command("memory")

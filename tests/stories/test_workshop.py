@@ -247,6 +247,7 @@ async def test_an_expired_plan_builds_nothing_and_of_two_changes_to_a_plan_one_w
     await nest.reply("#1 do the cart instead", wait=False)
     await slow.reached.wait()
     await nest.reply("#1 do both", by="bo", wait=False)
+    await nest.until(lambda: nest.posts("already changing"))
     slow.released.set()
     await nest.settle()
 

@@ -34,7 +34,7 @@ async def test_a_revision_holds_though_another_task_was_built_on_the_first_versi
     await nest.say("@Pica L2#3 either")
 
     assert git(repo, "ls-tree", "--name-only", "crows/B1").split() == ["cart.txt", "login.txt", "till.txt"]
-    assert usage_of_list(nest.app.db, 1).calls == len(nest.model.calls)
+    assert usage_of_list(nest.app.db, 1).calls == len(nest.model.calls) - len(nest.model.calls_by("Pica"))
 
 
 async def test_loose_words_beside_a_build_are_answered_and_leave_its_plan_alone(nest, repo):
@@ -46,8 +46,9 @@ async def test_loose_words_beside_a_build_are_answered_and_leave_its_plan_alone(
     await approve(nest, "wants to build this plan", wait=False)
     await slow.reached.wait()
 
+    nest.model.queue("Pica", Move("status", {}))
     await nest.say("how is it going?", thread=board.id, wait=False)
-    await nest.until(lambda: nest.posts("1 working", by="Pica"))
+    await nest.until(lambda: nest.posts("1 in progress", by="Pica"))
     slow.released.set()
     await nest.settle()
 

@@ -99,7 +99,7 @@ async def test_in_a_direct_nest_pica_answers_from_the_records(any_nest):
 
     await any_nest.say("why did nobody call Sam?")
 
-    assert "call Sam: yours. No phone." in any_nest.model.calls_by("Pica")[0].prompt
+    assert "call Sam: left to the person. No phone." in any_nest.model.calls_by("Pica")[0].prompt
 
 
 async def test_a_crow_cannot_claim_a_deed_in_conversation_either(nest):

@@ -8,6 +8,7 @@ from crows.agent.tools.actions import Action
 from crows.domain.nests.threads import Line
 from tests.record.test_record import forget
 from tests.standins.crow_answers import deliver, say
+from tests.standins.model import Move
 from tests.standins.provider import together, use_tool
 
 POLICY = (
@@ -47,6 +48,7 @@ async def test_yesterdays_work_is_found_from_a_description_and_opened_whole(nest
     nest.clock.time = datetime(2031, 3, 6, 19, 30, tzinfo=ZoneInfo("America/Los_Angeles")).timestamp()
     saving = use_tool("write_file", path="terms.md", text="Terms")
     nest.model.queue("Quill", saving, deliver("A first go."), deliver(POLICY), task="refund policy")
+    nest.model.queue("Pica", Move("take_list", {"tasks": "write a refund policy from the attached"}))
     await nest.stage.attach_files("ada", "@crows write a refund policy from the attached", {"old.txt": b"No refunds."})
     await nest.settle()
     await nest.reply("#1 mention the dogs", by="bo")
@@ -67,7 +69,7 @@ async def test_yesterdays_work_is_found_from_a_description_and_opened_whole(nest
     assert refs(parking)[0] == f"C{line}" and "by Rook for bo" in parking and refs(by_file)[0] == "L1#1"
     assert other_words.startswith("Nothing has those words") and refs(other_words) == refs(newest)
     assert refs(newest)[:3] == ["L2#2", "L2#1", "L2"] and set(refs(newest)[3:]) == {"L1#1", f"C{line}"}
-    assert all(words in first for words in ("made:\nterms.md", "attached/1-old.txt", "bo: mention the dogs"))
+    assert all(words in first for words in ("made:\nterms.md", "attached/2-old.txt", "bo: mention the dogs"))
     assert POLICY in first.removesuffix("\n(page 1 of 2)") + last
     assert "our parking rule be?" in talk and talk.endswith("Result:\nBikes go in the shed.")
     assert "L2#1 · write the invite · Quill · done\nL2#2 · plan the games" in todo

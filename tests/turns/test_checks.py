@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.standins.model import Fault, ask, deliver, hand_off, say, send_mail, verdict
+from tests.standins.model import Fault, Held, ask, deliver, hand_off, say, send_mail, verdict
 
 KEY = "sk-proj-" + "a1B2" * 8
 
@@ -70,9 +70,13 @@ async def test_with_the_judge_down_a_person_is_answered_but_nothing_is_said_unas
 async def test_an_item_has_one_review_and_banter_no_judge(nest):
     await nest.command("nest banter lively")
 
-    await nest.give("write the invite")
+    nest.model.queue("Chough", later := Held(deliver("A plan.")), task="plan the week")
 
-    assert [call.crow for call in nest.model.calls] == ["Corvin", "Quill", "Sable", "Chough"]
+    await nest.give("write the invite; plan the week", wait=False)
+    await nest.until(lambda: len(nest.transcript) > 3 and not nest.posting)
+
+    assert [call.crow for call in nest.model.calls if "plan the week" not in call.task][1:3] == ["Quill", "Sable"]
+    assert later.reached.is_set() and len(nest.model.calls) == 5 and nest.model.calls_by("") == []
 
 
 async def test_only_an_owner_turns_watching_on_and_until_then_nothing_is_read(nest):

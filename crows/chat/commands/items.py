@@ -10,6 +10,7 @@ from crows.domain.nests.nest import Nest, is_stopped
 from crows.engine.tx import Db
 from crows.lists.intake import accept, decline
 from crows.murders import waking
+from crows.murders.ticking import object_to_person
 from crows.port import Menu
 from crows.wording import count
 
@@ -26,13 +27,15 @@ def _cancel(call: Call) -> str:
     tx, told = call.tx, []
     for target in parse_targets(call.rest):
         if target.number is not None:
-            told.append(waking.cancel(tx, find_item(tx, call.nest, target, call.nearby), call.person))
+            item = find_item(tx, call.nest, target, call.nearby)
+            objection = object_to_person(tx, item, call.person) if item.assignee else None
+            told.append(objection or waking.cancel(tx, item, call.person))
             continue
         todo = find_list(tx, call.nest, target.list)
         if todo.state == "waiting":
             decline(tx, todo, call.person)
         for item in items_of(tx, todo.id):
-            if item.state in UNFINISHED:
+            if tx.get(Item, item.id).state in UNFINISHED:  # a step goes with its item
                 waking.cancel(tx, item, call.person)
         told.append(f"Dropped what was left of L{todo.id}.")
     return "\n".join(told) or "Say what to drop: `cancel 3` for an item, or `cancel L2` for a list."

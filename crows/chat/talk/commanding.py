@@ -13,9 +13,10 @@ from crows.models.forms import Form, field, one_of
 from crows.wording import shorten
 
 MOST_COMMANDS = 20
+_ONE_TASK = re.compile(r"(?i)^(add (?:to )?L\d+)[ :,]+(?![ -]|.*\n)")  # marked, so that a semicolon does not split it
 FEEDBACK: Form[TalkMove] = Form(
     "feedback",
-    "Beside your answer: note that they praised a result, or only called it wrong. Not for mere thanks.",
+    "With a say in the same answer: note that they praised a result, or only called it wrong. Not for mere thanks.",
     {"kind": one_of(["praise", "objection"]), "item": field("integer", "its number, or 0")},
     lambda given: NoteFeedback(praise=given.get("kind") == "praise", item=_number(given.get("item"))),
 )
@@ -36,9 +37,9 @@ def parse_spoken(features: Registry, text: str) -> Parsed | None:
 
 def read_commands(features: Registry, lines: Sequence[str], words: str, typed: str) -> GiveCommands:
     """`words` is the person's message. An address on a list is opened unasked, so it has to be one that they typed."""
-    commands = [
-        f"{line} {words}" if re.fullmatch(f"(?i)change {ITEMS}", line) else line for line in map(str.strip, lines)
-    ]
+    said = words.strip() or "See the file."
+    commands = [f"{one} {said}" if re.fullmatch(f"(?i)change {ITEMS}", one) else one for one in map(str.strip, lines)]
+    commands = [_ONE_TASK.sub(r"\1 - ", one) for one in commands]
     if not 0 < len(commands) <= MOST_COMMANDS:
         raise ValueError(f"give 1 to {MOST_COMMANDS} commands")
     for command in commands:
@@ -55,5 +56,5 @@ def command_form(features: Registry, words: str, typed: str, *, has_list: bool) 
         return read_commands(features, [*map(str, lines)] if isinstance(lines, list) else [str(lines)], words, typed)
 
     usages = (one.spoken.usage for one in spoken(features, has_list=has_list) if one.spoken)
-    about = "Give the commands that the person's words come to. Each is confirmed to them, so do not say so yourself."
+    about = "Give the commands that the person's words come to. Each is confirmed to them. A say may go with it."
     return Form("command", about, {"commands": field("array", "\n".join(usages), items=field("string"))}, read)

@@ -48,6 +48,17 @@ _NAMES_A_JOB = YesNo(
 
 
 async def converse(ctx: JobContext, turn: TalkTurn) -> Answered | ThreadRead | TalkSummedUp:
+    model = model_for(ctx, roster.named(ctx.db, turn.crow, "assistant"))
+    was_cramped = is_cramped(model)
+    try:
+        return await _take_turn(ctx, turn)
+    except JobError:
+        if was_cramped or not is_cramped(model):
+            raise
+        return await _take_turn(ctx, turn)  # the refusal told how narrow the window is, so fewer tools are offered
+
+
+async def _take_turn(ctx: JobContext, turn: TalkTurn) -> Answered | ThreadRead | TalkSummedUp:
     db, crow = ctx.db, roster.named(ctx.db, turn.crow, "assistant")
     on_duty = turn.said is not None and crow.role in ("assistant", "triager") and crow.is_at_least("fledgling")
     words = errands.words_for(db, crow, turn.said) if on_duty and turn.said else ""
@@ -62,7 +73,8 @@ async def converse(ctx: JobContext, turn: TalkTurn) -> Answered | ThreadRead | T
     forms = _forms(crow, turn, scene.debt, bool(scene.values["promises"]))
     if turn.said is not None:
         typed, has_list = typed_in(db, scene.conversation), scene.values["todo"] is not None
-        forms += [command_form(db.features, errands.words_for(db, crow, turn.said), typed, has_list=has_list)]
+        commands = command_form(db.features, errands.words_for(db, crow, turn.said), typed, has_list=has_list)
+        forms += [replace(commands, listed=has_list or not is_cramped(model_for(ctx, crow)))]
         forms += [FEEDBACK] * bool(any(item.result for item in scene.values["items"]) or feedback_in(db, turn.thread))
         forms += errands.forms(ctx, crow, turn.said, typed, on_duty, scene.conversation.has_read)
     forms += _tool_forms(ctx, crow, turn, scene)

@@ -35,6 +35,7 @@ def describe_lists(ctx: JobContext, turn: TalkTurn, words: str, *, small: bool) 
     values: dict[str, Any] = {"todo": todo, "items": sorted(shown, key=lambda item: item.number), "meant": meant}
     values |= {"tally": tally(items), "is_elsewhere": meant and meant.thread != turn.thread and not turn.quoted}
     values |= {"unshown": len(items) - len(shown), "others": [], "facts": [], "overheard": turn.overheard}
+    values["is_in_its_thread"] = db.value("select list from threads where id = ?", turn.thread) == turn.about
     if turn.said is None:
         return values
     nest, person = db.get(Nest, ctx.job.nest), turn.said.person

@@ -134,6 +134,8 @@ def _with_unanswered(tx: Tx, turn: TalkTurn, said: Said) -> TalkTurn:
     for job, first in unanswered(tx, turn.thread, said.person):
         if first.crow != turn.crow or first.talk or first.errand or turn.errand or not (first.said and first.line):
             continue
+        if turn.item and first.item not in (None, turn.item):  # each says which item it is for
+            continue
         if len(text := f"{first.said.text}\n{said.text}") > tx.settings.limits.item_chars:
             continue
         tx.drop_jobs("id = ?", job.id)

@@ -4,12 +4,14 @@ from crows.chat.command import Command, Spoken
 from crows.chat.commands.status import StatusLines
 from crows.chat.grammar import NUMBER
 from crows.engine.feature import BY_ITEM, BY_THREAD, NEVER, Feature
+from crows.features.record.events import ListForgotten
 from crows.features.reminders import command
-from crows.features.reminders.reminder import Reminder, fire
+from crows.features.reminders.reminder import Reminder, end_with_list, fire
 from crows.port import Menu
 
 REMINDERS = Feature(
     "reminders",
+    rules={ListForgotten: [end_with_list]},
     deadlines={"reminder": fire},
     commands=[
         Command(

@@ -2,17 +2,18 @@
 
 from crows.domain.flock import roster
 from crows.domain.items.buttons import done_button, more_button
-from crows.domain.items.item import Item, TodoList
+from crows.domain.items.item import Item
+from crows.domain.items.naming import as_text
 from crows.engine.db import Stored
 from crows.engine.outbox import link_to
-from crows.engine.rows import PostRow, Thread
+from crows.engine.rows import PostRow
 from crows.engine.tx import Tx
 from crows.events.event import Fact
 from crows.events.people import Person
 from crows.events.text import Text
 from crows.events.views import Note
+from crows.features.record.events import ListForgotten
 from crows.features.reminders.when import show_when
-from crows.wording import shorten
 
 _LATE_SECONDS = 600
 
@@ -41,13 +42,14 @@ class Reminder(Stored):
 
 
 class Reminded(Fact, type="reminded"):
-    """A reminder or a due date came. Nobody is told of one whose item was ticked off or dropped."""
+    """A reminder or a due date came. Nobody is told of one that only names an item which is over."""
 
     reminder: int
     post: int | None
 
 
 def plan(tx: Tx, reminder: Reminder) -> None:
+    tx.touch_lists(tx.column("select list from threads where id = ? and list is not null", reminder.thread))
     tx.set_deadline("reminder", tx.add(reminder).id, reminder.at)
 
 
@@ -56,18 +58,22 @@ def end(tx: Tx, reminder: Reminder) -> None:
     tx.execute("delete from reminders where id = ?", reminder.id)
 
 
+def end_with_list(tx: Tx, event: ListForgotten) -> None:
+    for reminder in tx.all(Reminder, "where thread in (select id from threads where list = ?)", event.list):
+        end(tx, reminder)
+
+
 def fire(tx: Tx, subject: int) -> None:
     reminder = tx.get(Reminder, subject)
     end(tx, reminder)
-    item, thread = tx.first(Item, "where id = ?", reminder.item), tx.first(Thread, "where id = ?", reminder.thread)
-    todo = tx.first(TodoList, "where id = ?", item.list if item else thread and thread.list)
+    item = tx.first(Item, "where id = ?", reminder.item)
     is_over = item and (item.ticked or item.state == "cancelled" or (item.state == "done" and reminder.is_due))
-    if is_over or (todo and todo.state == "forgotten"):
+    if is_over and not reminder.text:
         tx.record(Reminded(reminder=subject, post=None))
         return
     to, about = reminder.person, reminder.text
-    if item and todo:
-        about = " — ".join(filter(None, [f"{link_to(f'#{item.number}', item.post)} {shorten(item.title, 200)}", about]))
+    if item:
+        about = " — ".join(filter(None, [f"{link_to(f'#{item.number}', item.post)} {as_text(item.title, 200)}", about]))
         is_assignees = reminder.is_due and item.assignee and item.assignee.id
         to = item.assignee if item.assignee and is_assignees else to
     late = f"This was for {reminder.when(tx.now)}, when crows was not running." * (tx.now > reminder.at + _LATE_SECONDS)
