@@ -295,7 +295,11 @@ class World:
             return answers.use_tool("list_files")
         if "verdict" in call.forms:
             return self._pass(call)
-        return answers.say(words) if "say" in call.forms else self.script._make_up(call)
+        return (
+            answers.say(words)
+            if "say" in call.forms and "It points at" not in call.prompt
+            else self.script._make_up(call)
+        )
 
     def _work(self, call, number, words):
         demands = "".join(re.findall("will be checked for: (.*)", call.prompt))

@@ -14,6 +14,7 @@ from pathlib import Path
 import adapters
 from tests.nest import Nest
 from tests.stages.discord import DiscordStage
+from tests.stages.discord_reading import Reader
 from tests.stages.slack import SlackStage
 from tests.stages.terminal import TerminalStage
 from tests.standins.model import send_mail, use_tool
@@ -63,7 +64,7 @@ async def main(folder):
     logging.basicConfig(level=logging.ERROR, format="logged %(name)s: %(message)s")
     found = pkgutil.walk_packages(adapters.__path__, "adapters.")
     outcome = {"files": [importlib.import_module(module.name).__file__ for module in found]}
-    DiscordStage.shows_embeds = True
+    Reader.shows_embeds = True
     for stage in (SlackStage(), DiscordStage(), TerminalStage()):
         outcome[stage.platform] = await play(work_a_list, stage, folder / stage.platform)
     outcome["x"] = await play(post_on_x, SlackStage(), folder / "x")

@@ -1,7 +1,7 @@
 """Conversation: answers, errands, banter, what is owed, debates and watching."""
 
 from tests.snapshots.writing import long
-from tests.standins.model import SILENCE, Move, give_back, say
+from tests.standins.model import SILENCE, Move, give_back, say, send_mail
 
 INTENT = "what a person wants"
 
@@ -66,10 +66,12 @@ async def test_errands(story):
 
 async def test_banter(story):
     await story.command("nest banter lively")
-    story.sort(("Quill", "text", {}))
-    story.model.queue("Quill", story.delivers(long("Come to the fair.", 1300)))
-    story.model.queue("Chough", story.says("That is rather long. It is also vague. And it has no date."))
-    await story.give("write the invite")
+    await story.grant_mail()  # its card keeps the list open, and there is no banter after the report
+    story.sort(("Quill", "message", {"tool": "send_mail"}), ("Quill", "text", {}))
+    story.model.queue("Quill", send_mail("sam@example.com"), task="sam@")
+    story.model.queue("Quill", story.delivers(long("Come to the fair.", 1300)), task="invite")
+    story.model.queue("Chough", story.says("What a fair. I shall wear a hat. Or two."))
+    await story.give("tell sam@example.com that we open; write the invite")
 
 
 async def test_promises(story):

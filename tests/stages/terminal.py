@@ -4,6 +4,7 @@ import io
 import re
 import shlex
 from contextlib import chdir, redirect_stdout
+from inspect import signature
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -11,6 +12,11 @@ from adapters.terminal import TerminalAdapter
 from adapters.terminal.render import board_as_lines, label
 from crows.port import Board, Note
 from tests.stages.stage import Received, Seen, Stage
+
+
+def _as_lines(board):
+    """The released adapter, which is played on this stage too, has no commands to show."""
+    return board_as_lines(board, **{"commands": True} if "commands" in signature(board_as_lines).parameters else {})
 
 
 class WatchedTerminal(TerminalAdapter):
@@ -47,7 +53,7 @@ class WatchedTerminal(TerminalAdapter):
             message, Seen(message, post.speaker.name, label(post.speaker), "", post.thread)
         )
         if isinstance(view, Board):  # it lives in the live area, which a pipe does not get
-            seen.text, self._stage.boards[message] = board_as_lines(view, commands=True), view
+            seen.text, self._stage.boards[message] = _as_lines(view), view
         else:
             seen.text += screen.getvalue()[before:]
         holders = [*getattr(view, "parts", ()), view]

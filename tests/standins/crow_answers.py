@@ -123,7 +123,7 @@ class DefaultAnswers:
         calm = next(
             (
                 label
-                for label in ("good", "noise", "a", "neither", "talk", "other", "chat", "0")
+                for label in ("good", "noise", "a", "neither", "talk", "other", "chat", "change", "request", "0")
                 if f"\n{label}: " in question
             ),
             "no",

@@ -48,7 +48,8 @@ def is_plain(outline: Outline, tasks: list[Task], record: list[Task]) -> bool:
             return False  # a question, with its options
     if not loose:
         said = " ".join(line.text for line in prose)
-        return len(said) <= 2 * _SENTENCE and not wording.hints_at_duty(said)
+        describes = len(prose) == 1 and prose[0].row < tasks[0].line.row  # one paragraph above a checklist
+        return (describes or len(said) <= 2 * _SENTENCE) and not wording.hints_at_duty(said)
     return not record and not prose and _are_tasks(outline, loose, mixed=len(loose) < len(tasks))
 
 
