@@ -146,7 +146,8 @@ def _note_delivery(tx: Tx, event: PostDelivered) -> None:
     state = "waiting" if post.version > event.version else "delivered"
     # A post that changes faster than it can be edited goes to the back each time, so it cannot starve the rest.
     turn = tx.next_turn()
-    tx.update(post, state=state, turn=turn, message=event.messages[-1], link=event.link)
+    # A stop may have held it while it was on its way. Now that it is out, its edits must not wait.
+    tx.update(post, state=state, turn=turn, message=event.messages[-1], link=event.link, held=False)
     tx.execute("update threads set message = ? where root = ? and message is null", event.messages[0], post.id)
     for message in event.messages:
         tx.execute("insert or ignore into messages values (?, ?, ?)", post.nest, message, post.id)
