@@ -67,6 +67,7 @@ _INTENT = Choice(
         ("I have rung the bank now, tick that off", "update"),
         ("Remind me at noon to feed the cat", "alarm"),
         ("Shorten the notice you wrote last week", "recall"),
+        ("the letter from this morning is too cold, warm it up", "recall"),
         ("Ask Rook what a leasehold is", "relay"),
         ("We need a crow who knows about gardening", "hatch"),
         ("We always give prices in euros", "fact"),
@@ -81,14 +82,17 @@ _WITH_A_FILE = Choice(
         "work": "one job to be done with the file",
         "question": "an answer from the file",
     },
-    examples=(
-        ("Here are my to-dos for the week", "list"),
-        ("Add up the costs in this sheet by month", "work"),
-        ("When does this lease end?", "question"),
-        ("Please take care of the actions from our meeting", "list"),
-        ("Übersetze das bitte ins Englische", "work"),
-        ("Can you do these?", "list"),
-        ("Make a summary of this report", "work"),
+    examples=tuple(
+        (f"File: {file}\nMessage: {words}", wanted)
+        for file, words, wanted in (
+            ("book the van / draft the rota / fix the gate", "for this week, crack on please", "list"),
+            ("Shop,Cost / Aldi,12.40 / Boots,3.10", "Add up the costs in this sheet by month", "work"),
+            ("This lease is made between", "When does this end?", "question"),
+            ("Minutes, 4 May / Al will order seeds", "Please take care of the actions from our meeting", "list"),
+            ("Hallo, wir kommen am Montag.", "Übersetze das bitte ins Englische", "work"),
+            ("write the toast / plan the trip", "Can you do these?", "list"),
+            ("call Jo / pay the rent", "Put these in order of urgency", "work"),
+        )
     ),
 )
 _SOURCE = Choice(
@@ -135,8 +139,9 @@ async def _understand(
         return await understand(ctx, turn, words)
     if not errand.strip():
         return TakeList(text="") if any(move.name == "take_as_list" for move in turn.moves) else None
-    if any(not file.fault for file in files_of(said)):
-        wanted = await choose(ctx, _WITH_A_FILE, shorten(words, 400), "question")
+    if file := next((file for file in files_of(said) if not file.fault), None):
+        opening = shorten(file.text[:400].strip().replace("\n", " / "), 150)
+        wanted = await choose(ctx, _WITH_A_FILE, f"File: {opening}\nMessage: {shorten(words, 400)}", "question")
         return None if wanted == "question" else TakeList(text="" if wanted == "list" else words)
     return await _find_errand(ctx, turn, words)
 
@@ -205,6 +210,8 @@ async def _find_errand(ctx: JobContext, turn: Turn[TalkMove], words: str) -> Tal
             return Relay(to=(other or workers(ctx.db, ctx.job.nest)[0]).name, request=_ASK_SOMEONE.sub("", words))
         case "change" if other is not None:
             return ChangeFlock(change="reshape", name=other.name, rule=words)
+        case "change" if turn.values["todo"]:  # of no crow, so of a piece of work
+            return await understand(ctx, turn, words)
         case "fact" | "change":
             return Remember(fact=words)
         case "hatch":

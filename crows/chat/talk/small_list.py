@@ -8,7 +8,6 @@ from typing import Any
 from crows.agent.asker import zone_of_job
 from crows.agent.context import JobContext, Unusable
 from crows.agent.moves import optional, pick_crow, required
-from crows.agent.narrow.request import choose
 from crows.agent.ranking import rank
 from crows.agent.turn import Example, Turn, run_turn
 from crows.chat.grammar import find_cited
@@ -17,6 +16,7 @@ from crows.chat.talk.turn import TalkTurn
 from crows.domain.items.item import Item
 from crows.domain.nests.members import workers
 from crows.domain.nests.people import known_in, named_in
+from crows.engine.runner import JobError
 from crows.events.moves import Pass, Say, ShowStatus, TalkMove
 from crows.models.classifier import Choice
 from crows.models.forms import Form, field, one_of
@@ -55,6 +55,8 @@ _KIND = Choice(
         ("Peux-tu aussi écrire un menu ?", "add"),
         ("How far along are you?", "progress"),
         ("Could the speech be funnier?", "change"),
+        ("called the vet, shes booked in for tuesday", "done"),
+        ("no need for the taxi any more, we'll walk", "scrap"),
         ("The flyer has to be ready by Thursday", "remind"),
     ),
 )
@@ -63,15 +65,17 @@ _WHICH: list[Example] = [
     (f"Tasks:\n{_TASKS}\nMessage: I rang about the flowers", {"tasks": ["3"]}),
     ("Message: Die Rede ist zu lang", {"tasks": ["1"]}),
     ("Message: The wedding is in June now", {"tasks": ["1", "4"]}),
+    ("Message: all of those are sorted", {"tasks": ["1", "2", "3", "4"]}),
     ("Message: Not that one", {"tasks": []}),
 ]
 _DAYS = ("none", "today", "tomorrow", "monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
 _WHEN: list[Example] = [
-    (f"Message: {words}", {"what": what, "day": day, "date": date, "time": time, "minutes": minutes})
+    (f"Message: {words}", {"what": what, "day": day, "time": time, "date": date, "minutes": minutes})
     for words, what, day, date, time, minutes in (
         ("Nudge me on Tuesday evening to water the ferns", "water the ferns", "tuesday", "", "18:00", 0),
         ("Erinnere mich in zwei Stunden an den Kuchen", "den Kuchen", "none", "", "", 120),
         ("The flyer is due on 3 May", "the flyer", "none", "05-03", "", 0),
+        ("poke me tomorrow 2.30pm re the van", "the van", "tomorrow", "", "14:30", 0),
         ("Remind me about the bins", "the bins", "none", "", "", 0),
     )
 ]
@@ -90,18 +94,33 @@ _WHICH_ONE = 'Which item do you mean? Start with its number, as in "#{number} {w
 async def understand(ctx: JobContext, turn: Turn[TalkMove], words: str, kind: str = "") -> TalkMove | None:
     """The move that the words come to, or None where they only want an answer."""
     brief, meant = ctx.db.brief(ctx.job, TalkTurn), turn.values["meant"]
-    kind = kind or await choose(ctx, _KIND, shorten(words, _LONGEST), "question")
+    kind = kind or await _find_kind(ctx, turn, words)
     if meant and meant.ticked and brief.overheard and kind in ("done", "thanks"):
         return Pass()
     if meant and meant.block in ("question", "escalated") and kind not in ("done", "scrap", "halt", "give", "progress"):
         kind = "change" if kind != "question" else kind  # "Tuesday" answers it
-    if kind in ("thanks", "question", "progress"):
+    if kind == "thanks":  # left to itself, it would retell the whole list
+        return Say(text="Glad to help. I have left the list as it is.")
+    if kind in ("question", "progress"):
         return ShowStatus() if kind == "progress" else None
     try:
         found = await _write_command(ctx, turn, words, kind)
         return found if isinstance(found, Say) else read_commands(ctx.db.features, [found], words, words)
     except (Unusable, ValueError):
         return Say(text="I did not follow that. `help` shows the commands, such as `done 3` or `remind me Friday to…`.")
+
+
+async def _find_kind(ctx: JobContext, turn: Turn[TalkMove], words: str) -> str:
+    """The likeliest of the kinds that could be carried out."""
+    try:
+        odds = (await ctx.classify(shorten(words, _LONGEST), {"kind": _KIND}))["kind"]
+    except JobError:
+        return "question"
+    can_be = {
+        "give": bool(_find_name(ctx, words)),
+        "undo": bool(find_cited(words)) or any(item.ticked for item in turn.values["items"]),
+    }
+    return max((kind for kind in odds if can_be.get(kind, True)), key=lambda kind: (odds[kind], kind == "question"))
 
 
 async def _write_command(ctx: JobContext, turn: Turn[TalkMove], words: str, kind: str) -> str | Say:
@@ -111,19 +130,15 @@ async def _write_command(ctx: JobContext, turn: Turn[TalkMove], words: str, kind
         return f"add L{turn.values['todo'].id} - {' '.join(words.split())}"
     if kind == "remind":
         return await _remind(ctx, turn, words)
-    items = await _find_items(ctx, turn, words)
-    if not items or (len(items) > 1 and kind != "change" and not find_cited(words)):
+    items = await _find_items(ctx, turn, words, kind)
+    if not items or (len(items) > 1 and kind not in ("change", "done") and not find_cited(words)):
         number = next((item.number for item in (*items, *turn.values["items"])), 1)
         return Say(text=_WHICH_ONE.format(number=number, words=shorten(words, 40)))
     named = " ".join(item.address for item in items)
     if kind == "change" and not find_cited(words) and any(item.state == "asking" for item in items):
         return Say(text=f'Only its buttons answer a card. To have it changed instead, start with "#{items[0].number}".')
     if kind == "give":
-        return (
-            f"give {named} to @{name}"
-            if (name := _find_name(ctx, words))
-            else Say(text="To whom? Mention them with @.")
-        )
+        return f"give {named} to @{_find_name(ctx, words)}"
     if kind == "break":
         task = f"Task: {items[0].title}\n{items[0].result[:1500]}".strip()
         steps = await _fill_in(ctx, turn, "steps", f"{task}\nMessage: {words}", {"steps": _strings()}, _STEPS)
@@ -147,7 +162,7 @@ async def _fill_in(
     return (await run_turn(ctx, Turn(turn.crow, "chat/talk/filling.j2", values, [form], "triage", examples))).move
 
 
-async def _find_items(ctx: JobContext, turn: Turn[TalkMove], words: str) -> list[Item]:
+async def _find_items(ctx: JobContext, turn: Turn[TalkMove], words: str, kind: str = "") -> list[Item]:
     todo, meant = turn.values["todo"], turn.values["meant"]
     if cited := [(target.list or todo.id, target.number) for target in find_cited(words)]:
         clause = "where nest = ? and list = ? and number = ?"
@@ -157,6 +172,8 @@ async def _find_items(ctx: JobContext, turn: Turn[TalkMove], words: str) -> list
         return [meant]
     if ctx.db.value("select list from threads where id = ?", ctx.job.thread) is None:
         items += [item for item, _ in turn.values["others"]]
+    if kind in ("done", "give", "scrap", "undo"):
+        items = [item for item in items if (item.state == "done") == (kind == "undo")] or items
     best = [items[at] for at in rank(words, [item.title for item in items])]
     offered = sorted([*{one.id: one for one in (*best, *items)}.values()][:_MOST_OFFERED], key=items.index)
     numbered = {str(place): item for place, item in enumerate(offered, 1)}
@@ -174,11 +191,11 @@ def _find_name(ctx: JobContext, words: str) -> str:
 
 
 async def _remind(ctx: JobContext, turn: Turn[TalkMove], words: str) -> str | Say:
-    fields = {"what": field("string"), "day": one_of(_DAYS), "date": field("string"), "time": field("string")}
+    fields = {"what": field("string"), "day": one_of(_DAYS), "time": field("string"), "date": field("string")}
     asked = f"Message: {shorten(words, _LONGEST)}"
     given = await _fill_in(ctx, turn, "when", asked, fields | {"minutes": field("integer")}, _WHEN)
     day, date, clock = required(given, "day").replace("none", ""), optional(given, "date"), optional(given, "time")
-    if re.fullmatch(r"\d\d-\d\d", date):
+    if not day and re.fullmatch(r"\d\d-\d\d", date):
         today = datetime.fromtimestamp(ctx.clock.now(), zone_of_job(ctx))
         day = f"{today.year + (date < f'{today:%m-%d}')}-{date}"
     when = f"{day} {clock}".strip() or (f"in {given['minutes']} minutes" if given.get("minutes") else "")
