@@ -25,6 +25,7 @@ from crows.domain.flock.harness import Harness
 from crows.domain.nests.members import workers
 from crows.domain.nests.talks import Talk
 from crows.engine.runner import JobError
+from crows.errors import CrowsError
 from crows.events.moves import (
     ChangeFlock,
     Deliver,
@@ -37,8 +38,9 @@ from crows.events.moves import (
     TakeList,
     TalkMove,
 )
-from crows.events.people import Said
-from crows.models.classifier import Choice
+from crows.events.people import Attachment, Said
+from crows.lists.handing import as_list, is_for_reader, read_if_sure
+from crows.models.classifier import Choice, YesNo
 from crows.models.forms import Form, field
 from crows.wording import shorten
 
@@ -95,6 +97,17 @@ _WITH_A_FILE = Choice(
         )
     ),
 )
+_WANTS_ELSE = YesNo(
+    "A person sends a to-do list with this message. Do they ask for anything but to have its tasks done?",
+    examples=(
+        ("for this week, crack on please", "no"),
+        ("Put these in order of urgency", "yes"),
+        ("Can you do these?", "no"),
+        ("Übersetze das bitte ins Englische", "yes"),
+        ("voilà ma liste, merci de t'en occuper", "no"),
+        ("How many of these are about money?", "yes"),
+    ),
+)
 _SOURCE = Choice(
     "Say what has to be read before a message can be answered.",
     {"other": "nothing", "channel": "what people said in the chat channel", "earlier": "work that you did before"},
@@ -140,10 +153,20 @@ async def _understand(
     if not errand.strip():
         return TakeList(text="") if any(move.name == "take_as_list" for move in turn.moves) else None
     if file := next((file for file in files_of(said) if not file.fault), None):
+        if _is_a_list(ctx, file) and await choose(ctx, _WANTS_ELSE, shorten(words, 400), "no") == "no":
+            return TakeList(text="")
         opening = shorten(file.text[:400].strip().replace("\n", " / "), 150)
         wanted = await choose(ctx, _WITH_A_FILE, f"File: {opening}\nMessage: {shorten(words, 400)}", "question")
         return None if wanted == "question" else TakeList(text="" if wanted == "list" else words)
     return await _find_errand(ctx, turn, words)
+
+
+def _is_a_list(ctx: JobContext, file: Attachment) -> bool:
+    try:
+        reading = is_for_reader(file) and read_if_sure(as_list([file]), ctx.settings.limits)
+    except CrowsError:
+        return False
+    return bool(reading and len(reading.items) > 1)
 
 
 async def _answer_person(ctx: JobContext, turn: Turn[TalkMove], brief: TalkTurn) -> TurnResult[TalkMove]:
