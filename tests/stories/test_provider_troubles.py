@@ -311,24 +311,20 @@ async def test_a_count_that_happens_to_be_a_power_of_two_is_not_taken_for_a_cut(
     assert nest.states == ["done"]
 
 
-def padded(model):
-    return [call for call in model.calls if "one two three four" in call.prompt]
-
-
 async def test_a_count_is_not_doubted_again_once_a_higher_one_was_given(nest):
-    nest.model._count_prompt = lambda call: 2048 + 200 * (call in padded(nest.model))
-    nest.model.queue("Pica", say("Hello."), say("OK"), say("Hello again."))
+    nest.model._count_prompt = lambda call: 2048 + 200 * (call in nest.model.padded)
+    nest.model.queue("Pica", say("Hello."), say("Hello again."))
 
     await nest.say("@Pica hello")
     await nest.say("@Pica hello again")
 
-    assert len(padded(nest.model)) == 1 and nest.post("Hello again.")
+    assert len(nest.model.padded) == 1 and nest.post("Hello again.")
 
 
 async def test_a_picture_that_is_counted_as_cheap_is_not_sent_twice(nest):
     await attach(nest, "@Rook what is this?", {"shot.png": samples.png()})
 
-    assert [len(call.images) for call in nest.model.calls_by("Rook")] == [1] and padded(nest.model) == []
+    assert [len(call.images) for call in nest.model.calls_by("Rook")] == [1] and nest.model.padded == []
 
 
 async def test_a_prompt_that_cannot_be_made_to_fit_says_so(nest):
