@@ -64,7 +64,7 @@ async def test_a_persons_overview_holds_only_what_is_theirs_and_completions_only
 
     his, hers = (core.overview(Person(id=nest.stage.id_of(name), name=name)) for name in ("bo", "cy"))
 
-    assert ["A1 waits" in his.needs[0].text, "Which week?" in his.needs[1].text, len(his.running)] == [True, True, 1]
+    assert "a yes or no" in his.needs[0].text and "Which week?" in his.needs[1].text and len(his.running) == 1
     assert all(entry.link for entry in his.needs) and hers.needs == hers.running == ()
     [watch] = core.watched()
     assert (watch.threads, [card.message for card in watch.cards]) == ((nest.board.id,), [nest.card("A1").id])

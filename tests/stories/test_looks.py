@@ -51,7 +51,7 @@ async def test_a_list_of_five_is_a_board_and_a_report_that_stays_true(chat_nest)
     assert "Write the launch post, Plan the trip" in board.text and "Asked by ada" in board.text
     assert "2 need you" in board.text and not re.search("blocked|queued|A1", board.text + report.text)
     assert report.text.index("Which city?") < report.text.index("No phone.") < report.text.index("Made:")
-    assert {"Answer…", "Ask again", "Done", "More…", "Ask all again"} <= {*report.buttons}
+    assert {"Answer…", "Ask again", "Done", "More…"} == {*report.buttons}
     assert "post:" not in report.text and report.pinged == ["ada"]
     assert nest.post("Reply here to answer").buttons == ["Answer…", "Use your judgement", "Drop it"]
     assert nest.post("Left for you").buttons == ["Done", "Change…"]
@@ -61,7 +61,7 @@ async def test_a_list_of_five_is_a_board_and_a_report_that_stays_true(chat_nest)
     await nest.command("cancel 4")
 
     _, report = top_level(nest)
-    assert "2 done" in report.text and "Which city?" not in report.text and "Ask all again" not in report.buttons
+    assert "2 done" in report.text and "Which city?" not in report.text and "Ask again" not in report.buttons
     assert nest.post("Reply here to answer").buttons == [] and nest.post("Left for you").buttons
     assert nest.post("Three days in Lisbon.").pinged == report.pinged == ["ada"]
 
@@ -81,7 +81,7 @@ async def test_one_added_item_is_one_short_line_and_its_result_calls_the_person(
 
     await nest.command("add L1 write five taglines")
 
-    assert nest.posts(by="Corvin")[-1].text.endswith(" takes #2 write five taglines")
+    assert nest.posts(by="Corvin")[-1].text.endswith(" takes it: #2 write five taglines")
     assert nest.post("**#2 write five taglines**").pinged == ["ada"] and len(top_level(nest)) == 2
     assert nest.board.text.startswith("write the invite · List L1") and "2 done" in nest.post("Report on").text
 
@@ -193,7 +193,7 @@ async def test_status_shows_all_that_is_open_across_lists_with_buttons_that_work
     await nest.command("status")
 
     reply = nest.stage.private("ada")
-    assert all(words in reply.text for words in ("A1 waits", "Which city?", "Book it", "No phone.", "No spade."))
+    assert all(words in reply.text for words in ("a yes or no", "Which city?", "Book it", "No phone.", "No spade."))
     assert reply.buttons.count("Done") == 3 and "Answer…" in reply.buttons and "Approve" not in reply.buttons
 
 

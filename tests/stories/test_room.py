@@ -7,6 +7,7 @@ import pytest
 import yaml
 
 from crows.domain.flock import roster
+from crows.domain.nests.members import members
 from tests.standins.model import (
     SILENCE,
     Always,
@@ -567,7 +568,8 @@ async def test_a_room_for_a_task_is_a_murder_or_a_nest(nest, channel):
     if channel:
         welcome, *work = nest.stage.channel_transcript("van-hunt")
         assert work[-1].speaker == "Rook"
-        assert "Chough" in welcome.text and "Quill" not in welcome.text and "Find a van" in welcome.text
+        assert "Find a van" in welcome.text
+        assert {"Rook", "Chough", "Quill"} & {crow.name for crow in members(nest.app.db, 2)} == {"Rook", "Chough"}
     else:
         assert [seen.thread for seen in nest.posts(by="Rook")] == [nest.post("Rook leads, with Chough").id]
 

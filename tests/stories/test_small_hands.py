@@ -206,16 +206,28 @@ async def test_the_channel_is_read_only_on_request(small):
 
 @pytest.mark.parametrize(
     ("words", "crow"),
-    [("@crows shorten the policy you wrote", "Pica"), ("@crows add: compare L1#1 with the law", "Rook")],
+    [("@crows what did the policy you wrote say?", "Pica"), ("@crows add: compare L1#1 with the law", "Rook")],
 )
 async def test_earlier_work_is_found_from_a_description_or_opened_by_its_ref(small, words, crow):
     small.model.queue("Rook", text("Everyone gets 28 days, and may carry five over."), task="leave")
     await small.give("- write the leave policy\n- write a poem")
-    answers(small, {"wants from a team": "recall", "has to be read": "earlier"})
+    answers(small, {"wants from a team": "recall", "has to be read": "earlier", "message does": "question"})
 
     await small.say(words)
 
     assert "may carry five over" in last_prompt(small, crow)
+
+
+async def test_earlier_work_is_revised_from_a_description(small):
+    await small.give("- write a poem\n- write the leave policy")
+    poem = small.item(1).result
+    answers(small, {"wants from a team": "recall", "message does": "change"})
+    small.model.queue("Pica", Move("which", {"tasks": ["2"]}))
+    small.model.queue("Rook", text("Everyone gets 28 days."), task="leave")
+
+    await small.say("@crows shorten the policy you wrote")
+
+    assert [small.item(number).result for number in (1, 2)] == [poem, "Everyone gets 28 days."]
 
 
 @pytest.mark.parametrize("opening", ["@Rook", "@crows add:"])

@@ -91,7 +91,7 @@ async def test_the_welcome_is_three_lines_and_help_a_short_page_for_this_platfor
     nest, on_discord = chat_nest, chat_nest.stage.platform == "discord"
     await nest.command("help")
     welcome = nest.told().partition("Hand the flock")[0].strip("*\n ")
-    assert len(welcome.splitlines()) == 3 and "reads that thread" in welcome and "model's provider" in welcome
+    assert len(welcome.splitlines()) == 3 and "read that thread" in welcome and "model's provider" in welcome
 
     await nest.command("help")
 
