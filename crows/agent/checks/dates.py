@@ -54,17 +54,18 @@ class _Calendar:
 @cache
 def _calendar() -> _Calendar:
     """From Unicode's tables."""
-    from babel import Locale
+    from babel import Locale, localedata
 
-    locales = [Locale(language) for language in _LANGUAGES]
-    months, short = defaultdict[str, set[int]](set), defaultdict[str, set[int]](set)
-    for locale in locales:
-        for number, name in locale.months["format"]["wide"].items():
+    months, short, days = defaultdict[str, set[int]](set), defaultdict[str, set[int]](set), dict[str, int]()
+    for language in (*_LANGUAGES, "ja"):
+        localedata.clear_caches()  # or it would keep 20 MB of tables for these few names
+        locale = Locale(language)
+        days |= {name.lower(): n for n, name in locale.days["format"]["wide"].items()}
+        for number, name in locale.months["format"]["wide"].items() if language in _LANGUAGES else ():
             for length in range(3, len(name) + 1):
                 short[name[:length].lower()].add(number)
-                if length == len(name) or (locale is locales[0] and (length == 3 or name[:length] == "Sept")):
+                if length == len(name) or (language == "en" and (length == 3 or name[:length] == "Sept")):
                     months[name[:length].lower()].add(number)
-    days = {name.lower(): n for one in (*locales, Locale("ja")) for n, name in one.days["format"]["wide"].items()}
     return _Calendar(dict(months), dict(short), days | {f"{day}曜": n for n, day in enumerate(_IN_JAPANESE)})
 
 
