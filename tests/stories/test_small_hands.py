@@ -222,8 +222,8 @@ async def test_earlier_work_is_revised_from_a_description(small):
     await small.give("- write a poem\n- write the leave policy")
     poem = small.item(1).result
     answers(small, {"wants from a team": "recall", "message does": "change"})
-    small.model.queue("Pica", Move("which", {"tasks": ["2"]}))
-    small.model.queue("Rook", text("Everyone gets 28 days."), task="leave")
+    small.model.queue("", Move("which", {"tasks": ["2"]}), form="which")
+    small.model.queue(small.item(2).owner, text("Everyone gets 28 days."), task="leave")
 
     await small.say("@crows shorten the policy you wrote")
 
