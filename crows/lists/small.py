@@ -48,6 +48,10 @@ _EXAMPLES = (
     ("Work out the rent each: 1,450 between 3", "sums", "nothing", "Rook"),
     ("Email the hall our numbers and pay the deposit", "message", "payment", "Quill"),
     ("Water the plants", "in_person", "nothing", "Chough"),
+    ("Did our team win on Sunday?", "live_data", "nothing", "Rook"),
+    ("Block out Thursday morning in my planner", "paperwork", "nothing", "Chough"),
+    ("Staple 20 handouts", "in_person", "nothing", "Chough"),
+    ("Make a reading list about bees", "text", "nothing", "Rook"),
 )
 _IN_WRITING = YesNo(
     "Can a writer with good general knowledge do this in full, with no internet, phone or money?",
