@@ -18,6 +18,14 @@ from crows.port import Handed
 
 WRITING_IS_ENOUGH = """\
 Draft a welcome message for new allotment members
+When did the Berlin Wall fall?
+Name five hardy plants for a north-facing garden
+Write a match report for our under-tens, who won 3-1
+Lay out a weekly timetable for revising chemistry
+Word a flyer for the jumble sale
+How does a heat pump work?
+Suggest a packing list for a week in Norway
+Compare oak and pine for shelves
 Come up with a slogan for the fun run
 Sketch a four-week couch-to-5k schedule
 What should I ask when viewing a flat?
@@ -66,6 +74,14 @@ Ask Dev for the meeting notes
 Back up the laptop
 Print 50 flyers
 Put the review in my calendar for Monday
+Has the rail strike been called off?
+What did the minister say this morning?
+How much is a litre of diesel now?
+Shred last year's payslips
+Defrost the office freezer
+Move my Wednesday one-to-one to the afternoon
+Share the budget folder with Ines
+Reset the wifi password
 Order more printer paper""".splitlines()
 
 
