@@ -98,6 +98,32 @@ async def test_what_an_invitation_makes_up_is_blanked_also_in_its_file(small, fi
     assert last_docx(small) == BLANKED if file else small.stage.received() == []
 
 
+@pytest.mark.parametrize(
+    ("task", "words"),
+    [
+        ("Write a poem with the words oak, ash and elm", ["oak", "ash", "elm"]),
+        ("Write a poem, and mention Assam", ["Assam"]),
+        ("Write a poem without the letter a", ["a"]),
+        ('Write a poem without the word "in"', ["in"]),
+        ("Write a function that counts the words in a string", []),
+        ("Sum up the terms of our lease", []),
+        ("Write a poem, and say why it rains", []),
+        ("Write a poem, and mention a cat", []),
+    ],
+)
+async def test_only_a_word_that_the_task_names_can_be_demanded(small, task, words):
+    await small.give(f"- {task}\n- Write a toast")
+
+    offered = [one for call in small.model.calls for one in rules_offered(call)]
+    assert [word for one in offered if "must_avoid" in one["rule"]["enum"] for word in one["text"]["enum"]] == words
+
+
+def rules_offered(call):
+    return (
+        [one["properties"] for one in call.forms["rules"]["rules"]["items"]["anyOf"]] if "rules" in call.forms else []
+    )
+
+
 async def test_a_date_that_was_given_is_not_left_as_a_blank(small):
     small.model.rules = [[{"rule": "personal_message"}]]
     small.model.queue("Rook", text("Join our book club on [12 March] at [time], or on [13 March]."))

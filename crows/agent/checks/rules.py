@@ -15,9 +15,11 @@ _NUMERALS = "zero one two three four five six seven eight nine ten eleven twelve
 _SPELLED = {name: n for n, name in enumerate(_NUMERALS)} | {"once": 1, "twice": 2, "fifteen": 15, "twenty": 20}
 _NUMBER = rf"(?<![\w.,])(?:\d{{1,12}}(?:[.,]\d{{1,3}}){{0,4}}|{'|'.join(_SPELLED)})(?![^\W_])"
 _QUOTED = re.compile(r"[\"“]([^\"”]{1,300})[\"”]|(?<!\w)['‘](.{1,300}?)['’](?!\w)|: +([^:]{2,300})$")
+_GOES_ON = r"the|any?|in|of|to|for|from|on|with|about|that|which|who|what|when|where|why|how|if|whether|count"
+"""After these the sentence only goes on, as in "count the words in a string": no word has been named."""
 _LISTED = re.compile(
-    r"\b(?:(?:[Tt]he|these) (?:key)?(?:words?|letters?|terms?)|keywords?|[Mm]ention(?! the)|say(?! the| any)):? "
-    r"([\w-]+(?:(?:,? (?:and|or) |, )[\w-]+)*)"
+    r"\b(?:(?:[Tt]he|these) (?:key)?(?:words?|letters?|terms?)|keywords?|(?:[Mm]ention|say)(?! a\b)):? "
+    rf"(?!(?:{_GOES_ON})(?![\w-]))([\w-]+(?:(?:,? (?:and|or) |, )[\w-]+)*)"
 )
 
 
