@@ -270,7 +270,7 @@ async def test_every_scanned_page_is_read_and_a_blind_model_says_which_file_it_c
 
 async def test_a_small_model_is_asked_of_one_sentence_at_a_time(nest):
     await nest.restart(model={"small": True})
-    nest.model.classify = lambda question, line: "yes" if "Tomas" in line else None
+    nest.model.classify = lambda question, line: "task" if "Tomas" in line else None
     nest.model.queue("", Move("task", {"task": "Get quotes", "owner": "Tomas", "due": "Monday"}), form="task")
 
     await hand_minutes(nest)

@@ -38,17 +38,24 @@ _MEANS = Choice(
         ("do the action items\nAttached: call.docx", "list"),
     ),
 )
-_IS_OPEN = YesNo(
-    "This is one line of some notes or a mail. Does it name something that somebody still has to do?",
+_HOLDS = Choice(
+    "This is one line of some notes or a mail. Say what it holds.",
+    {
+        "task": "something that somebody will do, has agreed or is asked to do, or that needs doing",
+        "past": "what has been done, said or has happened",
+        "other": "a fact, an opinion, a heading or a greeting",
+    },
     examples=(
-        ("Under: Budget\nLine: Omar will send the figures to the bank by Friday.", "yes"),
-        ("Under: Budget\nLine: Spending was higher than last year.", "no"),
-        ("Line: Present: Ana, Omar, Li", "no"),
-        ("Line: Could you also order more paper?", "yes"),
-        ("Under: Roof\nLine: Li has already paid the builder.", "no"),
-        ("Under: Next steps\nLine: Ana: Book the van.", "yes"),
-        ("Under: Website\nLine: Omar: I find the new colours too dark.", "no"),
-        ("Line: Thanks, and see you next week.", "no"),
+        ("Under: Budget\nLine: Omar will send the figures to the bank by Friday.", "task"),
+        ("Under: Budget\nLine: Spending was higher than last year.", "other"),
+        ("Line: Present: Ana, Omar, Li", "other"),
+        ("Line: Could you also order more paper?", "task"),
+        ("Under: Roof\nLine: Li has already paid the builder.", "past"),
+        ("Under: Next steps\nLine: Ana: Book the van.", "task"),
+        ("Under: Website\nLine: Omar: I find the new colours too dark.", "other"),
+        ("Line: Li volunteered to paint the fence.", "task"),
+        ("Line: The report was discussed at length.", "past"),
+        ("Line: Thanks, and see you next week.", "other"),
     ),
 )
 _RULED_OUT = YesNo(
@@ -101,7 +108,7 @@ async def pick(ctx: JobContext, turn: Turn[Picks]) -> TurnResult[Picks]:
     headings = [line for line in turn.values["before"].split("\n") if _HEADING.fullmatch(line.strip())]
     for heading, sentence in _sentences("\n".join([*headings[-1:], turn.values["part"]])):
         under = f"Under: {shorten(heading)}\n" if heading else ""
-        if await _ask(ctx, _IS_OPEN, f"{under}Line: {sentence}") == "no":
+        if await _ask(ctx, _HOLDS, f"{under}Line: {sentence}") != "task":
             continue
         if not words or await _ask(ctx, _RULED_OUT, f"They said: {words}\nTask: {sentence}") == "no":
             picks.append(await _word_task(ctx, turn, sentence))
