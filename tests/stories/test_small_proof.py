@@ -114,14 +114,9 @@ async def test_what_an_invitation_makes_up_is_blanked_also_in_its_file(small, fi
 async def test_only_a_word_that_the_task_names_can_be_demanded(small, task, words):
     await small.give(f"- {task}\n- Write a toast")
 
-    offered = [one for call in small.model.calls for one in rules_offered(call)]
+    forms = [call.forms["rules"] for call in small.model.calls if "rules" in call.forms]
+    offered = [one["properties"] for form in forms for one in form["rules"]["items"]["anyOf"]]
     assert [word for one in offered if "must_avoid" in one["rule"]["enum"] for word in one["text"]["enum"]] == words
-
-
-def rules_offered(call):
-    return (
-        [one["properties"] for one in call.forms["rules"]["rules"]["items"]["anyOf"]] if "rules" in call.forms else []
-    )
 
 
 async def test_a_date_that_was_given_is_not_left_as_a_blank(small):

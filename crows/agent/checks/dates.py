@@ -61,7 +61,9 @@ def _calendar() -> _Calendar:
         localedata.clear_caches()  # or it would keep 20 MB of tables for these few names
         locale = Locale(language)
         days |= {name.lower(): n for n, name in locale.days["format"]["wide"].items()}
-        for number, name in locale.months["format"]["wide"].items() if language in _LANGUAGES else ():
+        if language == "ja":  # its months are numbers
+            continue
+        for number, name in locale.months["format"]["wide"].items():
             for length in range(3, len(name) + 1):
                 short[name[:length].lower()].add(number)
                 if length == len(name) or (language == "en" and (length == 3 or name[:length] == "Sept")):
