@@ -9,15 +9,19 @@ from typing import TypeVar
 from crows.agent.tools.toolbox import tool_names
 from crows.chat import queries
 from crows.chat.command import menu
-from crows.chat.router import calls_on_flock
+from crows.chat.grammar import parse_command
+from crows.chat.router import calls_on_flock, says_stop
 from crows.clock import Clock
+from crows.documents.child import in_child
 from crows.domain.flock import roster
 from crows.domain.flock.avatar import draw_avatar
 from crows.domain.flock.harness import load_flock
 from crows.domain.nests.nest import find_nest
+from crows.engine.damage import check_database
 from crows.engine.db import is_current, scratch_database
 from crows.engine.feature import Registry
 from crows.engine.loop import Loop, open_reader
+from crows.engine.marks import check_not_restoring
 from crows.engine.store import FileStore
 from crows.engine.tx import Db
 from crows.errors import CrowsError
@@ -43,7 +47,9 @@ class Home:
         self.flock = load_flock(path / "flock", tool_names(features, self.settings.mcp), self.settings.limits.crows)
 
     def read_database(self) -> Db:
-        """Open the database for reading. One from an earlier crows is first brought up to date."""
+        """Check the database, and open it for reading. One from an earlier crows is first brought up to date."""
+        check_not_restoring(self.path)
+        check_database(self.database)
         if not self.database.exists():
             return Db(scratch_database().conn, self.features)
         try:
@@ -95,6 +101,7 @@ class PlatformCore(PlatformView):
         self.file_bytes = home.settings.limits.file_bytes
         self.document_bytes = home.settings.limits.document_bytes
         self.menu = menu(home.features)
+        self.run_reader = in_child
         self._loop = loop
 
     def flock(self) -> Sequence[Persona]:
@@ -110,6 +117,13 @@ class PlatformCore(PlatformView):
 
     def is_for_flock(self, said: Said) -> bool:
         return calls_on_flock(self._db, said)
+
+    def is_command(self, text: str) -> bool:
+        return parse_command(self._home.features, text.strip()) is not None
+
+    def is_stop(self, text: str) -> bool:
+        place, nobody = Place(platform=self._platform, channel=""), Person(id="", name="")
+        return says_stop(self._db, Said(key="", place=place, person=nobody, message="", text=text, to_app=True))
 
     def decode(self, data: bytes) -> str:
         return decode(data, self._home.settings.limits)
@@ -130,3 +144,10 @@ class PlatformCore(PlatformView):
             writer.execute("delete from private where platform = ? and key = ?", self._platform, key)
         else:
             writer.execute("insert or replace into private values (?, ?, ?)", self._platform, key, value)
+
+    def remember_cursor(self, key: str, value: str) -> None:
+        self._loop.tx.execute("pragma synchronous = normal")  # the next step's commit takes it to the disk
+        try:
+            self.remember(key, value)
+        finally:
+            self._loop.tx.execute("pragma synchronous = full")

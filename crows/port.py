@@ -4,8 +4,9 @@ An adapter is a class registered under the `crows.adapters` entry points. The co
 `connect`, keeps `serve` running, and calls `close` at the end. Order, pacing, splitting and retries are the core's.
 """
 
+import asyncio
 import pkgutil
-from collections.abc import Awaitable, Callable, Mapping, Sequence
+from collections.abc import Awaitable, Callable, Collection, Mapping, Sequence
 from contextlib import AbstractAsyncContextManager
 from dataclasses import dataclass
 from pathlib import Path
@@ -38,6 +39,7 @@ __all__ = [
     "Board",
     "Button",
     "Card",
+    "CatchesUp",
     "Commanded",
     "Core",
     "CrowsError",
@@ -77,6 +79,7 @@ __all__ = [
     "Section",
     "SendsFiles",
     "SharedFile",
+    "TellsPrivately",
     "Terminal",
     "Throttled",
     "TryLater",
@@ -86,13 +89,18 @@ __all__ = [
     "View",
     "Watch",
     "Wizard",
+    "is_command",
+    "is_stop",
     "menu_of",
     "most_file_bytes",
+    "remember_cursor",
+    "run_reader",
     "split_markdown",
     "take_file",
 ]
 
 S = TypeVar("S", bound=Section)
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -290,7 +298,7 @@ class Undeliverable(Exception):
 
 
 class Unreachable(Undeliverable):
-    """No post can reach this channel: it is archived or deleted, the app was removed, or the token was revoked.
+    """No post can reach this channel: it is archived or deleted, the app may not post there, or the token was revoked.
 
     The nest's work is parked until somebody acts there again, or crows restarts.
     """
@@ -377,9 +385,37 @@ def menu_of(core: Core) -> Mapping[str, Menu]:
     return menu
 
 
+def is_command(core: Core, text: str) -> bool:
+    """Whether what follows `/crows` is a command, and no list. With a program's own `Core`, its first word decides."""
+    if parses := getattr(core, "is_command", None):
+        return bool(parses(text))
+    return text.strip().lower().partition(" ")[0] in menu_of(core)
+
+
+def is_stop(core: Core, text: str) -> bool:
+    """Whether a message says stop, and so should not wait for its turn. With a program's own `Core`, a word decides."""
+    if parses := getattr(core, "is_stop", None):
+        return bool(parses(text))
+    return "stop" in text.lower().split()[:2]
+
+
+def remember_cursor(core: Core, key: str, value: str) -> None:
+    """As `Core.remember`, but with no wait for the disk. After a power cut, the value may be an earlier one."""
+    getattr(core, "remember_cursor", core.remember)(key, value)
+
+
 def most_file_bytes(core: Core) -> int:
     """The largest file that can be attached. Download no more than one byte past it."""
     return int(getattr(core, "document_bytes", core.file_bytes))
+
+
+async def run_reader(core: Core, reader: Callable[..., T], *arguments: object) -> T:
+    """Run an importable function that reads a platform's own format, in a child process with a document's limits.
+
+    It raises `CrowsError`, with a line for the person. With a program's own `Core`, it runs in a thread.
+    """
+    result: T = await getattr(core, "run_reader", asyncio.to_thread)(reader, *arguments)
+    return result
 
 
 async def take_file(core: Core, name: str, data: bytes) -> Attachment:
@@ -449,6 +485,23 @@ class OpensDirect(Protocol):
 
     async def open_direct(self, user: str) -> Place:
         """Find or open the app's DM with this user id, and post nothing. It may raise `TryLater` or `Undeliverable`."""
+
+
+class TellsPrivately(Protocol):
+    """Optional: an adapter that can reach one person from a channel that takes no post."""
+
+    async def tell(self, place: Place, person: Person, text: str) -> None:
+        """Show Markdown to this person alone, who acted in `place`. It may raise `TryLater` or `Undeliverable`."""
+
+
+class CatchesUp(Protocol):
+    """Optional: an adapter that can miss messages. Without it, an outward action never waits for a missed `stop`."""
+
+    def behind(self) -> Collection[str]:
+        """The channels that may hold a message which has not been submitted yet. Nothing outward starts in them.
+
+        It is asked often, and answers from memory. A channel that can never be read back is left out.
+        """
 
 
 class ReadsBack(Protocol):

@@ -8,14 +8,15 @@ REMOVED = "[secret removed]"
 
 _SHORTEST = 6  # anything shorter would turn up in ordinary words
 _SHAPES = re.compile(
-    r"""\b(?:xox[abeprs]|xapp)-\d[\w-]{10,}
-    | \bsk[-_](?=[\w-]*\d)(?=[\w-]*[A-Za-z0-9]{16})[\w-]{20,}
+    r"""(?=[xsgAMNOh-])  # the first letters of those below, which spares trying each at every place
+    (?:\b(?:xox[abeprs]|xapp)-\d[\w-]{10,}
+    | \bsk[-_](?=[\w-]{0,200}\d)(?=[\w-]{0,200}[A-Za-z0-9]{16})[\w-]{20,}
     | \b(?:gh[pousr]|github_pat)_\w{30,}
     | \bAKIA[0-9A-Z]{16}\b
     | \bAIza[\w-]{35}
     | \b[MNO][\w-]{23,27}\.[\w-]{6}\.[\w-]{27,}
     | https://(?:hooks\.slack\.com/services|discord(?:app)?\.com/api/webhooks)/[\w/-]{30,}
-    | -----BEGIN[A-Z ]{0,20}PRIVATE\ KEY-----[\w+/=\s\\]{40,}(?:-----END[A-Z ]{0,20}PRIVATE\ KEY-----)?""",
+    | -----BEGIN[A-Z ]{0,20}PRIVATE\ KEY-----[\w+/=\s\\]{40,}(?:-----END[A-Z ]{0,20}PRIVATE\ KEY-----)?)""",
     re.VERBOSE,
 )
 

@@ -107,6 +107,9 @@ class SettingsFile:
             headers = {name: value.get_secret_value() for name, value in (endpoint.headers or {}).items()}
             self.secrets.update(_find_endpoint_secrets({"headers": headers}))
 
+    def has_table(self, name: str) -> bool:
+        return name in self._values
+
     def platform(self, name: str, section: type[S], environment: Mapping[str, str]) -> S:
         return self._read(section, self._values.get(name, {}), environment, prefix=f"{name}.")
 

@@ -18,6 +18,11 @@ def shorten(text: str, length: int = 80) -> str:
     return line if len(line) <= length else f"{line[: length - 1].rstrip()}…"
 
 
+def fold(text: str) -> str:
+    """A text without its case and spacing, for telling whether two tasks are the same."""
+    return " ".join(text.casefold().split())
+
+
 def short_date(at: float) -> str:
     day = datetime.fromtimestamp(at, UTC)
     return f"{day.day} {day:%b %Y}"

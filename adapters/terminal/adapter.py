@@ -47,6 +47,8 @@ _REACTIONS = {"👍": True, "✅": True, "👎": False, "❌": False}
 _ANSWER = re.compile(r"(?P<yes>y|yes)|no?|(?:n[,:]?|no[,:]) +(?P<reason>.+)", re.IGNORECASE | re.DOTALL)
 _ATTACH = re.compile(r"/attach(?:\s+(.*))?", re.DOTALL)
 _PROGRESS_SECONDS = 10
+_MOST_STYLED_CHARS, _MOST_STYLED_LINES = 30_000, 1000
+"""A longer post is printed as plain text, since laying it out would hold up the loop for seconds."""
 
 
 def _user_name() -> str:
@@ -143,8 +145,9 @@ class TerminalAdapter:
             await self._show(post, Note(text=view.footer))
 
     async def _show(self, post: Post, view: Note | Card) -> None:
-        coloured = render.in_colour(post.speaker, view) if self._screen.live else None
-        await self._screen.show(render.as_lines(post.speaker, view), coloured)
+        plain = render.as_lines(post.speaker, view)
+        is_styled = self._screen.live and len(plain) <= _MOST_STYLED_CHARS and plain.count("\n") <= _MOST_STYLED_LINES
+        await self._screen.show(plain, render.in_colour(post.speaker, view) if is_styled else None)
 
     async def _show_board(self, message: str, board: Board) -> None:
         known = self._boards.pop(message, None)

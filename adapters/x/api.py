@@ -32,7 +32,7 @@ class Answer:
 
 def check_extra() -> None:
     if find_spec("authlib") is None:
-        raise CrowsError("X needs crows' `x` extra: pip install '.[x]'.")
+        raise CrowsError("X needs crows' `x` extra. In a clone: pipx install --force '.[x]' (or pip install).")
 
 
 class Api:

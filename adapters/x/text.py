@@ -7,7 +7,9 @@ import unicodedata
 MOST = 280
 _LINK_LENGTH = 23
 _NARROW = (range(0x1100), range(0x2000, 0x200E), range(0x2010, 0x2020), range(0x2032, 0x2038))
-_LINK = re.compile(r"(https?://)?(?:[a-z0-9-]+\.)+[a-z]{2,}\b(?:[/?#][!-~]*[\w/=](?<![^!-~]))?", re.IGNORECASE)
+_LINK = re.compile(
+    r"(https?://)?(?:[a-z0-9-]{1,63}+\.){1,20}[a-z]{2,}\b(?:[/?#][!-~]*[\w/=](?<![^!-~]))?", re.IGNORECASE
+)
 _EMOJI_TAIL = re.compile(
     "(?<=[\u2190-\u2bff\U0001f000-\U0001faff])(?:[\ufe0f\U0001f3fb-\U0001f3ff]|\u200d[\u2190-\u2bff\U0001f000-\U0001faff])+"
 )

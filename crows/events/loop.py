@@ -81,6 +81,12 @@ class JobDelayed(Input, type="job_delayed"):
     """For how many seconds it has been so."""
 
 
+class JobHeld(Input, type="job_held"):
+    """An outward job has waited a minute for its channel to be read back. It stays queued."""
+
+    job: int
+
+
 class ModelCalled(Input, type="model_called"):
     """A model was called, whether or not an answer came and was used."""
 

@@ -51,6 +51,10 @@ class Gesture(Input):
     """The gesture's id, unique within the channel. It is equal for every delivery, so that the gesture counts once."""
     place: Place
     person: Person
+    barred: str = ""
+    """Why the app may not post in this channel, where the platform tells beforehand. No work starts there."""
+    at: float = 0
+    """When it was made, where it may be submitted out of order. A `resume` never undoes a `stop` that is newer."""
 
 
 class Said(Gesture, type="said"):
@@ -95,6 +99,8 @@ class Pressed(Gesture, type="pressed"):
     text: Text = ""
     """The answer, where the button asks a question."""
     mentions: tuple[Person, ...] = ()
+    message: str = ""
+    """The message that holds the button, if known. By it, an old card's button answers no new card of that number."""
 
 
 class Retracted(Gesture, type="retracted"):

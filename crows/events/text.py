@@ -3,6 +3,7 @@
 from typing import Annotated, Protocol
 
 from pydantic import BeforeValidator, PlainSerializer, SerializationInfo, ValidationInfo
+from pydantic.fields import FieldInfo
 
 
 class Texts(Protocol):
@@ -26,5 +27,11 @@ def _store(value: str, info: SerializationInfo) -> int | str:
     return value if texts is None else texts.keep(value)
 
 
-Text = Annotated[str, BeforeValidator(_load), PlainSerializer(_store)]
+_LOADED = BeforeValidator(_load)
+
+Text = Annotated[str, _LOADED, PlainSerializer(_store)]
 """Text that is stored once. It is a plain string in memory, and a reference when a `Texts` is the context."""
+
+
+def is_text(field: FieldInfo) -> bool:
+    return _LOADED in field.metadata

@@ -120,6 +120,10 @@ class DirectOpened(Outcome, type="direct_opened"):
     place: Place
 
 
+class PersonTold(Outcome, type="person_told"):
+    """A person was told in private that the app cannot post in their channel."""
+
+
 class NestFormed(Fact, type="nest_formed"):
     """A channel became a nest."""
 
