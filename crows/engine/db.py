@@ -5,14 +5,17 @@ import json
 import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import cache
+from functools import cache, lru_cache
+from itertools import starmap
 from pathlib import Path
 from typing import Any, ClassVar, TypeVar
 
 from pydantic import BaseModel, ConfigDict
-from sqlite_utils import Database
+from pydantic.fields import FieldInfo
 
 from crows.errors import CrowsError
+from crows.events.text import is_text
+from crows.migrations.library import Database
 from crows.migrations.schema import migrations
 
 STATEMENTS = 1000
@@ -67,8 +70,15 @@ def _empty_database() -> Database:
 
 
 def is_current(connection: sqlite3.Connection) -> bool:
-    applied = {done.name for done in migrations.applied(Database(connection, execute_plugins=False))}
-    return applied == _known_migrations()
+    return _applied(connection) == _known_migrations()
+
+
+def is_from_newer_crows(connection: sqlite3.Connection) -> bool:
+    return bool(_applied(connection) - _known_migrations())
+
+
+def _applied(connection: sqlite3.Connection) -> set[str]:
+    return {done.name for done in migrations.applied(Database(connection, execute_plugins=False))}
 
 
 @cache
@@ -76,10 +86,15 @@ def _known_migrations() -> set[str]:
     return {migration.name for migration in migrations.pending(Database(memory=True, execute_plugins=False))}
 
 
-@cache
-def _select(row: type[Stored]) -> tuple[str, tuple[str, ...]]:
-    columns = ", ".join(f'{row.table}."{field}"' for field in row.model_fields)
-    return f"select {columns} from {row.table} ", tuple(row.model_fields)
+@lru_cache(STATEMENTS)
+def _select(row: type[Stored], clause: str, with_texts: bool) -> tuple[str, tuple[str, ...]]:
+    def column(name: str, info: FieldInfo) -> str:
+        own = f'{row.table}."{name}"'
+        body = f"case when {own} then (select body from texts where id = {own}) else '' end as _"
+        return body if with_texts and is_text(info) else own
+
+    columns = ", ".join(starmap(column, row.model_fields.items()))
+    return f"select {columns} from {row.table} {clause}", tuple(row.model_fields)
 
 
 @cache
@@ -113,9 +128,10 @@ class Reader:
             self.connection.execute("release view")
 
     def all(self, row: type[R], clause: str, *parameters: object) -> list[R]:
-        select, names = _select(row)
+        # Texts come with the row, which saves a statement for each. But a reader with its own `recall` must see them.
+        select, names = _select(row, clause, type(self).recall is Reader.recall)
         found = []
-        for values in self.rows(select + clause, *parameters):
+        for values in self.rows(select, *parameters):
             fields = dict(zip(names, values, strict=True))
             for name in row.json_columns:
                 stored = fields[name]
@@ -124,7 +140,8 @@ class Reader:
         return found
 
     def first(self, row: type[R], clause: str, *parameters: object) -> R | None:
-        return next(iter(self.all(row, f"{clause} limit 1", *parameters)), None)
+        found = self.all(row, f"{clause} limit 1", *parameters)
+        return found[0] if found else None
 
     def get(self, row: type[R], number: int | None) -> R:
         found = self.first(row, "where id = ?", number)

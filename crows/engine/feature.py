@@ -89,8 +89,12 @@ class Registry:
         self.requests = {key: serve for one in features for key, serve in one.requests.items()}
         self.erasable = {row: sql for one in (*features, *off) for row, sql in one.erasable.items()}
         self._idle = [part for one in off for part in (*one.tools, *one.hooks)]
+        self._declared: dict[tuple[type, bool], list[Any]] = {}
         self._parts = [part for one in features for part in (*one.commands, *one.tools, *one.proposals, *one.hooks)]
 
     def declared(self, kind: type[T], *, even_off: bool = False) -> list[T]:
         """The commands, toolsets, proposals or hooks of this class."""
-        return [part for part in (*self._parts, *self._idle * even_off) if isinstance(part, kind)]
+        if (kind, even_off) not in self._declared:  # the router asks several times for each message
+            parts = (*self._parts, *self._idle * even_off)
+            self._declared[kind, even_off] = [part for part in parts if isinstance(part, kind)]
+        return list(self._declared[kind, even_off])

@@ -7,8 +7,10 @@ from contextlib import closing
 from pathlib import Path
 
 from crows.clock import Clock
+from crows.engine.damage import check_database
 from crows.engine.feature import Registry
 from crows.engine.loop import Loop, Taken
+from crows.engine.marks import check_not_restoring
 from crows.errors import CrowsError
 
 _PATIENCE_SECONDS = 600
@@ -29,6 +31,8 @@ async def serve_inbox(loop: Loop) -> None:
 
 async def leave_request(database: Path, features: Registry, request: dict[str, object]) -> None:
     """Leave a request, and return once it is carried out: by the running crows, or with none, by this process."""
+    check_not_restoring(database.parent)
+    check_database(database)
     if not database.exists():
         await _serve_unless_taken(database, features)  # which makes it
     try:

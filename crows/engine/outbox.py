@@ -12,10 +12,10 @@ from typing import cast
 
 from crows.engine.loop import Loop
 from crows.engine.pieces import cut_to_fit, without_buttons
-from crows.engine.rows import PostRow, Thread
+from crows.engine.rows import WITHDRAWN, PostRow, Thread
 from crows.engine.scope import Scope
 from crows.engine.store import FileStore
-from crows.engine.tx import Db
+from crows.engine.tx import OPEN, Db
 from crows.errors import CrowsError
 from crows.events.files import StoredFile
 from crows.events.loop import PostDelivered, PostFailed
@@ -41,10 +41,11 @@ log = logging.getLogger(__name__)
 
 _POST_LINK = re.compile(r"\[([^\[\]\n]*)\]\(post:(\d{1,12})\)")
 _LONGEST_WAIT = 60
-_REST_A_ROW = 0.001
+_REST_A_ROW, _MOST_RESTS = 0.001, 5
+_BRIEF_WAIT = 5
 
 # A reply waits for the post that it hangs from. If that one failed, the reply goes to the channel instead.
-_SENDABLE = f"""
+SENDABLE = f"""
     state = 'waiting' and not held and {Scope.nest_clause("posts")} and {Scope.list_clause("posts")}
     and not exists (
         select 1 from threads join posts as root on root.id = threads.root
@@ -101,6 +102,8 @@ class Outbox:
         self._adapters = adapters
         self._persona = persona
         self._senders: dict[int, asyncio.Task[None]] = {}
+        self._put_off: dict[int, asyncio.Task[None]] = {}
+        """The edits and uploads that wait apart from their queues."""
         # The last process may have died between sending one of these and recording it.
         self._unsure = {
             number
@@ -113,7 +116,7 @@ class Outbox:
         return bool(self._nests_with_posts())
 
     def _nests_with_posts(self) -> list[int]:
-        return self._db.column(f"select distinct nest from posts where {_SENDABLE}", *self._scope.parameters)
+        return self._db.column(f"select distinct nest from posts where {SENDABLE}", *self._scope.parameters)
 
     async def run(self) -> None:
         try:
@@ -123,17 +126,22 @@ class Outbox:
                         self._senders[nest] = asyncio.create_task(self._send_queue(nest), name=f"outbox {nest}")
                 await self._loop.changed()
         finally:
-            for sender in self._senders.values():
-                sender.cancel()
-            await asyncio.gather(*self._senders.values(), return_exceptions=True)
+            for task in (tasks := [*self._senders.values(), *self._put_off.values()]):
+                task.cancel()
+            await asyncio.gather(*tasks, return_exceptions=True)
+
+    async def _bring_back(self, post: int, seconds: float) -> None:
+        await self._loop.clock.sleep(seconds)
+        del self._put_off[post]
+        self._loop.wake()
 
     async def _send_queue(self, nest: int) -> None:
         [(platform, channel, name)] = self._db.rows("select platform, channel, name from nests where id = ?", nest)
         adapter = self._adapters[platform]
-        clause = f"where nest = ? and {_SENDABLE} order by rank, turn"
+        clause = f"where nest = ? and id not in (select value from json_each(?)) and {SENDABLE} order by rank, turn"
         failures = count()
         with suppress(CrowsError):  # a broken database ends `run`
-            while row := self._db.first(PostRow, clause, nest, *self._scope.parameters):
+            while row := self._db.first(PostRow, clause, nest, str([*self._put_off]), *self._scope.parameters):
                 pause = adapter.pace
                 try:
                     outcome: PostDelivered | PostFailed | None = await self._deliver(adapter, channel, row)
@@ -141,6 +149,9 @@ class Outbox:
                 except TryLater as error:
                     outcome, pause = None, error.after or min(2 ** min(next(failures), 10), _LONGEST_WAIT)
                     log.warning("Posting in %s failed (%s). Trying again in %.0f s.", channel, error, pause)
+                    if pause > _BRIEF_WAIT and (row.message or row.file):  # their limits are not those of new posts
+                        self._put_off[row.id] = asyncio.create_task(self._bring_back(row.id, pause))
+                        pause = adapter.pace
                 except Exception as error:
                     outcome = _explain(error, f"{platform} channel {name or channel}", row)
                 if outcome is not None:
@@ -149,7 +160,7 @@ class Outbox:
                     self._unsure.discard(row.id)
                 await self._loop.clock.sleep(pause)
 
-    async def _deliver(self, adapter: Adapter, channel: str, row: PostRow) -> PostDelivered:
+    async def _deliver(self, adapter: Adapter, channel: str, row: PostRow) -> PostDelivered | PostFailed:
         if row.file is not None:
             return await self._upload(adapter, self._draw(channel, row), row, row.file)
         pieces = cut_to_fit(self._draw(channel, row), adapter.fits)
@@ -161,7 +172,7 @@ class Outbox:
             if len(pieces) == 1 or row.note is None or pieces[0].thread is not None:
                 await adapter.edit(row.message, pieces[-1])
             if isinstance(view := pieces[-1].view, Board) and view.busy and not adapter.pace:
-                await self._loop.clock.sleep(len(view.rows) * _REST_A_ROW)  # or drawing it would crowd out the work
+                await self._rest(row.nest, view)
             return PostDelivered(post=row.id, version=row.version, messages=(row.message,), link=row.link)
         unsure = row.id in self._unsure
         self._unsure.add(row.id)
@@ -173,12 +184,23 @@ class Outbox:
                     piece = replace(piece, thread=receipts[0].message, topic=piece.topic or "Continued")
                 await self._loop.clock.sleep(adapter.pace)
             found = await adapter.find(piece) if unsure else None
+            if found is None and row.rank == WITHDRAWN:
+                return PostFailed(post=row.id, version=row.version, reason="it was withdrawn")
             unsure = found is not None  # pieces go in order, so none follows a missing one
             receipts.append(found or await adapter.send(piece))
         if unsure and row.live and not row.note:
             version -= 1  # what was found may be an older drawing
         messages = tuple(receipt.message for receipt in receipts)
         return PostDelivered(post=row.id, version=version, messages=messages, link=receipts[0].link)
+
+    async def _rest(self, nest: int, board: Board) -> None:
+        """Let changes gather, or drawing a long board would crowd out the work. A card or an answer cuts it short."""
+        sql = f"""select exists (select 1 from jobs where {OPEN} and nest = ?1) and not exists (
+            select 1 from posts where state = 'waiting' and nest = ?1 and rank = 0 and message is null)"""
+        for _ in range(_MOST_RESTS):
+            await self._loop.clock.sleep(len(board.rows) * _REST_A_ROW)
+            if not self._db.value(sql, nest):
+                return
 
     async def _upload(self, adapter: Adapter, post: Post, row: PostRow, file: StoredFile) -> PostDelivered:
         try:

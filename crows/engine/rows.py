@@ -32,6 +32,10 @@ class Thread(Stored):
     summed_to: int = 0
 
 
+WITHDRAWN = 3
+"""The rank of a live post that is no longer wanted. It is never sent, but looked for, and edited if it is out."""
+
+
 class PostRow(Stored):
     """A fixed note, or a live view that is drawn from its subject's rows each time it is sent or edited."""
 
@@ -68,6 +72,10 @@ class Brief(Value):
     lane: ClassVar[Lane] = "model"
     long: ClassVar[bool] = False
     """Whether it may run for hours without that being a stall."""
+    outward: ClassVar[bool] = False
+    """Whether it may act on the world though it is not run only once. It then waits for a missed stop, as those do."""
+    while_parked: ClassVar[bool] = False
+    """Whether it runs in a nest that no post can reach."""
     kinds: ClassVar[dict[str, type["Brief"]]] = {}
 
     def __init_subclass__(cls, kind: str = "") -> None:

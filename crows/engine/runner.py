@@ -3,21 +3,24 @@
 import asyncio
 import json
 import logging
+import math
 import time
 from collections import Counter
-from collections.abc import Awaitable, Callable, Mapping
+from collections.abc import Awaitable, Callable, Collection, Mapping
 from contextlib import suppress
 from itertools import count
 from typing import NamedTuple
 
 from crows.engine.loop import Loop
-from crows.engine.rows import Brief, Job, Lane
+from crows.engine.outbox import SENDABLE
+from crows.engine.rows import Brief, Job, Lane, of_kind
 from crows.engine.scope import Scope
 from crows.engine.tx import OPEN
 from crows.errors import CrowsError
-from crows.events.loop import Cause, Delay, JobBegun, JobDelayed, JobFailed, Outcome
+from crows.events.loop import Cause, Delay, JobBegun, JobDelayed, JobFailed, JobHeld, Outcome
 
 _BRIEF_WAIT = 300
+_QUIET_HOLD = 60
 
 log = logging.getLogger(__name__)
 
@@ -50,9 +53,18 @@ class Runner:
         slots: Mapping[Lane, int],
         perform: Callable[[Job], Awaitable[Outcome]],
         is_waiting: Callable[[object], bool] = lambda task: False,
+        behind: Callable[[], Collection[int]] = tuple,
     ) -> None:
-        """A job whose task `is_waiting`, for its turn at a slow endpoint, gives its slot to one of another kind."""
+        """A job whose task `is_waiting`, for its turn at a slow endpoint, gives its slot to one of another kind.
+
+        Nothing outward starts in the nests that are `behind`, where a stop may have been said and not yet heard.
+        """
         self._is_waiting = is_waiting
+        self._behind = behind
+        self._held: dict[int, float] = {}
+        """Since when each outward job has waited for its nest to catch up."""
+        self._outward = f"(once or {of_kind(*(kind for kind in Brief.kinds.values() if kind.outward))})"
+        self._while_parked = of_kind(*(kind for kind in Brief.kinds.values() if kind.while_parked))
         self._loop = loop
         self._scope = scope
         self._slots = slots
@@ -62,11 +74,23 @@ class Runner:
         self._served: dict[int, int] = {}
         """For each nest, when it last got a slot."""
         self._turns = count(1)
-        self._draining = False
+        self._draining = self._gave_way = False
 
     @property
     def busy(self) -> bool:
         return bool(self._running) or any(self._next(lane) for lane in self._lanes_with_jobs())
+
+    async def check_held(self) -> None:
+        """Look again at held jobs, since the end of a catch-up or a rush makes no step. Tell of a long wait, once."""
+        waiting = self._loop.db.rows(f"select id, nest from jobs where {OPEN} and state = 'queued' and {self._outward}")
+        now, behind = self._loop.clock.now(), self._behind() if waiting else ()
+        self._held = {job: self._held.get(job, now) for job, nest in waiting if nest in behind}
+        if waiting or self._gave_way:
+            self._gave_way = False
+            self._loop.wake()
+        for job in [job for job, since in self._held.items() if now - since >= _QUIET_HOLD]:
+            self._held[job] = math.inf
+            await self._loop.submit(JobHeld(job=job))
 
     @property
     def longest_running(self) -> float:
@@ -114,7 +138,10 @@ class Runner:
 
     def _fill(self, lane: Lane) -> None:
         here = [running for running in self._running.values() if running.job.lane == lane]
-        free = self._slots[lane] - sum(not self._is_waiting(running.task) for running in here)
+        # An answer can be late, and an acknowledgement cannot.
+        slots = self._loop.rush.allows(self._slots[lane], self._loop.clock.now())
+        self._gave_way |= slots < self._slots[lane]
+        free = slots - sum(not self._is_waiting(running.task) for running in here)
         for _ in range(0 if self._draining else free):
             if (number := self._next(lane)) is None:
                 return
@@ -125,15 +152,24 @@ class Runner:
 
     def _next(self, lane: Lane) -> int | None:
         """The next job to run. Nests take turns, most urgent first. Answers to people lead, but not in every slot."""
+        platforms, first_list = self._scope.parameters
+        # Nothing is paid for while the post that tries a channel is still on its way.
+        untried = f"untried and exists (select 1 from posts where nest = nests.id and {SENDABLE})"
+        if lane == "model":
+            job_is_free, nest_is_free, more = "1", f"not parked and not ({untried})", [platforms, first_list]
+        else:
+            job_is_free = f"""({self._while_parked} or not (select parked from nests where id = nest))
+                and not (state = 'queued' and {self._outward} and nest in (select value from json_each(?)))"""
+            nest_is_free, more = "1", [json.dumps(list(self._behind()))]
         sql = f"""
             select id, nest, rank, min(rank * 1e12 + id) from jobs indexed by jobs_open
             where {OPEN} and lane = ? and id not in (select value from json_each(?))
             and kind not in (select value from json_each(?))
             and (nest, kind) not in (select nest, kind from waits where held)
-            and {Scope.list_clause("jobs")} group by nest having {Scope.nest_clause("jobs")}"""
-        platforms, first_list = self._scope.parameters
+            and {Scope.list_clause("jobs")} and {job_is_free}
+            group by nest having {Scope.nest_clause("jobs", nest_is_free)}"""
         waiting = json.dumps([running.job.kind for running in self._running.values() if self._is_waiting(running.task)])
-        heads = self._loop.db.rows(sql, lane, self._numbers(), waiting, first_list, platforms)
+        heads = self._loop.db.rows(sql, lane, self._numbers(), waiting, first_list, *more, platforms)
         here = [running.job for running in self._running.values() if running.job.lane == lane]
         holding, answering = Counter(job.nest for job in here), Counter(job.nest for job in here if job.rank == 0)
 

@@ -24,10 +24,8 @@ class Scope:
         return _as_json(*self.platforms), self.first_list
 
     @staticmethod
-    def nest_clause(table: str) -> str:
-        return (
-            f"(select platform from nests where id = {table}.nest and not parked) in (select value from json_each(?))"
-        )
+    def nest_clause(table: str, only: str = "not parked") -> str:
+        return f"(select platform from nests where id = {table}.nest and {only}) in (select value from json_each(?))"
 
     @staticmethod
     def list_clause(table: str) -> str:

@@ -3,8 +3,9 @@
 import logging
 import sqlite3
 
+from crows.engine.damage import damage_behind
 from crows.engine.feature import Rule
-from crows.engine.rows import Job, PostRow
+from crows.engine.rows import WITHDRAWN, Job, PostRow
 from crows.engine.tx import Tx
 from crows.events.event import Event, Input
 from crows.events.loop import (
@@ -92,7 +93,8 @@ def _attempt(tx: Tx, event: Input, now: float) -> None:
 
 
 def _is_the_disks_fault(error: Exception) -> bool:
-    return isinstance(error, sqlite3.OperationalError) and error.sqlite_errorcode != sqlite3.SQLITE_ERROR
+    cannot_write = isinstance(error, sqlite3.OperationalError) and error.sqlite_errorcode != sqlite3.SQLITE_ERROR
+    return cannot_write or damage_behind(error) is not None
 
 
 def _run_isolated(tx: Tx, rule: Rule, event: Event) -> None:
@@ -135,7 +137,7 @@ def _admit(tx: Tx, event: Input) -> bool:
             _note_delivery(tx, event)
         case PostFailed():
             post = tx.get(PostRow, event.post)
-            tx.update(post, state="delivered" if post.message else "failed")
+            tx.update(post, state="delivered" if post.message else "dropped" if post.rank == WITHDRAWN else "failed")
         case Started():
             tx.execute("insert or replace into setup values (1, ?)", tx.seq)
     return True

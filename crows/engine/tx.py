@@ -9,7 +9,7 @@ from typing import Any, TypeVar, cast
 
 from crows.engine.db import Reader, Stored, Writer
 from crows.engine.feature import Registry
-from crows.engine.rows import Brief, Job, PostRow
+from crows.engine.rows import WITHDRAWN, Brief, Job, PostRow
 from crows.events.event import Event, Fact
 from crows.events.loop import Started
 from crows.settings import Settings
@@ -61,7 +61,21 @@ class Db(Reader):
         return self.all(Job, f"where {OPEN} and {clause}", *parameters)
 
 
-class Tx(Db, Writer):
+class Owned(Db):
+    """A connection of the process that runs the loop, which is the only one that can change the setup."""
+
+    _known_setup = 0
+
+    def _setup_seq(self) -> int:
+        self._known_setup = self._known_setup or super()._setup_seq()
+        return self._known_setup
+
+    def look_again(self) -> None:
+        """Say that the setup may have changed."""
+        self._known_setup = 0
+
+
+class Tx(Owned, Writer):
     def __init__(self, connection: sqlite3.Connection, features: Registry) -> None:
         super().__init__(connection, features)
         self.now = 0.0
@@ -71,15 +85,9 @@ class Tx(Db, Writer):
         """The nests and lists that this step concerns, by which the log is searched and erased. 0 is no list."""
         self.replies: list[str] = []
         self.unruled: deque[Event] = deque()
-        self._known_setup = 0
-
-    def _setup_seq(self) -> int:
-        """Looked up once in a step: it changes only as a `Started` is admitted, which is before any rule runs."""
-        self._known_setup = self._known_setup or super()._setup_seq()
-        return self._known_setup
 
     def begin(self, event: Event, now: float) -> None:
-        self._known_setup = 0
+        self.look_again()  # it changes only as a `Started` is admitted, which is before any rule runs
         self.now, self.replies, self.unruled = now, [], deque([event])
         self.touched, self.seq = set(), self.value("select coalesce(max(seq), 0) + 1 from events")
         self._log(event, cause=None)
@@ -125,8 +133,10 @@ class Tx(Db, Writer):
         self.execute(sql, post)
 
     def withdraw(self, post: int | None) -> None:
-        """Do not send a post after all, unless it is already out."""
-        self.execute("update posts set state = 'dropped', held = 0 where id = ? and message is null", post)
+        """Do not send a post after all, unless it is already out. It may be, with no record of that yet."""
+        state = "iif(state = 'waiting' and live is not null, state, 'dropped')"
+        sql = f"update posts set state = {state}, held = 0, rank = ? where id = ? and message is null"
+        self.execute(sql, WITHDRAWN, post)
 
     def next_turn(self) -> int:
         return int(self.value(_NEXT_TURN))

@@ -1,6 +1,6 @@
 """The database's migrations. A released one is never edited: add the next."""
 
-from sqlite_utils import Database, Migrations
+from crows.migrations.library import Database, Migrations
 
 migrations = Migrations("crows")
 
@@ -421,3 +421,29 @@ create table reminders (
 def m006_living(db: Database) -> None:
     """People tick, assign and break up items, and are reminded. A report is redrawn."""
     _run(db, _SIXTH)
+
+
+@migrations()
+def m007_untried(db: Database) -> None:
+    """A nest's paid work can wait until its channel has taken a post."""
+    _run(db, "alter table nests add column untried integer not null default 0;")
+
+
+_EIGHTH = """
+create table restores (id integer primary key, at real not null, as_of real not null, first_card integer not null);
+create table doubts (kind text, subject integer, primary key (kind, subject)) without rowid;
+alter table reminders add column set_at real not null default 0;
+alter table reminders add column fired integer not null default 0;
+"""
+
+
+@migrations()
+def m008_recovery(db: Database) -> None:
+    """A restore leaves work in doubt, and a reminder outlasts a clock that leaps ahead."""
+    _run(db, _EIGHTH)
+
+
+@migrations()
+def m009_stopped_at(db: Database) -> None:
+    """A resume that is heard late can be told from one that came after the stop."""
+    _run(db, "alter table nests add column stopped_at real not null default 0;")

@@ -1,14 +1,17 @@
+import asyncio
 import sqlite3
 
 import pytest
 
 from crows.app import REGISTRY, App
+from crows.engine.replay import replay
 from crows.errors import CrowsError
 from crows.events.loop import JobFailed
 from crows.events.people import Commanded
 from crows.events.work import ListSorted, Reviewed
 from crows.port import Note, TryLater, Undeliverable
-from tests.standins.model import deliver, say
+from tests.nest import PATIENCE
+from tests.standins.model import Held, deliver, say
 
 
 def break_rule(monkeypatch, nest, event):
@@ -145,3 +148,56 @@ async def test_an_item_rests_even_where_a_rule_for_failed_jobs_raises(nest, monk
     await nest.give("write the invite")
 
     assert nest.states == ["failed"]
+
+
+def statements_of(nest):
+    nest.app.loop.tx.connection.set_trace_callback((seen := []).append)
+    return seen
+
+
+async def test_chatter_waits_for_no_disk(chat_nest):
+    await chat_nest.command("help")
+    seen = statements_of(chat_nest)
+
+    await chat_nest.say("lunch, anyone?")
+
+    writes = [at for at, sql in enumerate(seen) if "into private" in sql]
+    assert "commit" not in seen and writes
+    assert all(seen[at - 1].endswith("= normal") and seen[at + 1].endswith("= full") for at in writes)
+
+
+async def test_on_a_slow_disk_outcomes_share_commits_while_people_talk_and_the_list_ends_the_same(nest):
+    def commit_slowly(sql):
+        nest.clock.time += 0.002 * (sql == "commit")
+        commits.extend([sql] * (sql == "commit"))
+
+    commits, todo = [], "\n".join(f"- write note {number}" for number in range(5))
+    seen = statements_of(nest)
+    await nest.give(todo)
+    nest.app.loop.tx.connection.set_trace_callback(commit_slowly)
+
+    await nest.give(todo.replace("note", "memo"))
+
+    assert nest.states == ["done"] * 5 and len(nest.posts("Report on")) == 2
+    assert len(commits) < seen.count("commit")
+    assert replay(nest.app.db, REGISTRY).difference is None
+
+
+async def test_while_gestures_lag_one_job_runs_at_a_time_and_the_rest_start_when_the_rush_is_over(nest):
+    nest.model.sortings = {number: {"owner": "Quill"} for number in (1, 2, 3)}
+    nest.model.queue("Quill", *(drafts := [Held(deliver("Here it is.")) for _ in range(3)]))
+    for _ in range(20):
+        nest.app.loop.rush.note_round(1, nest.clock.now())
+
+    await nest.give("- write a note\n- write a memo\n- write a card", wait=False)
+    await drafts[0].reached.wait()
+    await nest.until(lambda: not nest.posting)
+    assert len(nest.model.calls_by("Quill")) == 1
+
+    nest.clock.time += 1
+    await nest.app.sweep()
+    await asyncio.wait_for(drafts[2].reached.wait(), PATIENCE)
+    for draft in drafts:
+        draft.released.set()
+    await nest.settle()
+    assert nest.states == ["done"] * 3
