@@ -3,12 +3,9 @@
 import asyncio
 import os
 from collections.abc import AsyncIterator, Collection, Mapping, Sequence
-from contextlib import AbstractAsyncContextManager, asynccontextmanager, nullcontext
-from datetime import UTC
+from contextlib import AbstractAsyncContextManager, asynccontextmanager, nullcontext, suppress
 from pathlib import Path
-from typing import TYPE_CHECKING
-
-from apscheduler.schedulers.asyncio import AsyncIOScheduler
+from typing import TYPE_CHECKING, cast
 
 from crows.agent.context import JobContext
 from crows.agent.roost.recall import Roost
@@ -20,13 +17,15 @@ from crows.clock import Clock
 from crows.core import CORE
 from crows.domain.flock import roster
 from crows.domain.nests.nest import Nest
+from crows.domain.spend.stop import find_behind
 from crows.engine.feature import Feature, Registry
 from crows.engine.inbox import serve_inbox
 from crows.engine.loop import Loop
 from crows.engine.outbox import Outbox
-from crows.engine.rows import Job, Lane, Thread
+from crows.engine.rows import Job, Lane
 from crows.engine.runner import JobError, Runner
 from crows.engine.scope import Scope
+from crows.engine.ticking import every
 from crows.engine.watchdog import Watchdog
 from crows.errors import CrowsError
 from crows.events.loop import Outcome, Started
@@ -45,7 +44,7 @@ from crows.installation import Home, PlatformCore
 from crows.models.embeddings import Embedder, MiniLm
 from crows.models.model import Provider
 from crows.models.roles import Models
-from crows.port import Activity, Adapter, Menu, NotConfigured
+from crows.port import Activity, Adapter, CatchesUp, Menu, NotConfigured
 from crows.settings_file import find_home
 
 if TYPE_CHECKING:
@@ -60,6 +59,7 @@ REGISTRY = RULES = Registry([CORE, *FEATURES], OFF)  # `RULES` is its name in `c
 _TOOL_SLOTS = 4
 _LONG_SLOTS = 16  # for the lane "shop", whose jobs can take minutes
 _SWEEP_SECONDS = 1
+_RESTORED = "The database was restored or replaced, so earlier approvals and standing grants are void."
 
 
 def open_home() -> Home:
@@ -87,7 +87,7 @@ class App:
         self.home = Home(home, environ, self.features)
         self.settings = self.home.settings
         skills, unusable = load_skills(home)
-        self.toolbox = build_toolbox(self.settings, home, clock, skills)
+        self.toolbox = build_toolbox(self.settings, clock, skills)
         self.loop = Loop(self.home.database, self.features, clock)
         self.db = self.loop.db
         self.scope = Scope()
@@ -134,6 +134,9 @@ class App:
             sandbox=startup.sandbox,
         )
         await self.loop.submit(started)
+        if restored := self.loop.marks.restored():
+            await self.loop.submit(restored)
+            self.warnings.append(_RESTORED)
         await self.loop.sweep()
 
     async def _add_mcp_tools(self) -> None:
@@ -151,29 +154,33 @@ class App:
         self._adapters, self.scope.platforms = adapters, tuple(adapters)
         slots = self._models.facts.concurrency
         lanes: dict[Lane, int] = {"model": slots, "tool": _TOOL_SLOTS, "shop": _LONG_SLOTS}
-        runner = Runner(self.loop, self.scope, lanes, self._perform, self._models.is_waiting)
+        runner = Runner(self.loop, self.scope, lanes, self._perform, self._models.is_waiting, self._find_behind)
         outbox = Outbox(self.loop, self.scope, adapters, lambda db, name: roster.named(db, name, "assistant").persona)
         self._parts = runner, outbox
-        scheduler = AsyncIOScheduler(timezone=UTC)
-        # With any grace time at all, APScheduler skips a sweep that a busy moment made late.
-        scheduler.add_job(self.sweep, "interval", seconds=_SWEEP_SECONDS, misfire_grace_time=None, coalesce=True)
-        beats = self.settings.room.heartbeat_seconds
-        scheduler.add_job(self.beat, "interval", seconds=beats, misfire_grace_time=None, coalesce=True)
-        scheduler.start()
+        paces = (_SWEEP_SECONDS, self.sweep), (self.settings.room.heartbeat_seconds, self.beat)
+        ticks = [asyncio.create_task(every(*pace)) for pace in paces]
         tasks = [asyncio.create_task(runner.run()), asyncio.create_task(outbox.run())]
         try:
             yield tasks
         finally:
-            scheduler.shutdown(wait=False)
+            for tick in ticks:
+                tick.cancel()
             if self.grace_seconds and not self.loop.broken:
                 self.watchdog.feed(extra=self.grace_seconds)
                 await runner.drain(self.grace_seconds)
             for task in tasks:
                 task.cancel()
-            await asyncio.gather(*tasks, return_exceptions=True)
+            await asyncio.gather(*tasks, *ticks, return_exceptions=True)
+
+    def _find_behind(self) -> list[int]:
+        chats = {name: cast(CatchesUp, one) for name, one in self._adapters.items() if hasattr(one, "behind")}
+        return find_behind(self.db, {name: chat.behind() for name, chat in chats.items()})
 
     async def sweep(self) -> None:
         await self.loop.sweep()
+        if self._parts is not None:
+            with suppress(CrowsError):  # a broken database is reported through the loop
+                await self._parts[0].check_held()
         if self.db.rows("select 1 from inbox where reply is null"):
             self.watchdog.rest()  # compacting a large database is slow, and no stall
             try:
@@ -215,9 +222,9 @@ class App:
 
     def _sign(self, job: Job, crow: str, thread: int | None, message: str | None) -> AbstractAsyncContextManager[None]:
         """Show that a crow is at work. That is worth no step or retry, so it goes round the log and the outbox."""
-        nest, persona = self.db.get(Nest, job.nest), roster.named(self.db, crow).persona
-        activity = Activity(persona, nest.channel, self.db.get(Thread, thread).message, message)
-        return self._adapters[nest.platform].working(activity)
+        sql = "select platform, channel, message from nests, threads where nests.id = ? and threads.id = ?"
+        [(platform, channel, root)] = self.db.rows(sql, job.nest, thread)
+        return self._adapters[platform].working(Activity(roster.named(self.db, crow).persona, channel, root, message))
 
     async def close(self) -> None:
         self.watchdog.feed()  # a shutdown that hangs is a stall too

@@ -6,9 +6,10 @@ from crows.agent.roost import distilling, feedback
 from crows.agent.roost.memory import Memory, MemoryKind
 from crows.agent.tools.actions import Action, UseOfTool, WaitingCall
 from crows.agent.tools.attachments import Attached
-from crows.chat import commands, errands, gestures, obeying, retracting, router
+from crows.chat import commands, errands, gestures, obeying, retracting, reviving, router
 from crows.chat.audit import heartbeat, judging
 from crows.chat.talk import banter, conversing, debts, hosting, reading, reviewing, speaking, turn
+from crows.domain import rewinding
 from crows.domain.flock import roster
 from crows.domain.items import posts
 from crows.domain.items.item import Item, TodoList
@@ -17,11 +18,11 @@ from crows.domain.nests import founding, waiting
 from crows.domain.nests.nest import Nest
 from crows.domain.nests.talks import Talk
 from crows.domain.nests.threads import Line, ReadBack
-from crows.domain.spend import cap, ledger, parking, warnings
+from crows.domain.spend import cap, ledger, parking, stop, warnings
 from crows.engine.feature import BY_ITEM, BY_THREAD, NEVER, Feature, JobKind
 from crows.engine.rows import PostRow, Thread
 from crows.engine.step import meet_deadline, tell_job_kind
-from crows.events import loop, people, room, work
+from crows.events import loop, operation, people, room, work
 from crows.lists import board, report, standing, triage, triage_turn
 from crows.lists.picking import events as picked
 from crows.lists.picking import preview, progress
@@ -33,6 +34,7 @@ from crows.murders import (
     failures,
     forming,
     probing,
+    restoring,
     review,
     review_turn,
     schedule,
@@ -44,13 +46,13 @@ from crows.murders import work as moves
 CORE = Feature(
     "core",
     rules={
-        people.Said: [parking.revive_on_gesture, router.hear_message],
-        people.Commanded: [parking.revive_on_gesture, founding.welcome_person, gestures.hear_command],
-        people.Handed: [parking.revive_on_gesture, founding.welcome_person, gestures.hear_list],
-        people.Pressed: [parking.revive_on_gesture, gestures.hear_press],
+        people.Said: [reviving.try_channel, router.hear_message, restoring.doubt_old_message],
+        people.Commanded: [founding.welcome_person, reviving.try_channel, gestures.hear_command],
+        people.Handed: [founding.welcome_person, reviving.try_channel, gestures.hear_list],
+        people.Pressed: [reviving.try_channel, gestures.hear_press],
         people.Retracted: [retracting.hear_retraction],
         people.Reacted: [gestures.hear_reaction, feedback.hear_reaction],
-        people.Invited: [parking.revive_on_gesture, founding.welcome_channel],
+        people.Invited: [founding.welcome_channel, reviving.try_channel],
         loop.Started: [
             roster.take_from_start,
             cap.lift_if_raised,
@@ -59,13 +61,21 @@ CORE = Feature(
             waiting.end_waits,
             progress.go_on_in_terminal,
         ],
+        operation.Restored: [restoring.begin_anew],
+        operation.ClockSetBack: [rewinding.rewind, approval.rewind_cards],
         loop.ModelCalled: [ledger.count_call, cap.warn_near_cap, waiting.note_answer],
         loop.JobDelayed: [waiting.hold_jobs],
+        loop.JobHeld: [stop.tell_of_hold],
         loop.JobFailed: [failures.fail_item, tell_job_kind, progress.outlast_outage],
         loop.DeadlinePassed: [meet_deadline],
         loop.InputSetAside: [failures.fail_item_of_input],
-        loop.PostDelivered: [approval.start_clock, board.add_link],
-        loop.PostFailed: [approval.give_up, parking.follow_refusal, handing_back.explain_refused_file],
+        loop.PostDelivered: [approval.start_clock, board.add_link, parking.note_arrival],
+        loop.PostFailed: [
+            approval.give_up,
+            parking.follow_refusal,
+            handing_back.explain_refused_file,
+            board.unlist_refused_file,
+        ],
         picked.HandoverUnderstood: [preview.follow_meaning],
         picked.PictureRead: [preview.take_transcript],
         picked.TasksPicked: [preview.take_picks],
@@ -100,10 +110,11 @@ CORE = Feature(
             board.redraw_for_nest,
             progress.go_on,
         ],
+        work.NestChanged: [restoring.refuse_old_grant],
         work.CapLifted: [schedule.unpark, debts.unpark, progress.go_on],
         work.DirectOpened: [warnings.warn_in_new_direct],
         work.ChannelMade: [founding.move_in],
-        room.Answered: [speaking.apply_talk, errands.follow_answer],
+        room.Answered: [speaking.apply_talk, errands.follow_answer, restoring.doubt_errand],
         room.ThreadRead: [reading.keep_thread],
         room.TalkSummedUp: [hosting.take_summary],
         room.CallReviewed: [reviewing.apply_review],
@@ -132,6 +143,7 @@ CORE = Feature(
             lambda ctx, brief: warnings.open_direct(ctx.adapters, ctx.clock, ctx.job, brief),
             warnings.warn_without_direct,
         ),
+        JobKind(parking.TellPerson, lambda ctx, brief: parking.tell_person(ctx.adapters, ctx.job, brief)),
         JobKind(
             founding.NewChannel,
             lambda ctx, brief: founding.make_channel(ctx.adapters, ctx.job, brief),

@@ -353,3 +353,19 @@ async def test_loose_talk_beside_a_card_neither_answers_nor_withdraws_it(nest, w
     await nest.reply(words, by=by)
 
     assert (nest.card("A1").buttons, nest.smtp.mails) == (["Approve", "Reject"], [])
+
+
+async def test_dropping_a_list_says_that_a_mail_on_its_way_is_past_recall(nest):
+    nest.model.sortings = {1: {"owner": "Quill", "tool": "send_mail"}}
+    nest.model.queue("Quill", send_mail("sam@example.com"))
+    await nest.grant_mail()
+    await nest.give("email Sam")
+    nest.smtp.may_answer.clear()
+    await nest.press(nest.card("A1"), "Approve", wait=False)
+    await nest.smtp.received.wait()
+
+    await nest.command("cancel L1", wait=False)
+    nest.smtp.may_answer.set()
+    await nest.settle()
+
+    assert "#1 is being carried out this moment" in nest.told() and nest.states == ["done"]

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, Generic, Literal
 
+from crows.agent.approvals.doubts import RESTORED, came_before
 from crows.agent.tools.access import is_owners_alone
 from crows.agent.tools.actions import Action
 from crows.domain.flock import roster
@@ -14,6 +15,7 @@ from crows.engine.db import Stored
 from crows.engine.rows import Brief, PostRow
 from crows.engine.tx import B, Db, Tx
 from crows.events.loop import PostDelivered, PostFailed
+from crows.events.operation import ClockSetBack
 from crows.events.people import Person
 from crows.events.text import Text
 from crows.events.views import Card
@@ -44,6 +46,10 @@ class Approval(Stored):
     @property
     def code(self) -> str:
         return f"A{self.id}"
+
+    @property
+    def is_from_before_restore(self) -> bool:
+        return self.verdict == "voided" and self.reason == RESTORED
 
 
 class Proposal(Stored):
@@ -115,7 +121,7 @@ def ask_approval(tx: Tx, row: Owner, action: Action, requester: Person, *, grant
     """Put up a card for an action of an item or a talk. Under a standing grant it is approved with no card."""
     approval = Approval(action=action.id, item=action.item, nest=row.nest, requester=requester)
     if granted:
-        _close(tx, tx.add(approval), "approved", "a standing grant")
+        _close(tx, _add(tx, approval), "approved", "a standing grant")
         return approval
     return _put_up(
         tx, approval, PostRow(nest=row.nest, speaker=action.crow, thread=row.thread, list=row.list, item=action.item)
@@ -136,9 +142,17 @@ def ask_proposal(tx: Tx, proposal: Proposal, requester: Person, *, granted: bool
     return approval
 
 
+def _add(tx: Tx, approval: Approval) -> Approval:
+    """Number a card. After a restore the numbers leap, since the lost time's cards are still there to be pressed."""
+    if tx.add(approval).id < (first := tx.value("select coalesce(max(first_card), 0) from restores")):
+        tx.execute("update approvals set id = ? where id = ?", first, approval.id)
+        approval.id = first
+    return approval
+
+
 def _put_up(tx: Tx, approval: Approval, card: PostRow, *, ping: bool = True) -> Approval:
     card.ping = _who_decides(tx, approval) if ping else None
-    card.live, card.subject, card.rank = "card", tx.add(approval).id, 0
+    card.live, card.subject, card.rank = "card", _add(tx, approval).id, 0
     tx.update(approval, card=tx.post(card).id)
     tx.record(ApprovalAsked(approval=approval.id, action=approval.action))
     return approval
@@ -156,10 +170,14 @@ def decide(tx: Tx, approval: Approval, person: Person, yes: bool, reason: str = 
         return
     if approval.verdict == "pending" and approval.deadline is not None and tx.now >= approval.deadline:
         _close(tx, approval, "expired")  # the sweep has not come round yet
-    if approval.verdict == "pending":
+    if approval.verdict == "pending" and yes and came_before(tx, approval.card):
+        tx.reply(f"That was said before {approval.code} was posted, so it did not count. Answer the card itself.")
+    elif approval.verdict == "pending":
         _close(tx, approval, "approved" if yes else "rejected", person.name, reason)
     elif approval.verdict in ("approved", "rejected"):
         tx.reply(f"{approval.code} was already {approval.verdict} by {approval.by}.")
+    elif approval.is_from_before_restore:
+        tx.reply(f"{approval.code} is from before {RESTORED}, so no answer to it counts now.")
     else:
         how = "expired" if approval.verdict == "expired" else "was withdrawn"
         tx.reply(f"{approval.code} {how} before your answer, so nothing was done.")
@@ -218,6 +236,12 @@ def start_clock(tx: Tx, event: PostDelivered) -> None:
         deadline = tx.now + tx.settings.approvals.minutes * 60
         tx.update(approval, deadline=deadline)
         tx.set_deadline("approval", approval.id, deadline)
+        tx.redraw(approval.card)
+
+
+def rewind_cards(tx: Tx, event: ClockSetBack) -> None:
+    for approval in tx.all(Approval, "where verdict = 'pending' and deadline is not null order by id"):
+        tx.update(approval, deadline=(approval.deadline or 0) - event.seconds)
         tx.redraw(approval.card)
 
 

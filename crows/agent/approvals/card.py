@@ -1,6 +1,7 @@
 """How an approval looks."""
 
 from crows.agent.approvals.approval import Approval, Proposal, find_plan, who_may_answer
+from crows.agent.approvals.doubts import RESTORED, is_doubted, may_be_done
 from crows.agent.approvals.wishes import describe_wish
 from crows.agent.host import host_of, row_of
 from crows.agent.tools.actions import Action
@@ -8,6 +9,8 @@ from crows.domain.items.item import Item
 from crows.engine.tx import Db
 from crows.events.views import MAX_STATUS, Button, Card
 from crows.wording import shorten
+
+_DOUBT = f"**This may have been done already,** before {RESTORED}. Check before you approve."
 
 
 def draw_card(db: Db, number: int) -> Card:
@@ -30,7 +33,10 @@ def draw_card(db: Db, number: int) -> Card:
         buttons=buttons,
     )
     found = find_plan(db, db.get(Proposal, approval.proposal)) if approval.proposal else None
-    return found[0].redraw(db, card, found[1]) if found and found[0].redraw else card
+    card = found[0].redraw(db, card, found[1]) if found and found[0].redraw else card
+    if pending and (may_be_done(db, approval.action) or is_doubted(db, "proposal", approval.proposal)):
+        return card.model_copy(update={"text": f"{card.text}\n{_DOUBT}".strip()})
+    return card
 
 
 def is_newest(db: Db, approval: Approval) -> bool:
@@ -65,5 +71,7 @@ def _status(db: Db, approval: Approval) -> str:
             )
         case "expired":
             return "Nobody answered, so this expired. Nothing was done, and the draft is kept."
+        case "voided" if approval.is_from_before_restore:
+            return f"Withdrawn: {RESTORED}, and does not know whether this was done."
         case "voided" | "undelivered":
             return f"Withdrawn: {approval.reason}. Nothing was done."

@@ -9,8 +9,8 @@ Shape = Literal["circle", "square", "diamond", "triangle", "hexagon", "star", "s
 Point = tuple[float, float]
 Colour = tuple[int, int, int]
 
-SIZE = 256
-OVERSAMPLING = 4  # Pillow does not smooth the edges of a polygon
+SIZE = 512  # the least that Slack takes as an app's icon
+OVERSAMPLING = 2  # Pillow does not smooth the edges of a polygon
 
 INK = (17, 18, 26)
 PAPER = (250, 248, 242)

@@ -15,7 +15,7 @@ from crows.port import Persona
 from crows.settings import Section
 from crows.settings_file import explain
 
-Part = Literal["assistant", "triager", "worker", "reviewer"]
+CrowRole = Literal["assistant", "triager", "worker", "reviewer"]
 Trust = Literal["nestling", "fledgling", "flier", "veteran"]
 
 LADDER: tuple[Trust, ...] = get_args(Trust)
@@ -67,7 +67,7 @@ class Harness(Section):
     shape: Shape
     colour: Annotated[str, AfterValidator(_check_colour)]
     emoji: Annotated[str, Field(pattern=r"^[a-z0-9_+-]+$")] | None = None
-    role: Part = "worker"
+    role: CrowRole = "worker"
     job: str = NO_JOB
     voice: str = "Plain, brief and helpful."
     prompt: str = ""
@@ -110,7 +110,7 @@ def load_flock(folder: Path | None, tools: set[str], most: int) -> list[Harness]
             flock[key] = _check(path, merge(flock[key].model_dump(), fields) if key in flock else fields, tools)
     if (size := sum(crow.status != "retired" for crow in flock.values())) > most:
         raise CrowsError(f"{folder} makes {size} crows, and the limit is {most} (limits.crows).")
-    for role in ("assistant", "triager", "worker", "reviewer"):
+    for role in get_args(CrowRole):
         if not any(crow.role == role and crow.status == "active" for crow in flock.values()):
             raise CrowsError(f"The files in {folder} leave no crow with role: {role}, and the flock needs one.")
     return list(flock.values())

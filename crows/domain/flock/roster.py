@@ -2,7 +2,7 @@
 
 import json
 
-from crows.domain.flock.harness import Harness, Part
+from crows.domain.flock.harness import CrowRole, Harness
 from crows.engine.tx import Db, Tx
 from crows.events.loop import Started
 from crows.events.room import FlockSaved
@@ -31,11 +31,11 @@ def take_from_change(tx: Tx, event: FlockSaved) -> None:
     tx.execute("insert or replace into reshuffle values (1, ?)", tx.seq)
 
 
-def with_role(db: Db, role: Part) -> list[Harness]:
+def with_role(db: Db, role: CrowRole) -> list[Harness]:
     return [crow for crow in flock(db) if crow.role == role]
 
 
-def first(db: Db, role: Part) -> Harness:
+def first(db: Db, role: CrowRole) -> Harness:
     return with_role(db, role)[0]
 
 
@@ -43,6 +43,6 @@ def find(db: Db, name: str) -> Harness | None:
     return next((crow for crow in everyone(db) if crow.name.casefold() == name.casefold()), None)
 
 
-def named(db: Db, name: str, fallback: Part = "worker") -> Harness:
+def named(db: Db, name: str, fallback: CrowRole = "worker") -> Harness:
     """The crow of this name, or else one of the fallback role: its file may be gone, and its work must still go on."""
     return find(db, name) or first(db, fallback)

@@ -138,7 +138,7 @@ class Item(Stored):
     """When its turns began, which is the time that its prompts give, so that they stay the same."""
     failed_reviews: int = 0
     drafts: int = 0
-    """How many have failed a check."""
+    """How many of its drafts have failed a check."""
     woken: bool = False
     """A person has set it going again since the last report."""
 
@@ -158,6 +158,11 @@ class Item(Stored):
     @property
     def holder(self) -> str:
         return self.helper or self.owner
+
+    @property
+    def needs_figures(self) -> bool:
+        """Whether its result has to agree with what was computed."""
+        return any(check.kind == "figures" for check in self.checks)
 
     @property
     def is_with_reviewer(self) -> bool:
@@ -188,6 +193,7 @@ def is_active(db: Db, todo: int) -> bool:
 
 
 def enter(tx: Tx, item: Item, state: State, *, block: Block | None = None, reason: str = "", **fields: object) -> None:
+    """Move an item to a state, with any other fields, and record the change for the rules that follow it."""
     tx.update(item, state=state, block=block, reason=reason, **fields)
     tx.record(ItemChanged(item=item.id, list=item.list, state=state, crow=item.holder))
 

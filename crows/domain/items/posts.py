@@ -64,6 +64,6 @@ def heading(item: Item) -> str:
 
 
 def reply_name(tx: Tx, item: Item) -> str:
-    """What to start a reply with. The terminal has no threads to say which list is meant, and a craft may have two."""
+    """How a reply names the item: in full where no thread tells the list, as in a DM or a build."""
     direct = tx.value("select direct from nests where id = ?", item.nest)
     return item.address if direct or item.craft else f"#{item.number}"

@@ -1,5 +1,6 @@
 """What has happened on an item, or in a talk, that its next turn must know."""
 
+from collections.abc import Iterable
 from typing import Literal
 
 from crows.domain.items.item import Item
@@ -93,13 +94,17 @@ def trail(db: Db, owner: Owner, *, asides: bool = False) -> list[Step]:
     return db.all(Step, f"{clause} order by kind != 'summary', id", owner.id, asides)
 
 
+def summary_in(steps: Iterable[Step]) -> str:
+    return next((step.text for step in steps if step.kind == "summary"), "")
+
+
 def summed_steps(db: Db, owner: Owner) -> list[Step]:
     told = f"kind not in {(*ASIDES, 'summary')}"
     return db.all(Step, f"where {column_of(owner)} = ? and summed and {told} order by id", owner.id)
 
 
 def find_shortened(db: Db, item: Item) -> Step | None:
-    """The first word, since a person last spoke, that a prompt for this item had to be cut."""
+    """The first note, since a person last spoke, that a prompt for this item had to be cut."""
     spoke = "select coalesce(max(id), 0) from steps where item = ?1 and kind = 'person'"
     return db.first(Step, f"where item = ?1 and kind = 'shortened' and id > ({spoke}) order by id", item.id)
 

@@ -21,16 +21,16 @@ ON_READING = f"{_READS} An owner can say `nest reading off`."
 _HOW = Button(label="How it works", action="help")
 
 
-def command_for_a_list(nest: Nest) -> str:
-    """What hands over a list here. A Discord command that has subcommands cannot be used bare."""
-    return "/crows add" if nest.platform == "discord" else "/crows"
+def command_for_a_list(platform: str) -> str:
+    """What hands over a list. A Discord command that has subcommands cannot be used bare."""
+    return "/crows add" if platform == "discord" else "/crows"
 
 
 def _welcome(db: Db, nest: Nest) -> str:
     host = roster.first(db, "assistant").name
     return (
         f"Hello! I'm {host}, and this channel is now a nest for a flock of AI crows.\n"
-        f"Give us a to-do list with `{command_for_a_list(nest)}`. We ask before we send anything.\n{_READS}"
+        f"Give us a to-do list with `{command_for_a_list(nest.platform)}`. We ask before we send anything.\n{_READS}"
     )
 
 
@@ -42,7 +42,7 @@ def welcome_channel(tx: Tx, event: Invited) -> None:
 
 def welcome_person(tx: Tx, event: Commanded | Handed) -> None:
     """Make the nest at a first use, and welcome the person privately, since the channel is about to see a board."""
-    if find_nest(tx, event.place) is None and not event.place.direct and not event.person.guest:
+    if find_nest(tx, event.place) is None and not (event.place.direct or event.person.guest or event.barred):
         tx.reply(Reply([Part(text=_welcome(tx, ensure_nest(tx, event.place, event.person)), buttons=(_HOW,))]))
 
 

@@ -1,20 +1,25 @@
 """Which crows live in a nest."""
 
+import json
+
 from crows.domain.flock import roster
 from crows.domain.flock.harness import Harness
-from crows.domain.nests.nest import Nest
 from crows.engine.tx import Db
 
 
 def is_fixture(db: Db, crow: Harness) -> bool:
-    """Whether a crow is in every nest. Those that report, triage and review are, since every list needs them."""
+    """Whether a crow is in every nest. The first assistant, triager and reviewer are, since every list needs them."""
     return crow.role != "worker" and roster.first(db, crow.role).name == crow.name
 
 
 def members(db: Db, nest: int) -> list[Harness]:
     """The crows in a nest. A nest names who is absent, so that a crow added to the flock is in every nest."""
-    absent = db.get(Nest, nest).absent
+    absent = json.loads(db.value("select absent from nests where id = ?", nest))
     return [crow for crow in roster.flock(db) if crow.name not in absent or is_fixture(db, crow)]
+
+
+def is_member(db: Db, nest: int, name: str) -> bool:
+    return any(crow.name == name for crow in members(db, nest))
 
 
 def workers(db: Db, nest: int) -> list[Harness]:

@@ -24,8 +24,12 @@ class Nest(Stored):
     direct: bool
     at: float
     stopped: bool = False
+    stopped_at: float = 0
+    """When the newest stop since the last resume was said."""
     parked: Text = ""
     """Why no post can reach it."""
+    untried: bool = False
+    """Whether its model calls wait for its next post to arrive, since the channel may take none."""
     absent: tuple[str, ...] = ()
     banter: Literal["off", "light", "lively"] = "light"
     approvers: tuple[Person, ...] = ()

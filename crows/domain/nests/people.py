@@ -16,7 +16,7 @@ def known_in(db: Db, nest: int, mentioned: Sequence[Person] = ()) -> list[Person
 
 
 def find_person(name: str, people: Sequence[Person]) -> list[Person]:
-    """All who are called so in full, or else all whose first name it is."""
+    """The people with this full name, or else those with this first name."""
     name = name.strip().removeprefix("@").casefold()
     whole = [person for person in people if person.name.casefold() == name]
     return whole or [person for person in people if person.name.casefold().split()[:1] == [name]]

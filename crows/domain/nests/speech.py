@@ -25,7 +25,7 @@ def say(
     rank: int = 1,
     line: Line | None = None,
 ) -> PostRow:
-    """Post as a crow. A stopped nest holds it until the resume. `line` is the thread's record of it, if not as work."""
+    """Post as a crow, and add it to the thread's lines, as `line` if given. A stopped nest holds it until resume."""
     if thread is not None:
         add_line(tx, line or Line(thread=thread, speaker=crow, text=note.text))
     post = PostRow(nest=nest, speaker=crow, note=note, thread=thread, list=list, item=item, ping=ping)
@@ -42,8 +42,8 @@ def announce(
 
 
 def answer(tx: Tx, gesture: Gesture, text: str) -> None:
-    """Answer a command as it was given: in the thread for a message, and privately otherwise."""
-    if isinstance(gesture, Said):
+    """Answer a command as it was given: in the thread for a message, where a post can arrive, and else privately."""
+    if isinstance(gesture, Said) and not gesture.barred:
         nest = ensure_nest(tx, gesture.place, gesture.person)
         announce(tx, nest.id, text, thread=thread_for_answer(tx, nest, gesture).id)
     else:

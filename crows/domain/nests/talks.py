@@ -5,7 +5,7 @@ from crows.events.people import Person
 
 
 class Talk(Stored):
-    """It has steps and tool calls as an item has, so several can be under way in one thread."""
+    """One such answer. It has steps and tool calls as an item has, so several can be under way in one thread."""
 
     table = "talks"
     json_columns = ("requester",)

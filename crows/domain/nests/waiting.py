@@ -19,7 +19,7 @@ _SHOWN: dict[Delay, str] = {
 
 
 class Wait(Stored):
-    """One kind of a nest's jobs is waiting. Other kinds may use another endpoint, so they go on."""
+    """A pause of one kind of a nest's jobs. Other kinds may use another endpoint, so they go on."""
 
     table = "waits"
 
@@ -42,8 +42,9 @@ def describe_wait(db: Db, nest: int) -> str:
 
 
 def hold_jobs(tx: Tx, event: JobDelayed) -> None:
-    job, before = tx.get(Job, event.job), describe_wait(tx, tx.get(Job, event.job).nest)
-    wait, held = find_wait(tx, job) or tx.add(Wait(nest=job.nest, kind=job.kind, why=None)), event.why != "slow"
+    job = tx.get(Job, event.job)
+    before, held = describe_wait(tx, job.nest), event.why != "slow"
+    wait = find_wait(tx, job) or tx.add(Wait(nest=job.nest, kind=job.kind, why=None))
     if held or not wait.held:
         tx.update(wait, why=event.why, held=held)
         tx.set_deadline("wait", wait.id, tx.now + (event.seconds if held else _LINGERS))

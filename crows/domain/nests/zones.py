@@ -18,7 +18,7 @@ def find_zone(name: str) -> str:
 
 
 def zone_of(db: Db, platform: str, person: Person) -> str:
-    """What the platform tells, or else the last that was known. Empty if there is none: Discord does not tell."""
+    """A person's time zone: what the platform tells, or else the last that was known. Empty if there is none."""
     known = "select zone from zones where platform = ? and person = ?"
     return find_zone(person.zone) or db.value(known, platform, person.id) or ""
 

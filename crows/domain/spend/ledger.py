@@ -68,10 +68,16 @@ def day_of(now: float) -> str:
     return datetime.fromtimestamp(now, UTC).date().isoformat()
 
 
+def _list_behind(db: Db, job: Job) -> int:
+    """The list whose cost a job adds to, or 0. For an answer, that of the item meant, or else of the thread."""
+    sql = "select coalesce((select list from items where id = ?), (select list from threads where id = ?), 0)"
+    return job.list or int(db.value(sql, job.brief.get("item"), job.thread))
+
+
 def count_call(tx: Tx, event: ModelCalled) -> None:
     job = tx.get(Job, event.job)
     tx.touch_lists(event.lists)
-    for nest, todo in ((job.nest, job.list or 0), (_ALL, 0)):
+    for nest, todo in ((job.nest, _list_behind(tx, job)), (_ALL, 0)):
         tx.execute(
             """insert into spend values (?, ?, ?, 1, ?, ?, ?, ?) on conflict do update set
             calls = calls + 1, input_tokens = input_tokens + excluded.input_tokens,

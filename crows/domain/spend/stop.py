@@ -1,7 +1,15 @@
 """Stop and resume, for one nest or for all of them."""
 
+import json
+from collections.abc import Collection, Mapping
+
 from crows.domain.nests.nest import Nest, is_stopped
-from crows.engine.tx import Tx
+from crows.domain.nests.speech import announce
+from crows.domain.spend.warnings import find_direct_owner, is_news
+from crows.engine.rows import Job
+from crows.engine.tx import Db, Tx
+from crows.events.loop import JobHeld
+from crows.events.views import Button
 from crows.events.work import NestResumed, NestStopped
 
 
@@ -26,6 +34,27 @@ def set_all_stopped(tx: Tx, stopped: bool, by: str) -> None:
         tx.execute("insert into halts values (1)")
     for nest, was in before.items():
         _follow(tx, nest, was, by)
+
+
+def find_behind(db: Db, channels: Mapping[str, Collection[str]]) -> list[int]:
+    """The nests that a stop would halt if it was missed in these channels. In an owner's DM it may be `stop all`."""
+    clause = "where platform = ? and channel in (select value from json_each(?))"
+    nests = [
+        nest for name, some in channels.items() if some for nest in db.all(Nest, clause, name, json.dumps([*some]))
+    ]
+    if any(find_direct_owner(db, nest) for nest in nests):
+        return db.column("select id from nests")
+    return [nest.id for nest in nests]
+
+
+def tell_of_hold(tx: Tx, event: JobHeld) -> None:
+    job = tx.get(Job, event.job)
+    if job.state == "queued" and is_news(tx, f"N{job.nest} held {tx.now // 3600}"):
+        text = (
+            "What was approved here has not gone out yet. I was cut off, and cannot yet read what I missed, "
+            "which might be a stop. It goes as soon as I can."
+        )
+        announce(tx, job.nest, text, [Button(label="Stop", action="stop")])
 
 
 def _follow(tx: Tx, nest: int, was: bool, by: str) -> None:

@@ -9,12 +9,11 @@ from crows.chat.targets import find_items
 from crows.domain.items.item import Item, TodoList
 from crows.domain.nests.nest import TERMINAL, Nest, may_approve
 from crows.domain.nests.zones import zone_of
-from crows.engine.tx import Db, Tx
+from crows.engine.tx import Db
 from crows.errors import CrowsError
 from crows.events.people import Person
-from crows.features.reminders.reminder import Reminder, end, plan
+from crows.features.reminders.reminder import Reminder, end, plan, show_due
 from crows.features.reminders.when import WHEN, read_when, show_when
-from crows.lists.board import redraw_list
 from crows.murders.ticking import object_to_person
 from crows.wording import shorten
 
@@ -55,16 +54,11 @@ def set_due(call: Call) -> str:
     reminder = _draft(call, found["when"], item, "", is_due=True) if found["when"] else None
     for earlier in tx.all(Reminder, "where item = ? and is_due", item.id):
         end(tx, earlier)
-    _show_due(tx, item, show_when(reminder.at, reminder.zone, tx.now) if reminder else "")
+    show_due(tx, item, show_when(reminder.at, reminder.zone, tx.now) if reminder else "")
     if reminder is None:
         return f"{item.label} has no due date now."
     plan(tx, reminder)
     return f"{item.label} is due on {reminder.when(tx.now)}."
-
-
-def _show_due(tx: Tx, item: Item, due: str) -> None:
-    tx.update(item, due=due)
-    redraw_list(tx, item.list)
 
 
 def _item(call: Call, named: str | None) -> Item | None:
@@ -94,19 +88,20 @@ def _draft(call: Call, when: str, item: Item | None, what: str, *, is_due: bool)
 
 def cancel(call: Call) -> str:
     tx, code = call.tx, call.rest.upper()
-    reminder = tx.first(Reminder, "where nest = ? and id = ?", call.nest.id, int(code[1:]))
+    reminder = tx.first(Reminder, "where nest = ? and id = ? and not fired", call.nest.id, int(code[1:]))
     if reminder is None:
         raise CommandError(f"There is no reminder {code} here.")
     if not may_approve(tx, call.nest, reminder.person, call.person):
         raise CommandError(f"{code} is for {reminder.person.name}, an approver or an owner to cancel.")
     end(tx, reminder)
     if reminder.is_due:
-        _show_due(tx, tx.get(Item, reminder.item), "")
+        show_due(tx, tx.get(Item, reminder.item), "")
     return f"{code} is cancelled."
 
 
 def _of(db: Db, nest: Nest, person: Person) -> list[Reminder]:
-    return db.all(Reminder, "where nest = ? and json_extract(person, '$.id') = ? order by at, id", nest.id, person.id)
+    theirs = "where nest = ? and json_extract(person, '$.id') = ? and not fired order by at, id"
+    return db.all(Reminder, theirs, nest.id, person.id)
 
 
 def _describe(db: Db, reminder: Reminder, now: float) -> str:
@@ -120,5 +115,5 @@ def tell_crow(db: Db, nest: Nest, person: Person) -> Iterator[str]:
 
 
 def status_lines(db: Db, nest: Nest) -> Iterator[str]:
-    if number := db.value("select count(*) from reminders where nest = ?", nest.id):
+    if number := db.value("select count(*) from reminders where nest = ? and not fired", nest.id):
         yield f"- **Reminders and due dates:** {number} set here. `remind` lists yours."

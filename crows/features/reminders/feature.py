@@ -4,14 +4,15 @@ from crows.chat.command import Command, Spoken
 from crows.chat.commands.status import StatusLines
 from crows.chat.grammar import NUMBER
 from crows.engine.feature import BY_ITEM, BY_THREAD, NEVER, Feature
+from crows.events.operation import ClockSetBack
 from crows.features.record.events import ListForgotten
 from crows.features.reminders import command
-from crows.features.reminders.reminder import Reminder, end_with_list, fire
+from crows.features.reminders.reminder import Reminder, end_with_list, fire, plan_again
 from crows.port import Menu
 
 REMINDERS = Feature(
     "reminders",
-    rules={ListForgotten: [end_with_list]},
+    rules={ListForgotten: [end_with_list], ClockSetBack: [plan_again]},
     deadlines={"reminder": fire},
     commands=[
         Command(
@@ -38,5 +39,5 @@ REMINDERS = Feature(
         Command("cancel", command.cancel, f"N{NUMBER}", spoken=Spoken("cancel N1: end a reminder", on_list=False)),
     ],
     hooks=[StatusLines(command.status_lines)],
-    erasable={Reminder: f"coalesce({BY_ITEM}, {BY_THREAD}, {NEVER})"},
+    erasable={Reminder: f"coalesce({BY_ITEM}, {BY_THREAD}, iif(fired, null, {NEVER}))"},
 )

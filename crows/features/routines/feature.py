@@ -5,8 +5,9 @@ from crows.chat.grammar import NUMBER
 from crows.domain.nests.nest import Nest
 from crows.engine.feature import NEVER, Feature
 from crows.engine.tx import Db
+from crows.events.operation import ClockSetBack, Restored
 from crows.features.routines import command
-from crows.features.routines.routine import Routine, fire
+from crows.features.routines.routine import Routine, fire, fire_in_doubt, plan_again
 from crows.features.routines.schedule import SCHEDULE
 from crows.port import Menu
 
@@ -18,6 +19,7 @@ def _suggest(db: Db, nest: Nest | None) -> list[tuple[str, str]]:
 
 ROUTINES = Feature(
     "routines",
+    rules={ClockSetBack: [plan_again], Restored: [fire_in_doubt]},
     deadlines={"routine": fire},
     commands=[
         Command(

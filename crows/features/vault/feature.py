@@ -6,6 +6,7 @@ from crows.agent.tools.access import granted
 from crows.agent.tools.toolbox import Startup, Toolset
 from crows.chat.command import Call, Command, CommandError
 from crows.engine.feature import Feature, JobKind
+from crows.events.operation import ClockSetBack, Restored
 from crows.events.work import NestStopped
 from crows.features.vault import events, jobs, paying, statement
 from crows.features.vault.key import read_key, spellings
@@ -44,6 +45,8 @@ VAULT = Feature(
         events.PaymentChecked: [paying.take_finding],
         events.BalanceRead: [statement.report],
         NestStopped: [paying.halt],
+        Restored: [paying.halt_all],
+        ClockSetBack: [paying.rewind],
     },
     jobs=[
         JobKind(paying.SignPayment, jobs.sign, paying.follow_failure),

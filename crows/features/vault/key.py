@@ -15,7 +15,9 @@ if TYPE_CHECKING:
 
 def check_extra() -> None:
     if find_spec("solders") is None:
-        raise CrowsError("The vault needs crows' `vault` extra: pip install '.[vault]'.")
+        raise CrowsError(
+            "The vault needs crows' `vault` extra. In a clone: pipx install --force '.[vault]' (or pip install)."
+        )
 
 
 def key_path(vault: Vault, home: Path) -> Path:

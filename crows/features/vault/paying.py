@@ -9,10 +9,12 @@ from crows.agent.tools.actions import Action, open_action
 from crows.domain.items.item import Item, enter
 from crows.domain.items.trail import add_step
 from crows.domain.nests.speech import announce
+from crows.domain.rewinding import bring_back
 from crows.domain.spend.ledger import day_of
 from crows.engine.rows import Brief, Lane
 from crows.engine.tx import Db, Tx
 from crows.events.loop import JobFailed
+from crows.events.operation import ClockSetBack, Restored
 from crows.events.work import NestStopped
 from crows.features.vault.events import PaymentChecked, PaymentClosed, PaymentSigned
 from crows.features.vault.ledger import PAY, Payment, Transfer, find_breach, find_refusal, sol
@@ -33,6 +35,7 @@ class PaymentJob(Brief):
     """A job for a payment. It belongs to no item, so that no stop or reply can drop it while money may be moving."""
 
     lane: ClassVar[Lane] = "tool"
+    outward: ClassVar[bool] = True
 
     payment: int
 
@@ -78,6 +81,16 @@ def find_bar(db: Db, payment: Payment, now: float) -> str:
 
 def halt(tx: Tx, event: NestStopped) -> None:
     tx.execute("update payments set halted = 1 where nest = ? and state = 'underway'", event.nest)
+
+
+def halt_all(tx: Tx, event: Restored) -> None:
+    """A signed payment is still looked for on the cluster, but none is sent or signed again without a fresh yes."""
+    tx.execute("update payments set halted = 1 where state = 'underway'")
+
+
+def rewind(tx: Tx, event: ClockSetBack) -> None:
+    bring_back(tx, event, "payments", "at")
+    tx.execute("update payments set day = ?1 where day > ?1 and ?2", day_of(tx.now), event.was_ahead)
 
 
 def _payment_of(db: Db, job: int) -> Payment | None:

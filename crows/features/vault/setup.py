@@ -37,7 +37,7 @@ def set_up(wizard: Wizard, current: Vault) -> dict[str, object]:
         except (ValidationError, CrowsError) as error:
             wizard.say(" ".join(explain(error, Vault)).strip() if isinstance(error, ValidationError) else str(error))
         else:
-            wizard.say("Send it some SOL, and say `/crows nest grant pay` in each nest that may ask for payments.")
+            wizard.say("Send it some SOL.")
             return given | {"payment_cap": float(vault.payment_cap), "daily_cap": float(vault.daily_cap)}
 
 

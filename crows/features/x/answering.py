@@ -1,6 +1,7 @@
 """From a stranger's post to a card: one post at a time, one reply to each at most, and none after an opt-out."""
 
 from crows.agent.approvals.approval import Approval, Proposal, as_plan, ask_again, ask_proposal, holds_grant, lapse
+from crows.agent.approvals.doubts import doubt, is_doubted
 from crows.agent.tools.access import granted
 from crows.agent.turn import best
 from crows.domain.nests.members import members
@@ -123,8 +124,10 @@ def take_drafts(tx: Tx, event: Considered) -> None:
         title = f"reply to @{heard.handle} on X" if heard.feed == "mentions" else "post on X"
         fields = {"nest": overseer.nest, "thread": None, "crow": brief.crow, "title": title, "for_owner": False}
         proposal = tx.add(Proposal.model_validate(fields | {"details": draft.text, "plan": as_plan(tx, brief)}))
+        if may_be_answered := is_doubted(tx, "heard", heard.id):
+            doubt(tx, "proposal", proposal.id)
         granted = holds_grant(tx, overseer.nest, brief.crow, POST_TO_X) and not (
-            heard.feedback or overseer.paging or _may_be_leaving(tx, heard)
+            heard.feedback or overseer.paging or may_be_answered or _may_be_leaving(tx, heard)
         )
         tx.update(heard, state="asked", proposal=proposal.id)
         ask_proposal(tx, proposal, overseer.owner, granted=granted)

@@ -11,8 +11,9 @@ from crows.chat.command import Command
 from crows.chat.grammar import NUMBER
 from crows.engine.feature import NEVER, Feature, JobKind
 from crows.engine.step import tell_job_kind
+from crows.events.operation import ClockSetBack, Restored
 from crows.events.work import NestResumed, NestStopped
-from crows.features.x import answering, considering, events, jobs, lessons, posting, reading
+from crows.features.x import answering, considering, events, jobs, lessons, posting, reading, recovering
 from crows.features.x.command import run_x
 from crows.features.x.jobs import with_account
 from crows.features.x.rows import POST_TO_X, Heard, OwnPost, ReadFeed
@@ -30,6 +31,8 @@ X = Feature(
         events.PostMeasured: [lessons.take_metrics],
         NestStopped: [posting.halt],
         NestResumed: [reading.catch_up, answering.consider_next],
+        Restored: [recovering.doubt_all],
+        ClockSetBack: [recovering.rewind],
     },
     jobs=[
         JobKind(ReadFeed, with_account(jobs.read), reading.follow_failure),

@@ -76,7 +76,7 @@ def take_post(tx: Tx, event: PostedInPublic) -> None:
         return
     count_use(tx, reads=_SOUGHT * (post.state == "seeking"))
     if not event.id:
-        _seek(tx, post)
+        seek(tx, post)
         return
     tx.update(post, state="posted", post=event.id)
     measure_later(tx, post)
@@ -93,12 +93,12 @@ def follow_failure(tx: Tx, event: JobFailed | AccountThrottled) -> None:
     if isinstance(event, AccountThrottled) and max(event.until, tx.now + _PAUSE) < post.at + _YES_HOLDS:
         tx.set_deadline("x-post", post.id, max(event.until, tx.now + _PAUSE))
     elif post.state == "seeking" or (isinstance(event, JobFailed) and event.cause == "unknown"):
-        _seek(tx, post)
+        seek(tx, post)
     else:
         _leave_unsent(tx, post, event.reason)
 
 
-def _seek(tx: Tx, post: OwnPost) -> None:
+def seek(tx: Tx, post: OwnPost) -> None:
     if post.looks < _LOOKS:
         tx.update(post, state="seeking", looks=post.looks + 1)
         tx.set_deadline("x-post", post.id, tx.now + _PAUSE)
@@ -117,10 +117,14 @@ def try_again(tx: Tx, subject: int) -> None:
     tx.queue(SendPost(post=post.id) if sending else SeekPost(post=post.id), post.nest, rank=0, once=sending)
 
 
+def waiting_to_send(db: Db) -> list[OwnPost]:
+    """The posts that wait for a rate limit to lift."""
+    return db.all(OwnPost, "where id in (select subject from deadlines where kind = 'x-post') and state = 'sending'")
+
+
 def halt(tx: Tx, event: NestStopped) -> None:
     """At a stop, take back the posts that wait for a rate limit to lift, since they have not left."""
-    waiting = "select subject from deadlines where kind = 'x-post'"
-    for post in tx.all(OwnPost, f"where id in ({waiting}) and state = 'sending' and nest = ?", event.nest):
+    for post in (post for post in waiting_to_send(tx) if post.nest == event.nest):
         tx.clear_deadline("x-post", post.id)
         _leave_unsent(tx, post, f"{event.by} stopped the flock.")
 

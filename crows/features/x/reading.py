@@ -1,5 +1,6 @@
 """When the mentions and the timeline are read, and what is kept of them."""
 
+from crows.agent.approvals.doubts import doubt, is_doubted
 from crows.domain.nests.nest import is_stopped
 from crows.engine.rows import of_kind
 from crows.engine.tx import Tx
@@ -92,7 +93,9 @@ def take_page(tx: Tx, event: FeedRead) -> None:
         if seen.kind == "opt_out":
             opt_out(tx, seen.author, seen.handle)
         elif seen.kind == "words" and not tx.first(Heard, "where origin = ?", seen.origin):
-            tx.add(Heard(feed=feed, nest=overseer.nest, at=tx.now, **seen.model_dump(exclude={"kind"})))
+            heard = tx.add(Heard(feed=feed, nest=overseer.nest, at=tx.now, **seen.model_dump(exclude={"kind"})))
+            if is_doubted(tx, "mentions", 0):
+                doubt(tx, "heard", heard.id)
         elif seen.kind == "words" and feed == "mentions":  # the timeline had it first
             tx.execute(
                 "update heard set feed = ?1, state = 'new', sifted = 0 "
@@ -100,6 +103,8 @@ def take_page(tx: Tx, event: FeedRead) -> None:
                 feed,
                 seen.origin,
             )
+    if feed == "mentions" and not event.more:  # reading has caught up with any restore
+        tx.execute("delete from doubts where kind = 'mentions'")
     if event.rest_until:
         _plan(tx, feed, event.rest_until)
     elif event.more:

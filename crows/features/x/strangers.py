@@ -18,7 +18,7 @@ _ME = r"(?: (?:to|at))? (?:me|us|my (?:posts|tweets|replies))\b"
 _OPT_OUT = re.compile(
     rf"^\W*{_SOFTLY}(?:stop|go away|unsubscribe|opt[ -]?out|no bots?)(?:\W+(?:it|now|please|pls|bot|thanks))*\W*$"
     rf"|\b(?:leave me alone|opt me out|unsubscribe me)\b|\b(?:stop|quit) {_DOING}{_ME}"
-    rf"|(?:^\W*|[.!?,;:\n]\s*){_SOFTLY}(?:(?:stop|quit) {_DOING}|(?:never|do not|don['’]?t) (?:ever )?{_VERB})"
+    rf"|(?:^\W*|[.!?,;:\n]\s{{0,80}}){_SOFTLY}(?:(?:stop|quit) {_DOING}|(?:never|do not|don['’]?t) (?:ever )?{_VERB})"
     rf"(?:{_ME}|(?:\W+(?:please|again))*\W*$)",
     re.IGNORECASE,
 )
