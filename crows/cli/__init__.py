@@ -15,6 +15,7 @@ from crows.errors import CrowsError
 
 cli = typer.Typer(
     help="A flock of AI teammates that works your to-do list.",
+    epilog="Start with `crows setup model`, and then `crows give FILE` or `crows chat`.",
     no_args_is_help=True,
     add_completion=False,
     rich_markup_mode=None,
@@ -30,6 +31,23 @@ Out = Annotated[
     Path | None,
     typer.Option("--out", metavar="FOLDER", help="Where the crows' files go. By default, crows-files here."),
 ]
+
+
+def _show_version(is_asked: bool) -> None:
+    if is_asked:
+        from importlib.metadata import version
+
+        print(f"crows {version('crows')}")
+        raise typer.Exit
+
+
+@cli.callback()
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version and exit.")
+    ] = False,
+) -> None:
+    pass
 
 
 @cli.command()
@@ -89,7 +107,7 @@ def setup(
 
 @cli.command()
 def doctor() -> None:
-    """Check the settings, the model and each platform, and say how to fix what is missing."""
+    """Check the set-up, and say how to fix what is missing."""
     from crows.cli.doctor import doctor
 
     raise typer.Exit(doctor())
@@ -108,7 +126,7 @@ def audit(
     file: Annotated[str, typer.Argument(metavar="FILE", help="JSON lines, each with an id, a crow and messages.")],
     json: Json = False,
 ) -> None:
-    """Say for each chat snippet whether its crow still owes something that it promised."""
+    """Find unkept promises in chat snippets. It says for each whether its crow still owes something."""
     from crows.cli.audit import audit
 
     audit(file, json)
@@ -129,7 +147,7 @@ def log(
 
 @cli.command()
 def replay() -> None:
-    """Run the recorded inputs through the rules again, offline, and compare. Exits 1 on a difference."""
+    """Check the record. Its inputs go through the rules again, offline. Exits 1 on a difference."""
     from crows.cli import record
 
     raise typer.Exit(record.run_replay())
@@ -157,10 +175,34 @@ def forget(
         str | None, typer.Option(metavar="NEST", help="Erase this nest's conversations instead, and leave its lists.")
     ] = None,
 ) -> None:
-    """Erase a list's text, files and memories for good, or a nest's conversations."""
+    """Erase a list, or a nest's conversations, for good. A list's files and memories go with it."""
     from crows.cli import record
 
     record.forget(name, talk, yes)
+
+
+@cli.command()
+def backup(
+    file: Annotated[
+        str | None, typer.Argument(metavar="[FILE]", help="A file, or a folder for it. By default, a dated file here.")
+    ] = None,
+    output: Annotated[
+        str | None, typer.Option("--output", "-o", metavar="FILE", help="The same, as an option.")
+    ] = None,
+    force: Annotated[bool, typer.Option("--force", help="Replace the file if it is there.")] = False,
+) -> None:
+    """Write the whole home to one private archive. crows can go on running."""
+    from crows.cli.backup import back_up
+
+    back_up(file or output or ".", force)
+
+
+@cli.command()
+def restore(file: Annotated[Path, typer.Argument(metavar="FILE", help="What `crows backup` wrote.")]) -> None:
+    """Put a backup back. What was there is set aside, and earlier approvals are void."""
+    from crows.cli.backup import restore
+
+    restore(file)
 
 
 @cli.command()
@@ -191,7 +233,7 @@ def tune(
 def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         getattr(stream, "reconfigure", dict)(errors="replace")  # an emoji must not crash an ASCII pipe
-    gc.set_threshold(20_000)  # at the default of 700, collecting is a tenth of the time that it takes to start
+    gc.set_threshold(500_000)  # at the default of 700, collecting is a tenth of the time that it takes to start
     atexit.register(gc.freeze)  # and most of the time that it takes to end
     try:
         try:
@@ -207,3 +249,10 @@ def main() -> None:
             raise
         print(f"crows: Cannot write {error.filename or 'the output'}: the disk is full.", file=sys.stderr)
         os._exit(2)  # or Python tries the same output once more on its way out
+    except Exception:
+        from crows.cli.soundness import find_damage
+
+        if (damage := find_damage()) is None:
+            raise
+        print(f"crows: {damage}", file=sys.stderr)
+        sys.exit(2)

@@ -13,7 +13,9 @@ from crows.agent.tools.mail import SendMail
 from crows.agent.tools.search import WebSearch
 from crows.agent.tools.tool import ToolError
 from crows.app import open_home
+from crows.cli.grants import find_ungranted
 from crows.cli.model_facts import examine_models
+from crows.cli.soundness import as_finding, examine_database
 from crows.clock import Clock
 from crows.domain.nests.nest import TERMINAL, Nest
 from crows.engine.runner import JobError
@@ -60,9 +62,11 @@ async def _examine(home: Home) -> AsyncIterator[Finding]:
     if home.settings.vault.payees:
         yield await vault.examine(home.settings.vault, home.path)
     try:
+        for finding in examine_database(home.database):
+            yield finding
         db = home.read_database()
     except CrowsError as error:
-        yield Finding(str(error), "Mend that, or move the file away to start afresh.")
+        yield as_finding(error)
         return
     for name, load in installed_adapters().items():
         if name != TERMINAL:
@@ -71,6 +75,12 @@ async def _examine(home: Home) -> AsyncIterator[Finding]:
     for name, load in installed_accounts().items():
         if found := await _examine_account(home, db, name, load()):
             yield found
+    if home.settings.owners:  # or there is no chat, and nobody who could grant
+        for tool, lets in find_ungranted(home, db).items():
+            text = f"No channel has the grant for {tool}, so the crows {lets} only in an owner's DM and the terminal."
+            yield Finding(
+                text, f"In each channel that needs it, an owner says: /crows nest grant {tool}", optional=True
+            )
 
 
 async def _examine_account(home: Home, db: Db, name: str, account: type[Account]) -> Finding | None:
@@ -107,7 +117,8 @@ def _examine_skills(home: Home) -> Iterator[Finding]:
 async def _examine_mail(home: Home) -> Finding:
     smtp = home.settings.smtp
     if not smtp.host:
-        return Finding("Mail is not set up, so mail items end as drafts.", "Add [smtp] to crows.toml.", optional=True)
+        fix = f"Add [smtp] to {home.file.path}, with host and sender, and for a login user and password."
+        return Finding("Mail is not set up, so mail items end as drafts.", fix, optional=True)
     try:
         await asyncio.to_thread(lambda: SendMail(smtp).connect().close())
     except ToolError as error:
@@ -118,7 +129,8 @@ async def _examine_mail(home: Home) -> Finding:
 async def _examine_search(home: Home) -> Finding:
     web = home.settings.web
     if not (web.searxng or web.brave_key):
-        return Finding("Web search is not set up.", "Set web.searxng or BRAVE_API_KEY.", optional=True)
+        fix = f"Add [web] to {home.file.path}, with searxng (an address) or brave_key, or set BRAVE_API_KEY."
+        return Finding("Web search is not set up.", fix, optional=True)
     try:
         await WebSearch(web).search("crows")
     except ToolError as error:

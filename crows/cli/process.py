@@ -1,8 +1,12 @@
 """What every command that runs the loop shares: the log, the model, signals and an orderly end."""
 
 import asyncio
+import gc
+import logging
 import os
 import signal
+import sys
+import threading
 from collections.abc import Awaitable, Callable, Coroutine, Iterable
 from contextlib import suppress
 from typing import Any
@@ -27,6 +31,7 @@ def run_app(main: Callable[[App], Awaitable[int]], *, log_to_screen: bool = Fals
         app = App(find_home(), os.environ, Clock())
         try:
             start_log(app.home.path, app.home.file.secrets, log_to_screen)
+            _end_at_damage(app)
             app.grace_seconds = _GRACE_SECONDS
             task = asyncio.current_task()
             assert task is not None
@@ -40,6 +45,18 @@ def run_app(main: Callable[[App], Awaitable[int]], *, log_to_screen: bool = Fals
         return asyncio.run(run())
     except (KeyboardInterrupt, asyncio.CancelledError):
         return INTERRUPTED
+
+
+def _end_at_damage(app: App) -> None:
+    """Rules, jobs, posts and adapters each log an error and go on. After damage none can, and one line says why."""
+    running = asyncio.get_running_loop()
+
+    def is_worth_logging(record: logging.LogRecord) -> bool:
+        is_ours = record.thread == threading.main_thread().ident and running.is_running()
+        return not (record.exc_info and is_ours and app.loop.end_if_damaged(record.exc_info[1]))
+
+    for handler in logging.getLogger().handlers:
+        handler.addFilter(is_worth_logging)
 
 
 async def start(app: App) -> None:
@@ -57,6 +74,10 @@ async def start(app: App) -> None:
         finally:
             signal.signal(signal.SIGINT, handler)
     await app.start(weights)
+    gc.freeze()  # what has been loaded stays, and looking through it would hold up the loop
+    gc.set_threshold(5000)
+    # Each SQL statement lets go of the interpreter. At the default, a busy thread then keeps it for 5 ms.
+    sys.setswitchinterval(0.0002)
     for warning in app.warnings:
         console.print(warning, style="yellow")
 

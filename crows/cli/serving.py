@@ -2,7 +2,10 @@
 
 import asyncio
 import logging
+from importlib import import_module
 
+from crows.agent.checks.dates import find_dates
+from crows.agent.prompts import compile_ahead
 from crows.app import App
 from crows.cli.process import first_to_end, run_app, start
 from crows.domain.nests.nest import TERMINAL
@@ -24,6 +27,7 @@ def run() -> int:
 
 async def serve_platforms(app: App) -> int:
     adapters = _build_adapters(app)
+    _warm_up()
     await start(app)
     if not app.settings.owners:
         log.warning("%s names no owners, so nobody can grant a tool or extend the cap.", app.home.file.path)
@@ -58,6 +62,13 @@ async def serve_platforms(app: App) -> int:
     return 0
 
 
+def _warm_up() -> None:
+    """Load what the first answer needs, before people's messages have to wait for that."""
+    find_dates("1 May")  # Unicode's names of months
+    compile_ahead("agent", "chat/talk", "lists", "murders")
+    import_module("httpcore")
+
+
 def _build_adapters(app: App) -> dict[str, Adapter]:
     adapters, missing = {}, []
     for name, load in installed_adapters().items():
@@ -65,7 +76,7 @@ def _build_adapters(app: App) -> dict[str, Adapter]:
             try:
                 adapters[name] = load()(app.core(name))
             except NotConfigured as error:
-                missing.append(str(error))
+                missing.append(f"For {name.title()}: {error}")
     if not adapters:
-        raise CrowsError(" ".join(["There is nothing to serve: run `crows setup`.", *missing]))
+        raise CrowsError(" ".join(["No chat is set up, so there is nothing to serve.", *missing]))
     return adapters

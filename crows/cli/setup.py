@@ -9,14 +9,18 @@ import tomlkit
 
 from crows.app import open_home
 from crows.cli.asking import ask
+from crows.cli.grants import find_ungranted
 from crows.cli.setup_model import choose_model, put_model
 from crows.clock import Clock
+from crows.domain.nests.founding import command_for_a_list
 from crows.domain.nests.nest import TERMINAL
 from crows.errors import CrowsError
 from crows.features.vault import setup as vault
 from crows.installation import Home, PlatformView
 from crows.platforms import installed_accounts, installed_adapters
 from crows.port import Account, Platform
+
+_FIRST_LIST = "write a welcome note for a new colleague; plan a 30-minute team meeting"
 
 
 class ShellWizard(PlatformView):
@@ -57,8 +61,24 @@ def set_up(what: str | None, server: str | None = None) -> None:
     if what in (*platforms, "model") and (model := choose_model(home)) is not None:
         with _editing(home) as document:
             put_model(document.setdefault("model", tomlkit.table()), model)
-    start = "`crows give FILE` works a list" if what == "model" else "`crows run` starts the flock"
-    print(f"\nSaved in {home.file.path}, which only you can read. `crows doctor` checks it all, and {start}.")
+    print(f"\nSaved in {home.file.path}, which only you can read. `crows doctor` checks it all.\n\nNext:")
+    for number, step in enumerate(_next_steps(open_home(), what if what in platforms else ""), 1):
+        print(f"{number}. {step}")
+
+
+def _next_steps(home: Home, platform: str) -> Iterator[str]:
+    """From saved settings to a first list. `platform` is the chat that has just been set up, if any."""
+    if not home.settings.owners:
+        yield f'Give the flock a first list: echo "{_FIRST_LIST}" | crows give -'
+        yield "For a chat, run `crows setup slack` or `crows setup discord`."
+        return
+    yield "Start the flock with `crows run`, or start it again if it is running."
+    if platform == "slack":
+        yield "In a channel, say: /invite @crows"
+    for tool, lets in find_ungranted(home, home.read_database()).items():
+        yield f"To let the crows {lets} in a channel, say there as the owner: /crows nest grant {tool}"
+    if platform:
+        yield f"Give the flock a first list in a channel: {command_for_a_list(platform)} {_FIRST_LIST}"
 
 
 def _store(home: Home, table: str, settings: Mapping[str, object], owner: str = "") -> None:

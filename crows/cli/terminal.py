@@ -179,6 +179,8 @@ def _conclude(app: App, lists: list[int]) -> int:
         console.print("The list is kept: `crows resume` tries what is left of it again.")
     elif any(item.state == "blocked" for item in items):
         console.print("To answer what needs you, run `crows chat`.")
+    elif items and _shows_progress_too():  # the results offer commands, and the shell will take none of them
+        console.print("To change a result or tick an item off, run `crows chat`.")
     if any(item.block == "outage" for item in items):
         return 2
     return int(any(item.state == "failed" for item in items))

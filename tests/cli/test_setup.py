@@ -56,6 +56,7 @@ async def test_doctor_on_a_new_machine_names_what_is_not_set_up_and_changes_noth
     assert run.code == 0 and list(crows.home.iterdir()) == []
     for words in ("not downloaded yet", "SLACK_BOT_TOKEN", "crows setup slack", "DISCORD_TOKEN", "[smtp]"):
         assert words in run.out
+    assert run.out.count("Slack is not set up") == 1 and f"{crows.home / 'crows.toml'}, with host and sender" in run.out
 
 
 async def test_doctor_names_a_wrong_key_an_open_file_and_a_mail_server_that_will_not_do(crows):
@@ -84,6 +85,8 @@ async def test_slack_goes_from_set_up_through_the_doctor_to_a_first_list(crows):
     run = await crows("setup", "slack", stdin=typed(*tokens, "ada", 5, crows.model.url, "", "stand-in"))
     assert run.code == 0 and "new_app=1&manifest_json=" in run.out
     assert tomllib.loads((crows.home / "crows.toml").read_text())["owners"] == [f"slack:{stage.id_of('ada')}"]
+    steps = run.out.partition("Next:")[2]
+    assert "`crows run`" in steps and "/invite @crows" in steps and "/crows write a welcome note" in steps
     crows.model.queue("Quill", working := Held(None))
     await crows.start("run")
     await asyncio.wait_for(stage.slack.sockets.greeted.wait(), 30)
@@ -96,6 +99,18 @@ async def test_slack_goes_from_set_up_through_the_doctor_to_a_first_list(crows):
 
     assert doctor.code == 0, doctor.out
     assert not any(token in run.out + doctor.out for token in tokens)
+
+
+async def test_set_up_and_doctor_name_a_grant_until_a_channel_has_it(crows, nest):
+    crows.environ["CROWS_HOME"] = str(nest.home)
+    answers = typed(5, crows.model.url, "", "stand-in")
+
+    before = [await crows("setup", "model", stdin=answers), await crows("doctor")]
+    await nest.grant_mail()
+    after = await crows("doctor")
+
+    assert all("/crows nest grant send_mail" in run.out for run in before)
+    assert "nest grant" not in after.out and "accepts a connection" in after.out
 
 
 async def test_a_running_ollama_is_found_saved_as_keyless_and_its_small_window_is_named(crows):

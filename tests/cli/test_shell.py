@@ -6,6 +6,7 @@ import signal
 import socket
 import subprocess
 import sys
+from importlib.metadata import version
 
 import pytest
 
@@ -86,6 +87,7 @@ async def test_give_shows_each_result_once_where_both_its_streams_go_to_one_plac
 
     shown = (crows.home / "all.txt").read_text()
     assert shown.count("Do come.") == 1 and "Do come.\n\n  ✅ read by Sable" in shown
+    assert "List L1" in shown and "Asked by" not in shown and shown.endswith("run `crows chat`.\n")
 
 
 async def test_a_text_whose_tasks_could_not_be_picked_is_a_failure_and_is_resumed(crows):
@@ -190,13 +192,14 @@ async def test_on_a_terminal_there_is_a_live_board_in_colour_and_an_approval_is_
     asyncio.get_running_loop().add_reader(ours, lambda: (screen.extend(os.read(ours, 65536)), changed.set()))
 
     async def shows(words):
-        while words not in screen:
-            changed.clear()
-            await asyncio.wait_for(changed.wait(), 30)
+        async with asyncio.timeout(30):  # in all, since the spinner never stops changing the screen
+            while words not in screen:
+                changed.clear()
+                await changed.wait()
 
     process = await crows.start("give", str(crows.home / "list.txt"), stdio=theirs, TERM="xterm", COLORTERM="truecolor")
     await shows(b"Approve?")
-    await shows(b"asking for a yes")
+    await shows("✋".encode())  # the live area is redrawn cell by cell, which can break its words up
     os.write(ours, b"y\r")
     await shows(b"Report on")
     code = await asyncio.wait_for(process.wait(), 30)
@@ -238,9 +241,15 @@ def test_help_loads_no_chat_sdk_and_no_model_runtime():
         [sys.executable, "-X", "importtime", "-m", "crows", "--help"], capture_output=True, text=True
     )
 
-    assert "give" in imports.stdout
+    assert "give" in imports.stdout and "..." not in imports.stdout.partition("Commands:")[2]
     assert not any(heavy in imports.stderr for heavy in ("slack", "discord", "xllamacpp", "pydantic", "httpx"))
     assert not any(sdk in imports.stderr for sdk in ("openai", "anthropic", "genai"))
+
+
+async def test_the_version_is_that_of_the_installed_package(crows):
+    run = await crows("--version")
+
+    assert (run.code, run.out) == (0, f"crows {version('crows')}\n")
 
 
 async def test_audit_prints_a_line_for_each_snippet_and_ignores_its_label(crows):

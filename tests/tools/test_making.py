@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from PIL import Image
 
 from crows.documents.making.chart import make_chart
-from crows.documents.making.delimited import as_csv, tables_in
+from crows.documents.making.delimited import as_csv, make_csv, tables_in
 from crows.documents.making.ics import make_calendar, tidy_calendar
 from crows.documents.making.made import CannotMake
 from crows.documents.making.word import make_word
@@ -34,6 +34,12 @@ def test_a_workbook_has_real_numbers_and_dates_and_text_that_stays_text():
     assert (first.title, second.title[-3:], third.title) == ("Q1 Q2 " + "x" * 25, "x 2", "History 2")
     with pytest.raises(CannotMake, match="Row 2 has a cell of over 32,767"):
         make_workbook({"": [["a"], ["x" * 40_000]]})
+
+
+def test_a_blank_line_is_not_counted_as_a_row():
+    rows = tables_in("Item,Cost\nvan,1200\n\n,\nfuel,0")[0][""]
+
+    assert make_csv(rows).about == make_workbook({"": [*rows[:-1], [0, None]]}).about == "2 rows"
 
 
 def test_csv_keeps_negative_numbers_and_escapes_the_rest():

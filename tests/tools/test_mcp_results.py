@@ -2,6 +2,7 @@ import base64
 import io
 import json
 import random
+from types import SimpleNamespace
 
 import pytest
 from mcp import types
@@ -10,7 +11,7 @@ from PIL import Image
 from crows.agent.tools.mcp.results import read_result
 from crows.agent.tools.mcp.servers import Servers
 from crows.agent.tools.mcp.tool import Arguments
-from crows.settings import McpServer
+from crows.settings import Limits, McpServer, Settings
 from tests.record.test_record import forget, stored
 from tests.standins.mcp_hosted import Hosted
 from tests.standins.model import ModelServer, use_tool
@@ -29,8 +30,8 @@ def picture(kind="PNG", size=(2, 2), said="image/png", cut=None):
     return {"type": "image", "mimeType": said, "data": base64.b64encode(file.getvalue()[:cut]).decode()}
 
 
-def read(*content, **more):
-    return read_result(types.CallToolResult.model_validate({"content": content, **more}))
+async def read(*content, **more):
+    return await read_result(types.CallToolResult.model_validate({"content": content, **more}), Limits())
 
 
 @pytest.mark.parametrize(
@@ -43,19 +44,19 @@ def read(*content, **more):
         (['{"id": 1}', '{"id": 2}'], {"result": [{"id": 1}, {"id": 2}]}),
     ],
 )
-def test_data_that_the_text_holds_is_not_repeated(texts, data):
-    assert read(*map(text, texts), structuredContent=data).text == "\n".join(texts)
+async def test_data_that_the_text_holds_is_not_repeated(texts, data):
+    assert (await read(*map(text, texts), structuredContent=data)).text == "\n".join(texts)
 
 
-def test_data_that_the_text_lacks_follows_it_however_long_the_text():
-    assert read(text("1 order"), structuredContent={"id": 1}).text == '1 order\n{"id": 1}'
-    assert read(structuredContent={"orders": []}).text == '{"orders": []}'
-    long = read(text("word " * 5000), picture(), structuredContent={"id": 1}).text
+async def test_data_that_the_text_lacks_follows_it_however_long_the_text():
+    assert (await read(text("1 order"), structuredContent={"id": 1})).text == '1 order\n{"id": 1}'
+    assert (await read(structuredContent={"orders": []})).text == '{"orders": []}'
+    long = (await read(text("word " * 5000), picture(), structuredContent={"id": 1})).text
     assert long.endswith('not shown]\n{"id": 1}\n[Image (image/png) is picture 1]') and len(long) < 7100
 
 
-def test_resources_and_links_are_described():
-    output = read(
+async def test_resources_and_links_are_described():
+    output = await read(
         {"type": "resource", "resource": {"uri": "file:///a.md", "text": "Rakes."}},
         {"type": "resource_link", "uri": "file:///b.csv", "name": "b", "mimeType": "text/csv", "description": "Stock"},
         {"type": "resource", "resource": {"uri": "file:///c.pdf", "mimeType": "application/pdf", "blob": "AAAA"}},
@@ -71,23 +72,18 @@ def test_resources_and_links_are_described():
     ]
 
 
-def test_pictures_are_typed_by_their_bytes_and_bounded_and_each_loss_is_told():
-    bad = [
-        picture("BMP"),
-        picture(size=(40, 40), cut=900),
-        picture(size=(8001, 1)),
-        picture() | {"data": "A" * 5_000_004},
-    ]
-    good = [picture(kind) for kind in ("JPEG", "GIF", "WEBP", "PNG", "PNG")]
+async def test_pictures_are_typed_by_their_bytes_and_bounded_and_each_loss_is_told():
+    bad = [picture(size=(40, 40), cut=900), picture() | {"data": base64.b64encode(b"<svg></svg>").decode()}]
+    good = [picture("JPEG"), picture("BMP"), picture("WEBP"), picture(size=(8001, 1)), picture()]
 
-    output = read(*bad, *good, structuredContent={"shot": good[0]["data"], "page": 1})
+    output = await read(*bad, *good, structuredContent={"shot": good[0]["data"], "page": 1})
 
-    assert [one.partition(";")[0] for one in output.pictures] == [
-        f"data:image/{k}" for k in ("jpeg", "gif", "webp", "png")
-    ]
+    seen = [Image.open(io.BytesIO(base64.b64decode(one.partition(",")[2]))) for one in output.pictures]
+    assert [one.partition(";")[0] for one in output.pictures] == ["data:image/jpeg", *["data:image/png"] * 3]
+    assert [(one.format, one.width) for one in seen] == [("JPEG", 2), ("PNG", 2), ("PNG", 2), ("PNG", 2000)]
     assert json.loads(output.text.splitlines()[0]) == {"shot": "[see below]", "page": 1}
-    for why, times in {"no whole PNG": 2, "8,000 pixels": 1, "3,750,000 bytes": 1, "at most 4 pictures": 1}.items():
-        assert output.text.count(why) == times
+    for why in ("a damaged picture", "only text and pictures", "at most 4 pictures"):
+        assert output.text.count(why) == 1
 
 
 async def test_a_screenshot_of_over_a_megabyte_arrives_over_http(tmp_path):
@@ -96,7 +92,7 @@ async def test_a_screenshot_of_over_a_megabyte_arrives_over_http(tmp_path):
     servers = Servers({"notes": McpServer(url=hosted.url, headers={"Authorization": "Bearer a-key"})}, tmp_path)
     try:
         tools = {tool.name: tool for tool in await servers.list_tools()}
-        output = await tools["notes_show"].run(1, Arguments({}))
+        output = await tools["notes_show"].run(SimpleNamespace(settings=Settings()), Arguments({}))
     finally:
         await servers.close()
         await hosted.close()

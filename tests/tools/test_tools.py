@@ -25,6 +25,14 @@ async def test_a_crow_lists_and_reads_what_it_wrote(nest):
     assert "→ a/b.md" in prompt and "→ hello" in prompt
 
 
+async def test_an_optional_argument_that_is_left_empty_gets_its_default(nest):
+    written = use_tool("write_file", path="a.md", text="hello")
+
+    prompt = await last_prompt_after(nest, written, use_tool("read_file", path="a.md", page="", find=""))
+
+    assert "→ hello" in prompt
+
+
 @pytest.mark.parametrize("path", ["../../crows.toml", "../2/secret.md", "link/secret.md", "{home}/crows.toml"])
 async def test_no_path_leaves_the_nests_folder(nest, path):
     for number in "12":

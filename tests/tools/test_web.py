@@ -113,7 +113,7 @@ async def test_search_needs_a_grant_and_works_through_brave_too(nest, site):
     await nest.command("nest revoke web_search")
     await nest.give("find jays")
     assert "web_search" not in nest.model.calls_by("Rook")[-1].forms
-    assert "web_search" not in nest.model.calls_by("Corvin")[-1].prompt
+    assert "It may not use send_mail, web_search here" in nest.model.calls_by("Corvin")[-1].prompt
 
 
 async def test_an_item_that_needed_a_search_is_not_done_from_memory(nest, site):

@@ -1,10 +1,11 @@
 """Which tools a crow may use where."""
 
+import json
 from collections.abc import Collection
 
 from crows.domain.flock.harness import Harness
 from crows.domain.nests.members import workers
-from crows.domain.nests.nest import EVERY_TOOL, Nest
+from crows.domain.nests.nest import EVERY_TOOL
 from crows.engine.tx import Db
 
 OF_EVERY_CROW = ("find_tools", "read_earlier", "open_skill")
@@ -28,15 +29,30 @@ def grantable(db: Db) -> list[str]:
 
 
 def granted(db: Db, nest: int) -> list[str]:
-    grants, tools = db.get(Nest, nest).tools, db.setup.started.tools
+    grants, tools = json.loads(db.value("select tools from nests where id = ?", nest)), db.setup.started.tools
     return [name for name in (tools if EVERY_TOOL in grants else named_by(db, grants)) if tools[name].needs_grant]
 
 
+def _held_by(db: Db, crow: Harness) -> list[str]:
+    own = (name for name, tool in db.setup.started.tools.items() if tool.crow == crow.name)
+    return named_by(db, [*crow.tools, *OF_EVERY_CROW, *own])
+
+
+def withheld(db: Db, nest: int) -> list[str]:
+    """What a worker here could use but for a grant, by the names that `nest grant` takes."""
+    allowed = set(granted(db, nest))
+    if not (names := [name for name in grantable(db) if allowed.isdisjoint(named_by(db, [name]))]):
+        return []
+    held = {name for crow in workers(db, nest) for name in _held_by(db, crow)}
+    return [name for name in names if not held.isdisjoint(named_by(db, [name]))]
+
+
+def describe_withheld(name: str) -> str:
+    return f"`{name}` is set up, but not allowed in this channel until an owner says `nest grant {name}`."
+
+
 def usable(db: Db, nest: int, crow: Harness) -> list[str]:
-    tools, allowed = db.setup.started.tools, granted(db, nest)
-    held = named_by(
-        db, [*crow.tools, *OF_EVERY_CROW, *(name for name, tool in tools.items() if tool.crow == crow.name)]
-    )
+    tools, allowed, held = db.setup.started.tools, granted(db, nest), _held_by(db, crow)
     off = () if db.value("select reads from nests where id = ?", nest) else ("read_chat",)
     return [name for name in held if name not in off and (name in allowed or not tools[name].needs_grant)]
 

@@ -9,6 +9,7 @@ import httpx
 
 from crows.agent.tools.tool import ToolError
 from crows.clock import Clock
+from crows.wording import count
 
 _TRIES = 4
 _LONGEST_WAIT = 60
@@ -25,7 +26,7 @@ class BravePace:
         """Send a request once the plan has room for it, and again after a 429. Raises `ToolError` if it has none."""
         async with self._turn:
             for _ in range(_TRIES):
-                if (early := self._free_at - self._clock.now()) > 0:
+                if 0 < (early := self._free_at - self._clock.now()) <= _LONGEST_WAIT + 1:  # or the clock went back
                     await self._clock.sleep(early)
                 response = await request()
                 refused, wait = response.status_code == 429, _seconds_until_room(response.headers)
@@ -39,7 +40,7 @@ class BravePace:
 
 
 def _seconds_until_room(headers: httpx.Headers) -> int:
-    """Each header has a number for the second and one for the month, as in "1, 2000". A limit of 0 is no limit."""
+    """How long to wait. Each header is like "1, 2000", for the second and the month. A limit of 0 is no limit."""
     columns = (
         re.findall(r"\d{1,12}", headers.get(f"X-RateLimit-{name}", "")) for name in ("Limit", "Remaining", "Reset")
     )
@@ -53,7 +54,7 @@ def _names_quota(response: httpx.Response) -> bool:
 
 def _describe_spent(wait: int) -> str:
     days = math.ceil(wait / _DAY)
-    renewal = f" It renews within {days} day{'s' * (days > 1)}." if wait > _LONGEST_WAIT else ""
+    renewal = f" It renews within {count(days, 'day')}." if wait > _LONGEST_WAIT else ""
     return (
         f"Brave Search's monthly quota is spent.{renewal} To search sooner, change the key's plan or set web.searxng."
     )

@@ -10,7 +10,7 @@ from crows.agent.asker import zone_of_job
 from crows.agent.context import JobContext
 from crows.agent.tools.attachments import safe_name
 from crows.agent.tools.links import find_addresses
-from crows.agent.tools.paging import page_of, page_size
+from crows.agent.tools.paging import PageNumber, page_of, page_size
 from crows.agent.tools.tool import Output, Tool, ToolError
 from crows.domain.nests.nest import Nest
 from crows.events.people import Attachment, Place
@@ -24,7 +24,7 @@ _MOST_FILES = 10
 class Span(BaseModel):
     hours: float = Field(default=24, gt=0, le=24 * 366, description='how far back, such as "24"')
     message: str = Field(default="", pattern=r"^[\w.-]*$", description='"", or an id, for its thread and files')
-    page: int = Field(default=1, ge=1, description='"1", unless you are reading on')
+    page: PageNumber = 1
 
 
 def reader_for(ctx: JobContext) -> ReadsBack | None:

@@ -8,7 +8,7 @@ from crows.agent.context import JobContext
 from crows.agent.conversation import conversation_in, entries_of
 from crows.agent.host import row_of
 from crows.agent.ranking import passages
-from crows.agent.tools.paging import page_of, page_size
+from crows.agent.tools.paging import PageNumber, page_of, page_size
 from crows.agent.tools.tool import Output, Tool
 from crows.domain.items.trail import summed_steps
 from crows.domain.nests.talks import Talk
@@ -16,7 +16,7 @@ from crows.domain.nests.talks import Talk
 
 class Wanted(BaseModel):
     find: str = Field(default="", description='words to look for, or "" for all of it')
-    page: int = Field(default=1, ge=1, description='"1", unless you are reading on')
+    page: PageNumber = 1
 
 
 class ReadEarlier(Tool[Wanted]):

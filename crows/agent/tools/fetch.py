@@ -86,7 +86,7 @@ async def fetch(address: str, settings: Web, resolve: Resolve, most_bytes: int) 
 
 
 async def _read(response: aiohttp.ClientResponse, url: URL, page_bytes: int, most_bytes: int) -> Fetched:
-    """The start of a page is of use, but a document or a table is read whole or not at all."""
+    """Read the body. The start of a page is of use, but a document or a table is read whole or not at all."""
     kind = response.content_type
     if kind.startswith(("audio/", "video/")):
         raise ToolError("That is audio or video, which crows cannot play.")

@@ -1,13 +1,12 @@
 """`list_files` and `read_file`: the nest's folder, and what people attached."""
 
 import asyncio
-import base64
 
 from pydantic import BaseModel, Field
 
 from crows.agent.context import JobContext
 from crows.agent.ranking import passages
-from crows.agent.tools.paging import page_of, page_size
+from crows.agent.tools.paging import PageNumber, page_of, page_size
 from crows.agent.tools.tool import Output, Tool, ToolError
 from crows.documents.document import Unreadable
 from crows.documents.reading import draw_pages
@@ -22,7 +21,7 @@ class Nothing(BaseModel):
 
 class Page(BaseModel):
     path: str = Field(min_length=1)
-    page: int = Field(default=1, ge=1, description='"1", unless you are reading on')
+    page: PageNumber = 1
 
 
 class ListFiles(Tool[Nothing]):
@@ -67,13 +66,14 @@ class ReadFile(Tool[Reading]):
             return Output(f"{text}\n(page {arguments.page} of {pages}; its scans start at page {of_text + 1})")
         if ctx.models["worker"].profile.pictures is False:
             raise ToolError(f"This model cannot see pictures, so {arguments.path} cannot be read. Tell the person.")
+        number = f"(page {arguments.page} of {pages})"
+        if arguments.page > pages:
+            return Output(number)
         scans = document.scans[(arguments.page - of_text - 1) * _SCANS_A_PAGE :][:_SCANS_A_PAGE]
         try:
             pictures = await draw_pages(ctx.files.locate(arguments.path), scans) if scans else document.pictures
         except Unreadable as error:
             raise ToolError(f"{arguments.path} could not be read. {error}") from None
         shown = f"The scans of its pages {', '.join(map(str, scans))}" if scans else "The picture"
-        urls = tuple(f"data:{one.media_type};base64,{base64.b64encode(one.data).decode()}" for one in pictures)
-        if arguments.page > pages:
-            return Output(f"(page {arguments.page} of {pages})")
-        return Output(f"{shown} follow{'s' * (not scans)}.\n(page {arguments.page} of {pages})", pictures=urls)
+        urls = tuple(one.data_url for one in pictures)
+        return Output(f"{shown} follow{'s' * (not scans)}.\n{number}", pictures=urls)

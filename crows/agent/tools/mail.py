@@ -105,7 +105,7 @@ class SendMail(Tool[Mail]):
 
     def read(self, given: dict[str, object]) -> Mail:
         # A digest of the model's own could name any nest's file.
-        return super().read({name: value for name, value in given.items() if name in self.fields and value is not None})
+        return super().read({name: value for name, value in given.items() if name in self.fields})
 
     def check(self, ctx: JobContext, arguments: Mail) -> None:
         if len(arguments.attachments) > _MOST_ATTACHMENTS:

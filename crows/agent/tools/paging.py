@@ -1,11 +1,15 @@
 """Long text, a page at a time."""
 
 import re
+from typing import Annotated
+
+from pydantic import Field
 
 from crows.agent.context import JobContext
-from crows.agent.room import room_in_chars
+from crows.agent.prompt_size import room_in_chars
 
 PAGE, LONGEST_PAGE, _SMALL_PAGE = 6000, 24_000, 2300
+PageNumber = Annotated[int, Field(ge=1, description='"1", unless you are reading on')]
 
 
 async def page_size(ctx: JobContext) -> int:

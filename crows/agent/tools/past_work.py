@@ -12,7 +12,7 @@ from crows.agent.asker import zone_of_job
 from crows.agent.context import JobContext
 from crows.agent.past_work import Entry, Work, find_ref, newest_entries, read_work
 from crows.agent.ranking import passages, rank
-from crows.agent.tools.paging import page_of, page_size
+from crows.agent.tools.paging import PageNumber, page_of, page_size
 from crows.agent.tools.tool import Output, Tool, ToolError
 from crows.engine.loop import open_reader
 from crows.engine.rows import Job
@@ -29,7 +29,7 @@ class Query(BaseModel):
 
 class Ref(BaseModel):
     ref: str = Field(min_length=1, description="such as L3#2, L3 or C41")
-    page: int = Field(default=1, ge=1, description='"1", unless you are reading on')
+    page: PageNumber = 1
 
 
 class FindWork(Tool[Query]):
@@ -37,9 +37,6 @@ class FindWork(Tool[Query]):
     description = "Search the flock's earlier lists, results and answers in this nest."
     effect = "read"
     arguments = Query
-
-    def read(self, given: dict[str, object]) -> Query:
-        return super().read({name: value for name, value in given.items() if value})
 
     def show(self, arguments: Query) -> str:
         return f"Search earlier work for: {arguments.query}" if arguments.query else "List the newest work"
@@ -96,9 +93,6 @@ class OpenWork(Tool[Ref]):
     description = "Read an earlier list, result or answer in full."
     effect = "read"
     arguments = Ref
-
-    def read(self, given: dict[str, object]) -> Ref:
-        return super().read({name: value for name, value in given.items() if value})
 
     def show(self, arguments: Ref) -> str:
         return f"Open {arguments.ref}, page {arguments.page}"

@@ -1,6 +1,5 @@
 """`run_python`: calculate, read tables in full, and make files."""
 
-import base64
 import re
 import textwrap
 from datetime import datetime
@@ -12,6 +11,7 @@ from crows.agent.context import JobContext
 from crows.agent.sandbox.run import Fault
 from crows.agent.sandbox.workbench import Workbench, manual
 from crows.agent.tools.tool import Output, Tool, ToolError
+from crows.documents.document import Picture
 from crows.markdown import fence
 
 _MOST_PICTURES = 4
@@ -25,6 +25,10 @@ _OURS_INSTEAD = {
     ("pypdf", "PyPDF2", "pdfplumber", "fitz", "pptx"): "With no import, read_text(path) gives a document's text.",
     ("icalendar", "ics"): "With no import, use write_ics(path, [{'title': 'Call', 'start': '2027-03-01 09:30'}]).",
 }
+_READING = (
+    "print what you need. Basic stdlib only: no pandas, numpy, matplotlib or network. "
+    "Built in: read_table(path, sheet=None) -> all rows as dicts, read_text(path), list_files()"
+)
 _OUR_FUNCTION = re.compile(r"\b(read_\w+|write_\w+|draw_chart|hand_back|list_files|sheet_names|help)\(\)")
 
 
@@ -40,8 +44,7 @@ class Code(BaseModel):
 class RunPython(Tool[Code]):
     name = "run_python"
     description = (
-        "Run Python to calculate or make files; print what you need. Basic stdlib only: no pandas, numpy, matplotlib "
-        "or network. Built in: read_table(path, sheet=None) -> all rows as dicts, read_text(path), list_files(), "
+        f"Run Python to calculate or make files; {_READING}, "
         "write_xlsx/write_csv(path, rows), write_docx(path, markdown), write_ics(path, [{title, start, end}]), "
         "draw_chart(path, 'bar|line|pie|scatter', x, y, title), hand_back(path), help(). "
         "The person receives the files."
@@ -52,7 +55,7 @@ class RunPython(Tool[Code]):
     def __init__(self, *, makes_files: bool = True) -> None:
         self._makes_files = makes_files
         if not makes_files:
-            self.description = f"{self.description.partition(', write_xlsx')[0].replace(' or make files', '')}."
+            self.description = f"Run Python to calculate; {_READING}."
 
     def show(self, arguments: Code) -> str:
         return f"Run Python:\n{fence(arguments.code)}"
@@ -73,7 +76,7 @@ class RunPython(Tool[Code]):
         return Output(
             "\n".join(filter(None, lines)) or "It ran, and printed nothing. Print what you need to see.",
             files=files,
-            pictures=tuple(f"data:image/png;base64,{base64.b64encode(chart).decode()}" for chart in charts),
+            pictures=tuple(Picture("image/png", chart).data_url for chart in charts),
         )
 
 

@@ -1,7 +1,6 @@
 """`open_skill`: a skill's instructions, or one of its files."""
 
 import asyncio
-import base64
 import posixpath
 from collections.abc import Sequence
 from pathlib import Path
@@ -11,7 +10,7 @@ from pydantic import BaseModel, Field
 from crows.agent.context import JobContext
 from crows.agent.moves import optional
 from crows.agent.skills import Skill, is_main_file
-from crows.agent.tools.paging import page_of, page_size
+from crows.agent.tools.paging import PageNumber, page_of, page_size
 from crows.agent.tools.tool import Output, Tool, ToolError
 from crows.documents.document import Unreadable
 from crows.documents.reading import read_document
@@ -27,7 +26,7 @@ _LIMITS = (
 class SkillPage(BaseModel):
     name: str = Field(min_length=1)
     file: str = Field(default="", description='one of its files, or "" for its instructions')
-    page: int = Field(default=1, ge=1, description='"1", unless you are reading on')
+    page: PageNumber = 1
 
 
 class OpenSkill(Tool[SkillPage]):
@@ -40,7 +39,7 @@ class OpenSkill(Tool[SkillPage]):
         self.skills = skills
 
     def read(self, given: dict[str, object]) -> SkillPage:
-        return super().read({**given, "file": optional(given, "file"), "page": given.get("page") or 1})
+        return super().read({**given, "file": optional(given, "file")})
 
     def show(self, arguments: SkillPage) -> str:
         file = f"{arguments.file} of " if arguments.file else ""
@@ -60,10 +59,7 @@ class OpenSkill(Tool[SkillPage]):
             document = await read_document(file, path, ctx.settings.limits)
         except Unreadable as error:
             raise ToolError(f"{path} could not be read. {error}") from None
-        except OSError as error:
-            raise ToolError(f"{path} could not be read: {error.strerror}.") from None
-        shown = document.pictures if arguments.page == 1 else ()
-        pictures = tuple(f"data:{one.media_type};base64,{base64.b64encode(one.data).decode()}" for one in shown)
+        pictures = tuple(one.data_url for one in document.pictures if arguments.page == 1)
         return Output(page_of(document.text or f"{path}: {document.about}", arguments.page, size), pictures=pictures)
 
     def _named(self, name: str) -> Skill:
@@ -76,7 +72,7 @@ class OpenSkill(Tool[SkillPage]):
 
 
 def _find_file(files: dict[str, Path], path: str) -> Path | None:
-    """Skills that were written on a Mac name their files in any case."""
+    """The file at this path, in any letter case: skills that were written on a Mac do not keep to one."""
     return files.get(path) or next((file for one, file in files.items() if one.casefold() == path.casefold()), None)
 
 

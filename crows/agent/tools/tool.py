@@ -1,4 +1,4 @@
-"""What a tool is."""
+"""The base class of every tool, what a call gives, and the two ways in which it fails."""
 
 import re
 from abc import ABC, abstractmethod
@@ -68,7 +68,9 @@ class Tool(ABC, Generic[A]):
 
     def read(self, given: dict[str, object]) -> A:
         """Validate a model's arguments. Raises `ValueError` with what the model should mend."""
-        return self.arguments.model_validate(given)
+        # A strict schema makes a model fill every field, so it gives "" for one that it means to leave out.
+        optional = {name for name, info in self.arguments.model_fields.items() if not info.is_required()}
+        return self.arguments.model_validate({name: one for name, one in given.items() if one or name not in optional})
 
     def check(self, ctx: "JobContext", arguments: A) -> None:
         """Raise `ToolError` with what the model should mend, if the arguments refer to what cannot be used."""

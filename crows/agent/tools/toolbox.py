@@ -1,4 +1,4 @@
-"""The tools that exist."""
+"""Build the core's own tools, and declare those that a feature brings."""
 
 from collections.abc import Awaitable, Callable, Collection, Sequence
 from dataclasses import dataclass
@@ -58,9 +58,7 @@ def tool_names(features: Registry, servers: Collection[str] = ()) -> set[str]:
     return names | {server + end for server in servers for end in ("", "_*")}
 
 
-def build_toolbox(
-    settings: Settings, home: Path, clock: Clock | None = None, skills: Sequence[Skill] = ()
-) -> dict[str, Tool[Any]]:
+def build_toolbox(settings: Settings, clock: Clock, skills: Sequence[Skill]) -> dict[str, Tool[Any]]:
     """Our own tools. Those of MCP servers are added once the servers have listed them."""
     tools: list[Tool[Any]] = [ListFiles(), ReadFile(), WriteFile(), RunPython()]
     tools += [ReadChat(), FindWork(), OpenWork(), ReadEarlier(), FindTools()]

@@ -1,7 +1,6 @@
 """`read_page`: a web page with its links, or a linked document, table or picture."""
 
 import asyncio
-import base64
 import hashlib
 import re
 from pathlib import PurePosixPath
@@ -11,7 +10,7 @@ from pydantic import BaseModel, Field
 
 from crows.agent.context import JobContext
 from crows.agent.tools.links import find_addresses
-from crows.agent.tools.paging import page_of, page_size
+from crows.agent.tools.paging import PageNumber, page_of, page_size
 from crows.agent.tools.tool import Output, Tool, ToolError
 from crows.documents.document import WEB_PAGE, Document, Unreadable
 from crows.documents.reading import read_content
@@ -26,7 +25,7 @@ _LONGEST_ADDRESS = 2000
 
 class Address(BaseModel):
     url: str = Field(pattern=r"^\S+$", max_length=_LONGEST_ADDRESS)
-    page: int = Field(default=1, ge=1, description='"1", unless you are reading on')
+    page: PageNumber = 1
 
 
 class ReadPage(Tool[Address]):
@@ -62,12 +61,11 @@ class ReadPage(Tool[Address]):
         lines = [await _introduce(ctx, got, document), shown]
         if got.cut:
             lines.append(f"(Only its first {len(got.body):,} bytes were read: web.page_bytes.)")
-        pictures = document.pictures if arguments.page == 1 else ()
         return Output(
             "\n".join(filter(None, lines)),
             opened=(got.url, address),
             found=_addresses(document, shown),
-            pictures=tuple(f"data:{one.media_type};base64,{base64.b64encode(one.data).decode()}" for one in pictures),
+            pictures=tuple(one.data_url for one in document.pictures if arguments.page == 1),
         )
 
 
@@ -85,7 +83,7 @@ async def _introduce(ctx: JobContext, got: "Fetched", document: Document) -> str
 
 
 def _addresses(document: Document, shown: str) -> tuple[str, ...]:
-    """Those that the crow can see come first, since no more than so many are kept."""
+    """The page's addresses, up to a limit. Those that the crow can see come first."""
     links = document.links[: 20 * _MOST_FOUND]
     found = dict.fromkeys([*(link for link in links if link in shown), *find_addresses(shown), *links])
     return tuple(link for link in found if len(link) <= _LONGEST_ADDRESS)[:_MOST_FOUND]

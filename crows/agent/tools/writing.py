@@ -10,7 +10,6 @@ from crows.agent.nest_files import NestFiles
 from crows.agent.tools.tool import Output, Tool, ToolError
 from crows.documents.making.made import CannotMake
 from crows.documents.making.make import from_text
-from crows.settings import Limits
 
 
 class Content(BaseModel):
@@ -33,18 +32,15 @@ class WriteFile(Tool[Content]):
     async def run(self, ctx: JobContext, arguments: Content) -> Output:
         path, now = arguments.path, datetime.fromtimestamp(ctx.clock.now(), UTC)
         try:
-            made = await from_text(
-                path, arguments.text, now, partial(read_bytes, ctx.files, limits=ctx.settings.limits)
-            )
+            made = await from_text(path, arguments.text, now, partial(read_bytes, ctx.files))
         except CannotMake as error:
             raise ToolError(f"{path} could not be made. {error}") from None
         return Output(f"Saved {path} ({made.about}).", files=(await ctx.files.save(path, made.data),))
 
 
-def read_bytes(files: NestFiles, path: str, limits: Limits) -> bytes:
+def read_bytes(files: NestFiles, path: str) -> bytes:
+    files.measure(path)  # which refuses one that is too large
     try:
-        if (file := files.locate(path)).stat().st_size > limits.document_bytes:
-            raise ToolError(f"{path} is over {limits.document_bytes:,} bytes (limits.document_bytes).")
-        return file.read_bytes()
+        return files.locate(path).read_bytes()
     except OSError as error:
         raise ToolError(f"{path}: {error.strerror}.") from None

@@ -1,13 +1,13 @@
 """`budget` and `extend`: what the flock has left to spend, and to say among itself."""
 
 from crows.chat.command import Call, Command, CommandError
-from crows.chat.commands.status import describe_spend
+from crows.chat.commands.status import describe_own_cap
 from crows.chat.grammar import NUMBER
 from crows.chat.talk.budget import describe_left, exchanges_left, extend_thread
 from crows.chat.talk.speaking import pass_the_word
 from crows.domain.nests.threads import find_thread, tail
 from crows.domain.spend.cap import describe_raising, extend_cap
-from crows.domain.spend.ledger import find_cap_reached, find_own_cap_reached
+from crows.domain.spend.ledger import find_cap_reached, find_own_cap_reached, shared_cap, usage_today
 from crows.engine.rows import Thread
 from crows.port import Menu
 from crows.wording import count, shorten
@@ -28,7 +28,14 @@ def _budget(call: Call) -> str:
         f"In a thread, crows may speak to each other {count(tx.settings.room.exchanges, 'time')}, and once more for "
         "each of its items. Then they wait for a person."
     )
-    return "\n".join([rule, *lines, "", describe_spend(tx, call.nest)])
+    cap, used = shared_cap(tx, tx.now), usage_today(tx, tx.now).tokens
+    spend = [
+        f"Today in this nest: {usage_today(tx, tx.now, call.nest.id)}.",
+        describe_own_cap(tx, call.nest),
+        f"All nests have used {used:,} of the day's {cap.tokens:,} tokens",
+        f"(or ${cap.dollars:,.2f}, if that comes first).",
+    ]
+    return "\n".join([rule, *lines, "", " ".join(filter(None, spend))])
 
 
 def _extend_exchanges(call: Call) -> str:

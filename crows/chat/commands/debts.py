@@ -3,7 +3,7 @@
 from crows.chat.command import Call, Command, CommandError
 from crows.chat.grammar import NUMBER
 from crows.chat.talk.debts import UNSETTLED, Debt, close_debt, reopen
-from crows.domain.nests.members import members
+from crows.domain.nests.members import is_member
 from crows.domain.nests.nest import RESUME_FIRST, is_stopped
 from crows.domain.nests.threads import refill
 
@@ -23,7 +23,7 @@ def _retry(call: Call) -> str:
     debt = find_debt(call)
     if debt.state != "stalled":
         raise CommandError(f"P{debt.id} is not stalled.")
-    if debt.kind != "round" and debt.crow not in (crow.name for crow in members(tx, call.nest.id)):
+    if debt.kind != "round" and not is_member(tx, call.nest.id, debt.crow):
         raise CommandError(f"{debt.crow} is not at work in this nest. `cancel P{debt.id}` drops the matter.")
     refill(tx, debt.thread)
     together = "where state = 'stalled' and thread = ? and (id = ? or kind = 'round')"

@@ -17,7 +17,7 @@ def _opening(call: Call) -> str:
     worker = next(iter(workers(call.tx, call.nest.id)), host)
     return (
         "**Hand the flock a to-do list, and it brings back checked work.**\n"
-        f"- `{command_for_a_list(call.nest)}` takes a list, such as: write the invite; plan the agenda\n"
+        f"- `{command_for_a_list(call.nest.platform)}` takes a list, such as: write the invite; plan the agenda\n"
         f'- Talk to us in plain words: "#2 is too formal" under a list, or `@{worker.name} what is a good format?`'
     )
 

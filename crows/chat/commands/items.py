@@ -1,11 +1,12 @@
 """`start`, `cancel` and `retry`, for lists and their items."""
 
+from collections.abc import Iterator
 from functools import partial
 
 from crows.chat.command import Call, Command, Spoken
 from crows.chat.grammar import NUMBER, TARGETS, parse_targets
 from crows.chat.targets import find_item, find_list
-from crows.domain.items.item import UNFINISHED, Item, items_of
+from crows.domain.items.item import UNFINISHED, Item, TodoList, items_of
 from crows.domain.nests.nest import Nest, is_stopped
 from crows.engine.tx import Db
 from crows.lists.intake import accept, decline
@@ -23,29 +24,38 @@ def _start(call: Call) -> str | None:
     return None
 
 
+def _find_targets(call: Call) -> tuple[list[Item], list[TodoList]]:
+    """The items and the whole lists that a command names. All are found first, so that a wrong one changes nothing."""
+    tx, targets = call.tx, parse_targets(call.rest)
+    items = [find_item(tx, call.nest, target, call.nearby) for target in targets if target.number is not None]
+    return items, [find_list(tx, call.nest, target.list) for target in targets if target.number is None]
+
+
+def _afresh(db: Db, items: list[Item]) -> Iterator[Item]:
+    """Each item as it stands when its turn comes, since acting on one can change the next."""
+    return (db.get(Item, item.id) for item in items)
+
+
 def _cancel(call: Call) -> str:
-    tx, told = call.tx, []
-    for target in parse_targets(call.rest):
-        if target.number is not None:
-            item = find_item(tx, call.nest, target, call.nearby)
-            objection = object_to_person(tx, item, call.person) if item.assignee else None
-            told.append(objection or waking.cancel(tx, item, call.person))
-            continue
-        todo = find_list(tx, call.nest, target.list)
+    tx, told, (items, lists) = call.tx, [], _find_targets(call)
+    for item in _afresh(tx, items):
+        objection = object_to_person(tx, item, call.person) if item.assignee else None
+        told.append(objection or waking.cancel(tx, item, call.person))
+    for todo in lists:
         if todo.state == "waiting":
             decline(tx, todo, call.person)
-        for item in items_of(tx, todo.id):
-            if tx.get(Item, item.id).state in UNFINISHED:  # a step goes with its item
+        for item in _afresh(tx, items_of(tx, todo.id)):
+            if item.state in UNFINISHED:
                 waking.cancel(tx, item, call.person)
         told.append(f"Dropped what was left of L{todo.id}.")
+        told += [waking.under_way(item) for item in items_of(tx, todo.id) if item.state in UNFINISHED]
     return "\n".join(told) or "Say what to drop: `cancel 3` for an item, or `cancel L2` for a list."
 
 
 def _retry(call: Call) -> str:
-    tx, targets = call.tx, parse_targets(call.rest)
-    told = [waking.retry(tx, find_item(tx, call.nest, t, call.nearby), call.person) for t in targets if t.number]
-    lists = [find_list(tx, call.nest, target.list).id for target in targets if not target.number]
-    for todo in lists if targets else [call.nearby]:
+    tx, (items, lists) = call.tx, _find_targets(call)
+    told = [waking.retry(tx, item, call.person) for item in _afresh(tx, items)]
+    for todo in [one.id for one in lists] if call.rest else [call.nearby]:
         failed = tx.all(Item, "where nest = ? and state = 'failed' and list = coalesce(?, list)", call.nest.id, todo)
         for item in failed:
             waking.retry(tx, item, call.person)

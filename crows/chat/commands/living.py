@@ -13,7 +13,7 @@ from crows.chat.talk.turn import files_of
 from crows.chat.targets import find_items, find_list, link_to_item
 from crows.domain.flock import roster
 from crows.domain.items.buttons import buttons_for
-from crows.domain.items.item import ICONS, UNFINISHED, Item, TodoList
+from crows.domain.items.item import FINISHED, ICONS, UNFINISHED, Item, TodoList
 from crows.domain.items.naming import name_item
 from crows.domain.items.trail import add_step
 from crows.domain.nests.members import workers
@@ -25,6 +25,7 @@ from crows.events.views import Part, Reply
 from crows.lists.growing import add_items, break_up
 from crows.murders.assigning import give_to_crow, give_to_person
 from crows.murders.ticking import object_to_person, tick, untick
+from crows.murders.ungranted import offer_grant
 from crows.murders.waking import retry, wake
 from crows.port import Menu
 from crows.wording import join, shorten
@@ -82,7 +83,7 @@ def _change(call: Call) -> str | None:
         tx.update(todo, context=f"{todo.context}\n{call.person.name}, later: {shorten(words, 500)}".strip())
     for item in items:
         said = words + _bring_files(call, item.list)
-        doing = "goes on with" if item.block == "question" else "is redoing"
+        doing, was_finished = "goes on with" if item.block == "question" else "is redoing", item.state in FINISHED
         if item.ticked and (objection := object_to_person(tx, item, call.person)):
             told.append(objection)
         elif item.assignee and not item.ticked:
@@ -94,6 +95,11 @@ def _change(call: Call) -> str | None:
             told.append(objection)
         elif item.block == "dependency" and _is_named(call, item):  # as its post says: "reply to say what to do"
             retry(tx, item, call.person)
+        elif was_finished and is_stopped(tx, item.nest):  # no model could tell a change from thanks
+            told.append(
+                f'I have kept that as a change to {link_to_item(tx, item)}, which is redone after "resume". '
+                f"If nothing should change, `done {item.address}` ticks it off as it is."
+            )
         elif item.block == "dependency" or is_stopped(tx, item.nest):
             until = "what it needs is done" if item.block else 'somebody says "resume"'
             told.append(f"Noted for {link_to_item(tx, item)}, which waits until {until}.")
@@ -103,7 +109,7 @@ def _change(call: Call) -> str | None:
 
 
 def _is_named(call: Call, item: Item) -> bool:
-    """Whether their message opens with this item's number."""
+    """Whether the person's message opens with this item's number."""
     reply = parse_item_reply(call.gesture.text) if isinstance(call.gesture, Said) else None
     return reply is not None and reply[0].number == item.number
 
@@ -147,7 +153,7 @@ def _split(call: Call) -> str:
 def _show(call: Call) -> Reply:
     [item] = find_items(call, parse_targets(call.rest), even_finished=True)
     lines = [f"{ICONS[item.state]} {link_to_item(call.tx, item)}", item.reason, item.due and f"Due {item.due}."]
-    return Reply([Part(text="\n".join(filter(None, lines)), buttons=tuple(buttons_for(item)))])
+    return Reply([Part(text="\n".join(filter(None, lines)), buttons=(*offer_grant(call.tx, item), *buttons_for(item)))])
 
 
 COMMANDS = [

@@ -5,16 +5,19 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from crows.agent.tools.access import grantable, granted, is_owners_alone, named_by
+from crows.agent.tools.access import grantable, granted, is_owners_alone, named_by, withheld
 from crows.chat.command import Call, Command, CommandError
+from crows.chat.grammar import ITEM, parse_targets
+from crows.chat.targets import find_item
 from crows.domain.flock import roster
 from crows.domain.nests.founding import ON_READING, NewChannel
 from crows.domain.nests.members import is_fixture, members
 from crows.domain.nests.nest import RESUME_FIRST, TERMINAL, Nest, is_stopped
 from crows.engine.feature import Hook
 from crows.engine.tx import Db
-from crows.events.people import Commanded, Said
 from crows.events.work import NestChanged
+from crows.murders.ungranted import clear_lack
+from crows.murders.waking import sort_again
 from crows.port import Menu
 from crows.wording import join
 
@@ -53,7 +56,7 @@ def _make_channel(call: Call) -> str:
 
 def _set_approvers(call: Call, value: str) -> None:
     call.check_owner("set approvers")
-    people = call.gesture.mentions if isinstance(call.gesture, Said | Commanded) else ()
+    people = call.mentions
     if guests := [person.name for person in people if person.guest]:
         raise CommandError(f"A guest cannot be an approver: {join(guests)}.")
     if not people and value != "none":
@@ -74,7 +77,21 @@ def _set_tool(what: str, call: Call, value: str) -> None:
     if what == "revoke":
         call.tx.update(call.nest, tools=[name for name in held if name not in meant])
     elif tool not in call.nest.tools:
+        lacking = withheld(call.tx, call.nest.id)
         call.tx.update(call.nest, tools=[*call.nest.tools, tool])
+        clear_lack(call.tx, call.nest.id, lacking)
+
+
+def _allow_for_item(call: Call) -> str:
+    """Grant a tool, and take up again the item that had to do without it."""
+    target, tool = call.rest.rsplit(maxsplit=1)
+    item = find_item(call.tx, call.nest, parse_targets(target)[0], call.nearby, even_finished=True)
+    _set_tool("grant", call, tool)
+    call.tx.record(NestChanged(nest=call.nest.id, by=call.person.name))
+    if item.state not in ("drafted", "yours") or item.assignee or item.craft:
+        return f"`{tool}` is now allowed here."
+    sort_again(call.tx, item, tool, call.person)
+    return f"`{tool}` is now allowed here, and {item.label} is back in the queue."
 
 
 def _set_standing_grant(call: Call, what: str, tool: str, name: str) -> None:
@@ -153,9 +170,13 @@ COMMANDS = [
         suggest=_suggest,
     ),
     Command("nest", _make_channel, r"new \S+"),
+    Command("allow", _allow_for_item, rf"{ITEM} [\w-]+"),
     nest_command("approvers", "(?: none| @.*)?", _set_approvers),
     nest_command("banter", "(?: off| light| lively)?", lambda call, level: call.tx.update(call.nest, banter=level)),
     nest_command("reading", "(?: on| off)?", _set_reading),
-    *(nest_command(word, _TOOL, partial(_set_tool, word)) for word in ("grant", "revoke")),
+    *(  # crows tell an owner to say these, and not where
+        nest_command(word, _TOOL, partial(_set_tool, word), is_meant=lambda to: to.to_flock or to.in_nest)
+        for word in ("grant", "revoke")
+    ),
     *(nest_command(word, _NAMES, partial(_set_members, word)) for word in ("members", "add", "remove")),
 ]

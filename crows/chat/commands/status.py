@@ -14,7 +14,7 @@ from crows.domain.items.item import UNFINISHED, TodoList, items_of
 from crows.domain.items.naming import link_words, some_of
 from crows.domain.nests.nest import Nest, is_stopped
 from crows.domain.spend.cap import describe_raising
-from crows.domain.spend.ledger import allowances, cap_of_nest, find_own_cap_reached, usage_today
+from crows.domain.spend.ledger import cap_of_nest, find_cap_reached, find_own_cap_reached, shared_cap, usage_today
 from crows.engine.feature import Hook
 from crows.engine.outbox import link_to, resolve_parts
 from crows.engine.tx import Db, Tx
@@ -28,7 +28,7 @@ from crows.wording import count, shorten
 _LISTS_SHOWN = 5
 _NEEDS_SHOWN = 15
 _WITH_BUTTONS = min(MAX_PARTS - 3, (MAX_BUTTONS - 1) // 2)
-"""Each has two. The stop, the heading and all the rest take a part each."""
+"""How many needs get buttons, two each. The stop notice, the heading and the rest take three of the parts."""
 
 
 class StatusLines(Hook[Callable[[Db, Nest], Iterable[str]]]):
@@ -51,7 +51,7 @@ def describe_flock(db: Db, nest: Nest | None) -> str:
 def describe_status(tx: Tx, nest: Nest, person: Person) -> Reply:
     """What waits for a person, and how the lists stand. It may be posted, so it tells of no other nest."""
     parts = []
-    if is_stopped(tx, nest.id):
+    if is_stopped(tx, nest.id) and not nest.parked:
         resume = Button(label="Resume", action="resume", style="primary")
         parts.append(Part(text='**Stopped.** Say "resume" to go on.', buttons=(resume,)))
     subjects = open_for(tx, nest, person)
@@ -68,7 +68,7 @@ def describe_status(tx: Tx, nest: Nest, person: Person) -> Reply:
         lists or "No lists here yet.",
         "\n".join(room),
         describe_lucidity(tx, nest.id, tx.now),
-        describe_spend(tx, nest) if lists or cap_of_nest(tx, nest.id) else "",
+        _describe_spend(tx, nest) if lists or cap_of_nest(tx, nest.id) else "",
     ]
     parts.append(Part(text="\n\n".join(filter(None, sections))))
     return Reply(resolve_parts(tx, nest.id, parts))
@@ -114,17 +114,18 @@ def _describe_room(db: Db, nest: Nest, shown: set[int | None]) -> Iterator[str]:
             yield f"- **{'Owed' if debt.state == 'open' else 'Parked at the cap'}:** {matter}"
 
 
-def describe_spend(tx: Tx, nest: Nest) -> str:
-    cap, times = tx.settings.spend, allowances(tx, tx.now)
-    used, here, standing = usage_today(tx, tx.now).tokens, usage_today(tx, tx.now, nest.id), ""
+def describe_own_cap(tx: Tx, nest: Nest) -> str:
+    """How a nest stands against its own cap. Empty if it has none."""
     if reached := find_own_cap_reached(tx, tx.now, nest.id):
-        standing = f" {reached} Work waits for midnight UTC, or until {describe_raising(nest)}."
-    elif own := cap_of_nest(tx, nest.id):
-        standing = f" That is {own.share(here):.0%} of its own cap of {own} a day."
-    return (
-        f"Today in this nest: {here}.{standing} All nests have used {used:,} of the day's "
-        f"{cap.daily_tokens * times:,} tokens (or ${cap.daily_dollars * times:,.2f}, if that comes first)."
-    )
+        return f"{reached} Work waits for midnight UTC, or until {describe_raising(nest)}."
+    own, here = cap_of_nest(tx, nest.id), usage_today(tx, tx.now, nest.id)
+    return f"This nest has used {own.share(here):.0%} of its own cap of {own} a day." if own else ""
+
+
+def _describe_spend(tx: Tx, nest: Nest) -> str:
+    share = shared_cap(tx, tx.now).share(usage_today(tx, tx.now))
+    shared = find_cap_reached(tx, tx.now) or f"The flock has used {share:.0%} of the daily cap on its spending."
+    return f"{describe_own_cap(tx, nest)} {shared} `budget` has the figures.".strip()
 
 
 _HELP = "`status` shows what is running and what needs you, and `budget` what is left to spend"

@@ -1,24 +1,24 @@
 """What an MCP tool returned, as text and pictures for a model."""
 
+import asyncio
 import base64
-import io
 import json
 from contextlib import suppress
 
 from mcp import types
-from PIL import Image
 
 from crows.agent.tools.tool import Output
+from crows.documents.document import Unreadable
+from crows.documents.reading import read_content
+from crows.settings import Limits
+from crows.wording import excerpt
 
 _MOST_OUTPUT = 7000
 _MOST_PICTURES = 4
 _MOST_NOTES = 10
-_MOST_PICTURE_BYTES = 3_750_000  # 5 MB in base64
-_LONGEST_SIDE = 8000
-_FORMATS = ("PNG", "JPEG", "GIF", "WEBP")
 
 
-def read_result(result: types.CallToolResult) -> Output:
+async def read_result(result: types.CallToolResult, limits: Limits) -> Output:
     """Its text, then any data that the text lacks, then a line for each picture or file, which no cut removes."""
     texts, notes, pictures, blobs = list[str](), list[str](), list[str](), list[str]()
     for part in result.content:
@@ -43,22 +43,20 @@ def read_result(result: types.CallToolResult) -> Output:
                     raise ValueError("the call failed")
                 if len(pictures) == _MOST_PICTURES and kind.startswith("image/"):
                     raise ValueError(f"a result holds at most {_MOST_PICTURES} pictures")
-                pictures.append(_read_picture(data, kind))
+                pictures.append(await _read_picture(data, kind, limits))
                 notes.append(f"[{label} is picture {len(pictures)}]")
             except ValueError as why:
                 notes.append(f"[{label} is left out: {why}]")
     if len(notes) > _MOST_NOTES:
         notes[_MOST_NOTES:] = [f"[And {len(notes) - _MOST_NOTES} more files; {len(pictures)} pictures are kept in all]"]
-    text, data = "\n".join(texts), _write_data(result.structured_content, texts, blobs)
+    text, data = "\n".join(texts), await asyncio.to_thread(_write_data, result.structured_content, texts, blobs)
     text = _cut(text, max(_MOST_OUTPUT - len(data), _MOST_OUTPUT // 2))
     lines = filter(None, [text, _cut(data, _MOST_OUTPUT - len(text)), *notes])
     return Output("\n".join(lines) or ("It gave no reason." if result.is_error else "Done."), pictures=tuple(pictures))
 
 
 def _cut(text: str, most: int) -> str:
-    return (
-        text if len(text) <= most else f"{text[: most - 100]}\n[{len(text) - most + 100:,} more characters not shown]"
-    )
+    return text if len(text) <= most else excerpt(text, most - 100)  # with room for the line that says so
 
 
 def _write_data(data: object, texts: list[str], blobs: list[str]) -> str:
@@ -72,7 +70,7 @@ def _write_data(data: object, texts: list[str], blobs: list[str]) -> str:
 
 
 def _is_held(data: object, texts: list[str]) -> bool:
-    """Servers repeat their data as JSON. A plain value or a list is wrapped under one key, which the text lacks."""
+    """Whether the texts hold this data already, as JSON. A server wraps a plain value or a list under one key."""
     said: list[object] = [*texts, "\n".join(texts)]
     for text in texts:
         start = min((at for mark in "{[" if (at := text.find(mark)) >= 0), default=0)
@@ -88,21 +86,16 @@ def _is_held(data: object, texts: list[str]) -> bool:
     return inner in said or (isinstance(inner, list) and bool(inner) and all(one in said for one in inner))
 
 
-def _read_picture(data: str, kind: str) -> str:
-    """A `data:` address, typed by its bytes, since providers refuse a whole request over a wrong or broken picture."""
-    if not kind.startswith("image/"):
-        raise ValueError("only text and pictures can be read")
-    if len(data) * 3 // 4 > _MOST_PICTURE_BYTES:
-        raise ValueError(f"it is over {_MOST_PICTURE_BYTES:,} bytes")
-    try:
-        with Image.open(io.BytesIO(raw := base64.b64decode(data)), formats=_FORMATS) as image:
-            if fits := max(image.size) <= _LONGEST_SIDE:
-                image.load()
-            name = "jpeg" if image.format == "MPO" else str(image.format).lower()  # a camera's JPEG with a preview
-    except Image.DecompressionBombError:
-        fits = False
-    except (OSError, ValueError, SyntaxError, EOFError):
-        raise ValueError("it is no whole PNG, JPEG, GIF or WebP") from None
-    if not fits:
-        raise ValueError(f"it is over {_LONGEST_SIDE:,} pixels wide or high")
-    return f"data:image/{name};base64,{base64.b64encode(raw).decode()}"
+async def _read_picture(data: str, media_type: str, limits: Limits) -> str:
+    """A picture as a `data:` address. Raises `ValueError` with why it is left out.
+
+    It is read as an attached one is, since providers refuse a whole request over a broken or mislabelled picture.
+    """
+    if media_type.startswith("image/"):
+        try:
+            document = await read_content(base64.b64decode(data), "picture", limits)
+        except Unreadable as error:
+            raise ValueError(str(error).rstrip(".")) from None
+        if document.kind == "picture":
+            return document.pictures[0].data_url
+    raise ValueError("only text and pictures can be read")

@@ -1,6 +1,5 @@
 """One tool of an MCP server, as a crow is offered it."""
 
-import asyncio
 import json
 import re
 from contextlib import suppress
@@ -99,7 +98,7 @@ class McpTool(Tool[Arguments]):
             if self.effect == "outward":
                 raise
             raise ToolError(f"No result: {error}.") from None
-        output = await asyncio.to_thread(read_result, result)
+        output = await read_result(result, ctx.settings.limits)
         if result.is_error:
             raise ToolError(output.text)
         return output
