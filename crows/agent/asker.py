@@ -32,8 +32,12 @@ def _zone(ctx: "JobContext", person: Person | None) -> str:
 
 
 def zone_of_job(ctx: "JobContext") -> ZoneInfo:
-    """UTC where the person's own is not known."""
+    """The time zone of the person whom a job is for, or UTC where that is not known."""
     return ZoneInfo(_zone(ctx, None) or "UTC")
+
+
+def local_now(ctx: "JobContext") -> datetime:
+    return datetime.fromtimestamp(ctx.clock.now(), zone_of_job(ctx))
 
 
 def describe_now(ctx: "JobContext", at: float, person: Person | None = None) -> str:

@@ -58,6 +58,16 @@ class JobContext:
         with as_job_errors():
             return await self.models.classify(state, questions, self.meter)
 
+    async def choose(self, question: Typed, state: str, otherwise: str | None = None) -> str:
+        """The classifier's likeliest option. With `otherwise`, a failure gives that and does not end the job."""
+        try:
+            odds = (await self.classify(state, {"step": question}))["step"]
+        except JobError:
+            if otherwise is None:
+                raise
+            return otherwise
+        return max(odds, key=odds.__getitem__)
+
     @property
     def shortened(self) -> str:
         """What this job's last prompt to be cut had no room for, if any was."""

@@ -57,7 +57,7 @@ def in_order(*deeds: Iterable[Deed]) -> tuple[Deed, ...]:
 
 
 def join_readings(known: Sequence[Deed], more: Sequence[Deed]) -> tuple[Deed, ...]:
-    """The deeds that either of two readers found in one task. Where they only name one differently, it counts once."""
+    """Join the deeds that two readers found in one task. Where they only name one differently, it counts once."""
     return in_order(known, _without_matches(more, known))
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from crows.agent.approvals.approval import holds_grant
+from crows.agent.approvals.doubts import may_be_done
 from crows.agent.host import AskFirst, Gate, Refuse, Review, Run
 from crows.agent.tools.access import OF_EVERY_CROW
 from crows.agent.tools.actions import Action, tool_record
@@ -44,4 +45,6 @@ def is_granted(db: Db, owner: Owner, action: Action) -> bool:
     doubted = "verdict = 'approved' and (select state from actions where id = action) != 'ran'"
     own = f"action in (select id from actions where {column_of(owner)} = ?)"
     tried = f"select 1 from approvals where {own} and (action = ? or verdict = 'rejected' or {doubted})"
-    return holds_grant(db, owner.nest, action.crow, action.tool) and not db.rows(tried, owner.id, action.id)
+    return holds_grant(db, owner.nest, action.crow, action.tool) and not (
+        db.rows(tried, owner.id, action.id) or may_be_done(db, action.id)
+    )

@@ -48,7 +48,7 @@ def store_answer(result: TurnResult[Any], profile: Profile) -> str:
 
 
 def tool_calls_in(result: TurnResult[Any]) -> list[UseTool]:
-    """Every call of a tool, in order. Any other move beside them falls, since it was made without their results."""
+    """An answer's tool calls, in order. Any other move in it is dropped, since it was made without their results."""
     made = result.answer.moves if result.answer else [result.move]
     ids = [call.id for call in result.answer.message.calls] if result.answer else []
     named = zip(made, ids or [""] * len(made), strict=False)
@@ -59,7 +59,7 @@ def tool_calls_in(result: TurnResult[Any]) -> list[UseTool]:
 
 
 def read_history(steps: Sequence[Step], crow: Harness, profile: Profile) -> History:
-    """What one model signed is of no use to another, so that one is told it all in words."""
+    """Rebuild the messages. An answer that another model gave cannot be sent back, so it is told in words."""
 
     def tell(since: list[Step]) -> list[Part]:
         return render_parts("agent/since.j2", "user", {"steps": since, "crow": crow, "sizes": profile.sizes})

@@ -13,7 +13,7 @@ from crows.engine.runner import JobError
 from crows.events.moves import Ask, Deliver, GiveBack, HandOff, Move, UseTool
 from crows.models.forms import Form, field, one_of
 
-_NOTHING = re.compile(r"\W*(none|nothing( (else|left|more))?|no|n/?a|null|empty|false)?\W*", re.IGNORECASE)
+_NOTHING = re.compile(r"\W*+(none|nothing( (else|left|more))?|no|n/?a|null|empty|false)?\W*", re.IGNORECASE)
 
 
 def required(fields: dict[str, Any], name: str) -> str:

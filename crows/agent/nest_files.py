@@ -20,7 +20,7 @@ from crows.wording import shorten
 
 
 class NestFiles:
-    """Every method raises `ToolError` with the cause, and never with a path of the server."""
+    """Reads and writes them. Every method raises `ToolError` with the cause, and never with a path of the server."""
 
     def __init__(self, db: Db, home: Path, nest: int) -> None:
         self.store = FileStore(home)

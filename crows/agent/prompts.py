@@ -45,6 +45,11 @@ def _environment(small: bool) -> SandboxedEnvironment:
     return environment
 
 
+def compile_ahead(*folders: str) -> None:
+    for file in (file for folder in folders for file in (_ROOT / folder).glob("*.j2") if ".small." not in file.name):
+        _environment(False).get_template(file.relative_to(_ROOT).as_posix())
+
+
 def render(template: str, block: str, values: Mapping[str, object], *, small: bool = False) -> str:
     return _render(template, block, values, small).replace(_MARK, "")
 

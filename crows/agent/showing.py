@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from crows.agent.context import JobContext
-from crows.agent.room import FITS_ANY, room_in_chars
+from crows.agent.prompt_size import FITS_ANY, room_in_chars
 from crows.agent.tools.attachments import Attached
 from crows.agent.tools.paging import without_page_number
 from crows.agent.turn import TurnResult
@@ -56,7 +56,7 @@ def share_of(file_name: str, task: str, items: int) -> float:
 async def show_files(
     ctx: JobContext, model: Client, files: Sequence[Attached], share: float = 1, *, has_tools: bool = True
 ) -> Showing:
-    """The newest files get the room first."""
+    """Fit files and their pictures into a prompt. The newest get the room first."""
     room = model.profile.sizes.files * share
     if any(file.pictures for file in files) or sum(len(file.text) for file in files) > FITS_ANY:
         room = min(room, await room_in_chars(model) * 0.6)

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from crows.agent.context import JobContext
 from crows.agent.moves import required
-from crows.agent.room import FITS_ANY, room_in_tokens
+from crows.agent.prompt_size import FITS_ANY, room_in_tokens
 from crows.agent.turn import Turn, estimate_turn, model_for, run_turn
 from crows.domain.items.trail import ASIDES, Step
 from crows.models.forms import Form, field

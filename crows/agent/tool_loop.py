@@ -19,6 +19,7 @@ from crows.agent.tools.attachments import attach, of_list
 from crows.agent.tools.tool import OutcomeUnknown, ToolError
 from crows.domain.items.item import Item
 from crows.domain.items.trail import Owner, add_step
+from crows.domain.nests.speech import announce
 from crows.domain.nests.talks import Talk
 from crows.engine.rows import Job, of_kind
 from crows.engine.runner import JobError
@@ -161,7 +162,12 @@ def conclude(tx: Tx, row: Owner, ok: bool, output: str, **details: object) -> No
 def halt_talks(tx: Tx, event: NestStopped) -> None:
     """At a stop, end the calls of the nest's conversations, as their turns end, but for any that has begun to act."""
     tx.drop_jobs(f"nest = ? and thread is not null and {of_kind(UseOfTool)}", event.nest)
-    _end_calls(tx, "select id from talks where nest = ?", event.nest, f"{event.by} stopped the flock")
+    agreed = "action in (select id from actions where talk is not null and state = 'approved')"
+    cards = tx.all(Approval, f"where nest = ? and card is not null and {agreed} order by id", event.nest)
+    _end_calls(tx, "select id from talks where nest = ?", event.nest, why := f"{event.by} stopped the flock")
+    for card in cards:  # an item asks afresh after the resume, but here the card's "Approved" would be the last word
+        if card.verdict == "approved" and tx.get(Action, card.action).state == "dropped":
+            announce(tx, event.nest, f"{card.code} was approved, but not carried out: {why}. Ask for it again.")
 
 
 def halt_talk(tx: Tx, talk: Talk, why: str) -> None:

@@ -20,14 +20,26 @@ from crows.models.errors import (
     WantsResponses,
 )
 from crows.models.messages import Message, Text, as_prompt, as_text, has_calls, has_pictures, says, without_pictures
-from crows.models.model import Call, Meter, Model, Options, Response, ToolSpec, unmetered
+from crows.models.model import (
+    MOST_ANSWER_CALLS,
+    MOST_ANSWER_CHARS,
+    Call,
+    Meter,
+    Model,
+    Options,
+    Response,
+    ToolSpec,
+    unmetered,
+)
 from crows.models.pace import Downtime, Pace, has_paid
 from crows.models.profile import Profile
 from crows.models.window import Fitted, Window, estimate_request, used_up_by_reasoning
+from crows.wording import excerpt
 
 _MOST_ROUNDS = 24
 _MOST_REFUSALS = 3
 _MOST_BUSY = 12
+_KEPT_OF_RUNAWAY = 2000
 _FITS_ANY = 1500
 """A prompt of so few tokens goes without asking the endpoint for its window."""
 _PROBE = Fitted([says("system", "You are being checked."), says("user", "Say OK.")], 20, 16)
@@ -56,7 +68,17 @@ class _Shape:
         """Whether reasoning used up an answer's limit, and there is room for a higher one."""
         wanted = max(self.least_answer, 0 if self.window.of_plan else options.max_tokens)
         has_room = wanted <= sent.max_tokens < self.window.most_answer
-        return has_room and not options.logprobs and used_up_by_reasoning(response, sent.max_tokens)
+        return (
+            has_room and not (options.logprobs or response.runaway) and used_up_by_reasoning(response, sent.max_tokens)
+        )
+
+
+def _cut_if_runaway(response: Response) -> Response:
+    """Keep only the opening of an answer that no limit held, so that nothing checks, logs or sends back all of it."""
+    said = str(response.message)
+    if len(said) <= MOST_ANSWER_CHARS and len(response.message.calls) <= MOST_ANSWER_CALLS:
+        return response
+    return replace(response, message=says("assistant", excerpt(said, _KEPT_OF_RUNAWAY)), cut_off=True, runaway=True)
 
 
 class Client:
@@ -260,7 +282,8 @@ class Client:
         async def make() -> Response:
             try:
                 async with self._pace.limit(self.profile.timeout_seconds):
-                    return await self._model.request(sent.messages, tools, replace(options, max_tokens=sent.max_tokens))
+                    limited = replace(options, max_tokens=sent.max_tokens)
+                    return _cut_if_runaway(await self._model.request(sent.messages, tools, limited))
             except TimeoutError:
                 limit = f"{self.profile.timeout_seconds:g} s (model.timeout_seconds)"
                 raise TimedOut(f"{self.profile.where} did not answer within {limit}.") from None

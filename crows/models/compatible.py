@@ -5,6 +5,7 @@ import logging
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from typing import Any
 from urllib.parse import urljoin
 
@@ -23,6 +24,8 @@ from crows.models.refusals import explain, read_error
 from crows.models.wire import BrokenOff, read_completion, write_message
 
 log = logging.getLogger(__name__)
+
+_parsed = lru_cache(httpx.URL)
 
 
 @dataclass(frozen=True)
@@ -152,7 +155,7 @@ class CompatibleModel:
             if key:
                 headers.update({"api-key": key} if "?api-version=" in url else {"Authorization": f"Bearer {key}"})
             headers.update(self.profile.headers)
-            response = await self._http.request(method, url, content=content, headers=headers)
+            response = await self._http.request(method, _parsed(url), content=content, headers=headers)
         except CrowsError as error:
             raise ModelError(str(error), outage=True) from None
         except (httpx.ConnectError, httpx.ConnectTimeout, httpx.ProxyError, httpx.InvalidURL) as error:

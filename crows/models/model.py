@@ -8,6 +8,8 @@ from crows.models.forms import Schema
 from crows.models.messages import Message
 from crows.models.profile import Profile
 
+MOST_ANSWER_CHARS, MOST_ANSWER_CALLS = 500_000, 200
+
 
 @dataclass(frozen=True)
 class ToolSpec:
@@ -44,6 +46,8 @@ class Response:
     cuts_prompts: bool = False
     """The server is of a kind that cuts a long prompt and says nothing."""
     cut_off: bool = False
+    runaway: bool = False
+    """It was cut off here, since it ran on beyond any limit that a request sets."""
     unseen: bool = False
     """The request had pictures, and went without them."""
     first_token: tuple[tuple[str, float], ...] = ()

@@ -30,7 +30,7 @@ class Pace:
         self._line, self._freed = asyncio.Lock(), asyncio.Event()
         self._flying = 0
         self._width = float(most)
-        self._gap = self._next_at = self._slept_to = self._slowed_at = 0.0
+        self._gap = self._next_at = self._slept_to = self._slowed_at = self._seen = self._set_back = 0.0
         self._trouble: Busy | None = None
         """What has gone wrong since the last answer."""
         self._trouble_since = 0.0
@@ -39,7 +39,10 @@ class Pace:
 
     @property
     def _now(self) -> float:
-        return max(self._clock.now(), self._slept_to)  # a clock can be set back
+        """A time that never goes back, so that no pause outlasts a clock that does."""
+        now = self._clock.now()
+        self._set_back, self._seen = self._set_back + max(0, self._seen - now), now
+        return max(now + self._set_back, self._slept_to)
 
     @asynccontextmanager
     async def turn(self) -> AsyncIterator[None]:

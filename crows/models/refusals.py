@@ -49,6 +49,7 @@ _BAD_GENERATION = re.compile(r"tool_use_failed|json_validate_failed|error parsin
 _PASSES = re.compile(r"in-flight requests|Context size has been exceeded")
 """OpenRouter's credit and llama.cpp's shared cache, which other calls hold only for now."""
 _A_DAILY_WAIT = 900
+_MOST_HEARD = 4000  # an error may quote the whole request
 _DELAY = re.compile(
     r"""(?:retryDelay\W+|(?:try again|retry) (?:in|after) )(?:(\d+)h)?(?:(\d+)m(?!s))?(?:([\d.]+) ?(ms|s))?""",
     re.IGNORECASE,
@@ -84,7 +85,7 @@ def explain(
     code, message = read_error(body) or ("", "")
     for secret in filter(None, (profile.api_key, *profile.headers.values())):
         message = message.replace(secret, "…") if len(secret) > 5 else message
-    status, heard = int(code) if status < 300 and code.isdecimal() else status, f"{code} {message}"
+    status, heard = int(code) if status < 300 and code.isdecimal() else status, f"{code} {message}"[:_MOST_HEARD]
     said, where = " ".join(message.split())[:200].rstrip("."), profile.where
     detail = f"HTTP {status}: {said}" if said else f"HTTP {status}"
     refusal = f"{where} refused the request ({detail})."
@@ -154,7 +155,7 @@ def _read_wait(headers: Mapping[str, str], body: str, now: float) -> float | Non
     """The wait that a header asks for, or else the body, as Gemini's `retryDelay` and Groq's words do."""
     with suppress(ValueError):
         header = headers.get("retry-after", "")
-        if re.fullmatch(r"\d+(\.\d+)?", header):
+        if re.fullmatch(r"\d{1,9}(\.\d+)?", header):
             return float(header)
         return max(0, parsedate_to_datetime(header).timestamp() - now)
     for hours, minutes, rest, unit in _DELAY.findall(body):

@@ -9,7 +9,7 @@ from typing import Any
 from pydantic import BaseModel, Field, JsonValue, NonNegativeInt
 
 from crows.models.messages import File, Message, Opaque, Text, ToolCall, ToolResult
-from crows.models.model import Response
+from crows.models.model import MOST_ANSWER_CHARS, Response
 
 _WANTED_BACK = ("reasoning_content", "reasoning_details", "extra_content")
 """DeepSeek's, OpenRouter's and Gemini's. Other fields stay behind, since some endpoints refuse their own."""
@@ -25,14 +25,15 @@ _UNOPENED = re.compile(
     re.DOTALL,
 )
 _END_TAG = re.compile(rf"</(?:{_TAGS})>")
-_PADDING = re.compile(r"\A(?:[ \t\r]*\n)*(?: (?=\S))?")
+_PADDING = re.compile(r"\A(?:[ \t\r\n]*\n)?(?: (?=\S))?")
 
 
 def strip_reasoning(text: str, request: str) -> str:
     """A message's text without the reasoning before it. A tag that the request holds too is the subject, and stays."""
     answer = _OPENED.sub("", text)
-    if answer == text and not _END_TAG.search(request):
-        answer = _UNOPENED.sub("", text)
+    # This pattern takes 75 bytes for each character that it passes.
+    if answer == text and _END_TAG.search(text, 0, MOST_ANSWER_CHARS) and not _END_TAG.search(request):
+        answer = _UNOPENED.sub("", text[:MOST_ANSWER_CHARS]) + text[MOST_ANSWER_CHARS:]
     return _PADDING.sub("", answer).rstrip()
 
 

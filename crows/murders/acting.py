@@ -130,7 +130,7 @@ class ItemHost(Host):
             self.proceed(tx)
 
     def has_standing_grant(self, db: Db, action: Action) -> bool:
-        """No grant covers a call once the item has read other people's words, which may be orders in disguise."""
+        """Whether a grant covers the call. None does once the item has read others' words, which may hide orders."""
         if not is_granted(db, self.row, action):
             return False
         record = [*record_with_needs(db, self.row), *reviewers_record(db, self.row)]

@@ -3,7 +3,7 @@
 from crows.domain.flock import roster
 from crows.domain.flock.harness import Harness
 from crows.domain.items.buttons import done_button, more_button
-from crows.domain.items.item import Item, TodoList, enter
+from crows.domain.items.item import ACTIVE, Item, TodoList, enter
 from crows.domain.items.naming import name_item
 from crows.domain.items.posts import heading
 from crows.domain.nests.speech import say
@@ -36,14 +36,13 @@ def hand_to_person(tx: Tx, item: Item, by: Person | None = None) -> None:
     pinged = tx.first(PostRow, "where list = ? and at = ? and json_extract(ping, '$.id') = ?", todo.id, tx.now, to.id)
     text = f"{heading(item)}\n{by.name} has given this to {to.name}."
     note = Note(text=text, buttons=(done_button(item), more_button(item)))
-    where = {"thread": item.thread or todo.thread, "list": todo.id, "item": item.id}
-    pica = roster.first(tx, "assistant").name
-    post = say(tx, item.nest, pica, note, ping=None if pinged else to, rank=1, line=None, **where)
+    pica, thread = roster.first(tx, "assistant").name, item.thread or todo.thread
+    post = say(tx, item.nest, pica, note, thread=thread, list=todo.id, item=item.id, ping=None if pinged else to)
     tx.update(item, post=item.post if item.result else post.id)
 
 
 def give_to_crow(tx: Tx, item: Item, crow: Harness, by: Person) -> str:
-    if item.owner == crow.name and item.state in ("queued", "working", "reviewing", "asking"):
+    if item.owner == crow.name and item.state in ACTIVE:
         return f"{name_item(item)} is already {crow.name}'s."
     if not set_down(tx, item, f"{by.name} gave the item to {crow.name}"):
         return under_way(item)

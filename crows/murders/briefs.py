@@ -2,7 +2,6 @@
 
 from typing import ClassVar
 
-from crows.domain.items.item import Item
 from crows.engine.rows import Brief, Job, Lane
 from crows.engine.tx import Db
 from crows.events.text import Text
@@ -34,4 +33,4 @@ class SaveResult(Brief, kind="SaveResult"):
 
 
 def sign(db: Db, job: Job, brief: WorkTurn | ReviewTurn) -> tuple[str, int | None, None]:
-    return brief.crow, db.get(Item, job.item).thread, None
+    return brief.crow, db.value("select thread from items where id = ?", job.item), None

@@ -3,10 +3,9 @@
 import json
 from collections.abc import Sequence
 from contextlib import suppress
-from datetime import datetime
 from itertools import pairwise
 
-from crows.agent.asker import zone_of_job
+from crows.agent.asker import local_now
 from crows.agent.checks.measuring import Grounds
 from crows.agent.checks.running import badness, mended, run_checks
 from crows.agent.context import JobContext
@@ -30,10 +29,12 @@ _CHECK_SECONDS = 5
 
 
 def checks_on(ctx: JobContext, item: Item) -> list[Check]:
-    """Those that its crow has the tools to pass. A helper's part has none."""
+    """An item's checks that its crow has the tools to pass. A helper's part has none."""
+    if not item.checks or item.helper:
+        return []
     held = usable(ctx.db, item.nest, roster.named(ctx.db, item.owner))
     beyond = [] if "run_python" in held else ["figures"] if "write_file" in held else ["figures", "file"]
-    return [check for check in item.checks if check.kind not in beyond and not item.helper]
+    return [check for check in item.checks if check.kind not in beyond]
 
 
 def grounds_of(ctx: JobContext, item: Item, memories: Sequence[Memory]) -> Grounds:
@@ -46,7 +47,7 @@ def grounds_of(ctx: JobContext, item: Item, memories: Sequence[Memory]) -> Groun
     given += map(db.recall, db.column("select title from items where list = ? limit 200", item.list))
     given += [done.output for done in record if done.tool != "write_file"]
     runs = [done.output for done in record if done.tool == "run_python"]
-    today = datetime.fromtimestamp(ctx.clock.now(), zone_of_job(ctx)).date()
+    today = local_now(ctx).date()
     made = [file.name for file in files_made(done for done in record if done.item == item.id)]
     has_pictures = any(one.pictures for one in files)
     return Grounds(today, "\n".join(given), "\n".join(runs) if runs else None, made, has_pictures)
@@ -55,7 +56,7 @@ def grounds_of(ctx: JobContext, item: Item, memories: Sequence[Memory]) -> Groun
 async def check_result(
     ctx: JobContext, item: Item, move: Deliver, memories: Sequence[Memory], *, mends: bool = True
 ) -> tuple[Deliver, tuple[Measure, ...]]:
-    """The result, mended where code can, and its measures. Where the work is in a file or a mail, they are that's."""
+    """Mend a result where code can, and measure it. Where the work is in a file or a mail, that is measured."""
     if not (checks := checks_on(ctx, item)):
         return move, ()
     grounds, record = grounds_of(ctx, item, memories), recent_record(ctx.db, item)
@@ -118,7 +119,7 @@ async def _read_made(ctx: JobContext, record: Sequence[Action]) -> list[str]:
 async def _measure(
     ctx: JobContext, checks: Sequence[Check], works: Sequence[str], all_said: Sequence[str], grounds: Grounds
 ) -> tuple[Measure, ...]:
-    """All that is said has to keep to the facts. Nothing says which work the other checks mean, so the best counts."""
+    """Run `facts` on all that is said, and the other checks on each work, of which the best counts."""
     facts, rest = [one for one in checks if one.kind == "facts"], [one for one in checks if one.kind != "facts"]
     limits = ctx.settings.python.model_copy(update={"seconds": min(ctx.settings.python.seconds, _CHECK_SECONDS)})
     best = min([await run_checks(rest, work, grounds, limits) for work in works], key=badness)
@@ -127,5 +128,5 @@ async def _measure(
 
 
 def _with_a_cause(failed: Measure) -> Measure:
-    """A model's Python may fail a draft without saying why."""
+    """Give a reason to a failure that has none. A model's Python may fail a draft without saying why."""
     return failed.model_copy(update={"found": f'it does not meet "{failed.what}"'})

@@ -18,8 +18,8 @@ from crows.murders.claim import proceed
 def take_draft(tx: Tx, item: Item, draft: Measured) -> None:
     record = recent_record(tx, item)
     # An earlier text would not go with the files as they now are.
-    kept = [] if files_made(record) else [item.best] * bool(item.best)
-    best = min([draft, *filter(None, kept)], key=lambda one: badness(one.measures))
+    earlier = [item.best] if item.best and not files_made(record) else []
+    best = min([draft, *earlier], key=lambda one: badness(one.measures))
     # An author that stands by its draft appeals to the reviewer, and what has gone out cannot be written again.
     stands_by = item.drafts and draft.result == item.result and not files_made(record)
     is_final = stands_by or any(map(is_deed, record))

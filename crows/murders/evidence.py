@@ -14,7 +14,7 @@ _MOST_SHOWN = 6
 
 
 def deeds_asked(db: Db, item: Item) -> tuple[Deed, ...]:
-    """Those that triage or the reviewer named. A feature's own host knows what its items have to do."""
+    """The deeds that an item asks for. None where a feature's host works it, which knows what its items have to do."""
     return () if item.craft else join_readings(item.deeds, opening_deed(item.title))
 
 
@@ -24,7 +24,7 @@ def deeds_undone(db: Db, item: Item) -> list[Deed]:
 
 
 def all_measures(db: Db, item: Item) -> list[Measure]:
-    """A deed from before a person last spoke is marked as such, or it would seem to vouch for what they then asked."""
+    """An item's measures and deeds. A deed from before a person last spoke is marked "earlier"."""
     if not (asked := deeds_asked(db, item)):
         return [*item.measures]
     not_lately = find_undone(asked, recent_record(db, item), [item.tool])
@@ -44,7 +44,7 @@ def describe_evidence(db: Db, item: Item) -> str:
 
 
 def _was_recomputed(db: Db, item: Item) -> bool:
-    """Whether the reviewer came to a figure of this result, or else the person is told that something is amiss."""
+    """Whether the reviewer's own Python gave a figure of this result, or gave one where a check has failed."""
     runs = [done.output for done in reviewers_record(db, item) if done.tool == "run_python" and done.state == "ran"]
     return any(
         find_numbers(printed) and (failures(item.measures) or gives_any(item.result, printed)) for printed in runs

@@ -11,7 +11,8 @@ from crows.engine.tx import Tx
 from crows.events.views import Note
 from crows.events.work import ListSorted
 from crows.murders.assigning import hand_to_person
-from crows.murders.resting import block
+from crows.murders.resting import block, give_back
+from crows.murders.ungranted import find_ungranted
 from crows.wording import join, shorten
 
 _UNPLACED = "where list = ? and thread is null and state in ('queued', 'merged') order by number"
@@ -47,6 +48,8 @@ def form_murders(tx: Tx, event: ListSorted) -> None:
             continue
         if item.assignee:
             hand_to_person(tx, item)
+        elif item.kind == "yours" and find_ungranted(tx, item):
+            give_back(tx, item, item.advice)
         elif item.kind == "yours":
             enter(tx, item, "yours", reason=item.advice, post=post)
         elif item.kind == "ask":
@@ -77,7 +80,7 @@ def _group(tx: Tx, todo: TodoList, items: list[Item]) -> list[list[Item]]:
     key = {i.id: i.topic.casefold() if topics[i.topic.casefold()] > 1 else f"@{i.owner}" for i in items}
     links = "select item, needs.needs from needs join items on items.id = item where list = ? order by 1, 2"
     for waiting, needed in tx.rows(links, todo.id):
-        if waiting in key and needed in key:
+        if waiting in key and needed in key and key[waiting] != key[needed]:
             old, new = key[waiting], key[needed]
             key = {item: new if held == old else held for item, held in key.items()}
     by_key: dict[str, list[Item]] = {}

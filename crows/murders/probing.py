@@ -14,7 +14,7 @@ RECOMPUTE = RunPython(makes_files=False)
 
 
 def reviewers_tools(db: Db, item: Item) -> dict[str, ToolFacts]:
-    """Those of the author's that only read, so that she never knows more than the author could, and the sandbox."""
+    """The sandbox and the author's read-only tools, so that the reviewer never knows more than the author could."""
     tools, held = db.setup.started.tools, usable(db, item.nest, roster.named(db, item.owner))
     return {name: tools[name] for name in held if tools[name].effect == "read" or name == RECOMPUTE.name}
 

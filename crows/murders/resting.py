@@ -24,6 +24,7 @@ from crows.markdown import split_markdown
 from crows.murders.briefs import SaveResult
 from crows.murders.evidence import deeds_undone, describe_evidence
 from crows.murders.hosts import host_for
+from crows.murders.ungranted import ask_for_grant
 from crows.wording import shorten
 
 _OPENING = 1200
@@ -36,9 +37,11 @@ def finish(tx: Tx, item: Item, buttons: Sequence[Button] = ()) -> None:
 
 
 def post_result(tx: Tx, item: Item, whole: StoredFile | None, buttons: Sequence[Button]) -> None:
-    """`whole` holds a long result, of which a chat gets the opening. A terminal can scroll."""
+    """Put an item to rest and post its result. Of a long one, saved as `whole`, a chat gets only the opening."""
     undone, failed = tell_undone(deeds_undone(tx, item)), tell_failures(item.measures)
     left = " ".join(filter(None, [failed and f"It fails a check: {failed}.", undone, _find_what_is_left(tx, item)]))
+    ungranted, allow = ask_for_grant(tx, item) if left else ("", [])
+    left = f"{left} {ungranted}".strip()
     enter(tx, item, "drafted" if left else "done", reason=left, file=whole.path if whole else "")
     remark = f"\n\n_{shorten(item.remark, 200).strip('_*')}_" if item.remark and not undone else ""
     still = f"\n\n**Left for you:** {left}" if left else ""
@@ -51,7 +54,7 @@ def post_result(tx: Tx, item: Item, whole: StoredFile | None, buttons: Sequence[
         shown = f"{opening}\n\n… All of it is in `{files[0].name}`."
     text = f"{heading(item)}\n\n{shown}{still}{remark}"
     if not item.craft:
-        buttons = [*buttons, *[done_button(item)] * bool(left), change_button(item)]
+        buttons = [*buttons, *allow, *[done_button(item)] * bool(left), change_button(item)]
     post = post_about(tx, item, item.owner, text, footer=small_print, buttons=buttons, main=True)
     post_files(tx, post, files, instead=item.result if cut else "")
     _hand_over_files(tx, item, post)
@@ -132,7 +135,8 @@ def block(tx: Tx, item: Item, why: Block, reason: str, *, crow: str, draft: str 
 
 
 def give_back(tx: Tx, item: Item, reason: str) -> None:
-    enter(tx, item, "yours", reason=reason)
-    text, buttons = f"{heading(item)}\n{reason}", [done_button(item)]
+    ungranted, allow = ask_for_grant(tx, item)
+    enter(tx, item, "yours", reason=(reason := f"{reason} {ungranted}".strip()))
+    text, buttons = f"{heading(item)}\n{reason}", [*allow, done_button(item)]
     post = post_about(tx, item, item.owner, text, footer="👉 This one is yours", buttons=buttons, main=True)
     _hand_over_files(tx, item, post)

@@ -73,7 +73,7 @@ async def review(ctx: JobContext, brief: ReviewTurn) -> Reviewed | Probed:
         "deeds": deeds_asked(db, item),
         "points": points,
         "checked": [step for step in steps[len(steps) - probed :] if step.kind == "checked"],
-        "recompute": any(form.name == RECOMPUTE.name for form in tools) and _is_figured(item),
+        "recompute": any(form.name == RECOMPUTE.name for form in tools) and item.needs_figures,
     }
     more = {"left_for_person": _LEFT_AFTER_ACTION if action else LEFT_FOR_PERSON, "deeds": ASKED_DEEDS}
     more |= {"does": _DOES} if tool else {}
@@ -84,23 +84,24 @@ async def review(ctx: JobContext, brief: ReviewTurn) -> Reviewed | Probed:
     return await _take_turn(ctx, brief.crow, "murders/review.j2", values, more, pictures, tools, points)
 
 
-def _is_figured(item: Item) -> bool:
-    return any(check.kind == "figures" for check in item.checks)
-
-
 def _tool_forms(ctx: JobContext, item: Item, ran: Sequence[Action], has_files: bool) -> list[Form[UseTool]]:
-    """Those that could show something wrong are listed: what the author used, and Python where there are figures."""
+    """The reviewer's tools. Listed are those that the author used, and Python where there are figures."""
     listed = {done.tool for done in ran} | ({"read_file"} if has_files or files_made(ran) else set())
-    listed |= {RECOMPUTE.name} if _is_figured(item) or len(stated_figures(item.result[:5000])) > 2 else set()
+    listed |= {RECOMPUTE.name} if item.needs_figures or len(stated_figures(item.result[:5000])) > 2 else set()
     tools = [RECOMPUTE if name == RECOMPUTE.name else ctx.toolbox[name] for name in reviewers_tools(ctx.db, item)]
     return [replace(use_tool(ctx, tool), listed=tool.name in listed) for tool in tools if tool.name != "find_tools"]
 
 
 async def ask_for_verdict(
-    ctx: JobContext, reviewer: str, template: str, values: dict[str, object], more: dict[str, Schema]
+    ctx: JobContext,
+    reviewer: str,
+    template: str,
+    values: dict[str, object],
+    more: dict[str, Schema],
+    pictures: Sequence[Part] = (),
 ) -> Reviewed:
     """Ask a reviewer for its verdict, with no tools."""
-    verdict = await _take_turn(ctx, reviewer, template, values, more)
+    verdict = await _take_turn(ctx, reviewer, template, values, more, pictures)
     assert isinstance(verdict, Reviewed)
     return verdict
 
@@ -115,7 +116,7 @@ async def _take_turn(
     tools: Sequence[Form[UseTool]] = (),
     points: Sequence[Check] = (),
 ) -> Reviewed | Probed:
-    """No move on offer writes anything, so a reviewer cannot edit."""
+    """Get a verdict, or tool calls. No move on offer writes anything, so a reviewer cannot edit."""
     crow = roster.named(ctx.db, reviewer, "reviewer")
 
     def read(given: dict[str, Any]) -> Reviewed:
@@ -149,7 +150,7 @@ async def _take_turn(
 
 
 def _read_points(given: dict[str, Any], points: Sequence[Check]) -> list[Measure]:
-    """A point that is met leaves no evidence, since only a reader vouches for it."""
+    """The reviewer's finding on each point. One that is met leaves no evidence, since only a reader vouches for it."""
     rows = [row for row in given.get("points") or () if isinstance(row, dict) and isinstance(row.get("met"), bool)]
     return [
         Measure(what=describe(point), passed=row["met"], found="" if row["met"] else f"{describe(point)}: {why}")

@@ -2,7 +2,7 @@
 
 from crows.domain.flock import roster
 from crows.domain.items.item import ACTIVE, FINISHED, PARKED, Item, enter
-from crows.domain.items.needs import needed_by, waiting_on
+from crows.domain.items.needs import has_unmet, unmet_needs
 from crows.domain.nests.nest import is_stopped
 from crows.engine.tx import Tx
 from crows.events.work import CapLifted, ItemChanged, NestResumed, NestStopped
@@ -10,45 +10,48 @@ from crows.murders.claim import proceed, release
 from crows.murders.hosts import host_for
 from crows.murders.resting import block
 
+# A list may hold 125,000 needs, so no rule here loads a row for each. Needs are searched from the last, since the
+# first have usually finished.
 _READY = f"""
-    where list = ? and state = 'queued' and thread is not null and not exists (
-        select 1 from needs join items as needed on needed.id = needs.needs
-        where needs.item = items.id and needed.state not in {FINISHED}
-    ) order by priority, number"""
-
-
-def unmet_needs(tx: Tx, item: Item) -> list[Item]:
-    """What the item waits for that will not finish by itself."""
-    return [needed for needed in needed_by(tx, item) if needed.state not in ACTIVE + FINISHED]
+    where list = ? and state = 'queued' and thread is not null and (
+        select 1 from needs cross join items as needed on needed.id = needs.needs
+        where needs.item = items.id and needed.state not in {FINISHED} order by needs.needs desc limit 1
+    ) is null order by priority, number"""
+_WAITING = "where id in (select item from needs where needs = ?)"
+_MOST_NAMED = 20
 
 
 def follow_needs(tx: Tx, event: ItemChanged) -> None:
-    changed = tx.get(Item, event.item)
-    for item in (changed, *waiting_on(tx, changed)):
-        held = item.block == "dependency" or (item.block == "outage" and item is not changed)
-        if item.state != "queued" and not held:
-            continue
-        unmet = unmet_needs(tx, item)
-        if not unmet and held:
-            enter(tx, item, "queued", woken=True)
-        elif unmet and item.state == "queued":
-            _hold_back(tx, item, unmet)
+    """Hold back what waits for an item that is stuck, and release it once nothing that it needs is."""
+    [(state, why)] = tx.rows("select state, block from items where id = ?", event.item)
+    concerned = "block in ('dependency', 'outage')" if state in ACTIVE + FINISHED else "state = 'queued'"
+    waiting = tx.column(f"select id from items {_WAITING} and {concerned} order by number", event.item)
+    for number in [event.item] * (state == "queued" or why == "dependency") + waiting:
+        is_queued, is_stuck = tx.value("select state = 'queued' from items where id = ?", number), has_unmet(tx, number)
+        if is_queued and is_stuck:
+            _hold_back(tx, tx.get(Item, number))
+        elif not (is_queued or is_stuck):
+            enter(tx, tx.get(Item, number), "queued", woken=True)
 
 
-def _hold_back(tx: Tx, item: Item, unmet: list[Item]) -> None:
+def _hold_back(tx: Tx, item: Item) -> None:
+    unmet = unmet_needs(tx, item) if item.craft else unmet_needs(tx, item, _MOST_NAMED)  # a host may need to see all
     if unmet[0].block in PARKED:
         enter(tx, item, unmet[0].state, block=unmet[0].block, reason=unmet[0].reason)
         return
     reason = host_for(tx, item).explain_wait(tx, unmet)
     # One post for each cause. The board and the report name every item that waits.
-    if told := next((near for near in (unmet[0], *waiting_on(tx, unmet[0])) if near.block == "dependency"), None):
+    near = f"{_WAITING} and block = 'dependency' order by number"
+    if told := unmet[0] if unmet[0].block == "dependency" else tx.first(Item, near, unmet[0].id):
         enter(tx, item, "blocked", block="dependency", reason=reason, post=told.post)
     else:
         block(tx, item, "dependency", reason, crow=roster.first(tx, "triager").name)
 
 
 def start_ready(tx: Tx, event: ItemChanged) -> None:
-    waiting = "select items.list from needs join items on items.id = item where needs.needs = ? order by 1"
+    if event.state in ("working", "reviewing"):  # which frees no slot, and is nothing that another item waits for
+        return
+    waiting = "select distinct items.list from needs join items on items.id = item where needs.needs = ? order by 1"
     for todo in dict.fromkeys([event.list, *tx.column(waiting, event.item)]):  # an item may wait for another list's
         _fill(tx, todo)
 

@@ -66,7 +66,7 @@ async def work(ctx: JobContext, turn: Turn[Move]) -> TurnResult[Move]:
         return TurnResult((await run_turn(ctx, turn.but(values, moves=[form], most_calls=1, prose=None))).move)
     deliver = replace(DELIVER, fields={"result": DELIVER.fields["result"]})
     writing = turn.but({"offered": ["deliver"]}, moves=[deliver])
-    if _takes_sums(item) and (move := await _figure(ctx, request, item)):
+    if item.needs_figures and (move := await _figure(ctx, request, item)):
         return TurnResult(move)
     return await (_write_to_checks if turn.values["checks"] else answer)(ctx, request, writing)
 
@@ -153,17 +153,13 @@ async def _recompute(ctx: JobContext, turn: Turn[Reviewed | UseTool], item: Item
 
 
 async def draw(ctx: JobContext, turn: Turn[ChecksDrawn]) -> TurnResult[ChecksDrawn]:
-    """That an item is a word problem, or a message to send, is known from triage. A word problem has no other rule."""
+    """Draw an item's checks. Triage has said whether it is a message, or a word problem, which needs only `figures`."""
     item = turn.values["item"]
     rows: list[dict[str, Any]] = [{"kind": "figures"}]
-    if not _takes_sums(item):
+    if not item.needs_figures:
         words = [task_text(ctx.db, item), *(memory.text for memory in turn.values["memories"][-_MOST_FACTS:])]
         # The newest words come first, since the first rule of a kind stands.
         said = [step.text for step in reversed(turn.values["steps"]) if step.kind == "person"]
         rows = await draw_rows(ctx, turn.crow, "\n".join([*said, *words]))
         rows += [{"kind": "facts"}] * ("send" in item.deeds or item.tool == "send_mail")
     return TurnResult(turn.moves[0].read({"checks": rows}))
-
-
-def _takes_sums(item: Item) -> bool:
-    return any(check.kind == "figures" for check in item.checks)

@@ -4,7 +4,7 @@ from crows.agent.approvals.approval import retire_card
 from crows.agent.approvals.choice import Choice
 from crows.agent.roost.feedback import Feedback, await_feedback, feedback_on, note_feedback
 from crows.domain.items.item import ACTIVE, FINISHED, UNFINISHED, Item, TodoList, enter
-from crows.domain.items.needs import drop_need
+from crows.domain.items.needs import drop_need, unmet_needs
 from crows.domain.items.trail import add_step
 from crows.domain.nests.threads import refill
 from crows.engine.tx import Tx
@@ -12,7 +12,6 @@ from crows.events.people import Person
 from crows.events.room import Chosen
 from crows.murders.claim import drop_action, release
 from crows.murders.hosts import host_for
-from crows.murders.schedule import unmet_needs
 
 
 def under_way(item: Item) -> str:
@@ -74,9 +73,9 @@ def retry(tx: Tx, item: Item, person: Person) -> str:
 
 def requeue(tx: Tx, item: Item, person: Person) -> None:
     if item.block == "outage":  # or it would fail again at once, for want of them
-        for needed in unmet_needs(tx, item):
-            if needed.block == "outage":
-                requeue(tx, needed, person)
+        down = "where id in (select needs from needs where item = ?) and block = 'outage' order by number"
+        while needed := tx.first(Item, down, item.id):
+            requeue(tx, needed, person)
     tx.execute("update actions set refused_at = null where item = ?", item.id)  # a person asked, so no cooling off
     retire_card(tx, item)
     if item.kind is None:  # triage never saw it
@@ -89,6 +88,13 @@ def requeue(tx: Tx, item: Item, person: Person) -> None:
     enter(
         tx, item, "queued", turns=0, failed_reviews=0, drafts=0, best=None, woken=item.woken or item.state not in ACTIVE
     )
+
+
+def sort_again(tx: Tx, item: Item, tool: str, owner: Person) -> None:
+    """Have an item sorted afresh, since a new grant changes what kind it is and who can do it."""
+    add_step(tx, item, "notice", "", f"{owner.name} has allowed {tool} here. Use it to finish the task.")
+    tx.update(item, kind=None, tool="", measures=())
+    requeue(tx, item, owner)
 
 
 def cancel(tx: Tx, item: Item, person: Person) -> str:

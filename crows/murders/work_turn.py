@@ -17,7 +17,7 @@ from crows.agent.turn import Turn, model_for, run_turn
 from crows.domain.flock import roster, trials
 from crows.domain.flock.harness import Harness
 from crows.domain.items.item import Item, TodoList
-from crows.domain.items.trail import task_text, trail
+from crows.domain.items.trail import summary_in, task_text, trail
 from crows.domain.nests import members
 from crows.events.moves import Deliver, Move
 from crows.events.work import Moved, ResultSaved, SummedUp
@@ -49,7 +49,7 @@ async def take_turn(ctx: JobContext, brief: WorkTurn) -> Moved | SummedUp:
         "request": next((step.text for step in reversed(steps) if step.kind == "request"), ""),
         "draft": "" if history.holds_draft else item.result,
     }
-    summary = next((step.text for step in steps if step.kind == "summary"), "")
+    summary = summary_in(steps)
     wanted = [item.tool, *["read_file"] * bool(showing.files or needed), *["read_earlier"] * bool(summary)]
     turn = Turn(crow, "murders/work.j2", values, _forms(ctx, item, crow, wanted, brief.last), prose="result")
     turn = turn.but(pictures=showing.pictures, history=history.messages, at=item.began_at, most_calls=MOST_CALLS)

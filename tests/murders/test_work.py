@@ -66,7 +66,8 @@ async def test_saying_sent_without_a_tool_result_is_never_done(nest, quill, clai
 
     await nest.give("email the landlord")
 
-    assert (nest.item(1).state, nest.item(1).reason) == ("drafted", "Nothing was sent.")  # though Sable passed it
+    assert nest.item(1).state == "drafted"  # though Sable passed it
+    assert nest.item(1).reason.startswith("Nothing was sent.")
     assert nest.post("Nothing was sent.", by="Quill") and nest.posts("I have emailed him") == []
 
 

@@ -4,8 +4,10 @@ import sys
 from datetime import datetime
 from zoneinfo import ZoneInfo
 
+import pytest
+
 from tests.repos import git, make_repo
-from tests.standins.model import Move, deliver, say, send_mail, together, use_tool
+from tests.standins.model import Held, Move, deliver, say, send_mail, together, use_tool
 from tests.standins.web import article
 
 
@@ -100,6 +102,36 @@ async def test_unasked_a_crow_posts_its_best_surviving_draft(chat_nest):
     await nest.wait(minutes=30)
     await nest.command("memory")
     assert "troy pounds" in nest.told()
+
+
+async def test_an_overheard_message_that_is_deleted_is_never_read(chat_nest):
+    nest = chat_nest
+    await nest.command("nest watch on")
+    asked = await nest.say("how many ounces are in a pound?", by="bo")
+
+    await nest.stage.delete("bo", asked)
+    await nest.wait(minutes=1)
+
+    assert nest.model.calls == []
+
+
+@pytest.mark.parametrize("deleted", [False, True])
+async def test_an_overheard_message_that_is_deleted_while_its_reply_is_written_gets_none(nest, deleted):
+    await nest.restart(checks={"candidates": 1})
+    await nest.command("nest watch on")
+    nest.model.classify = worth_answering({})
+    nest.model.queue("Rook", slow := Held(say("Sixteen.")))
+    asked = await nest.say("how many ounces are in a pound?", by="bo")
+    nest.clock.time += 60
+    await nest.app.sweep()
+    await slow.reached.wait()
+
+    if deleted:
+        await nest.stage.delete("bo", asked)
+    slow.released.set()
+    await nest.settle()
+
+    assert len(nest.posts("Sixteen.")) == (not deleted)
 
 
 async def test_when_all_candidates_fail_nothing_is_posted(nest):

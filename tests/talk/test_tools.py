@@ -2,6 +2,8 @@
 
 import pytest
 
+from crows.features.record.forgetting_talk import forget_talk
+from tests.documents.samples import png
 from tests.record.test_record import forget, stored
 from tests.standins.model import Always, Move, say, send_mail, together, use_tool, verdict
 
@@ -98,6 +100,15 @@ async def test_a_mail_that_fails_its_reviews_gets_no_card(nest):
     assert not nest.posts("wants to") and nest.posts(by="Quill")
 
 
+async def test_the_reviewer_of_a_mail_sees_the_picture_that_it_is_about(nest):
+    nest.model.queue("Quill", MAIL)
+
+    await nest.stage.attach_files("ada", "@Quill tell sam@example.com what this shows", {"quince.png": png()})
+    await nest.settle()
+
+    assert len(last(nest, "Sable").images) == 1 and nest.card("A1")
+
+
 async def test_a_standing_grant_holds_where_nothing_was_read(nest):
     await nest.command("flock promote Quill")
     await nest.command("nest grant send_mail to Quill")
@@ -165,3 +176,48 @@ async def test_nothing_that_was_read_reaches_another_nest(nest):
     away = "\n".join(seen.text for seen in nest.stage.channel_transcript("research"))
     assert "what he thinks" in away and "SECRET" not in away + last(nest, "Rook").prompt
     assert not {"read_chat", "read_file", "find_work", "run_python"} & set(last(nest, "Rook").forms)
+
+
+async def let_a_card_expire(nest, thread=None):
+    nest.model.queue("Quill", MAIL, say("Nothing went out."))
+    asked = await nest.say("@Quill mail sam@example.com", thread=thread)
+    await nest.wait(minutes=10)
+    return asked
+
+
+async def test_renew_brings_back_the_expired_card_of_each_conversation_and_each_needs_its_own_yes(nest):
+    threads = [await let_a_card_expire(nest), await let_a_card_expire(nest)]
+    calls = len(nest.model.calls)
+
+    await nest.command("renew", by="bo")
+    assert nest.told("bo").startswith("No expired card")
+    await nest.command("renew")
+    assert nest.told().startswith("Bringing back 2 cards") and len(nest.model.calls) == calls
+    assert [nest.card("A3").thread, nest.card("A4").thread] == threads and nest.smtp.mails == []
+
+    nest.model.queue("Quill", say("It has gone now."))
+    await nest.press(nest.card("A3"), "Approve")
+    await nest.command("renew")
+
+    assert len(nest.smtp.mails) == 1 and nest.post("It has gone now.") and "Sent to sam" in last(nest).prompt
+    assert nest.told().startswith("No expired card")
+
+
+async def test_renew_leaves_a_card_whose_conversation_has_moved_on(nest):
+    asked = await let_a_card_expire(nest)
+    await nest.say("@Quill never mind, I have told him", thread=asked)
+
+    await nest.command("renew")
+
+    assert nest.told().startswith("No expired card")
+
+
+@pytest.mark.parametrize("in_a_list", [True, False])
+async def test_renew_brings_back_nothing_that_was_forgotten(nest, in_a_list):
+    await nest.give("write the invite")
+    await let_a_card_expire(nest, nest.board.id if in_a_list else None)
+    await (forget(nest, 1) if in_a_list else forget_talk(nest.app.loop, 1))
+
+    await nest.command("renew")
+
+    assert nest.told().startswith("No expired card")

@@ -279,3 +279,48 @@ async def test_a_command_that_is_not_on_offer_goes_back_to_the_model(listed, wro
     await listed.reply("yes")
 
     assert listed.post("Press the card's button.") and listed.states == ["done", "yours"]
+
+
+async def test_in_a_stopped_nest_a_person_is_told_that_their_words_reopen_an_item_and_how_to_undo_that(listed):
+    await listed.command("stop")
+    calls = len(listed.model.calls)
+
+    await listed.reply("#1 thanks")
+    assert "as a change" in listed.post("`done L1#1`").text
+    await listed.command("done L1#1")
+    await listed.command("resume")
+
+    assert listed.states == ["done", "yours"] and len(listed.model.calls) == calls
+
+
+@pytest.mark.parametrize("in_its_thread", [True, False])
+async def test_a_lists_cost_counts_the_call_that_understood_a_reply(listed, in_its_thread):
+    listed.model.queue("Pica", command("change #1"))
+
+    await (listed.reply("make the invitation shorter") if in_its_thread else listed.say("L1#1 shorter"))
+
+    assert f"{len(listed.model.calls)} model calls" in listed.report.text
+
+
+@pytest.mark.parametrize(
+    ("words", "told"), [("retry 0", "L1 has no item #0."), ("done L0#2", "There is no list L0 here.")]
+)
+async def test_zero_is_a_number_that_no_list_or_item_has(listed, words, told):
+    await listed.reply(words)
+
+    assert listed.post(told) and listed.states == ["done", "yours"]
+
+
+async def test_status_gives_the_days_spend_as_a_share_and_budget_gives_the_counts(listed):
+    await listed.command("status")
+    assert "0% of the daily cap" in listed.told() and "token" not in listed.told()
+
+    await listed.command("budget")
+    assert "of the day's 2,000,000 tokens" in listed.told()
+
+
+@pytest.mark.parametrize("word", ["cancel", "retry"])
+async def test_a_command_that_names_a_missing_item_beside_a_real_one_changes_neither(listed, word):
+    await listed.command(f"{word} 2 99")
+
+    assert listed.told() == "L1 has no item #99." and listed.states == ["done", "yours"]

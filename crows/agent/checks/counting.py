@@ -140,7 +140,9 @@ def uses(text: str, used: str, *, whole: bool = False) -> list[str]:
 
 def plain(text: str) -> str:
     """With the quotation marks, hyphens and spaces of a keyboard, which nobody tells from the others."""
-    return text.translate(_STRAIGHT)
+    for odd, usual in _STRAIGHT.items():  # `translate` would keep every other thread out for a tenth of a second a MB
+        text = text.replace(chr(odd), chr(usual))
+    return text
 
 
 def put_in(text: str, changes: Iterable[tuple[int, int, str]]) -> str:

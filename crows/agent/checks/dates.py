@@ -81,8 +81,8 @@ def find_dates(text: str, *, loosely: bool = False) -> list[Date]:
 
 
 def _candidates(text: str, loosely: bool) -> Iterator[Date]:
-    names = _calendar().short_months if loosely else _calendar().months
     for one in (one for pattern in _NAMED for one in pattern.finditer(text)):
+        names = _calendar().short_months if loosely else _calendar().months  # slow to load, so not before a match
         if (months := names.get(one["name"].lower())) and (loosely or one["name"] not in _ALSO_VERBS):
             days = [int(day) for day in (one["day"], one["other"]) if day]
             yield Date(*one.span(), tuple(_real({(month, day) for month in months}) for day in days), one["year"])

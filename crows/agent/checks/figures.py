@@ -32,7 +32,9 @@ def find_uncomputed(text: str, computed: str, sources: str) -> list[Number]:
     """The figures that were neither given nor computed, nor follow in one step from those stated beside them."""
     figures = stated_figures(text)
     doubtful = {one.text: one for one in figures if one.value not in _KNOWN_TO_ALL}
-    known = Values(values_in(f"{computed}\n{sources}") if doubtful else ())
+    given = f"{computed}\n{sources}"
+    doubtful = {said: one for said, one in doubtful.items() if not _stands_in(given, said)}
+    known = Values(values_in(given) if doubtful else ())  # which takes seconds for a large table
     for _ in range(_MOST_STEPS + 1):
         if not (left := {said: one for said, one in doubtful.items() if not known.hold(one)}):
             return []
@@ -40,6 +42,11 @@ def find_uncomputed(text: str, computed: str, sources: str) -> list[Number]:
         sound = {value for one in figures if one.text not in doubtful for value in (one.value, one.value * one.scale)}
         known = Values(_one_step_from(sound) if len(sound) <= _MOST_STATED else ())
     return [one for one in figures if one.text in doubtful]
+
+
+def _stands_in(text: str, figure: str) -> bool:
+    """Whether a text has this very figure, and not as a part of a longer one."""
+    return bool(re.search(rf"{re.escape(figure)}(?<![\w.,'’].{{{len(figure)}}})(?![.,'’]?\w)", text))
 
 
 def gives_any(text: str, computed: str) -> bool:

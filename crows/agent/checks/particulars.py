@@ -83,7 +83,10 @@ def find_unsourced(text: str, sources: str, today: date) -> list[Particular]:
 
 def _days(text: str, sources: str, today: date) -> Iterator[Span]:
     """A date that was given vouches for its weekday, and a weekday for the dates that it may mean."""
-    dates, weekdays = find_dates(text), weekdays_in(sources)
+    dates, named = find_dates(text), list(find_weekdays(text))
+    if not (dates or named):
+        return
+    weekdays = weekdays_in(sources)
     given = {day for one in find_dates(sources, loosely=True) for meant in one.days for day in meant}
     years = {int(year) for year in re.findall(r"(?<!\d)(?:19|20)\d\d(?!\d)", sources)}
     ordinals = {int(day) for day in re.findall(r"\b(\d\d?)(?:st|nd|rd|th)\b", sources)}
@@ -106,7 +109,7 @@ def _days(text: str, sources: str, today: date) -> Iterator[Span]:
         else:
             stated.update(*meant)
     weekdays |= _weekdays_of(stated, years, today)
-    yield from (("day", *one.span()) for one, weekday in find_weekdays(text) if weekday not in weekdays)
+    yield from (("day", *one.span()) for one, weekday in named if weekday not in weekdays)
 
 
 def _weekdays_of(days: set[tuple[int, int]], years: set[int], today: date) -> set[int]:

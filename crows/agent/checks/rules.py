@@ -104,7 +104,9 @@ def words_in(sentence: str) -> list[str]:
 
 
 def languages_in(sentence: str) -> dict[str, str]:
-    named = (one or other for one, other in re.findall(r"\b(?:in|into|using|only) ([A-Z]\w+)|(\w+) language", sentence))
+    named = (
+        one or other for one, other in re.findall(r"\b(?:in|into|using|only) ([A-Z]\w+)|\b(\w+) language", sentence)
+    )
     return {name: _languages()[name] for name in named if name in _languages()}
 
 

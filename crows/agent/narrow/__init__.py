@@ -1,1 +1,1 @@
-"""A small model's hands, on an item and in conversation: code chooses each step, and asks it only narrow things."""
+"""How a small model uses tools, on an item and in conversation: code picks each step, and asks it narrow things."""

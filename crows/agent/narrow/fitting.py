@@ -7,7 +7,7 @@ from typing import Any
 
 from crows.agent.context import JobContext
 from crows.agent.narrow.looking import Fetched, fetched
-from crows.agent.narrow.request import TOOLS, Request, choose
+from crows.agent.narrow.request import TOOLS, Request
 from crows.agent.ranking import GAP, passages, rank
 from crows.agent.turn import model_for
 from crows.models.classifier import YesNo
@@ -59,7 +59,7 @@ def _source(one: Fetched) -> Source:
 
 
 async def fit(ctx: JobContext, request: Request) -> Fitted:
-    """A question gets the passages that match it. A job that needs the whole gets what there is room for."""
+    """Fit the sources into the prompt: the matching passages for a question, and their openings for other work."""
     sources, room = sources_of(request), model_for(ctx, request.turn.crow).profile.sizes.files
     skills = [one.text.partition("\n\n")[2] for one in fetched(request.record) if one.tool == "open_skill"]
     steps = [step for step in request.turn.values["steps"] if step.kind != "tool" or step.who not in TOOLS]
@@ -67,7 +67,7 @@ async def fit(ctx: JobContext, request: Request) -> Fitted:
     values |= {"figures": "", "as_table": False}
     if sum(len(one.text) for one in sources) <= room:
         return Fitted(values)
-    needs_all = await choose(ctx, _NEEDS_ALL, shorten(request.words, 400), "yes") == "yes"
+    needs_all = await ctx.choose(_NEEDS_ALL, shorten(request.words, 400), "yes") == "yes"
     matched = [] if needs_all else await asyncio.to_thread(rank, request.words, [one.text for one in sources])
     if matched:
         shown = await asyncio.to_thread(_passages, sources, matched, request.words)

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from crows.agent.context import JobContext
-from crows.agent.narrow.request import Request, choose
+from crows.agent.narrow.request import Request
 from crows.agent.ranking import rank
 from crows.agent.tools.actions import Action
 from crows.events.moves import UseTool
@@ -68,14 +68,14 @@ async def _find_skill(ctx: JobContext, request: Request) -> str:
     skills = [known[at] for at in rank(request.words, [skill.name for skill in known])] if known else []
     for best in rank(request.words, [f"{skill.name} {skill.description}" for skill in skills])[:1] if skills else ():
         state = f"Guide: {shorten(skills[best].description, 300)}\nTask: {shorten(request.words, 400)}"
-        if await choose(ctx, _FITS, state, "no") == "yes":
+        if await ctx.choose(_FITS, state, "no") == "yes":
             return str(skills[best].name)
     return ""
 
 
 def _named_files(ctx: JobContext, request: Request) -> list[str]:
     """The files in the nest's folder that the words name, but for any that were made for this request."""
-    if not (names := set(re.findall(r"[\w./-]+\.\w+", request.words))):
+    if not (names := set(re.findall(r"(?<![\w./-])[\w./-]+\.\w+", request.words))):
         return []
     names -= {file.path for action in request.record for file in action.files} | {one.name for one in request.files}
     return [path for path in ctx.files.paths() if path in names][:_MOST_ADDRESSES]
@@ -100,7 +100,7 @@ def _texts(record: Sequence[Action]) -> Iterator[tuple[str, str, dict[int, Actio
 
 
 def _further_pages(record: Sequence[Action]) -> Iterator[tuple[str, dict[str, Any]]]:
-    """Reading on costs no model call, and gives `passages` more to choose from. Of a chat, the newest pages count."""
+    """The calls that read on, which cost no model call. Of a chat, the newest pages come first."""
     for tool, _, pages, last in _texts(record):
         numbers = range(last, 0, -1) if tool == "read_chat" else range(1, last + 1)
         if tool != "open_skill" and all(action.state == "ran" for action in pages.values()):

@@ -3,14 +3,15 @@
 import re
 from collections.abc import Collection
 from datetime import date, datetime, time, timedelta
-from pathlib import PurePosixPath
 from typing import Any
 
-from crows.agent.asker import zone_of_job
+from crows.agent.asker import local_now
 from crows.agent.context import JobContext
 from crows.agent.moves import optional, required
-from crows.agent.narrow.request import Request, choose
+from crows.agent.narrow.request import Request
+from crows.agent.tools.actions import Action
 from crows.agent.turn import Turn, at_temperature, run_turn
+from crows.documents.kinds import suffix_of
 from crows.events.moves import UseTool
 from crows.models.classifier import YesNo
 from crows.models.forms import Form, field
@@ -19,7 +20,7 @@ from crows.wording import shorten
 END = "(end of the result)"
 """A program prints this after what the person reads, since the tool adds lines of its own."""
 SHOWS = "def _show("
-"""A word problem's program holds this."""
+"""The text by which a word problem's program is told from other Python."""
 TABLES = (".xlsx", ".csv")
 
 # A format's name only decides whether the question is put. Its answer decides whether a file is made.
@@ -38,8 +39,9 @@ _MOST_ASKED = 3
 _MINUTES = 60
 
 
-def ending_of(path: str) -> str:
-    return PurePosixPath(path).suffix.lower()
+def shown_output(run: Action) -> str:
+    """What a program printed for the person."""
+    return run.output.rpartition(END)[0].strip()
 
 
 def files_named(words: str) -> list[str]:
@@ -49,21 +51,20 @@ def files_named(words: str) -> list[str]:
 async def find_wanted(ctx: JobContext, words: str, attached: Collection[str], made: Collection[str]) -> list[str]:
     """The paths of the files that are asked for and not yet made. A task that names no file or format costs no call."""
     named = {name: name for name in files_named(words) if name not in attached}
-    rest = _FILE_NAME.sub(" ", re.sub(r"\S+://\S+|@\S+", " ", words))
+    rest = _FILE_NAME.sub(" ", re.sub(r"(?<!\S)\S+://\S+|@\S+", " ", words))
     stem = "-".join(re.findall(r"\w+", rest.lower())[:6])[:50] or "result"
     for ending, names in _FORMATS.items():
-        if (found := re.search(rf"\b(?:{names})s?\b", rest, re.I)) and ending not in map(ending_of, named):
+        if (found := re.search(rf"\b(?:{names})s?\b", rest, re.I)) and ending not in map(suffix_of, named):
             named[f"{stem}{ending}"] = found[0]
     return [
         path
         for path, kind in list(named.items())[:_MOST_ASKED]
-        if path not in made
-        and await choose(ctx, _ASKS_FOR, f"Task: {shorten(words, 400)}\nKind: {kind}", "no") == "yes"
+        if path not in made and await ctx.choose(_ASKS_FOR, f"Task: {shorten(words, 400)}\nKind: {kind}", "no") == "yes"
     ]
 
 
 async def make_calendar(ctx: JobContext, request: Request, path: str, values: dict[str, Any]) -> UseTool:
-    """One event from a few fields. The person is shown the day and time as they were read."""
+    """The call that writes one event, from fields that the model fills. It prints the day and time as read."""
 
     def read(given: dict[str, Any]) -> UseTool:
         title, place = required(given, "title"), optional(given, "place")
@@ -79,7 +80,7 @@ async def make_calendar(ctx: JobContext, request: Request, path: str, values: di
         events = [event | {"minutes": minutes} if start else event]
         return request.call("run_python", code=f"write_ics({path!r}, {events!r})\nprint({shown!r})")
 
-    today = datetime.fromtimestamp(ctx.clock.now(), zone_of_job(ctx)).date()
+    today = local_now(ctx).date()
     fields = {
         "title": field("string"),
         "date": field("string", "YYYY-MM-DD"),

@@ -30,7 +30,7 @@ async def polish(ctx: JobContext, crow: Harness, checks: Sequence[Check], ground
 
 
 def _fill_in_given(text: str, sources: str) -> str:
-    """Told to leave blanks, it puts brackets around the date that it was given too."""
+    """Take the brackets off figures that were given. Told to leave blanks, a small model brackets those too."""
     given = BRACKETS.sub("", sources)
     return BRACKETS.sub(
         lambda found: inner if _is_figure(inner := found[0][1:-1]) and uses(given, inner) else found[0], text
@@ -42,7 +42,7 @@ def _is_figure(text: str) -> bool:
 
 
 async def _blank_names(ctx: JobContext, crow: Harness, text: str, sources: str) -> str:
-    """The model only points at the names. Code looks for each in the sources."""
+    """Blank the names that no source has. The model only points at them, and code looks each one up."""
 
     def read(given: dict[str, Any]) -> list[str]:
         return [name.strip() for name in given.get("names", ()) if isinstance(name, str)]

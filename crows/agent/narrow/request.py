@@ -4,25 +4,22 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from crows.agent.context import JobContext
 from crows.agent.tools.actions import Action
 from crows.agent.tools.attachments import Attached
 from crows.agent.turn import Turn
 from crows.domain.flock.harness import BASICS
 from crows.domain.items.trail import Owner, Step, column_of, trail
-from crows.engine.runner import JobError
 from crows.engine.tx import Db
 from crows.events.moves import UseTool
-from crows.models.classifier import Typed
 
 TOOLS = (*BASICS, "open_skill")
-"""Those that the steps call."""
+"""The tools that code calls on a small model's behalf."""
 
 
 @dataclass(frozen=True)
 class Request:
     turn: Turn[Any]
-    """With a form for every tool that the crow holds."""
+    """The usual turn, with a form for every tool that the crow holds."""
     words: str
     files: Sequence[Attached]
     steps: Sequence[Step]
@@ -53,19 +50,10 @@ class Request:
         return [action for action in self.record if action.tool == tool][::-1][:made][::-1]
 
     def can_use(self, tool: str) -> bool:
-        """After a notice nothing more is tried: a call was refused, or the turns are running out."""
+        """Whether a tool may be called. None may after a notice: a call was refused, or the turns are running out."""
         stopped = any(step.kind == "notice" for step in self.since("person"))
         return not stopped and any(form.name == tool for form in self.turn.moves)
 
     def call(self, tool: str, **arguments: object) -> UseTool:
         move: UseTool = next(form for form in self.turn.moves if form.name == tool).read(arguments)
         return move
-
-
-async def choose(ctx: JobContext, question: Typed, state: str, otherwise: str) -> str:
-    """The likeliest option. With the classifier down, the request is still answered."""
-    try:
-        odds = (await ctx.classify(state, {"step": question}))["step"]
-    except JobError:
-        return otherwise
-    return max(odds, key=odds.__getitem__)

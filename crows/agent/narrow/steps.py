@@ -13,12 +13,22 @@ from crows.agent.checks.numbers import find_numbers
 from crows.agent.context import JobContext
 from crows.agent.narrow.fitting import Fitted, fit, sources_of
 from crows.agent.narrow.looking import look
-from crows.agent.narrow.making import END, SHOWS, TABLES, ending_of, files_named, find_wanted, make_calendar
-from crows.agent.narrow.request import Request, choose
+from crows.agent.narrow.making import (
+    END,
+    SHOWS,
+    TABLES,
+    files_named,
+    find_wanted,
+    make_calendar,
+    shown_output,
+)
+from crows.agent.narrow.request import Request
 from crows.agent.narrow.tables import find_plan, open_sheet, program
 from crows.agent.turn import Turn, TurnResult, run_turn
+from crows.documents.kinds import suffix_of
 from crows.events.moves import Deliver, GiveBack, Say, UseTool
 from crows.models.classifier import YesNo
+from crows.models.forms import Form
 from crows.wording import join, shorten
 
 _DOWNLOADED = re.compile(r"\A\(.*\. Saved as (downloads/\S+), ")
@@ -75,7 +85,7 @@ def _tables(request: Request) -> dict[str, tuple[str, str]]:
         path = json.loads(action.arguments)["path"] if action.tool == "read_file" else ""
         if action.tool == "read_page" and (saved := _DOWNLOADED.match(action.output)):
             tables.setdefault(saved[1], (PurePosixPath(saved[1]).name, action.output))
-        elif ending_of(path) in TABLES:
+        elif suffix_of(path) in TABLES:
             tables.setdefault(path, (path, action.output))
     return tables
 
@@ -109,13 +119,13 @@ async def _find_missing(ctx: JobContext, request: Request) -> str:
 
 
 async def _needs(ctx: JobContext, request: Request, names: str) -> bool:
-    return await choose(ctx, _NEEDS_FILE, f"Task: {shorten(request.words, 400)}\nFile: {names}", "yes") == "yes"
+    return await ctx.choose(_NEEDS_FILE, f"Task: {shorten(request.words, 400)}\nFile: {names}", "yes") == "yes"
 
 
 def computed(request: Request) -> str:
     """What code worked out for this draft, as the person is to read it."""
     ran = [action for action in request.for_this_draft("run_python") if action.state == "ran"]
-    return ran[-1].output.rpartition(END)[0].strip() or ran[-1].output if ran else ""
+    return (shown_output(ran[-1]) or ran[-1].output) if ran else ""
 
 
 async def prompt_values(ctx: JobContext, request: Request) -> Fitted:
@@ -143,10 +153,10 @@ async def answer(
     if not wanted and (missing := await _find_missing(ctx, request)):
         return TurnResult(GiveBack(reason=f"I do not have {missing}. Attach it, and I will use that."))
     fitted = await prompt_values(ctx, request)
-    if (calendars := [path for path in wanted if ending_of(path) == ".ics"]) and request.can_use("run_python"):
+    if (calendars := [path for path in wanted if suffix_of(path) == ".ics"]) and request.can_use("run_python"):
         return TurnResult(await make_calendar(ctx, request, calendars[0], fitted.values))
-    as_table = any(ending_of(path) in TABLES for path in wanted)
-    first = replace(writing.moves[0], read=_wanting_a_table(writing.moves[0])) if as_table else writing.moves[0]
+    as_table = any(suffix_of(path) in TABLES for path in wanted)
+    first = _wanting_a_table(writing.moves[0]) if as_table else writing.moves[0]
     result = await run_turn(ctx, writing.but(fitted.values | {"as_table": as_table}, moves=[first], most_calls=1))
     if not isinstance(result.move, Say | Deliver) or (result.drafts and result.drafts[-1].fault):
         return TurnResult(result.move, result.drafts)
@@ -185,13 +195,13 @@ def _numbers(text: str) -> set[Decimal]:
     return {number.value for number in find_numbers(text)}
 
 
-def _wanting_a_table(form: Any) -> Any:
+def _wanting_a_table(form: Form[Any]) -> Form[Any]:
     def read(given: dict[str, Any]) -> Any:
         if not any(TABLE_RULE.search(str(text)) for text in given.values()):
             raise ValueError("it has to be a Markdown table")
         return form.read(given)
 
-    return read
+    return replace(form, read=read)
 
 
 async def _save(ctx: JobContext, request: Request, text: str, wanted: Sequence[str] | None = None) -> UseTool | None:
@@ -201,6 +211,6 @@ async def _save(ctx: JobContext, request: Request, text: str, wanted: Sequence[s
     read_in_part = {one.name for one in sources_of(request) if not one.whole or len(one.text) > 3 * len(text)}
     for path in await _wanted(ctx, request) if wanted is None else wanted:
         path = f"new-{PurePosixPath(path).name}" if path in read_in_part else path  # or the rest of it would be lost
-        if path not in made and ending_of(path) not in others and request.can_use("write_file"):
+        if path not in made and suffix_of(path) not in others and request.can_use("write_file"):
             return request.call("write_file", path=path, text=text)
     return None

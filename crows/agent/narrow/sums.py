@@ -13,7 +13,7 @@ from crows.agent.checks.measuring import FENCED
 from crows.agent.context import JobContext, Unusable
 from crows.agent.moves import required
 from crows.agent.narrow.fitting import fit
-from crows.agent.narrow.making import END, SHOWS
+from crows.agent.narrow.making import END, SHOWS, shown_output
 from crows.agent.narrow.request import Request
 from crows.agent.tools.actions import Action
 from crows.agent.turn import Example, Turn, at_temperature, run_turn
@@ -93,8 +93,8 @@ async def work_out(ctx: JobContext, request: Request, others: Sequence[Action] =
     if runs and tried and tried[-1] in runs:
         # A second attempt is worth more than the first only if it agrees with the reviewer's.
         agreed = [one for one in runs if figure_of(one.output) in {figure_of(other.output) for other in others}]
-        return Deliver(result=_working((agreed or runs)[0]))
-    first = Deliver(result=_working(runs[0])) if runs else None
+        return Deliver(result=shown_output((agreed or runs)[0]))
+    first = Deliver(result=shown_output(runs[0])) if runs else None
     failed = [one for one in request.record if one.recent and one.tool == "run_python" and one.state == "failed"]
     if len(failed) >= _TRIES or not request.can_use("run_python"):
         return first
@@ -106,10 +106,6 @@ async def work_out(ctx: JobContext, request: Request, others: Sequence[Action] =
         if code := await write_program(ctx, request.turn.but({"sources": sources}), request.words, way):
             return request.call("run_python", code=code)
     return first
-
-
-def _working(run: Action) -> str:
-    return run.output.rpartition(END)[0].strip()
 
 
 async def write_program(ctx: JobContext, turn: Turn[Any], words: str, way: Way) -> str:

@@ -9,13 +9,14 @@ from pathlib import PurePosixPath
 from typing import Any
 
 from crows.agent.context import JobContext
-from crows.agent.narrow.making import END, ending_of
+from crows.agent.narrow.making import END
 from crows.agent.narrow.request import Request
 from crows.agent.ranking import rank
 from crows.agent.sandbox.headers import find_header, name_columns
 from crows.agent.tools.attachments import safe_name
 from crows.agent.turn import Example, Turn, at_temperature, run_turn
 from crows.documents.document import Cell, Unreadable
+from crows.documents.kinds import suffix_of
 from crows.documents.reading import read_table
 from crows.models.forms import Form, field, one_of, record
 from crows.wording import shorten
@@ -150,9 +151,9 @@ def _is_test(one: object, columns: Sequence[str]) -> bool:
 
 
 def program(sheet: Sheet, plan: Plan, wanted: Sequence[str]) -> str:
-    """The plan is data in front of a fixed program, so nothing that a person or a model wrote is run as code."""
+    """The program for a plan. The plan is data before fixed code, so nothing that a person or a model wrote is run."""
     given = plan | {"path": sheet.path, "name": sheet.name, "sheet": sheet.sheet, "others": sheet.others}
-    unnamed = [ending for ending in plan["endings"] if ending not in map(ending_of, wanted)]
+    unnamed = [ending for ending in plan["endings"] if ending not in map(suffix_of, wanted)]
     stem = f"{PurePosixPath(safe_name(sheet.name)).stem}-{plan['do']}"
     given |= {"wanted": [*wanted, *(stem + ending for ending in unnamed)], "end": END}
     return f"plan = {given!r}\n" + files(__package__).joinpath("figure.monty").read_text(encoding="utf-8")

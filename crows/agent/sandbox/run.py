@@ -3,6 +3,8 @@
 import ast
 import asyncio
 import inspect
+import os
+import sys
 import warnings
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
@@ -11,6 +13,7 @@ from datetime import datetime
 from typing import TYPE_CHECKING, Any
 
 from crows.agent.sandbox.lacking import advise, own_modules
+from crows.documents.worker import NICENESS
 from crows.settings import Python
 
 if TYPE_CHECKING:
@@ -35,7 +38,7 @@ class Fault:
     source: str = ""
 
     def __str__(self) -> str:
-        """With what to use instead, where Monty lacks something."""
+        """The error and its line, with what to use instead where Monty lacks something."""
         where = f"\nat line {self.line}: {self.source}" if self.line else ""
         return f"{self.kind}: {self.message}{where}\n{advise(self.message)}".rstrip()
 
@@ -71,7 +74,7 @@ async def run_code(
     functions: Functions | None = None,
     around: Surroundings | None = None,
 ) -> Outcome:
-    """Whatever the code does wrong, a passed limit included, is the outcome's `error`. Cancelling ends the process."""
+    """Run code in a process of its own, which cancelling ends. Any fault or passed limit is the outcome's `error`."""
     monty = await asyncio.to_thread(__import__, "pydantic_monty")
     run = _Run(limits, functions or {}, around or Surroundings())
     try:
@@ -82,6 +85,12 @@ async def run_code(
     except monty.MontyError as error:
         return Outcome(run.printed.text, error=run.fault(error, code))
     return Outcome(run.printed.text, value, _show(value, limits.output_chars))
+
+
+def _give_way(worker: int | None) -> None:
+    if worker and sys.platform != "win32":
+        with suppress(OSError):  # crows itself may run at a lower priority than that
+            os.setpriority(os.PRIO_PROCESS, worker, NICENESS)
 
 
 def _with_short_value(code: str, most: int) -> str:
@@ -120,7 +129,7 @@ def _show(value: object, most: int) -> str:
 
 
 def _repr_in_pieces(value: object) -> Iterator[str]:
-    """Lazily, since a small value that shares its parts can have an enormous repr."""
+    """A value's repr, lazily, since a small value that shares its parts can have an enormous repr."""
     from pydantic_monty import MontyClassProxy
 
     if isinstance(value, MontyClassProxy):
@@ -180,6 +189,7 @@ class _Run:
             monty.AsyncMonty(min_processes=0, max_processes=1) as pool,
             pool.checkout(limits=bounds, os_policy=policy) as session,
         ):
+            _give_way(session.worker_pid)
             await self._feed(session, _BUILTINS + self._around.before, inputs)
             value = await self._feed(session, _with_short_value(code, limits.output_chars), {})
             await self._feed(session, self._around.after, {})

@@ -20,7 +20,7 @@ from crows.agent.sandbox.run import Outcome, Surroundings, run_code
 from crows.agent.tools.tool import ToolError
 from crows.agent.tools.writing import read_bytes
 from crows.documents.document import Cell, Table, Unreadable
-from crows.documents.kinds import text_in
+from crows.documents.kinds import suffix_of, text_in
 from crows.documents.making import make
 from crows.documents.making.made import CannotMake, Made, Value
 from crows.documents.reading import read_content, read_table
@@ -55,7 +55,7 @@ class WrongCall(TypeError):
 
 
 class Workbench:
-    """For one run. Nothing is written among the nest's files before `save`."""
+    """The files of one run: what the code may read, and what it has made. Nothing is written before `save`."""
 
     def __init__(self, files: NestFiles, settings: Settings, now: datetime) -> None:
         self.made: dict[str, Made] = {}
@@ -158,7 +158,7 @@ class Workbench:
 
     def _read_bytes(self, given: object) -> bytes:
         path = self._existing(given)
-        return self.made[path].data if path in self.made else read_bytes(self._files, path, self._settings.limits)
+        return self.made[path].data if path in self.made else read_bytes(self._files, path)
 
     def _open_bytes(self, path: object, mode: str) -> object:
         from pydantic_monty import MontyFileHandle
@@ -292,8 +292,8 @@ class Workbench:
     def _target(self, given: object, *endings: str) -> str:
         """A path that can be written, with one of the endings."""
         path = _path(given)
-        if endings and make.ending_of(path) not in endings:
-            if make.ending_of(path)[1:].isalpha():
+        if endings and suffix_of(path) not in endings:
+            if suffix_of(path)[1:].isalpha():
                 raise WrongCall(f"{path} must end in {endings[0]}.")
             path += endings[0]
         if self._is_folder(path):

@@ -7,7 +7,7 @@ _CRAMPED = 3000
 _SHARE = 0.7  # the rest is for the answer, and for what the estimate misses
 _CHARS_A_TOKEN = 3
 FITS_ANY = 4000
-"""So few characters need no word from the endpoint about its window."""
+"""How many characters fit any window, so that the endpoint need not be asked for its own."""
 
 
 def is_cramped(model: Client) -> bool:
