@@ -1,12 +1,13 @@
 """The port's side of the adapter: it wires the parts together and owns their lifetime."""
 
-from collections.abc import Sequence
-from contextlib import AbstractAsyncContextManager, AsyncExitStack
+from collections.abc import AsyncIterator, Collection, Sequence
+from contextlib import AsyncExitStack, asynccontextmanager
 
 import aiohttp
 
 from adapters.slack import blocks, channels, doctor, enrolment
-from adapters.slack.api import Api, Identity
+from adapters.slack.answers import Answers
+from adapters.slack.api import Api
 from adapters.slack.avatars import Avatars
 from adapters.slack.backfill import Backfill
 from adapters.slack.chores import Chores
@@ -26,6 +27,7 @@ from adapters.slack.presses import Presses
 from adapters.slack.routes import build_app
 from adapters.slack.settings import read_settings
 from adapters.slack.signs import Signs
+from adapters.slack.status import StatusLines
 from adapters.slack.threads import Threads
 from adapters.slack.tickets import Tickets
 from adapters.slack.tokens import identify
@@ -48,7 +50,8 @@ from crows.port import (
     Wizard,
 )
 
-_CATCH_UP_SECONDS = 3
+CATCH_UP_SECONDS = 3
+EMOJI_SECONDS = 1
 
 
 class SlackAdapter:
@@ -57,6 +60,8 @@ class SlackAdapter:
     _uploads: Uploads
     _history: History
     _signs: Signs
+    _status: StatusLines
+    _whispers: Whispers
     _backfill: Backfill
     _connection: Connection
 
@@ -85,7 +90,7 @@ class SlackAdapter:
                 await self._open(opened)
             except TryLater as error:
                 raise CrowsError(f"{error} at {self._settings.api_url}. Check the network and try again.") from None
-            await self._backfill.flush(_CATCH_UP_SECONDS)  # a stop that was missed should come before any work
+            await self._backfill.wait_for_nests(CATCH_UP_SECONDS)  # a stop that was missed should come before any work
             self._opened = opened.pop_all()
 
     async def serve(self) -> None:
@@ -98,7 +103,9 @@ class SlackAdapter:
         return blocks.fits(post.view, post.ping, post.speaker.name)
 
     async def send(self, post: Post) -> Receipt:
-        return await self._outbound.send(post)
+        receipt = await self._outbound.send(post)
+        self._status.note_reply(post.channel, post.thread)
+        return receipt
 
     async def edit(self, message: str, post: Post) -> None:
         await self._outbound.edit(message, post)
@@ -106,21 +113,30 @@ class SlackAdapter:
     async def find(self, post: Post) -> Receipt | None:
         return await self._outbound.find(post)
 
-    def working(self, activity: Activity) -> AbstractAsyncContextManager[None]:
-        return self._signs.showing(activity)
+    @asynccontextmanager
+    async def working(self, activity: Activity) -> AsyncIterator[None]:
+        with self._signs.showing(activity), self._status.showing(activity):
+            yield
+
+    def behind(self) -> Collection[str]:
+        return self._backfill.behind(connected=self._connection.is_up)
+
+    async def tell(self, place: Place, person: Person, text: str) -> None:
+        await self._whispers.tell(place, person, text)
 
     async def create_channel(self, name: str, beside: Place, member: Person) -> Place:
         return await channels.create_channel(self._api, name, beside, member)
 
     async def open_direct(self, user: str) -> Place:
-        opened = await self._api.call("conversations.open", {"users": user})
-        return Place(platform="slack", channel=opened["channel"]["id"], direct=True)
+        return await channels.open_direct(self._api, user)
 
     async def upload(self, place: Place, name: str, data: bytes) -> None:
-        await self._uploads.upload(place, Upload(name, data))
+        await self._uploads.upload(place, Upload(name, data), self._core.flock()[0])
 
     async def send_file(self, post: Post, file: Upload) -> Receipt:
-        return await self._uploads.send(post, file)
+        receipt = await self._uploads.send(post, file)
+        self._status.note_reply(post.channel, post.thread)
+        return receipt
 
     async def find_file(self, post: Post, file: Upload) -> Receipt | None:
         return await self._uploads.find(post)
@@ -140,28 +156,34 @@ class SlackAdapter:
         await self._chores.flush()
 
     async def _open(self, opened: AsyncExitStack) -> None:
-        settings = self._settings
+        core, settings, chores = self._core, self._settings, self._chores
         session = await opened.enter_async_context(aiohttp.ClientSession())
-        opened.push_async_callback(self._chores.close)
+        opened.push_async_callback(chores.close)
         pacing = Pacing() if self.pace else None
         self._api = api = Api(session, settings.api_url, settings.bot_token, pacing)
         me = await identify(api, settings.workspaces)
         if needed := [name for name, scope in missing_scopes(me.scopes).items() if not scope.optional]:
             log.warning("The Slack app lacks %s. `crows doctor` says what to do.", ", ".join(needed))
         avatars = Avatars(api, settings.avatar_url)
-        await avatars.load()
-        downloads = Downloads(self._core, api, session, settings)
-        inbound = self._listen(me, downloads)
-        self._backfill = inbound.backfill
-        opened.push_async_callback(self._backfill.close)
-        self._outbound = Outbound(api, me, avatars, inbound.threads, self._chores)
-        tickets = Tickets(self._core)
+        directory, threads, tickets = Directory(core, api, me), Threads(api), Tickets(core)
+        downloads = Downloads(core, api, session, settings, directory)
+
         tickets.tidy()
-        self._uploads = Uploads(api, session, me, avatars, inbound.threads, tickets, self.pace)
-        self._history = History(api, me, inbound.directory, downloads)
-        self._signs = Signs(api, self._chores)
-        home = Home(self._core, api, inbound.directory, avatars, self._chores)
-        presses = Presses(api, inbound.directory, inbound.delivery, inbound.backfill, inbound.whispers, home)
+        self._outbound = Outbound(api, me, avatars, threads, chores)
+        self._uploads = Uploads(api, session, me, avatars, threads, tickets, self.pace)
+        self._history = History(api, me, directory, downloads)
+        self._whispers = whispers = Whispers(api, chores)
+        self._signs, self._status = Signs(api, chores), StatusLines(api, avatars)
+        opened.push_async_callback(self._status.close)
+
+        gestures = Gestures(me, directory, threads)
+        delivery = Delivery(core, directory, gestures, downloads, whispers)
+        answers = Answers(api, threads, gestures, delivery)
+        self._backfill = backfill = Backfill(core, api, directory, answers, delivery, chores)
+        opened.push_async_callback(backfill.close)
+        inbound = Inbound(core, api, me, directory, threads, gestures, delivery, backfill, whispers, chores)
+        home = Home(core, api, directory, avatars, chores)
+        presses = Presses(api, directory, delivery, backfill, whispers, home)
         listeners = {
             "message": inbound.take_message,
             "app_mention": inbound.take_message,
@@ -173,15 +195,14 @@ class SlackAdapter:
             "emoji_changed": avatars.take_change,
             "app_home_opened": home.take_visit,
         }
+
+        def on_hello() -> None:
+            chores.start(avatars.load(), "The crows may go without their custom emoji until the next connection.")
+            threads.doubt()
+            backfill.begin()
+
         app_api = Api(session, settings.api_url, settings.app_token, pacing)
-        self._connection = Connection(app_api, build_app(me, inbound, presses, listeners), self._backfill.begin)
+        self._connection = Connection(app_api, build_app(me, inbound, presses, listeners), on_hello)
         opened.push_async_callback(self._connection.close)
         await self._connection.open()
-
-    def _listen(self, me: Identity, downloads: Downloads) -> Inbound:
-        core, api = self._core, self._api
-        directory, threads, whispers = Directory(api, me), Threads(api), Whispers(api, self._chores)
-        gestures = Gestures(me, directory, threads)
-        delivery = Delivery(core, gestures, downloads, whispers)
-        backfill = Backfill(core, api, directory, threads, gestures, delivery)
-        return Inbound(core, api, me, directory, threads, gestures, delivery, backfill, whispers, self._chores)
+        await chores.flush(EMOJI_SECONDS)  # so that the first posts have their pictures

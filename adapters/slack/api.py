@@ -2,9 +2,10 @@
 
 import asyncio
 import math
-import re
 import time
-from collections.abc import AsyncIterator, Mapping
+from collections import defaultdict
+from collections.abc import AsyncIterator
+from contextlib import nullcontext
 from dataclasses import dataclass
 from decimal import Decimal
 from typing import Any
@@ -18,8 +19,9 @@ from slack_sdk.web.async_client import AsyncWebClient
 
 from adapters.slack.logs import sdk_log
 from adapters.slack.pacing import Pacing
+from adapters.slack.refusals import Refused, translate
 from adapters.slack.settings import LOOPBACK
-from crows.port import Gone, TryLater, Undeliverable, Unreachable
+from crows.port import TryLater
 
 Json = dict[str, Any]
 
@@ -27,50 +29,17 @@ CALL_SECONDS = 20
 # Time for 25 MB at one megabit a second, but not for a server that has fallen silent.
 TRANSFER = aiohttp.ClientTimeout(total=240, sock_connect=CALL_SECONDS, sock_read=CALL_SECONDS)
 _DAY = 86_400
-_PASSING = {"ratelimited", "rate_limited", "internal_error", "fatal_error", "service_unavailable", "request_timeout"}
-_NO_WAY_IN = {
-    "not_in_channel": "invite the app to the channel",
-    "channel_not_found": "the channel is gone, or the app was removed from it",
-    "is_archived": "the channel is archived",
-    "restricted_action_read_only_channel": "the channel is read-only",
-    "messages_tab_disabled": "turn on the Messages tab on the app's App Home page",
-    **dict.fromkeys(
-        ("invalid_auth", "not_authed", "token_revoked", "token_expired", "account_inactive"),
-        "the token no longer works, so run `crows setup slack`",
-    ),
+_TAKE_JSON = ("assistant.", "blocks.", "chat.", "views.")  # methods that read take no JSON body
+# What an answer has to hold. Without it the call counts as failed, which each caller knows how to go on from.
+_RESULTS = {
+    "bots.info": "bot",
+    "emoji.list": "emoji",
+    "files.info": "file",
+    "users.conversations": "channels",
+    "users.info": "user",
+    **dict.fromkeys(("conversations.history", "conversations.replies"), "messages"),
+    **dict.fromkeys(("conversations.info", "conversations.open"), "channel"),
 }
-_VANISHED = {
-    "thread_not_found",
-    "cannot_reply_to_message",
-    "restricted_action_thread_locked",
-    "restricted_action_non_threadable_channel",
-    "message_not_found",
-    "cant_update_message",
-    "edit_window_closed",
-}
-_ADVICE = _NO_WAY_IN | {
-    "missing_scope": "give the app the scopes that `crows doctor` names, and reinstall it",
-    "file_uploads_disabled": "the workspace allows no uploads",
-    "file_uploads_except_images_disabled": "the workspace allows only pictures to be uploaded",
-    "file_upload_size_restricted": "the file is larger than the workspace allows",
-    "storage_limit_reached": "the workspace's storage is full",
-    **dict.fromkeys(("file_type_not_allowed", "blocked_file_type"), "the workspace allows no file of this type"),
-}
-
-
-class Refused(Undeliverable):
-    def __init__(self, method: str, code: str) -> None:
-        advice = f": {_ADVICE[code]}" if code in _ADVICE else ""
-        super().__init__(f"Slack refused {method} ({code}){advice}")
-        self.code = code
-
-
-class ShutOut(Refused, Unreachable):
-    pass
-
-
-class Vanished(Refused, Gone):
-    pass
 
 
 @dataclass(frozen=True)
@@ -94,28 +63,12 @@ def proxy_for(url: str) -> str | None:
     return None if host in LOOPBACK or proxy_bypass(host) else getproxies().get("https")
 
 
-def _retry_after(headers: Mapping[str, str]) -> float | None:
-    value = headers.get("Retry-After", "")
-    return float(value) if value.isdecimal() else None
-
-
-def _translate(method: str, error: SlackApiError) -> TryLater | Refused:
-    response = error.response  # aiohttp's own response, where the body was not JSON
-    status = getattr(response, "status_code", None) or response.status
-    body = getattr(response, "data", None)
-    code = str(body.get("error", "")) if isinstance(body, dict) else ""
-    if not re.fullmatch(r"\w{1,80}", code):
-        return TryLater(f"Slack answered {method} with HTTP {status} and no result", _retry_after(response.headers))
-    if code in _PASSING or status == 429 or status >= 500:
-        return TryLater(f"Slack could not take {method} ({code})", _retry_after(response.headers))
-    return (ShutOut if code in _NO_WAY_IN else Vanished if code in _VANISHED else Refused)(method, code)
-
-
 class Api:
     def __init__(
         self, session: aiohttp.ClientSession, url: str, token: SecretStr, pacing: Pacing | None = None
     ) -> None:
         self._pacing = pacing
+        self._queues: defaultdict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
         self._session = session
         # The default retry handler sends again after a dropped connection, which posts twice.
         self._client = AsyncWebClient(
@@ -133,9 +86,12 @@ class Api:
         sparing: bool = False,
     ) -> Json:
         """The wait for a turn counts against `seconds`, unless the caller is patient. For `sparing`, see `Pacing`."""
-        wait = self._pacing.reserve(method, math.inf if patient else seconds / 2, sparing) if self._pacing else 0
-        if wait:
-            await asyncio.sleep(wait)
+        wait = 0.0
+        if self._pacing:
+            # Those who are both book one turn at a time, or a hundred of them would shut everybody else out.
+            async with self._queues[method] if patient and sparing else nullcontext():
+                if wait := self._pacing.reserve(method, math.inf if patient else seconds / 2, sparing):
+                    await asyncio.sleep(wait)
         try:
             return await self._attempt(method, arguments, seconds if patient else seconds - wait)
         except TryLater as error:
@@ -144,10 +100,10 @@ class Api:
             raise
 
     async def pages(self, method: str, arguments: Json, field: str, *, patient: bool = False) -> AsyncIterator[Json]:
-        """Each entry of a list, asking for the next page only when it is needed."""
+        """Each entry of a list, asking for the next page only when it is needed. A patient reader is sparing too."""
         arguments = {"limit": 200} | arguments
         while True:
-            page = await self.call(method, arguments, patient=patient)
+            page = await self.call(method, arguments, patient=patient, sparing=patient)
             for entry in page[field]:
                 yield entry
             if not (cursor := page.get("response_metadata", {}).get("next_cursor")):
@@ -155,10 +111,16 @@ class Api:
             arguments["cursor"] = cursor
 
     def messages(
-        self, channel: str, thread: str | None = None, after: Decimal = Decimal(0), *, patient: bool = False
+        self,
+        channel: str,
+        thread: str | None = None,
+        after: Decimal = Decimal(0),
+        *,
+        page: int = 200,
+        patient: bool = False,
     ) -> AsyncIterator[Json]:
         """A channel's, newest first, or a thread's, oldest first and with its opening however old that is."""
-        arguments = {"channel": channel, "oldest": str(after), "include_all_metadata": True}
+        arguments = {"channel": channel, "oldest": str(after), "include_all_metadata": True, "limit": page}
         if thread:
             return self.pages("conversations.replies", arguments | {"ts": thread}, "messages", patient=patient)
         # Without `latest`, the pages would run from the old end. It is well ahead, since our clock is not Slack's.
@@ -168,17 +130,19 @@ class Api:
     async def _attempt(self, method: str, arguments: Json | None, seconds: float) -> Json:
         try:
             async with asyncio.timeout(seconds):
-                if method.startswith(("chat.", "views.")):
+                if method.startswith(_TAKE_JSON):
                     response = await self._client.api_call(method, json=arguments)
-                else:  # methods that read take no JSON body
+                else:
                     response = await self._client.api_call(method, params=arguments)
         except SlackApiError as error:
-            raise _translate(method, error) from None
+            raise translate(method, error) from None
         except (aiohttp.ClientError, OSError, AttributeError) as error:
             # The SDK raises AttributeError on a 200 in plain text. Only the error's type is passed on, because
             # aiohttp's errors carry the request's headers.
             raise TryLater(f"Slack did not answer {method} ({type(error).__name__})") from None
         assert isinstance(response.data, dict)
+        if method in _RESULTS and _RESULTS[method] not in response.data:
+            raise TryLater(f"Slack answered {method} with no result")
         if method == "auth.test":  # the one thing that Slack says only in a header
             return response.data | {"scopes": response.headers.get("x-oauth-scopes")}
         return response.data

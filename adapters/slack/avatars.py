@@ -3,9 +3,10 @@
 import re
 from urllib.parse import quote
 
-from adapters.slack.api import Api, Json, Refused
+from adapters.slack.api import Api, Json
 from adapters.slack.logs import log
-from crows.port import Persona, TryLater
+from adapters.slack.refusals import Refused
+from crows.port import Persona
 
 _PREFIX = "crow_"
 _SECONDS = 5
@@ -24,8 +25,8 @@ class Avatars:
     async def load(self) -> None:
         try:
             answer = await self._api.call("emoji.list", seconds=_SECONDS)
-        except (TryLater, Refused) as error:
-            log.info("%s. The crows may go without their custom emoji.", error)
+        except Refused as error:  # the scope is optional
+            log.info("%s. The crows go without their custom emoji.", error)
         else:
             self.uploaded = {name for name in answer["emoji"] if name.startswith(_PREFIX)}
 
@@ -37,7 +38,8 @@ class Avatars:
     def emoji(self, crow: Persona) -> str:
         return name if (name := custom_emoji(crow)) in self.uploaded else crow.emoji
 
-    def icon(self, crow: Persona) -> Json:
+    def persona(self, crow: Persona) -> Json:
+        """The arguments that put a post, an upload or a status line under the crow's name and picture."""
         if self._url:  # never with an emoji, which would win
-            return {"icon_url": self._url.replace("{name}", quote(crow.name.lower(), safe=""))}
-        return {"icon_emoji": f":{self.emoji(crow)}:"}
+            return {"username": crow.name, "icon_url": self._url.replace("{name}", quote(crow.name.lower(), safe=""))}
+        return {"username": crow.name, "icon_emoji": f":{self.emoji(crow)}:"}

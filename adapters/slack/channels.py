@@ -1,8 +1,10 @@
-"""Making a channel for a new nest."""
+"""Making a channel for a new nest, and opening a direct message."""
 
 import re
+from contextlib import suppress
 
-from adapters.slack.api import Api, Refused
+from adapters.slack.api import Api
+from adapters.slack.refusals import Refused
 from crows.port import Person, Place, TryLater, Undeliverable
 
 _LONGEST_NAME = 80
@@ -14,15 +16,21 @@ _REASONS = {
 }
 
 
+async def open_direct(api: Api, user: str) -> Place:
+    opened = await api.call("conversations.open", {"users": user})
+    return Place(platform="slack", channel=opened["channel"]["id"], direct=True)
+
+
 async def create_channel(api: Api, wanted: str, beside: Place, member: Person) -> Place:
     name = re.sub(r"[^\w-]+", "-", wanted.lower()).strip("-")[:_LONGEST_NAME]
     if not name:
         raise Undeliverable("A Slack channel's name needs letters or digits.")
     private = True
-    try:
-        if not beside.direct:  # what is asked for in private stays so
+    if not beside.direct:  # what is asked for in private stays so, and so does it where Slack does not say
+        with suppress(TryLater, Refused):
             about = await api.call("conversations.info", {"channel": beside.channel})
             private = bool(about["channel"].get("is_private"))
+    try:
         made = (await api.call("conversations.create", {"name": name, "is_private": private}))["channel"]
     except Refused as error:
         reason = _REASONS.get(error.code, f"Slack would not make #{{name}} ({error.code}). {_BY_HAND}")

@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import time
 from collections.abc import Callable
 from typing import Any
 
@@ -16,17 +17,21 @@ from crows.port import CrowsError, TryLater
 
 HANDSHAKE_SECONDS = 10
 RETRY_SECONDS = 15
+_PING_SECONDS = 10
 
 
 class Connection(SocketModeClient):
     """The SDK's client, which pings and reconnects, but which by itself would retry a hopeless case for ever."""
 
     def __init__(self, app_api: Api, app: AsyncApp, on_hello: Callable[[], None]) -> None:
-        super().__init__(app_token="", logger=sdk_log, web_client=AsyncWebClient(logger=sdk_log), ping_interval=10)
+        super().__init__(
+            app_token="", logger=sdk_log, web_client=AsyncWebClient(logger=sdk_log), ping_interval=_PING_SECONDS
+        )
         self._api = app_api
         self._app = app
         self._on_hello = on_hello
         self._greeted = asyncio.Event()
+        self._greeted_on: object = None
         self._faults: asyncio.Queue[CrowsError] = asyncio.Queue()
         self._handling: set[asyncio.Task[Any]] = set()
 
@@ -40,6 +45,13 @@ class Connection(SocketModeClient):
             raise CrowsError(
                 "Slack took the tokens, but its websocket did not open. Check that the firewall or proxy allows one."
             ) from None
+
+    @property
+    def is_up(self) -> bool:
+        """Whether Slack has said hello on this socket, and has lately answered a ping."""
+        socket, pong = self.current_session, self.last_ping_pong_time
+        silent = self.stale or (pong is not None and time.time() - pong > 2.5 * _PING_SECONDS)
+        return socket is not None and socket is self._greeted_on and not socket.closed and not silent
 
     async def wait_for_fault(self) -> CrowsError:
         return await self._faults.get()
@@ -78,6 +90,7 @@ class Connection(SocketModeClient):
         if message.get("type") == "hello":
             self._greet(message)
         elif message.get("reason") == "link_disabled":
+            self._greeted_on = None
             self._faults.put_nowait(CrowsError("Socket Mode was turned off in the Slack app's settings. Turn it on."))
         elif "envelope_id" in message:
             await self._dispatch(message)
@@ -97,6 +110,7 @@ class Connection(SocketModeClient):
                 count,
             )
         self._on_hello()
+        self._greeted_on = self.current_session
         self._greeted.set()
 
     async def _dispatch(self, envelope: Json) -> None:

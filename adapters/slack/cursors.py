@@ -2,21 +2,24 @@
 
 import json
 import time
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
 from decimal import Decimal
 
-from crows.port import Core, Watch
+from crows.port import Core, Watch, remember_cursor
 
 _OVERLAP_SECONDS = 5  # events arrive out of order, so one says little about those just before it
 _HEARD_KEPT = 200
+_LATEST_RETRY_SECONDS = 2 * 24 * 3600
+_INSTANT = Decimal("0.000001")
 
 
 class Cursors:
     def __init__(self, core: Core) -> None:
         self._core = core
         self._hearing: Counter[str] = Counter()
+        self._owed: defaultdict[str, list[Decimal]] = defaultdict(list)
         self.gaps: Counter[str] = Counter()
         """For each channel that is behind, how often something may have been missed."""
 
@@ -34,10 +37,10 @@ class Cursors:
     def note(self, channel: str, message: str | None = None, cursor: Decimal = Decimal(0)) -> None:
         """Record a message that was heard, a later cursor, or both."""
         before = self._recall(channel)
-        cursor = max(cursor, before[0])
+        cursor = max(min([cursor, *(at - _INSTANT for at in self._owed[channel])]), before[0])
         heard = sorted({ts for ts in (*before[1], message) if ts and Decimal(ts) > cursor}, key=Decimal)[-_HEARD_KEPT:]
         if (cursor, heard) != before:
-            self._core.remember(f"cursor:{channel}", json.dumps([str(cursor), heard]))
+            remember_cursor(self._core, f"cursor:{channel}", json.dumps([str(cursor), heard]))
 
     def close_gap(self, channel: str, gaps: int, newest: Decimal) -> None:
         """`gaps` is the count from before the reading began. One that opened since stays open."""
@@ -56,12 +59,27 @@ class Cursors:
             raise
         finally:
             self._hearing[channel] -= 1
+        if message and self._recall(channel)[0] > Decimal(message) + _LATEST_RETRY_SECONDS:
+            self._core.remember(f"cursor:{channel}", None)  # it was set by our own clock, while that ran ahead
         if self.gaps[channel] or self._hearing[channel]:
             self.note(channel, message)
         elif message:
             self.note(channel, message, Decimal(message) - _OVERLAP_SECONDS)
         elif not self._recall(channel)[0]:
             self.note(channel, cursor=_stamp(time.time()) - _OVERLAP_SECONDS)
+
+    @contextmanager
+    def owing(self, channel: str, message: str) -> Iterator[None]:
+        """Around the storing of a missed message, which may outlast its gap. Meanwhile the cursor stays before it."""
+        self._owed[channel].append(at := Decimal(message))
+        try:
+            yield
+        except BaseException:
+            self.gaps[channel] += 1
+            raise
+        finally:
+            self._owed[channel].remove(at)
+        self.note(channel, message)
 
     def _recall(self, channel: str) -> tuple[Decimal, list[str]]:
         """The cursor, which is 0 at first, and the later messages that were heard."""

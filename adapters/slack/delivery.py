@@ -7,17 +7,20 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from adapters.slack.api import Json
+from adapters.slack.canvas_links import with_names
+from adapters.slack.directory import Directory
 from adapters.slack.downloads import Downloads
 from adapters.slack.gestures import Gestures, key_of
 from adapters.slack.shown import files_in
 from adapters.slack.whispers import Whispers
-from crows.port import Core, Gesture, Handed, Said
+from crows.port import Commanded, Core, Gesture, Handed, Invited, Said, is_stop
 
 Reading = Coroutine[Any, Any, Gesture | None]
 Answer = Callable[[Gesture, str | None], None]
 """Called once a gesture is stored, with any private reply."""
 
 _LOADS_KEPT = 1_000
+_UNIDENTIFIED = "Slack did not tell me who you are just now, so that was not done. Please try again."
 
 
 @dataclass
@@ -30,8 +33,11 @@ class _Load:
 
 
 class Delivery:
-    def __init__(self, core: Core, gestures: Gestures, downloads: Downloads, whispers: Whispers) -> None:
+    def __init__(
+        self, core: Core, directory: Directory, gestures: Gestures, downloads: Downloads, whispers: Whispers
+    ) -> None:
         self._core = core
+        self._directory = directory
         self._gestures = gestures
         self._downloads = downloads
         self._whispers = whispers
@@ -60,6 +66,10 @@ class Delivery:
                 return
         await self.carry(said, files)
 
+    async def say_as_guest(self, event: Json) -> None:
+        """With no reply, since the writer is probably no guest."""
+        await self.submit(event["channel"], self._gestures.unidentified(event), lambda gesture, reply: None)
+
     async def say_again(self, channel: str, before: Json, after: Json) -> None:
         """Hear an edited message, if it was the edit that made it call on the flock."""
         old, new = [await self._gestures.message(after | one | {"channel": channel}) for one in (_words(before), {})]
@@ -74,7 +84,7 @@ class Delivery:
     def privately(self, response_url: str | None = None) -> Answer:
         def answer(gesture: Gesture, reply: str | None) -> None:
             if reply:
-                self._whispers.tell(gesture.place, gesture.person, reply, response_url)
+                self._whispers.reply(gesture.place, gesture.person, reply, response_url)
 
         return answer
 
@@ -90,16 +100,25 @@ class Delivery:
             del self._loads[next(iter(self._loads))]
         async with load.turn:
             if not load.stored:
-                taken = await self._downloads.take_all([] if gesture.person.guest else files)
-                if refusable and taken and not gesture.text.strip() and all(file.fault for file in taken):
+                files = [] if gesture.person.guest else files
+                taken = await self._downloads.take_all(files, gesture.place.channel)
+                text = with_names(gesture.text, {file["id"]: one.name for file, one in zip(files, taken, strict=True)})
+                if refusable and taken and not text.strip() and all(file.fault for file in taken):
                     return "\n".join(f"I could not read {file.name}. {file.fault}" for file in taken)
                 if not load.retracted:
-                    await self._store(gesture.model_copy(update={"files": taken}), self.privately(response_url))
+                    whole = gesture.model_copy(update={"text": text, "files": taken})
+                    await self._store(whole, self.privately(response_url))
                 load.stored = True
         return ""
 
     async def _store(self, gesture: Gesture, answer: Answer | None = None) -> None:
-        (answer or self.privately())(gesture, await self._core.submit(gesture))
+        if barred := self._directory.barred(gesture.place, reply=not isinstance(gesture, Commanded | Handed | Invited)):
+            gesture = gesture.model_copy(update={"barred": barred})
+        reply, words = await self._core.submit(gesture), getattr(gesture, "text", "")
+        said = getattr(gesture, "action", words)
+        if reply and self._directory.is_unidentified(gesture.person) and not is_stop(self._core, said):
+            reply = _UNIDENTIFIED + (f"\n\nYou wrote:\n\n{words}" if isinstance(gesture, Commanded | Handed) else "")
+        (answer or self.privately())(gesture, reply)
 
 
 def _words(message: Json) -> Json:

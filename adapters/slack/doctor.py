@@ -4,14 +4,20 @@ from collections.abc import AsyncIterator
 
 import aiohttp
 
-from adapters.slack.api import Api, Identity, Refused
+from adapters.slack.api import Api, Identity, Json
 from adapters.slack.avatars import Avatars, custom_emoji
+from adapters.slack.directory import bar_on
 from adapters.slack.enrolment import export_avatars
-from adapters.slack.manifest import missing_scopes
+from adapters.slack.manifest import SCOPES, missing_scopes
 from adapters.slack.pacing import Pacing
+from adapters.slack.refusals import Refused
+from adapters.slack.samples import draw_all
 from adapters.slack.settings import SlackSettings, read_settings
 from adapters.slack.tokens import APP_TOKEN_FIX, BOT_TOKEN_FIX, BadToken, ask_for_socket, check_pair, identify
 from crows.port import CrowsError, Finding, Installation, NotConfigured, TryLater, Watch
+
+_INVALID = ("invalid_blocks", "invalid_message", "invalid_view")
+_VALIDATE_SECONDS = 10
 
 
 async def examine(installation: Installation) -> list[Finding]:
@@ -58,13 +64,16 @@ async def _examine(
         for watch in installation.watched():
             if not watch.direct:
                 yield await _check_channel(api, me, watch)
+        avatars = Avatars(api, None)
         if not settings.avatar_url:
-            yield await _check_emoji(api, me, installation)
+            yield await _check_emoji(avatars, me, installation)
+        for finding in await _check_blocks(api, draw_all(installation.flock(), avatars, me.user)):
+            yield finding
 
 
 def _check_scopes(me: Identity) -> list[Finding]:
     if me.scopes is None:
-        fix = "Compare those under OAuth & Permissions with manifests/slack-scopes.md."
+        fix = f"Under OAuth & Permissions, the bot token should have: {', '.join(SCOPES)}."
         return [Finding("Slack did not list the app's scopes.", fix, optional=True)]
     fix = "Add it to the bot token's scopes under OAuth & Permissions, and reinstall the app."
     missing = missing_scopes(me.scopes).items()
@@ -80,14 +89,33 @@ async def _check_channel(api: Api, me: Identity, watch: Watch) -> Finding:
         return Finding(f"The app cannot see {name} ({error.code}).", f"If the channel still exists: {invite}")
     if about.get("is_archived"):
         return Finding(f"{name} is archived.", "Unarchive it if its work should go on.", optional=True)
-    return (
-        Finding(f"The app is in {name}.") if about.get("is_member") else Finding(f"The app is not in {name}.", invite)
-    )
+    if not about.get("is_member"):
+        return Finding(f"The app is not in {name}.", invite)
+    if bar := bar_on(about):
+        return Finding(f"The app may not post in {name}.", f"{bar}.")
+    return Finding(f"The app is in {name}.")
 
 
-async def _check_emoji(api: Api, me: Identity, installation: Installation) -> Finding:
-    avatars = Avatars(api, None)
-    await avatars.load()
+async def _check_blocks(api: Api, samples: dict[str, Json]) -> list[Finding]:
+    findings: list[Finding] = []
+    for name, arguments in samples.items():
+        try:
+            await api.call("blocks.validate", arguments, seconds=_VALIDATE_SECONDS)
+        except (TryLater, Refused) as error:
+            if not (isinstance(error, Refused) and error.code in _INVALID):
+                fix = "Hand over a short list, and see that its board appears."
+                return [*findings, Finding(f"{error}, so the layout of posts was not checked.", fix, optional=True)]
+            faults = [f"{one.get('pointer')}: {one.get('message')}" for one in error.details if isinstance(one, dict)]
+            text = f"Slack refuses the layout of {name} ({'; '.join(faults[:3]) or error.code})."
+            findings.append(Finding(text, "Update crows. If this stays, report this line as a bug."))
+    return findings or [Finding(f"Slack accepts the layout of {', '.join(samples)}.")]
+
+
+async def _check_emoji(avatars: Avatars, me: Identity, installation: Installation) -> Finding:
+    try:
+        await avatars.load()
+    except TryLater as error:
+        return Finding(f"{error}, so the crows' pictures were not checked.", "Try again later.", optional=True)
     missing = [name for name in map(custom_emoji, installation.flock()) if name not in avatars.uploaded]
     if not missing:
         return Finding("Every crow has its own picture.")

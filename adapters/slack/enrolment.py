@@ -8,10 +8,11 @@ from typing import TypeVar
 import aiohttp
 from pydantic import SecretStr
 
-from adapters.slack.api import Api, Identity, Json, Refused
+from adapters.slack.api import Api, Identity, Json
 from adapters.slack.avatars import custom_emoji
 from adapters.slack.directory import read_account
-from adapters.slack.manifest import create_link, missing_scopes
+from adapters.slack.manifest import as_text, create_link, missing_scopes
+from adapters.slack.refusals import Refused
 from adapters.slack.settings import Address
 from adapters.slack.tokens import BadToken, ask_for_socket, check_pair, identify
 from crows.port import CrowsError, Enrolment, Installation, Person, TryLater, Wizard
@@ -19,10 +20,38 @@ from crows.port import CrowsError, Enrolment, Installation, Person, TryLater, Wi
 T = TypeVar("T")
 
 _BY_ID = "In Slack, open the person's profile, and choose ⋮ and then Copy member ID."
+_CREATE = """\
+This is the app's manifest. It is also saved as {file}.
+
+{manifest}
+1. Create the app. Open this link, and pick your workspace:
+
+{link}
+
+   If Slack shows the manifest filled in, choose Next. If it offers templates or an empty editor, choose From a
+   manifest, and paste the one above. Then choose Create, or Create and Install.
+"""
+_BOT_TOKEN = """\
+2. Copy the bot token. After Create and Install, it is under Your app credentials. Otherwise go to OAuth & Permissions,
+   choose Install to Workspace, and copy the Bot User OAuth Token."""
+_APP_TOKEN = """\
+3. Copy the app token, if Slack showed one beside the bot token. Otherwise go to Basic Information, and generate an
+   app-level token with the scope connections:write."""
+_PICTURES = """\
+5. Optional: pictures. Upload {icon} as the app icon, under Basic Information, Display Information.
+   To give the crows their own faces, upload each picture in {emoji} as a custom emoji, under its
+   file's name, at {workspace}/customize/emoji. Until then each has a built-in emoji."""
 
 
 async def set_up(wizard: Wizard) -> Enrolment:
     url = wizard.settings(Address, {"SLACK_API_URL": "api_url"}).api_url
+    manifest, icon = wizard.home / "slack-manifest.json", wizard.home / "slack-icon.png"
+    try:  # before any question, so that no answer is lost to a full disk
+        emoji = export_avatars(wizard)
+        manifest.write_text(as_text())
+        icon.write_bytes(wizard.avatar(wizard.flock()[0]))
+    except OSError as error:
+        raise CrowsError(f"Cannot write to {wizard.home}: {error.strerror}. Mend that, or set CROWS_HOME.") from None
     # A connection that is kept open would go stale while the person is in their browser.
     async with aiohttp.ClientSession(connector=aiohttp.TCPConnector(force_close=True)) as session:
 
@@ -40,19 +69,16 @@ async def set_up(wizard: Wizard) -> Enrolment:
             await check_pair(api, me, secret)
             return token
 
-        wizard.say(f"1. Open this link, pick your workspace, and choose Next and then Create:\n\n{create_link()}\n")
-        wizard.say("2. Under OAuth & Permissions, choose Install to Workspace, and copy the Bot User OAuth Token.")
+        wizard.say(_CREATE.format(manifest=as_text(), file=manifest, link=create_link()))
+        wizard.say(_BOT_TOKEN)
         bot_token, api, me = await _ask(wizard, "Bot token (xoxb-...)", check_bot, secret=True)
         wizard.say(f"The app is in {me.team}, and will serve only that workspace.")
-        wizard.say("3. Under Basic Information, generate an app-level token with the scope connections:write.")
+        wizard.say(_APP_TOKEN)
         app_token = await _ask(wizard, "App token (xapp-...)", check_app, secret=True)
         wizard.say("4. Name the owner, who grants tools and sets who may approve. That is probably you.")
         owner = await _ask(wizard, "The owner's Slack name or member ID", lambda typed: _find_owner(api, me, typed))
     wizard.say(f"The owner is {owner.name} ({owner.id}).")
-    wizard.say(
-        f"5. Optional: give the crows their own faces. Upload each picture in {export_avatars(wizard)} as a custom"
-        f" emoji, under its file's name, at {me.url}/customize/emoji. Until then each has a built-in emoji."
-    )
+    wizard.say(_PICTURES.format(icon=icon, emoji=emoji, workspace=me.url))
     return Enrolment({"bot_token": bot_token, "app_token": app_token, "workspaces": sorted(me.workspaces)}, owner.id)
 
 

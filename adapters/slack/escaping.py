@@ -6,9 +6,8 @@ of a rich-text block is not parsed, and needs nothing.
 
 import re
 
+from adapters.slack.wire import JOINER, encode
 from crows.port import Person
-
-JOINER = "\u2060"  # invisible, and enough to stop a word from being read as a mention
 
 _AT = r"(?:@|&#0*64;|&#x0*40;|&commat;)"
 _BROADCAST = re.compile(rf"(?<![a-z0-9]){_AT}(?=here|channel|everyone|group)", re.I | re.A)
@@ -28,7 +27,7 @@ def mention(person: Person | None) -> str:
 
 def escape_text(text: str) -> str:
     """For mrkdwn, labels and a message's top-level text."""
-    return _break(_BROADCAST, text.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;"))
+    return _break(_BROADCAST, encode(text))
 
 
 def escape_markdown(markdown: str) -> str:
@@ -48,4 +47,4 @@ def _escape_prose(prose: str) -> str:
 
 
 def _break(pattern: re.Pattern[str], text: str) -> str:
-    return pattern.sub(rf"\g<0>{JOINER}", text)
+    return pattern.sub(lambda found: found[0] + JOINER, text)

@@ -20,4 +20,4 @@ class Files(Downloads):
         return tuple(file for file in taken if not file.fault), "\n".join(faults)
 
     async def upload(self, place: Place, name: str, data: bytes) -> None:
-        await uploads.upload(self._api, self._session, place, Upload(name, data))
+        await uploads.upload(self._api, self._session, place, Upload(name, data), {})

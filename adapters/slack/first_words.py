@@ -4,7 +4,7 @@ import time
 from collections.abc import AsyncIterator
 
 from adapters.slack.api import Api
-from adapters.slack.directory import SLACKBOT
+from adapters.slack.directory import SLACK_ITSELF
 from crows.port import Core, Watch
 
 _KEY = "directs-read"
@@ -34,7 +34,7 @@ class FirstWords:
 
     async def channels(self) -> AsyncIterator[str]:
         async for direct in self._api.pages("users.conversations", {"types": "im"}, "channels", patient=True):
-            if not direct.get("is_user_deleted") and direct.get("user") != SLACKBOT:
+            if not direct.get("is_user_deleted") and direct.get("user") not in SLACK_ITSELF:
                 yield direct["id"]
 
     def finish(self, greeted: float) -> None:
@@ -44,4 +44,4 @@ class FirstWords:
             self.greeted = None
 
     def _read_until(self) -> float:
-        return float(self._core.recall(_KEY) or time.time())
+        return min(float(self._core.recall(_KEY) or time.time()), time.time())  # the clock may have run ahead

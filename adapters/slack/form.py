@@ -1,9 +1,11 @@
 """The form that a bare `/crows` opens, and the opening of any form."""
 
 from adapters.slack import limits
-from adapters.slack.api import Api, Json, Refused
+from adapters.slack.api import Api, Json
+from adapters.slack.controls import plain
 from adapters.slack.directory import LOOKUP_SECONDS
 from adapters.slack.logs import log
+from adapters.slack.refusals import Refused
 from crows.port import TryLater
 
 FORM, TEXT, FILES = "give_list", "text", "files"
@@ -25,9 +27,9 @@ def draw(channel: str) -> Json:
         "type": "modal",
         "callback_id": FORM,
         "private_metadata": channel,  # a submission names no channel
-        "title": _plain("Give the flock a list"),
-        "submit": _plain("Hand over"),
-        "close": _plain("Cancel"),
+        "title": plain("Give the flock a list"),
+        "submit": plain("Hand over"),
+        "close": plain("Cancel"),
         "blocks": [
             _field(TEXT, "Tasks", "One on each line. Attach a list of over 3,000 characters as a file.", box),
             _field(
@@ -53,11 +55,7 @@ def _field(name: str, label: str, hint: str, element: Json) -> Json:
         "type": "input",
         "block_id": name,
         "optional": True,
-        "label": _plain(label),
-        "hint": _plain(hint),
+        "label": plain(label),
+        "hint": plain(hint, limits.HINT),
         "element": element | {"action_id": name},
     }
-
-
-def _plain(text: str) -> Json:
-    return {"type": "plain_text", "text": text}

@@ -4,12 +4,13 @@ import asyncio
 
 from adapters.slack import richtext, wire
 from adapters.slack.api import Identity, Json
-from adapters.slack.directory import LOOKUP_SECONDS, Directory
+from adapters.slack.directory import LOOKUP_SECONDS, SLACK_ITSELF, Directory
 from adapters.slack.shown import Shown, people_in
 from adapters.slack.threads import Threads
 from crows.port import Invited, Person, Place, Reacted, Retracted, Said
 
 HUMAN_SUBTYPES = (None, "file_share", "thread_broadcast", "me_message")
+MISSED = "crows_missed"  # a mark on a message that was read late
 _NOBODY = Person(id="", name="", guest=True)
 _VERDICTS = {"white_check_mark": True, "+1": True, "x": False, "-1": False}
 _ALIASES = {"thumbsup": "+1", "thumbsdown": "-1"}
@@ -18,12 +19,17 @@ _MENTIONS_LOOKED_UP = 25  # one roll call must not use up the rate limit by whic
 
 def is_written(message: Json) -> bool:
     """By a person, as far as the message tells. Sent through another app, it has a `bot_id`, as a bot's own has."""
-    return message.get("subtype") in HUMAN_SUBTYPES and "user" in message
+    return message.get("subtype") in HUMAN_SUBTYPES and message.get("user") not in (None, *SLACK_ITSELF)
 
 
 def key_of(message: str) -> str:
     """An edit has the same key, so a message that the core acted on is never acted on again."""
     return f"message:{message}"
+
+
+def _time_of(message: Json) -> float:
+    """Only of one that was missed. A command has no time, and a live message is not to be judged by our own clock."""
+    return float(message["ts"]) if MISSED in message else 0
 
 
 def verdict(emoji: str) -> bool | None:
@@ -68,11 +74,27 @@ class Gestures:
             key=key_of(event["ts"]),
             place=place,
             person=account.person,
+            at=_time_of(event),
             message=event["ts"],
             text=text,
             to_app=self._me.user in wire.mentioned(richtext.body(event)),
             mentions=mentions,
             attached=attached,
+        )
+
+    async def unidentified(self, event: Json) -> Said | None:
+        """A message as a guest's, with nobody looked up. Its key leaves it free to be heard again as its writer's."""
+        if event["user"] == self._me.user or event.get("bot_id"):
+            return None
+        written = richtext.body(event)
+        return Said(
+            key=f"{key_of(event['ts'])}:unidentified",
+            place=await self._directory.place(event["channel"], thread_of(event)),
+            person=self._directory.unidentified(event["user"]).person,
+            at=_time_of(event),
+            message=event["ts"],
+            text=wire.decode(wire.without_mention(written, self._me.user), {}),
+            to_app=self._me.user in wire.mentioned(written),
         )
 
     async def retraction(self, channel: str, message: str, before: Json) -> Retracted:
@@ -81,12 +103,12 @@ class Gestures:
         return Retracted(key=f"retraction:{message}", place=place, person=person, message=message)
 
     async def reaction(
-        self, channel: str, message: str, user: str, emoji: str, *, patient: bool = False
+        self, channel: str, message: str, user: str, emoji: str, *, sure: bool = False
     ) -> Reacted | None:
         if user == self._me.user or (yes := verdict(emoji)) is None:
             return None
         account, place = await asyncio.gather(
-            self._directory.account(user, patient=patient),
+            self._directory.account(user, sure=sure),
             self._directory.place(channel, self._threads.thread_of(channel, message)),
         )
         if account.bot:

@@ -29,12 +29,12 @@ class History:
         found = {one["ts"]: one async for one in self._api.messages(place.channel, place.thread) if _is_said(one)}
         opening = [found.pop(place.thread)] if place.thread in found else []
         replies = _in_order(found.values())
-        return await self._read(opening + replies[max(0, len(replies) - most) :])
+        return await self._read(place, opening + replies[max(0, len(replies) - most) :])
 
     async def quoted(self, place: Place, message: str) -> list[Earlier]:
         async for one in self._api.messages(place.channel, message):
             if one["ts"] == message and _is_said(one):
-                return await self._read([one])
+                return await self._read(place, [one])
         return []
 
     async def channel(self, place: Place, since: float, most: int) -> list[Earlier]:
@@ -44,26 +44,27 @@ class History:
                 found.append(one)
             if len(found) >= most:
                 break
-        return await self._read(_in_order(found[:most]))
+        return await self._read(place, _in_order(found[:most]))
 
-    async def _read(self, messages: list[Json]) -> list[Earlier]:
+    async def _read(self, place: Place, messages: list[Json]) -> list[Earlier]:
         speakers = [one["user"] for one in reversed(messages) if "user" in one and not one.get("username")]
         mentioned = [user for one in reversed(messages) for user in people_in(one)]
         shown = Shown(await self._directory.names([*speakers, *mentioned], _NAMING_SECONDS))
-        return [self._earlier(message, shown) for message in messages]
+        return [self._earlier(place, message, shown) for message in messages]
 
-    def _earlier(self, message: Json, shown: Shown) -> Earlier:
+    def _earlier(self, place: Place, message: Json, shown: Shown) -> Earlier:
         user = message.get("user", "")
         own = message.get("bot_id") == self._me.bot or user == self._me.user
         crow = mark_on(message).get("crow") if own else None  # an edit may have cost the post its crow's name
         app = (message.get("bot_profile") or {}).get("name")
+        take = partial(self._downloads.take, channel=place.channel)
         return Earlier(
             message=message["ts"],
             speaker=crow or message.get("username") or shown.names.get(user) or app or user or "an app",
             at=float(message["ts"]),
             text=shown.whole(message),
             own=own,
-            files=tuple(SharedFile(name_of(file), partial(self._downloads.take, file)) for file in files_in(message)),
+            files=tuple(SharedFile(name_of(file), partial(take, file)) for file in files_in(message)),
             replies=message.get("reply_count", 0),
         )
 

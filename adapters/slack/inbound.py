@@ -1,6 +1,6 @@
 """What arrives on the socket. Each method returns once there is nothing left to store, and only then is it acked.
 
-The exception is a form or a shortcut whose files outlast Slack's patience. The person is told, and keeps the original.
+The exception is a handed list whose files outlast Slack's patience. The person is told, and keeps the original.
 """
 
 import asyncio
@@ -8,9 +8,10 @@ from collections.abc import Coroutine
 from dataclasses import dataclass
 from typing import Any
 
-from adapters.slack import form
+from adapters.slack import form, wire
 from adapters.slack.api import Api, Identity, Json
 from adapters.slack.backfill import Backfill
+from adapters.slack.canvas_links import linked_in
 from adapters.slack.chores import Chores
 from adapters.slack.delivery import Delivery
 from adapters.slack.directory import Directory
@@ -19,7 +20,7 @@ from adapters.slack.logs import log
 from adapters.slack.shown import files_in
 from adapters.slack.threads import Threads
 from adapters.slack.whispers import Whispers
-from crows.port import Commanded, Core, Handed, Person
+from crows.port import Commanded, Core, Handed, Person, is_command
 
 ANSWER_SECONDS = 2.5  # Slack waits three, and then shows an error
 _STILL_READING = "I am still reading the files. There is no need to hand them over again: I will answer in the channel."
@@ -39,26 +40,32 @@ class Inbound:
     chores: Chores
 
     async def take_command(self, command: Json) -> None:
-        channel, bare = command["channel_id"], not command.get("text", "").strip()
-        if bare and await form.open_form(self.api, command["trigger_id"], form.draw(channel)):
+        channel, user, url = command["channel_id"], command["user_id"], command["response_url"]
+        written = command.get("text", "")
+        self.whispers.keep_url(channel, user, url)
+        if not written.strip() and await form.open_form(self.api, command["trigger_id"], form.draw(channel)):
+            return
+        if (canvases := linked_in(written, user)) and not is_command(self.core, wire.decode(written, {})):
+            text, _ = await self.gestures.text(written)
+            if fault := await self._hand(f"command:{command['trigger_id']}", channel, user, text, canvases, url):
+                self.whispers.respond(url, fault)
             return
         async with self.backfill.live(channel):
-            answer = self.delivery.privately(command["response_url"])
-            await self.delivery.submit(channel, self._read_command(command), answer)
+            await self.delivery.submit(channel, self._read_command(command), self.delivery.privately(url))
 
     async def take_form(self, body: Json) -> dict[str, str]:
         """Return what is wrong, by field. The form then stays open with all that was typed."""
         channel, text, files = form.read(body["view"])
+        user = body["user"]["id"]
         # The key is the form's, so submitting it again counts once.
-        handing = self._hand(f"form:{body['view']['id']}", channel, body["user"]["id"], text, files)
-        fault = await self._in_time(handing, channel, body["user"]["id"]) if files else await handing
+        fault = await self._hand(f"form:{body['view']['id']}", channel, user, text, files + linked_in(text, user))
         return {form.FILES if files else form.TEXT: fault} if fault else {}
 
     async def take_shortcut(self, body: Json) -> None:
         channel, user, url = body["channel"]["id"], body["user"]["id"], body["response_url"]
+        self.whispers.keep_url(channel, user, url)
         text, files = await self.gestures.all_of(body["message"]), files_in(body["message"])
-        handing = self._hand(f"shortcut:{body['trigger_id']}", channel, user, text, files, url)
-        if fault := await self._in_time(handing, channel, user) if files else await handing:
+        if fault := await self._hand(f"shortcut:{body['trigger_id']}", channel, user, text, files, url):
             self.whispers.respond(url, fault)
 
     async def take_message(self, event: Json) -> None:
@@ -131,19 +138,23 @@ class Inbound:
         """Hand a list over, or say why there is none. Only a form comes with no response URL."""
         if not text.strip() and not files:
             return "There is no list here. Write one task on each line, or attach a file."
-        async with self.backfill.live(channel):
-            account, place = await asyncio.gather(self.directory.account(user), self.directory.enter(channel))
-            if isinstance(place, str):
-                return place
-            handed = Handed(key=key, place=place, person=account.person, text=text)
-            return await self.delivery.carry(handed, files, response_url, refusable=response_url is None)
+
+        async def hand() -> str:
+            async with self.backfill.live(channel):
+                account, place = await asyncio.gather(self.directory.account(user), self.directory.enter(channel))
+                if isinstance(place, str):
+                    return place
+                handed = Handed(key=key, place=place, person=account.person, text=text)
+                return await self.delivery.carry(handed, files, response_url, refusable=response_url is None)
+
+        return await (self._in_time(hand(), channel, user) if files else hand())
 
     async def _in_time(self, handing: Coroutine[Any, Any, str], channel: str, user: str) -> str:
         """Its fault, if any. Where Slack will not wait for that, it goes on, and a fault is told in private."""
 
         async def follow_up() -> None:
             if fault := await task:
-                self.whispers.tell(await self.directory.place(channel), Person(id=user, name=user), fault)
+                self.whispers.reply(await self.directory.place(channel), Person(id=user, name=user), fault)
 
         task = self.chores.start(handing, "A list with files was not taken.")
         await asyncio.wait([task], timeout=ANSWER_SECONDS)

@@ -7,6 +7,7 @@ from adapters.slack.api import Json
 BLOCKS = 50
 BUTTONS = 25
 FILES = 10
+HINT = 2_000
 LABEL = 75
 OPTIONS = 100
 TEXT_OBJECT = 3_000

@@ -24,13 +24,13 @@ SCOPES = {
     "channels:join": Scope("Join a public channel when someone uses /crows in it", optional=True),
     "channels:manage": Scope("Make a public channel when someone asks for one", optional=True),
     "channels:read": Scope("Learn a public channel's name, and when the app is added to one"),
-    "chat:write": Scope("Post and edit the flock's messages"),
+    "chat:write": Scope("Post and edit the flock's messages, and show which crow is working in a thread"),
     "chat:write.customize": Scope("Post under each crow's own name and picture"),
     "commands": Scope("Offer /crows and the message shortcut"),
     "emoji:read": Scope("See whether the crows' pictures were uploaded as custom emoji", optional=True),
     "files:read": Scope(
-        "Read a file that someone hands to the flock, or that is in a conversation which a crow was asked to read."
-        " What is read goes to the model's provider",
+        "Read a file or canvas that someone hands to the flock, or that is in a conversation which a crow was asked to"
+        " read. What is read goes to the model's provider",
         optional=True,
     ),
     "files:write": Scope("Hand back the files that crows make, and exports", optional=True),
@@ -44,7 +44,9 @@ SCOPES = {
     "im:read": Scope(
         "Tell a direct message with the app from one between two people, and find those that came while it was offline"
     ),
-    "im:write": Scope("Warn an owner of the daily cap before they have ever written to the app", optional=True),
+    "im:write": Scope(
+        "Write first to an owner about the daily cap, or to someone whose channel takes no post", optional=True
+    ),
     "reactions:read": Scope("Take a tick or a cross on an approval card as an answer"),
     "reactions:write": Scope("Offer that tick and cross, and show eyes on a message while a crow answers it"),
     "users:read": Scope("Learn people's names, and tell members from guests"),
@@ -97,6 +99,10 @@ MANIFEST: Json = {
         "token_rotation_enabled": False,
     },
 }
+
+
+def as_text() -> str:
+    return json.dumps(MANIFEST, indent=2) + "\n"
 
 
 def create_link() -> str:

@@ -1,18 +1,15 @@
 """Sending, editing and finding the flock's posts."""
 
-import asyncio
-
-from adapters.slack.api import Api, Identity, Json, Refused
+from adapters.slack.api import Api, Identity, Json
 from adapters.slack.avatars import Avatars
 from adapters.slack.blocks import ERRORS, render
 from adapters.slack.chores import Chores
-from adapters.slack.logs import log
+from adapters.slack.refusals import Refused
 from adapters.slack.threads import Threads
-from crows.port import Card, Gone, Post, Receipt, TryLater
+from crows.port import Card, Gone, Post, Receipt
 
 _EVENT_TYPE = "crows_post"  # with a dot in it, Slack would drop the metadata in silence
 _SEEDS = ("white_check_mark", "x")
-_SEED_SECONDS = 2
 
 
 def mark_on(message: Json) -> Json:
@@ -27,7 +24,6 @@ class Outbound:
         self._avatars = avatars
         self._threads = threads
         self._chores = chores
-        self._clearing = asyncio.Lock()
 
     async def send(self, post: Post) -> Receipt:
         if post.thread:
@@ -37,20 +33,20 @@ class Outbound:
             "metadata": {"event_type": _EVENT_TYPE, "event_payload": {"key": post.key, "crow": post.speaker.name}},
             "unfurl_links": False,
             "unfurl_media": False,
-            "username": post.speaker.name,
-            **self._avatars.icon(post.speaker),
+            **self._avatars.persona(post.speaker),
             **({"thread_ts": post.thread} if post.thread else {}),
         }
         answer = await self._write("chat.postMessage", arguments, post)
         if post.thread and "message" in answer and not answer["message"].get("thread_ts"):
             return await self._take_back(post, answer["ts"])
-        return await self._finish(post, answer["ts"], post.thread)
+        return self._finish(post, answer["ts"], post.thread)
 
     async def edit(self, message: str, post: Post) -> None:
         # chat.update takes no persona, and reports differ on whether the message keeps the one it had.
         await self._write("chat.update", {"channel": post.channel, "ts": message}, post, post.speaker.name)
         if isinstance(post.view, Card) and not post.view.open:
-            self._chores.start(self._clear(post.channel, message), "A closed card keeps its ready-made reactions.")
+            clearing = self._react("reactions.remove", post.channel, message)  # a tick left on it would read as a yes
+            self._chores.start(clearing, "A closed card keeps its ready-made reactions.", lane=(post.channel, message))
 
     async def find(self, post: Post) -> Receipt | None:
         def is_it(message: Json) -> bool:
@@ -58,7 +54,7 @@ class Outbound:
 
         if (found := await self._threads.find(post.channel, post.thread, post.queued_at, is_it)) is None:
             return None
-        return await self._finish(post, found["ts"], self._threads.thread_of(post.channel, found["ts"]))
+        return self._finish(post, found["ts"], self._threads.thread_of(post.channel, found["ts"]))
 
     async def _take_back(self, post: Post, stray: str) -> Receipt:
         """The thread was deleted a moment ago, and the reply landed at the top level."""
@@ -66,7 +62,7 @@ class Outbound:
         try:
             await self._api.call("chat.delete", {"channel": post.channel, "ts": stray})
         except Refused:  # Slack may not delete a post under a persona, and to send it elsewhere would make two
-            return await self._finish(post, stray, None)
+            return self._finish(post, stray, None)
         raise Gone("its thread was deleted")
 
     async def _write(self, method: str, arguments: Json, post: Post, byline: str = "") -> Json:
@@ -79,30 +75,19 @@ class Outbound:
         # Slack expands Markdown into blocks of its own, and may then find too many. Nothing was posted.
         return await self._api.call(method, arguments | render(post.view, post.ping, byline, formatted=False))
 
-    async def _finish(self, post: Post, message: str, thread: str | None) -> Receipt:
+    def _finish(self, post: Post, message: str, thread: str | None) -> Receipt:
         self._threads.note(post.channel, message, thread)
         if isinstance(post.view, Card) and post.view.open:
-            await self._seed(post.channel, message)
+            seeding = self._react("reactions.add", post.channel, message)
+            self._chores.start(seeding, "A card goes without its ready-made reactions.", lane=(post.channel, message))
         link = f"{self._me.url}/archives/{post.channel}/p{message.replace('.', '')}"
         return Receipt(message, f"{link}?thread_ts={thread}&cid={post.channel}" if thread else link)
 
-    async def _clear(self, channel: str, message: str) -> None:
-        """A tick that is left on an expired card reads as a yes."""
-        async with self._clearing:  # one at a time, or a stop would book this slow method up for minutes
-            for name in _SEEDS:
-                arguments = {"channel": channel, "timestamp": message, "name": name}
-                try:
-                    await self._api.call("reactions.remove", arguments, patient=True, sparing=True)
-                except Refused as error:
-                    if error.code != "no_reaction":
-                        raise
-
-    async def _seed(self, channel: str, message: str) -> None:
+    async def _react(self, method: str, channel: str, message: str) -> None:
         for name in _SEEDS:
             arguments = {"channel": channel, "timestamp": message, "name": name}
             try:
-                await self._api.call("reactions.add", arguments, seconds=_SEED_SECONDS)
-            except (TryLater, Refused) as error:
-                if not (isinstance(error, Refused) and error.code == "already_reacted"):
-                    log.warning("%s. The card goes without its ready-made reactions.", error)
-                    return
+                await self._api.call(method, arguments, patient=True, sparing=True)
+            except Refused as error:
+                if error.code not in ("already_reacted", "no_reaction"):
+                    raise

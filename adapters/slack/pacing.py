@@ -17,10 +17,11 @@ class Tier(NamedTuple):
 _ONE, _TWO, _THREE, _FOUR = Tier(5, 1), Tier(5, 15), Tier(10, 40), Tier(30, 70)
 _TIERS = {
     "apps.connections.open": _ONE,
+    "assistant.threads.setStatus": Tier(100, 500),
     "chat.postMessage": Tier(30, 270),  # "several hundred"; the core paces each channel
     **dict.fromkeys(("conversations.create", "emoji.list", "reactions.remove", "users.list"), _TWO),
     **dict.fromkeys(("chat.postEphemeral", "files.info", "users.info", "views.open", "views.publish"), _FOUR),
-    **dict.fromkeys(("files.getUploadURLExternal", "files.completeUploadExternal"), _FOUR),
+    **dict.fromkeys(("blocks.validate", "files.getUploadURLExternal", "files.completeUploadExternal"), _FOUR),
 }
 
 

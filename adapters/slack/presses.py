@@ -33,7 +33,9 @@ class Presses:
         # A private reply's payload has no message.
         message = body.get("message") or {"ts": container.get("message_ts"), "thread_ts": container.get("thread_ts")}
         channel = control.channel or body["channel"]["id"]
-        press = Press(control.action, channel, thread_of(message), on_home=bool(control.channel))
+        press = Press(control.action, channel, thread_of(message), bool(control.channel), message.get("ts") or "")
+        if "response_url" in body:
+            self.whispers.keep_url(channel, user, body["response_url"])
 
         def answer(gesture: Gesture, reply: str | None) -> None:
             if container.get("is_ephemeral") and not isinstance(reply, Reply):  # a `Reply` only showed more
@@ -79,7 +81,15 @@ class Presses:
         account, place = await asyncio.gather(
             self.directory.account(user), self.directory.place(press.channel, press.thread)
         )
-        return Pressed(key=key, place=place, person=account.person, action=press.action, text=text, mentions=mentions)
+        return Pressed(
+            key=key,
+            place=place,
+            person=account.person,
+            action=press.action,
+            text=text,
+            mentions=mentions,
+            message=press.message,
+        )
 
     def _answer(self, press: Press, gesture: Gesture, reply: str | None, typed: str = "") -> None:
         # The reply may be a refusal, and the form is closed by now, so it gives back any words that it does not repeat.
@@ -87,4 +97,4 @@ class Presses:
         if press.on_home:
             self.home.answer(gesture.person.id, press, reply or "", typed)
         elif reply:
-            self.whispers.tell(gesture.place, gesture.person, reply, typed=typed)
+            self.whispers.reply(gesture.place, gesture.person, reply, typed=typed)

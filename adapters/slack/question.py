@@ -19,6 +19,7 @@ class Press:
     channel: str
     thread: str | None
     on_home: bool
+    message: str = ""
 
 
 def draw(press: Press, control: Control, label: str) -> Json:
@@ -35,7 +36,7 @@ def draw(press: Press, control: Control, label: str) -> Json:
             {
                 "type": "input",
                 "block_id": ANSWER,
-                "label": plain(control.asks, limits.TEXT_OBJECT // 2),
+                "label": plain(control.asks, limits.HINT),
                 "element": element | {"action_id": ANSWER, "focus_on_load": True},
             }
         ],

@@ -66,5 +66,5 @@ class SlackSettings(Section):
 def read_settings(installation: Installation) -> SlackSettings:
     settings = installation.settings(SlackSettings, ENVIRONMENT)
     if not settings.bot_token and not settings.app_token:
-        raise NotConfigured("Slack is not set up: run `crows setup slack`, or set SLACK_BOT_TOKEN and SLACK_APP_TOKEN.")
+        raise NotConfigured("Run `crows setup slack`, or set SLACK_BOT_TOKEN and SLACK_APP_TOKEN.")
     return settings

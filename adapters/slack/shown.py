@@ -10,6 +10,7 @@ from typing import Any
 
 from adapters.slack import richtext, wire
 from adapters.slack.api import Json
+from adapters.slack.canvas_links import linked_in
 
 _NAMED = re.compile(r'(?:<@|"(?:user|author)_id": ")([UW][A-Z0-9]+)')
 # Where any kind of block keeps what it shows, in reading order. Slack adds new kinds often.
@@ -32,9 +33,12 @@ def tables_in(message: Json) -> Iterator[str]:
 
 
 def files_in(message: Json) -> list[Json]:
-    """Its own and those of the messages that it forwards, less any that were deleted."""
+    """Its own, those of the messages that it forwards and the canvases that it links, less any that were deleted."""
     forwarded = [file for one in forwarded_in(message) for file in files_in(one)]
     files = [*(message.get("files") or ()), *forwarded]
+    attached = {file["id"] for file in files}
+    written = json.dumps([message.get("text"), _blocks(message)])
+    files += [link for link in linked_in(written, message.get("user", "")) if link["id"] not in attached]
     return list({file["id"]: file for file in files if file.get("mode") != "tombstone"}.values())
 
 

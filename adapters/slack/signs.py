@@ -1,15 +1,16 @@
 """The eyes on a message that a crow is answering."""
 
-import asyncio
 from collections import Counter
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager, suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 
-from adapters.slack.api import Api, Refused
+from adapters.slack.api import Api
 from adapters.slack.chores import Chores
+from adapters.slack.refusals import Refused
 from crows.port import Activity, TryLater
 
 _HARMLESS = ("already_reacted", "no_reaction", "message_not_found")
+_LOSS = "The sign that a crow is working may be wrong."
 
 
 class Signs:
@@ -17,42 +18,33 @@ class Signs:
         self._api = api
         self._chores = chores
         self._crows: Counter[tuple[str, str]] = Counter()  # they are all one user, and so share a reaction
-        self._latest: dict[tuple[str, str], asyncio.Task[None]] = {}
 
-    @asynccontextmanager
-    async def showing(self, activity: Activity) -> AsyncIterator[None]:
+    @contextmanager
+    def showing(self, activity: Activity) -> Iterator[None]:
         if activity.message is None:
             yield
             return
         spot = activity.channel, activity.message
         self._crows[spot] += 1
         if self._crows[spot] == 1:
-            self._queue("reactions.add", spot)
+            self._chores.start(self._change("reactions.add", spot), _LOSS, lane=spot)
         try:
             yield
         finally:
             self._crows[spot] -= 1
             if not self._crows[spot]:
                 del self._crows[spot]
-                self._queue("reactions.remove", spot)
+                self._chores.start(self._change("reactions.remove", spot), _LOSS, lane=spot)
 
-    def _queue(self, method: str, spot: tuple[str, str]) -> None:
-        change = self._change(method, spot, self._latest.get(spot))
-        self._latest[spot] = self._chores.start(change, "The sign that a crow is working may be wrong.")
-
-    async def _change(self, method: str, spot: tuple[str, str], previous: asyncio.Task[None] | None) -> None:
+    async def _change(self, method: str, spot: tuple[str, str]) -> None:
         arguments = {"channel": spot[0], "timestamp": spot[1], "name": "eyes"}
+        removing = method == "reactions.remove"
         try:
-            if previous:
-                await asyncio.wait([previous])
-            if method == "reactions.remove":
+            if removing:
                 with suppress(TryLater):  # eyes left behind would stay for good, so this gets a second try
                     await self._api.call(method, arguments, patient=True)
                     return
-            await self._api.call(method, arguments, patient=method == "reactions.remove")
+            await self._api.call(method, arguments, patient=removing)
         except Refused as error:
             if error.code not in _HARMLESS:
                 raise
-        finally:
-            if self._latest[spot] is asyncio.current_task():
-                del self._latest[spot]

@@ -4,8 +4,12 @@ import time
 from collections.abc import Callable
 from decimal import Decimal
 
-from adapters.slack.api import Api, Json, Refused, ShutOut, Vanished
+from adapters.slack.api import Api, Json
+from adapters.slack.logs import log
+from adapters.slack.refusals import Refused, ShutOut, Vanished
+from crows.port import TryLater
 
+CHECK_SECONDS = 2
 _KEPT = 5_000
 _CLOCK_SKEW_SECONDS = 300
 
@@ -36,11 +40,13 @@ class Threads:
         if (channel, thread) in self._known:
             return
         try:
-            await self._api.call("conversations.replies", {"channel": channel, "ts": thread, "limit": 1})
+            await self._api.call(
+                "conversations.replies", {"channel": channel, "ts": thread, "limit": 1}, seconds=CHECK_SECONDS
+            )
         except (Vanished, ShutOut):
             raise
-        except Refused:
-            return  # an app that may not read can still post
+        except (TryLater, Refused) as error:  # the reply goes all the same, and is taken back if it strays
+            log.debug("%s. The thread is taken to exist.", error)
         self.note(channel, thread, None)
 
     async def find(self, channel: str, thread: str | None, since: float, wanted: Callable[[Json], bool]) -> Json | None:
@@ -55,4 +61,8 @@ class Threads:
             if thread is None or (stray := await self.find(channel, None, since, wanted)) is None:
                 raise
             return stray
+        except ShutOut:
+            raise
+        except Refused as error:  # an app that may not read can still post, and twice is better than never
+            log.warning("%s. A post in %s may appear twice.", error, channel)
         return None

@@ -14,14 +14,16 @@ from contextlib import suppress
 
 import aiohttp
 
-from adapters.slack.api import TRANSFER, Api, Identity, Json, Refused, ShutOut, Vanished, proxy_for
+from adapters.slack.api import TRANSFER, Api, Identity, Json, proxy_for
 from adapters.slack.avatars import Avatars
+from adapters.slack.refusals import Refused, ShutOut, Vanished
 from adapters.slack.threads import Threads
 from adapters.slack.tickets import Ticket, Tickets
-from crows.port import Place, Post, Receipt, TryLater, Undeliverable, Upload
+from crows.port import Persona, Place, Post, Receipt, TryLater, Undeliverable, Upload
 
 SCAN_SECONDS = 60  # a file that is not shared by then is taken to have been discarded
 _LOOKS = (1, 1, 2)  # the wait before each, in paces
+LOOK_SECONDS = 3  # for Slack's answers to all of them
 _ATTEMPTS = 5
 
 
@@ -49,11 +51,11 @@ class Uploads:
         self._pace = pace
         self._stumbles: Counter[str] = Counter()
 
-    async def upload(self, place: Place, file: Upload) -> None:
-        """Under the app's own name, for a job that runs once."""
+    async def upload(self, place: Place, file: Upload, crow: Persona) -> None:
+        """For a job that runs once."""
         if place.thread:
             await self._threads.check(place.channel, place.thread)
-        await upload(self._api, self._session, place, file)
+        await upload(self._api, self._session, place, file, self._avatars.persona(crow))
 
     async def send(self, post: Post, file: Upload) -> Receipt:
         if post.thread:
@@ -104,17 +106,16 @@ class Uploads:
     async def _share(self, post: Post, file: str) -> Receipt:
         self._tickets.keep(post.key, ticket := Ticket(file, post.channel, post.thread, time.time()))
         try:
-            link = await _complete(
-                self._api, ticket, {"username": post.speaker.name} | self._avatars.icon(post.speaker)
-            )
+            link = await _complete(self._api, ticket, self._avatars.persona(post.speaker))
         except TryLater as error:
             raise error if error.after else Stumbled(str(error)) from None
         unseen = self._settle(post, ticket, Receipt(file, link))
-        with suppress(TryLater, Refused):  # it is delivered all the same
-            for paces in _LOOKS:  # which also keeps the next post from overtaking it
-                await asyncio.sleep(paces * self._pace)
-                if receipt := await self._look(ticket):
-                    return self._settle(post, ticket, receipt)
+        with suppress(TryLater, Refused, TimeoutError):  # it is delivered all the same
+            async with asyncio.timeout(sum(_LOOKS) * self._pace + LOOK_SECONDS):
+                for paces in _LOOKS:  # which also keeps the next post from overtaking it
+                    await asyncio.sleep(paces * self._pace)
+                    if receipt := await self._look(ticket):
+                        return self._settle(post, ticket, receipt)
         return unseen
 
     async def _look(self, ticket: Ticket) -> Receipt | None:
@@ -132,8 +133,8 @@ class Uploads:
         return Receipt(receipt.message, receipt.link or f"{self._me.url}/files/{self._me.user}/{ticket.file}")
 
 
-async def upload(api: Api, session: aiohttp.ClientSession, place: Place, file: Upload) -> None:
-    await _complete(api, Ticket(await _put(api, session, file), place.channel, place.thread, time.time()), {})
+async def upload(api: Api, session: aiohttp.ClientSession, place: Place, file: Upload, persona: Json) -> None:
+    await _complete(api, Ticket(await _put(api, session, file), place.channel, place.thread, time.time()), persona)
 
 
 async def _put(api: Api, session: aiohttp.ClientSession, file: Upload) -> str:

@@ -1,16 +1,24 @@
 """Replies that only one person sees. They go out beside the acknowledgement, which cannot wait for them."""
 
+import time
 import uuid
-from collections.abc import Iterator
+from collections.abc import Awaitable, Callable, Iterator, Sequence
+from contextlib import suppress
+from functools import partial
 
 from adapters.slack import blocks, limits
-from adapters.slack.api import Api, Json, Refused
+from adapters.slack.api import Api, Json
+from adapters.slack.channels import open_direct
 from adapters.slack.chores import Chores
-from crows.port import Note, Part, Person, Place, Reply, split_markdown
+from adapters.slack.refusals import Refused
+from crows.port import Note, Part, Person, Place, Reply, TryLater, split_markdown
 
-_RESPONSE_URL_USES = 5
+_RESPONSE_URL_SECONDS = 30 * 60
 _ROWS_KEPT = 2_000
 _LOSS = "A private reply was lost."
+
+Way = Callable[[Json], Awaitable[object]]
+"""Shows a message to one person, or raises."""
 
 
 class Whispers:
@@ -18,17 +26,34 @@ class Whispers:
         self._api = api
         self._chores = chores
         self._shown: dict[str, Json] = {}  # by the id of each row of buttons, since Slack gives no private reply back
+        self._recent: dict[tuple[str, str], tuple[float, str]] = {}  # each person's latest response URL in a channel
 
-    def tell(
+    def keep_url(self, channel: str, user: str, response_url: str) -> None:
+        """For half an hour it reaches that person there, whatever the channel's posting rules."""
+        now = time.monotonic()
+        self._recent = {who: kept for who, kept in self._recent.items() if kept[0] > now}
+        self._recent[channel, user] = now + _RESPONSE_URL_SECONDS, response_url
+
+    def reply(
         self, place: Place, person: Person, markdown: str, response_url: str | None = None, *, typed: str = ""
     ) -> None:
-        """`typed` is what the person wrote in a form, to be given back under the reply."""
-        address = {"channel": place.channel, "user": person.id} | ({"thread_ts": place.thread} if place.thread else {})
-        self._chores.start(self._send(markdown, response_url, address, typed), _LOSS)
+        """Answer a gesture. `typed` is what the person wrote in a form, to be given back under the reply."""
+        ephemeral, direct = partial(self._ephemeral, place, person), partial(self._direct, place, person)
+        ways: list[Way]
+        if response_url:
+            ways = [partial(self._api.respond, response_url), ephemeral, direct]
+        else:  # only an ephemeral lands in the gesture's thread
+            ways = [ephemeral, *self._recent_way(place, person), direct]
+        self._chores.start(self._send(markdown, ways, typed), _LOSS)
 
     def respond(self, response_url: str, markdown: str) -> None:
-        """Reply where the app cannot post."""
-        self._chores.start(self._send(markdown, response_url, None), _LOSS)
+        """Reply where there is no nest, and the app cannot post."""
+        self._chores.start(self._send(markdown, [partial(self._api.respond, response_url)]), _LOSS)
+
+    async def tell(self, place: Place, person: Person, markdown: str) -> None:
+        """Reach somebody from a channel that takes no post."""
+        others = [partial(way, place, person) for way in (self._ephemeral, self._direct)]
+        await self._send(markdown, [*self._recent_way(place, person), *others])
 
     def spend(self, row: str, response_url: str) -> None:
         """Take a row of buttons off a private reply."""
@@ -37,33 +62,49 @@ class Whispers:
             if message["blocks"]:
                 self._chores.start(self._api.respond(response_url, message, replace=True), "Spent buttons still show.")
 
-    async def _send(self, reply: str, response_url: str | None, address: Json | None, typed: str = "") -> None:
-        notes = list(_split(reply, typed))
-        for count, note in enumerate(notes):
-            url = response_url if count < _RESPONSE_URL_USES or address is None else None
-            given_back = typed if note is notes[-1] else ""
-            try:
-                await self._show(_render(note, given_back), url, address)
-            except Refused as error:
-                if url is None and error.code not in blocks.ERRORS:  # a response URL gives no reason to go by
-                    raise
-                await self._show(_render(note, given_back, formatted=False), url, address)
+    def _recent_way(self, place: Place, person: Person) -> list[Way]:
+        expiry, url = self._recent.get((place.channel, person.id), (0, ""))
+        return [partial(self._api.respond, url)] if expiry > time.monotonic() else []
 
-    async def _show(self, message: Json, response_url: str | None, address: Json | None) -> None:
+    async def _ephemeral(self, place: Place, person: Person, message: Json) -> None:
+        address = {"channel": place.channel, "user": person.id} | ({"thread_ts": place.thread} if place.thread else {})
+        await self._api.call("chat.postEphemeral", message | address)
+
+    async def _direct(self, place: Place, person: Person, message: Json) -> None:
+        """With no buttons, which would act in the direct message's own nest."""
+        body = [block for block in message["blocks"] if block["type"] != "actions"]
+        about = [] if place.direct else blocks.small_print(mrkdwn=f"About <#{place.channel}>")
+        channel = person.id  # for an app without `im:write`. Slack may then show it in Slackbot's messages
+        with suppress(Refused):
+            channel = (await open_direct(self._api, person.id)).channel
+        address = {"channel": channel, "blocks": about + body}
+        await self._api.call("chat.postMessage", message | address | {"unfurl_links": False, "unfurl_media": False})
+
+    async def _send(self, reply: str, ways: Sequence[Way], typed: str = "") -> None:
+        """Each piece goes by the first way that takes it. A response URL takes only five."""
+        notes, (way, *others) = list(_split(reply, typed)), ways
+        for note in notes:
+            given_back, formatted = typed if note is notes[-1] else "", True
+            while True:
+                try:
+                    await way(self._keep(_render(note, given_back, formatted=formatted)))
+                    break
+                except (TryLater, Refused) as error:
+                    # A response URL gives no reason to go by, so the last way gets a plain try whatever it said.
+                    if formatted and isinstance(error, Refused) and (error.code in blocks.ERRORS or not others):
+                        formatted = False
+                    elif others:
+                        way, *others = others
+                    else:
+                        raise
+
+    def _keep(self, message: Json) -> Json:
         for block in message["blocks"]:
             if "block_id" in block:
                 self._shown[block["block_id"]] = message
                 if len(self._shown) > _ROWS_KEPT:
                     del self._shown[next(iter(self._shown))]
-        if response_url:
-            try:
-                await self._api.respond(response_url, message)
-                return
-            except Refused:
-                if address is None:
-                    raise
-        if address:
-            await self._api.call("chat.postEphemeral", message | address, patient=True)
+        return message
 
 
 def _render(note: Note, typed: str, *, formatted: bool = True) -> Json:

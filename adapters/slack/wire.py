@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping
 
-from adapters.slack.escaping import JOINER
+JOINER = "\u2060"  # invisible, and enough to stop a word from being read as a mention
 
 _USER = re.compile(r"<@([UW][A-Z0-9]+)(?:\|[^<>]*)?>")
 _TOKEN_OR_ENTITY = re.compile(r"<([^<>|]+)(?:\|([^<>]*))?>|&(?:amp|lt|gt);")

@@ -190,7 +190,7 @@ class SlackStage(PlatformStage):
         return bool(lately) or any((BOT_USER, "eyes") in message.reactions for message in self.workspace.messages)
 
     def fail_next_post(self, status, accepted=False, retry_after=None):
-        error = "ratelimited" if status == 429 else "internal_error" if status >= 500 else "restricted_action"
+        error = "ratelimited" if status == 429 else "internal_error" if status >= 500 else "msg_too_long"
         self.slack.fail("chat.postMessage", error, status=status, accepted=accepted, retry_after=retry_after)
 
     async def drop_socket(self, meanwhile):
@@ -202,6 +202,10 @@ class SlackStage(PlatformStage):
             gate.set()
         await asyncio.wait_for(self.slack.sockets.greeted.wait(), PATIENCE)
         await self.finish(self.slack.notify({"type": "pin_added"}))  # acknowledged only after the hello was read
+
+    def forbid_posts(self, how="admins"):
+        """Limit posting in the channel. With "", an admin lifts the limit."""
+        self.workspace.channels[self.channel].posting = how
 
     async def close_channel(self):
         self.workspace.channels[self.channel].archived = True

@@ -1,9 +1,8 @@
 """The files under manifests/ that are generated from the adapter. Run this module to write them."""
 
-import json
 from pathlib import Path
 
-from adapters.slack.manifest import MANIFEST, SCOPES
+from adapters.slack.manifest import SCOPES, as_text
 
 ROOT = Path(__file__).parents[3]
 
@@ -30,7 +29,7 @@ The app-level token has one scope, `connections:write`, which opens the Socket M
 def files() -> dict[Path, str]:
     rows = [f"| `{name}` | {'optional' if s.optional else 'yes'} | {s.reason} |" for name, s in SCOPES.items()]
     return {
-        ROOT / "manifests" / "slack.json": json.dumps(MANIFEST, indent=2) + "\n",
+        ROOT / "manifests" / "slack.json": as_text(),
         ROOT / "manifests" / "slack-scopes.md": _SCOPES_PAGE.format(rows="\n".join(rows)),
     }
 

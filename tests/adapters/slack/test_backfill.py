@@ -54,7 +54,7 @@ async def test_what_is_read_back_has_the_key_of_the_live_event(stage, core):
     await stage.react("bo", asked, "👍🏾")
     core.store.clear()
     await restart(stage, core)
-    assert core.gestures[:2] == core.gestures[2:]
+    assert core.gestures[:2] == [gesture.model_copy(update={"at": 0}) for gesture in core.gestures[2:]]
 
 
 async def test_a_no_goes_before_a_yes_of_unknown_time(stage, core):
@@ -128,3 +128,14 @@ async def test_the_patrol_finds_what_no_reconnect_would(stage, core_with, monkey
         stage.slack.fail("conversations.history", "internal_error")
         await stage.attach(core)
     assert (await asyncio.wait_for(stored.get(), 10)).person.name == "ada"
+
+
+async def test_a_cursor_that_was_set_while_the_clock_ran_a_year_ahead_does_not_blind_the_nest(stage, core):
+    core.watches = [watch()]
+    await restart(stage, core)
+    core.store[f"cursor:{stage.channel}"] = f'["{time.time() + 365 * 86_400:.6f}", []]'
+    await stage.say("ada", "hello")
+
+    await restart(stage, core, lambda: stage.say("ada", "stop"))
+
+    assert heard(core) == ["hello", "stop"]

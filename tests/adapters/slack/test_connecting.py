@@ -51,6 +51,13 @@ async def test_an_unreachable_slack_gets_one_line(stage, core_with):
     assert "Check the network" in await refusal(stage, core_with())
 
 
+async def test_a_token_that_is_no_bots_gets_one_line(stage, core_with):
+    answer = stage.slack.methods.auth_test({})
+    del answer["bot_id"]
+    stage.slack.methods.auth_test = lambda args: answer
+    assert "not as a bot's" in await refusal(stage, core_with())
+
+
 async def test_a_blocked_websocket_gets_one_line_and_does_not_hang(stage, core_with, monkeypatch, caplog):
     monkeypatch.setattr(connection, "HANDSHAKE_SECONDS", 0.2)
     stage.slack.sockets.refusing = True

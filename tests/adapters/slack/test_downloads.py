@@ -58,10 +58,10 @@ async def test_a_stub_is_looked_up_and_a_guests_file_is_left_alone(stage, core):
 
 
 async def test_a_web_page_is_told_from_slacks_sign_in_page(stage, core):
-    page, canvas, tasks = (stage.slack.upload(name, PAGE) for name in ("a.html", "Plan", "todo.txt"))
-    canvas |= {"filetype": "quip", "size": 9}
+    page, tasks = (stage.slack.upload(name, PAGE) for name in ("a.html", "todo.txt"))
+    canvas = stage.slack.canvas("Plan", "")
     await stage.say("ada", "@crows", files=[page, canvas, tasks, page])
-    assert [file.text for file in core.gestures.pop().files] == [PAGE.decode()] * 3
+    assert [file.text for file in core.gestures.pop().files] == [PAGE.decode(), "# Plan\n", PAGE.decode()]
     stage.slack.fail("download", location="/?redir=%2Ffiles%2FF0")
     await stage.say("ada", "@crows", files=[page])
     stage.workspace.scopes.remove("files:read")

@@ -61,12 +61,11 @@ async def test_being_removed_from_a_private_channel_is_noticed(stage, core):
     assert [gesture.text for gesture in core.gestures] == ["buy milk"]
 
 
-async def test_when_slack_will_not_describe_a_channel_only_a_known_one_is_served(stage, core):
-    for text, answered in [("buy milk", False), ("buy eggs", True), ("stop", False)]:
-        if not answered:
-            stage.slack.fail("conversations.info", "internal_error")
+async def test_when_slack_will_not_describe_a_channel_only_a_nest_is_served(stage, core):
+    for text, core.watches in [("buy milk", []), ("stop", [watch()])]:
+        stage.slack.fail("conversations.info", "internal_error")
         await stage.command("ada", text)
-    assert [gesture.text for gesture in core.gestures] == ["buy eggs", "stop"]
+    assert [(gesture.text, gesture.place, gesture.barred) for gesture in core.gestures] == [("stop", NEST, "")]
     assert "try again" in stage.told("ada")[0]
 
 
@@ -120,6 +119,7 @@ async def test_every_delivery_of_one_mention_is_the_same_gesture(stage, core):
         ({"bot_id": "B0OTHER", "subtype": "bot_message"}, False),
         ({"bot_id": "B0OTHER", "user": "U0UNKNOWN"}, False),
         ({"user": "USLACKBOT"}, False),
+        ({"user": "USLACK"}, False),
         ({"type": "app_mention", "edited": {"user": "U0ADA"}}, False),
         ({"type": "pin_added"}, False),
     ],

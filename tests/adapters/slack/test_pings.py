@@ -5,6 +5,7 @@ from hypothesis import strategies as st
 from adapters.slack.blocks import render
 from crows.port import Button, Note
 from tests.adapters.slack.posts import ADA, board, card, post, row
+from tests.standins.model import send_mail
 from tests.standins.slack import content
 
 USERS = {"U0BO": {"id": "U0BO", "name": "bo"}}
@@ -49,3 +50,14 @@ async def test_only_the_named_person_is_pinged_and_only_by_the_send(stage, core,
     await stage.command("bo", "status")
     assert [seen.pinged for seen in stage.transcript()] == [["ada"]] * 3
     assert [message.pinged for message in stage.workspace.ephemerals] == [[]]
+
+
+async def test_a_card_keeps_its_mention_when_it_closes(nest):
+    nest.model.sortings = {1: {"owner": "Quill", "tool": "send_mail"}}
+    nest.model.queue("Quill", send_mail("sam@example.com"))
+    await nest.grant_mail()
+    await nest.give("email Sam", by="bo")
+    await nest.restart()
+    await nest.press(nest.card("A1"), "Approve")
+    closed = nest.card("A1")
+    assert (closed.text.splitlines()[0], "Approved by ada" in closed.text, closed.pinged) == ("@bo", True, ["bo"])

@@ -1,5 +1,6 @@
 from bisect import bisect_left
 from contextlib import nullcontext
+from functools import partial
 
 import pytest
 
@@ -43,16 +44,12 @@ async def test_a_receipt_links_to_the_message_with_no_extra_call(stage, adapter)
 async def test_a_card_shows_the_whole_action_its_deadline_and_ways_to_answer(stage, adapter):
     details = "```\n*To:* <!channel> &amp; @here\n" + "<&>" * 960
     receipt = await adapter.send(post(card(details=details)))
+    await stage.finish()
     [seen], message = stage.transcript(), stage.message(receipt.message)
     assert details in seen.text
     assert "Expires <!date^1800000000^" in str(message.blocks)
     assert (seen.buttons, seen.pinged) == (["Approve", "Reject"], [])
     assert [name for _, name in message.reactions] == ["white_check_mark", "x"]
-
-
-async def test_a_card_is_delivered_even_if_its_reactions_cannot_be_added(stage, adapter):
-    stage.slack.fail("reactions.add", "ratelimited", status=429)
-    assert (await adapter.send(post(card()))).message == stage.transcript()[0].id
 
 
 async def test_a_closed_card_loses_its_buttons_and_reactions_and_still_names_its_crow(stage, adapter):
@@ -132,6 +129,28 @@ async def test_a_channel_that_is_shut_to_the_app_is_unreachable(stage, adapter, 
     stage.workspace.revoked = cause == "token_revoked"
     with pytest.raises(Unreachable, match=cause):
         await adapter.send(post("Hello"))
+
+
+@pytest.mark.parametrize(
+    ("kind", "errors"),
+    [
+        (Unreachable, "restricted_action restricted_action_thread_only_channel restricted_action_read_only_channel"),
+        (Unreachable, "ekm_access_denied accesslimited app_access_restricted is_inactive missing_scope"),
+        (TryLater, "team_added_to_org org_login_required message_limit_exceeded"),
+        (TryLater, "external_channel_migrating update_failed"),
+        (Gone, "restricted_action_thread_locked restricted_action_non_threadable_channel"),
+    ],
+)
+async def test_each_error_parks_the_nest_or_is_retried_or_costs_only_the_thread(stage, adapter, kind, errors):
+    sent = await adapter.send(post("Hello"))
+    for error in errors.split():
+        for method, attempt in [
+            ("chat.postMessage", adapter.send),
+            ("chat.update", partial(adapter.edit, sent.message)),
+        ]:
+            stage.slack.fail(method, error)
+            with pytest.raises(kind, match=error):
+                await attempt(post("Hello"))
 
 
 async def test_another_refusal_costs_only_that_post(stage, adapter):
@@ -225,6 +244,7 @@ async def test_a_post_of_unknown_fate_is_found_only_if_it_arrived(stage, adapter
     await adapter.send(post("After", thread=thread))
 
     receipt = await adapter.find(lost)
+    await stage.finish()
 
     cards = [seen.id for seen in stage.transcript() if seen.buttons]
     assert len(cards) == accepted

@@ -1,7 +1,11 @@
-import pytest
+import json
 
-from adapters.slack import SlackAdapter
-from crows.port import Enrolment, NotConfigured
+import pytest
+from PIL import Image
+
+from adapters.slack import SlackAdapter, controls
+from adapters.slack.manifest import MANIFEST
+from crows.port import CrowsError, Enrolment, NotConfigured
 from tests.adapters.slack.posts import watch
 from tests.standins.core import RecordingCore
 from tests.standins.slack.workspace import APP_TOKEN, BOT_TOKEN
@@ -28,6 +32,24 @@ async def test_set_up_leads_from_a_link_to_tokens_an_owner_and_pictures(stage, w
     assert "customize/emoji" in wizard.said[-1]
 
 
+async def test_set_up_gets_through_where_the_link_loses_its_manifest_and_saves_an_icon(wizard):
+    wizard.answers = [BOT_TOKEN, APP_TOKEN, "ada"]
+    await SlackAdapter.set_up(wizard)
+    said, saved, icon = "\n".join(wizard.said), wizard.home / "slack-manifest.json", wizard.home / "slack-icon.png"
+    assert json.loads(saved.read_text()) == MANIFEST
+    expected = [saved.read_text(), str(saved), "paste", "Create and Install", "Install to Workspace", str(icon)]
+    assert [words for words in expected if words not in said] == []
+    with Image.open(icon) as picture:
+        assert 512 <= picture.width == picture.height <= 2000
+
+
+async def test_set_up_asks_nothing_where_it_cannot_save(wizard):
+    (wizard.home / "slack-manifest.json").mkdir()
+    with pytest.raises(CrowsError, match="Cannot write to"):
+        await SlackAdapter.set_up(wizard)
+    assert wizard.said == []
+
+
 async def test_set_up_asks_again_after_each_refused_answer_and_repeats_no_token(stage, wizard):
     stage.workspace.add_user("U0BO2", "bo")
     stage.slack.fail("auth.test", hang_up=True)
@@ -45,6 +67,37 @@ async def test_the_doctor_finds_nothing_wrong_and_disturbs_no_running_flock(stag
     core.watches = [watch()]
     assert await faults(core) == []
     assert (len(stage.slack.sockets.connected), stage.transcript()) == (1, [])
+
+
+async def test_the_doctor_has_slack_judge_what_the_real_code_draws(stage, core_with, monkeypatch):
+    stage.workspace.emoji = {"crow_pica", "crow_quill", "crow_rook"}
+    assert "Slack accepts the layout of a board, a card" in (await SlackAdapter.examine(core_with()))[-1].text
+    drawn = json.dumps(stage.slack.methods.validated)
+    kinds = ("static_select", "markdown", "rich_text_preformatted", "home", "file_input", "users_select")
+    assert [kind for kind in kinds if f'"{kind}"' not in drawn] == []
+    assert (stage.workspace.messages, stage.workspace.homes) == ([], {})
+
+    monkeypatch.setattr(controls, "menu", lambda board: [{"type": "static_select", "options": []}])
+    [finding] = await faults(core_with())
+    assert ("layout of a board (/0: must be a valid block)" in finding.text, finding.optional) == (True, False)
+
+
+@pytest.mark.parametrize(
+    ("method", "error"),
+    [("blocks.validate", "unknown_method"), ("blocks.validate", "ratelimited"), ("emoji.list", "internal_error")],
+)
+async def test_what_slack_will_not_check_is_only_a_note(stage, core_with, method, error):
+    stage.workspace.emoji = {"crow_pica", "crow_quill", "crow_rook"}
+    stage.slack.fail(method, error)
+    [finding] = await faults(core_with())
+    assert (error in finding.text, "not checked" in finding.text, finding.optional) == (True, True, True)
+
+
+async def test_the_doctor_names_a_nest_that_takes_no_post(stage, core):
+    core.watches = [watch()]
+    stage.forbid_posts("read_only")
+    finding = (await faults(core))[0]
+    assert "may not post in #errands" in finding.text and "Posting permissions" in finding.fix
 
 
 async def test_the_doctor_names_each_missing_thing_with_its_fix(stage, core_with):

@@ -37,9 +37,9 @@ async def test_a_file_arrives_in_the_thread_under_its_crows_name_and_leaves_noth
     assert "uploads" not in core.store
 
 
-async def test_an_export_goes_under_the_apps_name(stage, adapter, reply):
+async def test_an_export_goes_under_the_first_crows_name(stage, adapter, reply):
     await adapter.upload(Place(platform="slack", channel=stage.channel, thread=reply.thread), "L1.csv", b"a,b")
-    assert stage.received() == [Received("L1.csv", b"a,b", "crows", reply.thread)]
+    assert stage.received() == [Received("L1.csv", b"a,b", "Pica", reply.thread)]
 
 
 @pytest.mark.parametrize(
@@ -97,6 +97,8 @@ async def test_a_refused_file_names_the_cause_and_parks_nothing(stage, core, ada
     assert "larger than the workspace allows" in await refusal()
     stage.slack.fail("upload", status=413)
     assert "HTTP 413" in await refusal()
+    stage.slack.fail(COMPLETE, "restricted_action")
+    assert "restricted_action" in await refusal()
     stage.slack.fail(COMPLETE, "blocked_file_type")
     assert "no file of this type" in await refusal()
     assert "empty" in await refusal(Upload("a.txt", b""))

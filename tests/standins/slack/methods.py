@@ -21,6 +21,7 @@ class Methods:
         self.deletes_personas = False  # the documentation says that it cannot
         self.page_size = 999
         self.scanning = []  # the ids of uploads that are complete, but not yet shared
+        self.validated = []  # what blocks.validate was shown
         self.signs = 0  # how often the app has put eyes on a message
 
     def auth_test(self, args):
@@ -68,7 +69,7 @@ class Methods:
         upload = self._workspace.uploads[key]
         if "channel" in upload or len(upload.get("data", b"")) != upload["length"]:
             raise Refusal("file_not_found")
-        channel = self._writable({"channel": args["channel_id"]}).id
+        channel = self._postable({"channel": args["channel_id"], "thread_ts": args.get("thread_ts")}).id
         persona = args if "chat:write.customize" in self._workspace.scopes else {}
         upload |= {"channel": channel, "thread": args.get("thread_ts"), "username": persona.get("username", "crows")}
         upload["icon"] = persona.get("icon_emoji") or persona.get("icon_url", "")
@@ -105,6 +106,33 @@ class Methods:
         if args["file"] not in self._workspace.files:
             raise Refusal("file_not_found")
         return {"file": self._workspace.files[args["file"]][0]}
+
+    def assistant_threads_setStatus(self, args):
+        spot = self._writable({"channel": args["channel_id"]}).id, args["thread_ts"]
+        lines = args.get("loading_messages", [])
+        if self._workspace.message(*spot) is None:
+            raise Refusal("invalid_thread_ts")
+        if not isinstance(lines, list) or len(lines) > 10 or any(not 0 < len(line) <= 50 for line in lines):
+            raise Refusal("invalid_arguments")
+        self._workspace.statuses.pop(spot, None)
+        if args["status"]:
+            self._workspace.statuses[spot] = args
+        return {}
+
+    def blocks_validate(self, args):
+        given = [name for name in ("blocks", "message", "view") if name in args]
+        if len(given) != 1:
+            raise Refusal("invalid_arguments")
+        [kind] = given
+        self.validated.append(drawn := json.loads(args[kind]) if isinstance(args[kind], str) else args[kind])
+        try:
+            content.check_view(drawn) if kind == "view" else content.check(
+                drawn if kind == "blocks" else drawn["blocks"]
+            )
+        except Refusal:
+            fault = {"pointer": "/0", "code": "failed_constraint", "message": "must be a valid block"}
+            raise Refusal(f"invalid_{kind}", errors=[fault]) from None
+        return {}
 
     def views_open(self, args):
         content.check_view(args["view"])
@@ -157,6 +185,7 @@ class Methods:
         if channel.kind == "im":
             return {"channel": {"id": channel.id, "is_im": True}}
         about = {"id": channel.id, "name": channel.name, "is_member": channel.joined, "is_archived": channel.archived}
+        about |= {f"is_{channel.posting}": True} if channel.posting.endswith("_only") else {}
         return {"channel": about | {"is_private": channel.kind == "group"}}
 
     def conversations_join(self, args):
@@ -183,8 +212,13 @@ class Methods:
         return page | {"messages": [self._show(message, args) for message in (parent, *page["messages"])]}
 
     def chat_postMessage(self, args):
-        message = self.compose(self._writable(args).id, args)
+        if args["channel"] in self._workspace.users:  # which needs no `im:write`
+            if (direct := f"D{args['channel'][1:]}") not in self._workspace.channels:
+                self._workspace.add_channel(direct, kind="im")
+            args = args | {"channel": direct}
+        message = self.compose(self._postable(args).id, args)
         message.bot = BOT
+        self._workspace.statuses.pop((message.channel, message.thread), None)
         if message.thread and self._workspace.message(message.channel, message.thread) is None:
             message.thread = None
         if "chat:write.customize" in self._workspace.scopes:
@@ -198,6 +232,8 @@ class Methods:
         return {"channel": message.channel, "ts": message.ts, "message": message.wire()}
 
     def chat_update(self, args):
+        if self._joined(args).archived:
+            raise Refusal("is_inactive")
         message = self._workspace.message(self._writable(args).id, args["ts"])
         if message is None:
             raise Refusal("message_not_found")
@@ -222,7 +258,7 @@ class Methods:
         return {}
 
     def chat_postEphemeral(self, args):
-        message = self.compose(self._writable(args).id, args)
+        message = self.compose(self._postable(args).id, args)
         if args["user"] not in self._workspace.users:
             raise Refusal("user_not_in_channel")
         message.user = args["user"]
@@ -311,6 +347,16 @@ class Methods:
         channel = self._joined(args)
         if channel.archived:
             raise Refusal("is_archived")
+        return channel
+
+    def _postable(self, args):
+        channel, thread = self._writable(args), args.get("thread_ts")
+        if channel.posting == "admins":
+            raise Refusal("restricted_action")
+        if channel.posting == "read_only" or (channel.posting == "thread_only" and not thread):
+            raise Refusal(f"restricted_action_{channel.posting}_channel")
+        if thread in channel.locked:
+            raise Refusal("restricted_action_thread_locked")
         return channel
 
     def _readable(self, args):

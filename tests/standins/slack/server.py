@@ -1,5 +1,6 @@
 """The stand-in's HTTP side, the faults that it can be told to have, and what people do in it."""
 
+import asyncio
 import json
 import time
 from collections import defaultdict, deque
@@ -45,8 +46,10 @@ class Slack(OnLoopback):
         self.methods = Methods(self.workspace, self.announce)
         self.calls = []  # the names of the methods called
         self.downloads = []  # the ids of the files asked for
-        self.gates = {}  # a method waits for its asyncio.Event
+        self.gates = {}  # a method, or a method and a thread, waits for its asyncio.Event
+        self.outages = {}  # the same, for a Fault that lasts
         self.slow_scans = False  # an upload is then shared only by `methods.share_uploads`, not after the next call
+        self._called = asyncio.Event()
         self._faults = defaultdict(deque)
         self._responses = []  # for each response URL: channel, user, uses left, and the private reply it came from
         self.trigger_seconds = PATIENCE  # Slack's last three
@@ -64,12 +67,21 @@ class Slack(OnLoopback):
         self.methods.origin = f"http://{self.host}"
 
     async def stop(self):
+        for gate in self.gates.values():
+            gate.set()
         await self.sockets.drop()
         await super().close()
 
     def fail(self, method, error="", **how):
         """Make the next call of a method go wrong."""
         self._faults[method].append(Fault(error, **how))
+
+    async def until(self, condition):
+        """Wait for the call at whose start or end a condition holds."""
+        async with asyncio.timeout(PATIENCE):
+            while not condition():
+                self._called.clear()
+                await self._called.wait()
 
     def announce(self, channel, event, team=TEAM):
         """Deliver an event if the app is in the channel and subscribes to it."""
@@ -109,6 +121,15 @@ class Slack(OnLoopback):
     def upload(self, name, data):
         """Return the file as a message or a form carries it."""
         return self.methods.keep_file(f"F{len(self.workspace.files)}", name, data)
+
+    def canvas(self, title, body, user="U0ADA", shared_in=()):
+        """Return a canvas as a message carries it. Its stated size is not that of the HTML that it downloads as."""
+        html = f"<div class=\"quip-canvas-content\"><h1 id='temp:C:a0'>{title}</h1>\n\n{body}</div>"
+        about = self.upload(title.replace(" ", "_"), html.encode())
+        about |= {"title": title, "filetype": "quip", "mode": "quip", "mimetype": "application/vnd.slack-docs"}
+        about |= {"user": user, "size": 48, "is_public": False, "groups": list(shared_in)}
+        about["permalink"] = f"https://nest.slack.com/docs/{TEAM}/{about['id']}"
+        return about
 
     def unarchive(self, user, channel):
         place = self.workspace.channels[channel]
@@ -202,17 +223,21 @@ class Slack(OnLoopback):
     async def _handle_call(self, request):
         method = request.match_info["method"]
         self.calls.append(method)
+        self._called.set()
         args = await _read_arguments(request, method)
-        if method in self.gates:
-            await self.gates[method].wait()
+        spot = method, args.get("ts")
+        if gate := self.gates.get(spot) or self.gates.get(method):
+            await gate.wait()
         fault = self._faults[method].popleft() if self._faults[method] else None
+        fault = fault or self.outages.get(spot) or self.outages.get(method)
         if fault and not fault.accepted:
             return fault.answer(request)
         scanned = bool(self.methods.scanning) and not self.slow_scans
         try:
             answer = {"ok": True} | self._run(method, request.headers.get("Authorization", ""), args)
         except Refusal as refusal:
-            answer = {"ok": False, "error": str(refusal)}
+            answer = {"ok": False, "error": str(refusal)} | refusal.fields
+        self._called.set()
         if scanned:
             self.methods.share_uploads()
         headers = {"X-OAuth-Scopes": ",".join(sorted(self.workspace.scopes))}

@@ -10,7 +10,11 @@ BOT_TOKEN, APP_TOKEN = "xoxb-stand-in-bot", "xapp-1-A0CROWS-stand-in-app"
 
 
 class Refusal(Exception):
-    """Answered as `{"ok": false, "error": ...}`."""
+    """Answered as `{"ok": false, "error": ...}`, with any further fields."""
+
+    def __init__(self, code, **fields):
+        super().__init__(code)
+        self.fields = fields
 
 
 @dataclass
@@ -20,6 +24,8 @@ class Channel:
     kind: str = "channel"  # or "group", which is private, or "im"
     joined: bool = True
     archived: bool = False
+    posting: str = ""  # "admins", which conversations.info does not tell a bot, or "read_only" or "thread_only"
+    locked: set = field(default_factory=set)  # threads
     invited: list = field(default_factory=list)  # by the app
 
     @property
@@ -69,6 +75,7 @@ class Workspace:
         self.emoji = set()
         self.files = {}  # by id: what files.info says, and the bytes
         self.uploads = {}  # by id: the app's own files
+        self.statuses = {}  # by channel and thread: the arguments of the status line that shows
         self.forms = {}  # by user: the modal that is open
         self.homes = {}  # by user: the blocks of their Home tab
         self.triggers = {}  # each unused one, with its user and when it expires
