@@ -4,7 +4,7 @@ The SDK is slow to load, and people who use only Slack should not wait for it, s
 """
 
 import asyncio
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from contextlib import AbstractAsyncContextManager, suppress
 from functools import partial
 
@@ -36,14 +36,13 @@ class DiscordAdapter:
 
         from adapters.discord.bot import Bot
         from adapters.discord.gateway import Gateway
-        from adapters.discord.posts import Posts
         from adapters.discord.reading import Reading
         from adapters.discord.signs import Signs
 
         self.pace = settings.pace_seconds
         self.bot = Bot(core, settings.servers)
         self._gateway = Gateway(self.bot, settings.token)
-        self._posts = Posts(self.bot, core, self.bot.channels)
+        self._posts = self.bot.posts
         self._reading = partial(Reading, self.bot, core, self.bot.servers, self.bot.channels)
         self._signs = Signs(self.bot)
 
@@ -69,7 +68,7 @@ class DiscordAdapter:
     async def connect(self) -> None:
         await self._gateway.open()
         await self.bot.listener.ready.wait()
-        with suppress(TimeoutError):  # a stop that was missed should come before any work
+        with suppress(TimeoutError):  # `behind` holds only outward work, and a missed stop should spare the rest
             await asyncio.wait_for(self.bot.listener.caught_up.wait(), CATCH_UP_SECONDS)
 
     async def serve(self) -> None:
@@ -78,6 +77,12 @@ class DiscordAdapter:
     async def close(self) -> None:
         await self._signs.close()
         await self._gateway.close()
+
+    def behind(self) -> Collection[str]:
+        return () if self._gateway.given_up else self.bot.listener.behind
+
+    async def tell(self, place: Place, person: Person, text: str) -> None:
+        await self.bot.replies.tell(place, int(person.id), text)
 
     def fits(self, post: Post) -> bool:
         return render.fits(post)

@@ -5,7 +5,7 @@ from contextlib import asynccontextmanager
 
 import discord
 
-from adapters.discord import gateway
+from adapters.discord import gateway, resends
 from adapters.discord.faults import FAULTS
 from crows.port import Finding
 
@@ -16,8 +16,8 @@ PORTAL = "https://discord.com/developers/applications"
 async def signed_in(token: str) -> AsyncIterator[discord.Client]:
     """Raises `discord.LoginFailure` for a refused token, and `CrowsError` for any other fault inside."""
     try:
-        async with discord.Client(intents=discord.Intents(guilds=True)) as client:
-            await client.login(token)
+        async with discord.Client(intents=discord.Intents(guilds=True), http_trace=resends.trace()) as client:
+            await gateway.sign_in(client, token)
             yield client
     except FAULTS as error:
         raise gateway.explain(error) from None

@@ -10,9 +10,13 @@ import discord
 from discord import app_commands
 
 from adapters.discord import allowances, commands, resends
+from adapters.discord.background import Background
 from adapters.discord.channels import Channels
 from adapters.discord.interactions import Interactions
 from adapters.discord.listener import Listener
+from adapters.discord.messages import Messages
+from adapters.discord.posts import Posts
+from adapters.discord.replies import Replies
 from adapters.discord.roles import Roles
 from adapters.discord.servers import Servers
 from crows.port import Core, TryLater, Undeliverable
@@ -35,11 +39,14 @@ class Bot(discord.Client):
         allowances.spend_in_full(self.http)
         self.servers = Servers(self, core, servers)
         self.channels = Channels(self, self.servers)
-        self.listener = Listener(self, core, self.servers, self.channels)
+        self._background = Background()
+        self.posts = Posts(self, core, self.channels, self._background)
+        self.replies = Replies(self)
+        messages = Messages(self, core, self.servers, self.posts, self.replies, self._background)
+        self.listener = Listener(self, core, self.servers, self.channels, messages)
         self.roles = Roles(self, core, self.servers)
         self._core = core
-        self._interactions = Interactions(core, self.servers, self.channels)
-        self._running: set[asyncio.Task[Any]] = set()
+        self._interactions = Interactions(core, self.servers, self.channels, self.posts, self.replies, self._background)
         self.tree: app_commands.CommandTree[discord.Client] = app_commands.CommandTree(
             self,
             allowed_contexts=app_commands.AppCommandContext(guild=True, dm_channel=True, private_channel=False),
@@ -48,21 +55,22 @@ class Bot(discord.Client):
         commands.register(self.tree, self._interactions, core)
 
     async def setup_hook(self) -> None:
-        await commands.sync(self.tree, self._core)
+        await self._background.start(commands.sync(self.tree, self._core))
 
     def _schedule_event(self, *args: Any, **kwargs: Any) -> asyncio.Task[Any]:
         """discord.py keeps no hold of its handlers, and one must not outlive the database that it writes to."""
-        handler = super()._schedule_event(*args, **kwargs)
-        self._running.add(handler)
-        handler.add_done_callback(self._running.discard)
-        return handler
+        return self._background.keep(super()._schedule_event(*args, **kwargs))
 
     async def close(self) -> None:
-        for handler in self._running:
-            handler.cancel()
-        await asyncio.gather(*self._running, return_exceptions=True)
+        await self._background.close()
         self.listener.close()
         await super().close()
+
+    async def on_disconnect(self) -> None:
+        self.listener.lose_session()
+
+    async def on_resumed(self) -> None:
+        self.listener.resume_session()
 
     async def on_connect(self) -> None:
         self.listener.begin_session()
@@ -81,7 +89,23 @@ class Bot(discord.Client):
     async def on_guild_channel_update(self, before: discord.abc.GuildChannel, after: discord.abc.GuildChannel) -> None:
         me = after.guild.me
         if me is not None and before.permissions_for(me) != after.permissions_for(me):
-            await self.listener.look_again(str(after.id))
+            await self.listener.look_again(after)
+
+    async def on_guild_role_update(self, before: discord.Role, after: discord.Role) -> None:
+        me = after.guild.me
+        if me is not None and after in me.roles and before.permissions != after.permissions:
+            await self.listener.look_again(after.guild)
+
+    async def on_member_update(self, before: discord.Member, after: discord.Member) -> None:
+        if after == after.guild.me and before.roles != after.roles:
+            await self.listener.look_again(after.guild)
+
+    async def on_guild_unavailable(self, server: discord.Guild) -> None:
+        await self.listener.look_again(server)
+
+    async def on_guild_available(self, server: discord.Guild) -> None:
+        if self.listener.ready.is_set():  # or it is one of those that a session begins with
+            await self.listener.look_again(server)
 
     async def on_message(self, message: discord.Message) -> None:
         await self.listener.hear(message)

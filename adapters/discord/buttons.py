@@ -79,5 +79,6 @@ def meaning_of(custom_id: str, values: Sequence[str] = ()) -> Meaning | None:
 
 
 def action_of(custom_id: str) -> str | None:
+    """The first release had this name."""
     meaning = meaning_of(custom_id)
     return meaning.action if meaning else None

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 
 import discord
 
-from adapters.discord.faults import FAULTS, LET_IT_IN, attempt
+from adapters.discord.faults import FAULTS, attempt
 from adapters.discord.markup import shorten
+from adapters.discord.permissions import CANNOT_SEE, may
 from adapters.discord.resends import once
 from adapters.discord.servers import Servers
 from crows.port import Person, Place, Post, Undeliverable, Unreachable
@@ -24,6 +25,10 @@ def place_of(channel: object, channel_id: int, server: int | None) -> Place:
         name = channel.parent.name if channel.parent else ""
         return Place(platform="discord", channel=str(channel.parent_id), name=name, thread=str(channel.id))
     return Place(platform="discord", channel=str(channel_id), name=getattr(channel, "name", ""))
+
+
+def place_of_message(message: discord.Message) -> Place:
+    return place_of(message.channel, message.channel.id, message.guild.id if message.guild else None)
 
 
 def _stands_alone(thread: discord.Thread) -> bool:
@@ -77,7 +82,7 @@ class Channels:
             raise Unreachable(f"Discord server {home.guild.id} is not served. Name it in discord.servers.")
         # A webhook would go on posting where the bot was shut out, and nobody there could answer the flock.
         if not may(home, "view_channel"):
-            raise Unreachable(f"The bot cannot see that Discord channel. {LET_IT_IN}")
+            raise Unreachable(CANNOT_SEE)
         return home
 
     async def find(self, home: Home, thread: str | None) -> Destination | None:
@@ -90,10 +95,17 @@ class Channels:
             return None
         return Destination(home, found) if isinstance(found, discord.Thread) else None
 
+    async def candidates(self, home: Home, thread: str | None) -> list[Destination]:
+        """Where a post may have gone: to its thread, or to the channel if the bot could not use threads then."""
+        found = await self.find(home, thread)
+        return [found, Destination(home)] if found and found.thread else [Destination(home)]
+
     async def open(self, home: Home, post: Post) -> Destination:
-        """Where a post goes, starting its thread if need be."""
+        """Where a post goes, starting its thread if need be, and if the bot may."""
         if found := await self.find(home, post.thread):
             return found
+        if not may(home, "create_public_threads"):
+            return Destination(home)
         assert post.thread is not None
         name = shorten(" ".join(post.topic.split()) or "crows", MAX_NAME)
         try:
@@ -145,11 +157,3 @@ class Channels:
 
     async def _get(self, channel: int) -> object:
         return self._client.get_channel(channel) or await self._client.fetch_channel(channel)
-
-
-def may(home: Home | discord.ForumChannel, permission: str) -> bool:
-    """By the cache. Where that cannot tell, the answer is yes, and Discord has the last word."""
-    channel = home.parent if isinstance(home, discord.Thread) else home
-    if channel is None or channel.guild is None or channel.guild.me is None:
-        return True
-    return bool(getattr(channel.permissions_for(channel.guild.me), permission))

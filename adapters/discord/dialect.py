@@ -7,6 +7,7 @@ from adapters.discord.markup import code_block, link
 
 RULE = "─" * 12
 WIDEST_GRID = 56  # a wider code block wraps, and its columns are lost
+_MOST_COLUMNS = 50
 
 _FENCE = re.compile(r"( *)(`{3,}(?=[^`]*$)|~{3,})(.*)")
 _LANGUAGE = re.compile(r"[\w+#.-]*", re.ASCII)
@@ -47,6 +48,8 @@ def _prose(lines: list[str]) -> list[str]:
     for barred, group in groupby(lines, key=lambda line: bool(_BAR.search(line))):
         run = list(group)
         rows = [_cells(line) for line in run] if barred else []
+        if any(len(row) > _MOST_COLUMNS for row in rows):  # every other row would be padded to its width
+            barred, rows = False, []
         dashes = next((n for n, row in enumerate(rows) if n and all(map(_DASHES.fullmatch, row))), None)
         if dashes is not None:
             shown += [*map(_line, run[: dashes - 1]), *_table(rows[dashes - 1], rows[dashes + 1 :])]

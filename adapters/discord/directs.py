@@ -33,8 +33,9 @@ class Directs:
     def begin_session(self) -> None:
         """What is older than this installation's first session may have been an earlier installation's work."""
         self._watches.clear()
-        if first := self._core.recall(FIRST_SESSION):
-            self._since = max(float(first), time.time() - OLDEST_SECONDS)
+        first = float(self._core.recall(FIRST_SESSION) or 0)
+        if 0 < first <= time.time():  # a later one was noted while the clock ran ahead
+            self._since = max(first, time.time() - OLDEST_SECONDS)
         else:
             self._core.remember(FIRST_SESSION, str(time.time()))
 

@@ -12,19 +12,29 @@ from crows.port import Gone, TryLater, Undeliverable, Unreachable
 PATIENCE_SECONDS = 60
 
 UNKNOWN_CHANNEL = 10003
+UNKNOWN_SERVER = 10004
 UNKNOWN_MESSAGE = 10008
 UNKNOWN_WEBHOOK = 10015
 TOO_MANY_OLD_EDITS = 30046
+UNVERIFIED = 40002
+OPENING_DMS_TOO_FAST = 40003
+SENDING_PAUSED = 40004
+BLOCKED_BY_CLOUDFLARE = 40333
 MISSING_ACCESS = 50001
 NOT_OUR_MESSAGE = 50005
+DMS_CLOSED = 50007
 MISSING_PERMISSIONS = 50013
 BAD_WEBHOOK_TOKEN = 50027
 INVALID_FORM = 50035
 THREAD_ARCHIVED = 50083
+NO_SHARED_SERVER = 50278
 THREAD_MADE_BEFORE = 160004
 THREAD_LOCKED = 160005
+TOO_MANY_THREADS = 160006
 
 WEBHOOK_GONE = (UNKNOWN_WEBHOOK, BAD_WEBHOOK_TOKEN)
+NO_THREAD_FOR_US = (MISSING_ACCESS, MISSING_PERMISSIONS, TOO_MANY_THREADS)
+PASSING = (TOO_MANY_OLD_EDITS, OPENING_DMS_TOO_FAST, SENDING_PAUSED, BLOCKED_BY_CLOUDFLARE)
 FAULTS = (discord.HTTPException, discord.RateLimited, aiohttp.ClientError, OSError)
 
 NEW_TOKEN = "Reset the token on the Bot page of your application, and run `crows setup discord`."
@@ -32,6 +42,10 @@ LET_IT_IN = "Give the bot View Channel there. In a private thread, mention the b
 
 _MEANINGS: dict[int, tuple[type[Undeliverable], str]] = {
     UNKNOWN_CHANNEL: (Unreachable, "The channel was deleted."),
+    UNKNOWN_SERVER: (Unreachable, "The server was deleted, or the bot was removed from it."),
+    UNVERIFIED: (Unreachable, "The application's owner has to verify their Discord account."),
+    DMS_CLOSED: (Unreachable, "That person takes no DMs from the bot."),
+    NO_SHARED_SERVER: (Unreachable, "That person shares no server with the bot."),
     MISSING_ACCESS: (Unreachable, LET_IT_IN),
     UNKNOWN_MESSAGE: (Gone, "The message, or the one that its thread hangs from, was deleted."),
     NOT_OUR_MESSAGE: (Gone, "The webhook that posted the message was deleted, so nothing can edit it."),
@@ -66,7 +80,8 @@ def translate(error: BaseException, *, in_thread: bool = False) -> TryLater | Un
 
 
 def _is_passing(error: discord.HTTPException) -> bool:
-    return error.status in (408, 429) or error.status >= 500 or error.code == TOO_MANY_OLD_EDITS
+    by_a_proxy = error.status == 403 and not error.code  # Discord's own refusals have a code
+    return error.status in (408, 429) or error.status >= 500 or error.code in PASSING or by_a_proxy
 
 
 def _retry_after(error: BaseException) -> float | None:

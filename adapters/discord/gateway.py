@@ -38,16 +38,30 @@ def explain(error: BaseException) -> CrowsError:
     return CrowsError(f"Cannot reach Discord ({cause}). Check the network, then start again.")
 
 
+async def sign_in(client: discord.Client, token: str) -> None:
+    try:
+        await client.login(token)
+    except (LookupError, TypeError, ValueError, AttributeError):  # discord.py trusts whatever came with a 200
+        raise CrowsError(
+            "The answer to signing in was not Discord's usual one. Check that no proxy or login page stands in for "
+            "discord.com, and that the token is a bot's, then try again."
+        ) from None
+
+
 class Gateway:
     def __init__(self, client: discord.Client, token: SecretStr) -> None:
         self._client = client
         self._token = token
         self._listening: asyncio.Task[None] | None = None
 
+    @property
+    def given_up(self) -> bool:
+        return self._listening is not None and self._listening.done()
+
     async def open(self) -> None:
         try:
             async with asyncio.timeout(CONNECT_SECONDS):
-                await self._client.login(self._token.get_secret_value())
+                await sign_in(self._client, self._token.get_secret_value())
                 self._listening = asyncio.create_task(self._listen())
                 await self._wait_until_ready(self._listening)
         except (*FAULTS, discord.DiscordException) as error:

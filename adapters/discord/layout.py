@@ -1,4 +1,7 @@
-"""A layout as discord.py's components."""
+"""A layout as discord.py's components.
+
+It has no Container, with which listing a channel's messages can answer 500 (discord/discord-api-docs#8611).
+"""
 
 import itertools
 import zlib
@@ -22,7 +25,7 @@ def is_marked(message: discord.Message, key: str) -> bool:
     return any(getattr(component, "id", None) == mark_of(key) for component in message.components)
 
 
-def draw(layout: Layout, *, key: str = "", colour: str = "", room: int | None = None) -> ui.LayoutView:
+def draw(layout: Layout, *, key: str = "", room: int | None = None) -> ui.LayoutView:
     """`room` is the channel or thread in which the buttons count, if the message goes elsewhere."""
     positions = itertools.count()
 
@@ -37,10 +40,7 @@ def draw(layout: Layout, *, key: str = "", colour: str = "", room: int | None = 
             yield from (ui.ActionRow(menu_for(menu, next(positions))) for menu in block.menus)
             yield from (ui.ActionRow(*row) for row in rows)
 
-    top = list(items(layout.blocks))
-    if layout.framed:
-        top.append(ui.Container(*items(layout.framed), accent_colour=discord.Colour.from_str(colour)))
-    top = top or [ui.TextDisplay(ZERO_WIDTH)]
+    top = list(items(layout.blocks)) or [ui.TextDisplay(ZERO_WIDTH)]
     if key:
         top[0].id = mark_of(key)
     view = ui.LayoutView(timeout=None)

@@ -1,89 +1,112 @@
 """Each nest's messages and reactions in order: first what was missed, then what arrives.
 
-A resumed session replays what it missed, but a new one does not, so it starts with a gap in every nest. A nest's
-cursors move only while it has no gap. Only `stop` and `resume` may pass a message whose files are slow to come.
+A resumed session replays what it missed, but a new one does not, so it starts with a gap in every nest. A message that
+arrives moves its cursor only while the nest has no gap.
 """
 
 import asyncio
-import logging
+import time
 from collections import defaultdict
-from collections.abc import AsyncIterator, Iterable, Iterator
-from contextlib import asynccontextmanager, contextmanager
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterable
+from contextlib import asynccontextmanager
+from functools import partial
 
 import discord
 
-from adapters.discord.channels import Channels, place_of
+from adapters.discord.brakes import Brakes
+from adapters.discord.channels import Channels, place_of_message
 from adapters.discord.directs import Directs
 from adapters.discord.faults import attempt
-from adapters.discord.files import files_of
-from adapters.discord.history import History
-from adapters.discord.messages import VERDICTS, Messages, User, is_brake, is_just_edited, is_spoken, plain_emoji
-from adapters.discord.servers import Servers
+from adapters.discord.gaps import Gaps
+from adapters.discord.history import Answer, History, Missed
+from adapters.discord.messages import VERDICTS, Messages, User, is_just_edited, is_spoken, plain_emoji
+from adapters.discord.servers import Roll, Servers
 from crows.port import Core, Person, Place, TryLater, Undeliverable, Watch
 
-log = logging.getLogger(__name__)
-
-RETRY_SECONDS = 30
+RETRY_SECONDS = 10
 BRAKE_SECONDS = 0.5
+SLOW_SECONDS = 2
+
+Identify = Callable[[User], Awaitable[Person]]
 
 
 class Listener:
-    def __init__(self, client: discord.Client, core: Core, servers: Servers, channels: Channels) -> None:
+    def __init__(
+        self, client: discord.Client, core: Core, servers: Servers, channels: Channels, messages: Messages
+    ) -> None:
         self.ready = asyncio.Event()
         """The session knows its servers and their channels."""
         self.caught_up = asyncio.Event()
         """Every nest has had a first reading, whether or not that worked."""
+        self._brakes = Brakes(core)
         self._client = client
         self._core = core
         self._servers = servers
         self._channels = channels
-        self._messages = Messages(client, core, servers)
+        self._messages = messages
         self._history = History(core, channels)
         self._directs = Directs(client, core, channels)
+        self._gaps = Gaps(partial(client.dispatch, "gap"))
         self._turns: defaultdict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
-        self._brakes: defaultdict[str, dict[int, discord.Message]] = defaultdict(dict)
-        self._gaps: set[str] = set()
-        self._warned: dict[str, str] = {}
         self._caught_up_to: dict[int, int] = {}
-        self._retries: dict[str, asyncio.TimerHandle] = {}
+
+    @property
+    def behind(self) -> set[str]:
+        return self._gaps.behind | self._brakes.stopping
+
+    def lose_session(self) -> None:
+        self._gaps.cut_off(watch.channel for watch in self._core.watched())
+
+    def resume_session(self) -> None:
+        self._gaps.cut_off(())
 
     def begin_session(self) -> None:
         self.ready.clear()
-        self._gaps |= {watch.channel for watch in self._core.watched()}
+        for watch in self._core.watched():
+            self._gaps.open(watch.channel)
+        self._gaps.cut_off(())
         self._directs.begin_session()
 
     async def catch_up(self) -> None:
-        await asyncio.gather(*map(self.catch_up_in, list(self._gaps)))
+        await asyncio.gather(*map(self.catch_up_in, self._gaps.nests))
         self.caught_up.set()
         if (direct := await self._directs.of_owner()) and self._directs.discover(direct):
-            await self.look_again(direct)
+            self._gaps.open(direct)
+            await self.catch_up_in(direct)
 
     async def catch_up_in(self, nest: str) -> None:
         async with self._turn(nest):
             pass
 
-    async def look_again(self, nest: str) -> None:
-        """Read a channel from which something may not have come, as when the bot could not see it."""
-        self._gaps.add(nest)
-        await self.catch_up_in(nest)
+    async def look_again(self, where: discord.Guild | discord.abc.GuildChannel) -> None:
+        """Read the nests in a server or a channel from which something may not have come."""
+
+        def may_be_there(watch: Watch) -> bool:
+            room = self._client.get_channel(int(watch.channel))  # an archived forum post is not in the cache
+            return room is None or where in (room, getattr(room, "parent", None), getattr(room, "guild", None))
+
+        nests = [watch.channel for watch in self._core.watched() if not watch.direct and may_be_there(watch)]
+        for nest in nests:
+            self._gaps.open(nest)
+        await asyncio.gather(*map(self.catch_up_in, nests))
 
     def close(self) -> None:
-        for retry in self._retries.values():
-            retry.cancel()
+        self._gaps.close()
 
     async def hear(self, message: discord.Message) -> None:
         server, room = message.guild.id if message.guild else None, message.channel.id
         if (place := await self._locate(room, server)) is None:
             return
-        if place.direct and self._directs.discover(place.channel):
-            self._gaps.add(place.channel)
-        with self._in_line(place.channel, [message]):
-            async with self._turn(place.channel):
-                if message.id <= self._caught_up_to.get(room, 0):
-                    return
-                if is_spoken(message):
-                    await self._hear(message, place, await self._servers.person(message.author))
-                if place.channel not in self._gaps:
+        nest = place.channel
+        if place.direct and self._directs.discover(nest):
+            self._gaps.open(nest)
+        # A DM's author has to be looked up. If that fails, a DM that can be read again need not count as a guest's.
+        identify = partial(self._servers.person, patient=place.direct and self._watch(nest) is not None)
+        hear = partial(self._hear, identify, place=place)
+        async with self._brakes.in_line(nest, [message], hear, BRAKE_SECONDS), self._turn(nest):
+            if message.id > self._caught_up_to.get(room, 0):
+                await hear(message)
+                if nest not in self._gaps:
                     self._history.advance(room, message.id)
 
     async def hear_edit(self, message: discord.Message) -> None:
@@ -99,34 +122,6 @@ class Listener:
                 for message in messages:
                     await self._messages.retract(place, message)
 
-    @contextmanager
-    def _in_line(self, nest: str, messages: Iterable[discord.Message]) -> Iterator[None]:
-        brakes = {message.id: message for message in messages if is_brake(message)}
-        self._brakes[nest] |= brakes
-        try:
-            yield
-        finally:
-            for id in brakes:
-                self._brakes[nest].pop(id, None)
-
-    async def _hear(self, message: discord.Message, place: Place, person: Person) -> None:
-        """A brake that passes is heard again in its turn, which moves the cursor. Its key makes it count once."""
-        brakes = self._brakes[place.channel]
-        if not files_of(message):
-            brakes.pop(message.id, None)
-            return await self._messages.hear(message, place, person)
-        hearing = asyncio.create_task(self._messages.hear(message, place, person))
-        try:
-            while (await asyncio.wait([hearing], timeout=BRAKE_SECONDS))[1]:
-                while brakes:
-                    brake = brakes.pop(min(brakes))
-                    where = place_of(brake.channel, brake.channel.id, brake.guild.id if brake.guild else None)
-                    await self._messages.hear(brake, where, await self._servers.person(brake.author))
-            hearing.result()
-        finally:
-            hearing.cancel()
-            await asyncio.gather(hearing, return_exceptions=True)
-
     async def react(self, event: discord.RawReactionActionEvent) -> None:
         emoji = plain_emoji(event.emoji)
         own = self._client.user is not None and event.user_id == self._client.user.id
@@ -141,6 +136,20 @@ class Listener:
             if not user.bot:
                 await self._messages.react(place, event.message_id, user, await self._servers.person(user), emoji)
 
+    async def _hear(self, identify: Identify, message: discord.Message, place: Place | None = None) -> None:
+        place = place or place_of_message(message)
+        if not is_spoken(message):
+            return
+        try:
+            person = await identify(message.author)
+        except TryLater:
+            if self._brakes.is_stop(message):
+                await self._messages.hear_as_guest(message, place)
+                self._brakes.note_heard(place.channel, message)
+            raise
+        await self._messages.hear(message, place, person)
+        self._brakes.note_heard(place.channel, message)
+
     async def _locate(self, room: int, server: int | None) -> Place | None:
         await self.ready.wait()
         if not self._servers.serves(server):
@@ -152,11 +161,14 @@ class Listener:
                 self._leave_gap(watch.channel)
             raise
 
+    def _watch(self, nest: str) -> Watch | None:
+        return next((one for one in (*self._core.watched(), *self._directs.watches) if one.channel == nest), None)
+
     @asynccontextmanager
     async def _turn(self, nest: str) -> AsyncIterator[None]:
         await self.ready.wait()
         async with self._turns[nest]:
-            if nest in self._gaps:
+            if self._gaps.take(nest):
                 await self._close_gap(nest)
             try:
                 yield
@@ -164,55 +176,57 @@ class Listener:
                 self._leave_gap(nest)
                 raise
 
-    def _leave_gap(self, nest: str, seconds: float | None = None) -> None:
-        self._gaps.add(nest)
-        if earlier := self._retries.get(nest):
-            earlier.cancel()
-        loop = asyncio.get_running_loop()
-        self._retries[nest] = loop.call_later(seconds or RETRY_SECONDS, self._client.dispatch, "gap", nest)
+    def _leave_gap(self, nest: str) -> None:
+        self._gaps.open(nest)
+        self._gaps.retry_in(nest, RETRY_SECONDS)
 
     async def _close_gap(self, nest: str) -> None:
-        self._gaps.discard(nest)  # first, because a session that begins meanwhile opens a new one
+        began = time.monotonic()
         try:
-            watches = (*self._core.watched(), *self._directs.watches)
-            if watch := next((watch for watch in watches if watch.channel == nest), None):
-                await self._read(watch)
+            watch = self._watch(nest)
+            of_messages, of_reactions = await self._read(watch) if watch else (None, None)
         except Exception as error:
-            self._gaps.add(nest)
-            if isinstance(error, TryLater):
-                self._leave_gap(nest, error.after)
-            if self._warned.get(nest) != str(error):
-                self._warned[nest] = str(error)
-                expected = isinstance(error, TryLater | Undeliverable)
-                log.warning("Discord: cannot catch up in channel %s yet. %s", nest, error, exc_info=not expected)
-        else:
-            self._warned.pop(nest, None)
+            of_messages, of_reactions = error, None
+        fault, lasting = of_messages or of_reactions, isinstance(of_messages, Undeliverable)
+        self._gaps.settle(nest, fault, behind=of_messages is not None and not lasting)
+        if fault and not lasting:
+            after = fault.after if isinstance(fault, TryLater) else None
+            was_slow = time.monotonic() - began > SLOW_SECONDS
+            self._gaps.retry_in(nest, after or RETRY_SECONDS, rest=bool(after) or was_slow)
 
-    async def _read(self, watch: Watch) -> None:
+    async def _read(self, watch: Watch) -> tuple[Exception | None, Exception | None]:
+        """Hear all that can be had. Give what kept any messages back, and what kept any reactions."""
         home = await self._channels.home(watch.channel)
-        server = home.guild.id if home.guild else None
-        people: dict[int, Person] = {}  # history does not say who is a member, so each author costs a call
-
-        async def identify(user: User) -> Person:
-            if user.id not in people:
-                people[user.id] = await self._servers.person(user, patient=True)
-            return people[user.id]
-
-        async def answer(yes: bool) -> None:
-            for message, user, emoji in answers:
-                if VERDICTS[emoji] is yes and not user.bot:
-                    place = place_of(message.channel, message.channel.id, server)
-                    await self._messages.react(place, message.id, user, await identify(user), emoji)
-
+        identify = Roll(self._servers).person  # history does not say who is a member
         missed = await self._history.messages(home, watch)
-        answers = [found for card in watch.cards for found in await self._history.reactions(home, card)]
-        # Reactions have no time. Where answers conflict, the order that carries nothing out is taken.
-        await answer(yes=False)
-        with self._in_line(watch.channel, missed):
-            for message in missed:
-                room = message.channel
-                if is_spoken(message):
-                    await self._hear(message, place_of(room, room.id, server), await identify(message.author))
-                self._history.advance(room.id, message.id)
-                self._caught_up_to[room.id] = message.id
-        await answer(yes=True)
+        async with self._brakes.in_line(watch.channel, missed.found, partial(self._hear, identify), BRAKE_SECONDS):
+            answers = await self._history.reactions(home, watch)
+            # Reactions have no time. Where answers conflict, the order that carries nothing out is taken.
+            await self._hear_answers(identify, answers, yes=False)
+            await self._hear_missed(identify, missed)
+        if missed.fault is None:
+            self._history.finish(watch)
+            await self._hear_answers(identify, answers, yes=True)
+        return missed.fault, answers.fault
+
+    async def _hear_missed(self, identify: Identify, missed: Missed[discord.Message]) -> None:
+        """A message that cannot be heard now keeps its room's cursor, and holds up no other."""
+        stuck: set[int] = set()
+        for message in missed.found:
+            room = message.channel.id
+            try:
+                await self._hear(identify, message)
+            except Exception as error:
+                missed.fault = error
+                stuck.add(room)
+            if room not in stuck:
+                self._history.advance(room, message.id)
+                self._caught_up_to[room] = message.id
+
+    async def _hear_answers(self, identify: Identify, answers: Missed[Answer], *, yes: bool) -> None:
+        for answer in [answer for answer in answers.found if VERDICTS[answer.emoji] is yes]:
+            card, user, emoji = answer
+            try:
+                await self._messages.react(place_of_message(card), card.id, user, await identify(user), emoji)
+            except TryLater as error:  # no yes on that card may get ahead of it
+                answers.found, answers.fault = [other for other in answers.found if other.card != card], error

@@ -1,5 +1,6 @@
 """What a person typed, with Discord's `<@123>` forms turned back into what they saw."""
 
+import asyncio
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
@@ -8,7 +9,7 @@ from datetime import UTC, datetime
 import discord
 
 from adapters.discord.servers import Servers
-from crows.port import Person
+from crows.port import Person, TryLater
 
 MAX_LOOKUPS = 25
 
@@ -40,15 +41,18 @@ async def read(
     wanted = list(dict.fromkeys(id for kind, id in found if kind in ("@", "@!") and id not in ours))
 
     users = {user.id: user for user in known}
-    for id in [id for id in wanted if id not in users][:MAX_LOOKUPS]:
-        if member := await servers.find_member(id):
-            users[id] = member
-    mentions = [await servers.person(users[id]) for id in wanted if id in users and not users[id].bot]
+    members = await asyncio.gather(*map(servers.find_member, [id for id in wanted if id not in users][:MAX_LOOKUPS]))
+    users |= {member.id: member for member in members if member}
+    mentions = await asyncio.gather(*(servers.person(users[id]) for id in wanted if id in users and not users[id].bot))
 
     unaddressed = _MENTION.sub(lambda match: "" if int(match[2]) in ours else match[0], text)
     plain = _spell(unaddressed, guild, {id: user.display_name for id, user in users.items()})
     to_app = any(id in ours for _, id in found)
     return Typed(plain.strip(" \n") if to_app else plain, to_app, tuple(mentions))
+
+
+def without_mentions(text: str) -> str:
+    return _MENTION.sub("", text)
 
 
 def _spell(text: str, guild: discord.Guild | None, people: Mapping[int, str]) -> str:
@@ -77,7 +81,10 @@ class Names:
     async def of(self, user: int) -> str:
         if user not in self._known and self._lookups < MAX_LOOKUPS:
             self._lookups += 1
-            member = await self._servers.find_member(user)
+            try:
+                member = await self._servers.find_member(user, patient=True)
+            except TryLater:  # the rest would each wait as long, and use up the time for the reading itself
+                member, self._lookups = None, MAX_LOOKUPS
             self._known[user] = member.display_name if member else "unknown"
         return self._known.get(user, "unknown")
 

@@ -1,23 +1,24 @@
-"""Messages and reactions, as gestures. Discord has no private answer to either, so one goes by DM."""
+"""Messages and reactions, as gestures. Discord has no private answer to either, so one takes another way."""
 
-import logging
 import re
+from contextlib import suppress
 from datetime import timedelta
 
 import discord
 
 from adapters.discord import mentions
+from adapters.discord.background import Background
 from adapters.discord.content import forwarded_text
 from adapters.discord.faults import attempt
 from adapters.discord.files import files_of, is_long_paste, read_files, read_paste
-from adapters.discord.replies import messages_of
+from adapters.discord.posts import Posts
+from adapters.discord.replies import Replies
 from adapters.discord.servers import Servers
-from crows.port import Core, Person, Place, Reacted, Retracted, Said, TryLater, Undeliverable
-
-log = logging.getLogger(__name__)
+from crows.port import Core, Gesture, Person, Place, Reacted, Retracted, Said, TryLater, Undeliverable
 
 VERDICTS = {"✅": True, "👍": True, "❌": False, "👎": False}
 NOBODY = Person(id="", name="")  # Discord does not say whose message was deleted
+MUTED = "🔇"  # the only answer left where the bot may not post, and the person takes no DMs
 FRESH_EDIT = timedelta(minutes=10)
 
 User = discord.User | discord.Member
@@ -40,12 +41,6 @@ def is_just_edited(message: discord.Message) -> bool:
     return message.edited_at is not None and discord.utils.utcnow() - message.edited_at < FRESH_EDIT
 
 
-def is_brake(message: discord.Message) -> bool:
-    """Whether it is `stop` or `resume`, with at most a name in front. The core decides whether it counts."""
-    words = [word for word in re.findall(r"[^\W\d]+", message.content.lower()) if word not in ("all", "please")]
-    return is_spoken(message) and words[-1:] in (["stop"], ["resume"]) and len(words) <= 2 and not files_of(message)
-
-
 def _replied_to(message: discord.Message, place: Place) -> str | None:
     if message.type is discord.MessageType.reply and message.reference and message.reference.message_id:
         return str(message.reference.message_id)  # a forward has a reference too, to a message somewhere else
@@ -59,30 +54,37 @@ def _reaction_key(message: int, user: int, emoji: str) -> str:
 
 
 class Messages:
-    def __init__(self, client: discord.Client, core: Core, servers: Servers) -> None:
+    def __init__(
+        self,
+        client: discord.Client,
+        core: Core,
+        servers: Servers,
+        posts: Posts,
+        replies: Replies,
+        background: Background,
+    ) -> None:
         self._client = client
         self._core = core
         self._servers = servers
+        self._posts = posts
+        self._replies = replies
+        self._background = background
 
     async def hear(self, message: discord.Message, place: Place, person: Person, *, edited: bool = False) -> None:
         """An edit has its message's key, so it counts only if the core took no notice of that message before."""
-        typed = await self._read(message, message.content)
-        said = Said(
-            key=f"message.{message.id}",
-            place=place,
-            person=person,
-            message=str(message.id),
-            text=typed.text,
-            to_app=typed.to_app,
-            reply_to=_replied_to(message, place),
-            mentions=typed.mentions,
-        )
-        if edited and not (said.to_app or self._core.is_for_flock(said)):
-            return
-        await self._tell(message.author, place, await self._core.submit(await self._with_files(said, message)))
+        said = await self._said(message, place, person)
+        if not edited or said.to_app or self._core.is_for_flock(said):
+            await self._answer(message.author, await self._with_files(said, message), message)
+
+    async def hear_as_guest(self, message: discord.Message, place: Place) -> None:
+        """For a stop whose author cannot be looked up just now. It leaves the message's own key free for later."""
+        guest = Person(id=str(message.author.id), name=message.author.display_name, guest=True)
+        said = await self._said(message, place, guest)
+        await self._core.submit(said.model_copy(update={"key": f"{said.key}.guest"}))
 
     async def retract(self, place: Place, message: int) -> None:
-        await self._core.submit(Retracted(key=f"deletion.{message}", place=place, person=NOBODY, message=str(message)))
+        key, barred = f"deletion.{message}", self._posts.barred(place)
+        await self._core.submit(Retracted(key=key, place=place, person=NOBODY, barred=barred, message=str(message)))
 
     async def react(self, place: Place, message: int, user: User, person: Person, emoji: str) -> None:
         key = _reaction_key(message, user.id, emoji)
@@ -90,10 +92,11 @@ class Messages:
             key=f"{key}.{self._removals(key)}",
             place=place,
             person=person,
+            barred=self._posts.barred(place),
             message=str(message),
             yes=VERDICTS[emoji],
         )
-        await self._tell(user, place, await self._core.submit(reacted))
+        await self._answer(user, reacted)
 
     def unreact(self, place: Place, message: int, user: int, emoji: str) -> None:
         """A reaction has no id. Counting removals makes one that is put back a new gesture, and not a redelivery."""
@@ -103,6 +106,21 @@ class Messages:
 
     def _removals(self, key: str) -> int:
         return int(self._core.recall(f"discord.{key}") or 0)
+
+    async def _said(self, message: discord.Message, place: Place, person: Person) -> Said:
+        typed = await self._read(message, message.content)
+        return Said(
+            key=f"message.{message.id}",
+            place=place,
+            person=person,
+            barred=self._posts.barred(place, under_message=True),
+            at=(message.edited_at or message.created_at).timestamp(),
+            message=str(message.id),
+            text=typed.text,
+            to_app=typed.to_app,
+            reply_to=_replied_to(message, place),
+            mentions=typed.mentions,
+        )
 
     async def _read(self, message: discord.Message, text: str) -> mentions.Typed:
         return await mentions.read(text, self._client.user, message.guild, self._servers, message.mentions)
@@ -134,11 +152,14 @@ class Messages:
         names = "|".join(map(re.escape, (me.display_name, me.name)))
         return re.sub(rf"(?i)\A\s*@(?:{names})(?:#\d{{4}})?(?!\w)", me.mention, paste)
 
-    async def _tell(self, user: User, place: Place, reply: str | None) -> None:
-        room = None if place.direct else int(place.thread or place.channel)
-        try:
-            async with attempt():
-                for message in messages_of(reply, room):
-                    await user.send(**message)
-        except (TryLater, Undeliverable) as error:
-            log.info("Discord: could not send a private reply to %s. %s", user.id, error)
+    async def _answer(self, user: User, gesture: Gesture, message: discord.Message | None = None) -> None:
+        """Submit a gesture. The nest's next message does not wait for a reply that is slow to go."""
+
+        async def send(reply: str) -> None:
+            if not await self._replies.answer(gesture.place, user.id, reply) and message and gesture.barred:
+                with suppress(TryLater, Undeliverable):
+                    async with attempt():
+                        await message.add_reaction(MUTED)
+
+        if reply := await self._core.submit(gesture):
+            await self._background.start(send(reply))

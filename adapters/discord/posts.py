@@ -4,7 +4,7 @@ import logging
 import re
 import time
 from collections.abc import AsyncIterator, Callable
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from datetime import UTC, datetime
 from functools import partial
 from typing import Any
@@ -13,20 +13,29 @@ import discord
 from discord.utils import MISSING
 
 from adapters.discord import layout, uploads
+from adapters.discord.background import Background
 from adapters.discord.buttons import view_of
 from adapters.discord.channels import Channels, Destination, Home
-from adapters.discord.faults import PATIENCE_SECONDS, THREAD_ARCHIVED, UNKNOWN_MESSAGE, WEBHOOK_GONE, attempt
+from adapters.discord.faults import (
+    MISSING_PERMISSIONS,
+    NO_THREAD_FOR_US,
+    PATIENCE_SECONDS,
+    THREAD_ARCHIVED,
+    UNKNOWN_MESSAGE,
+    WEBHOOK_GONE,
+    attempt,
+)
+from adapters.discord.permissions import cached, cannot_send, may, why_barred
 from adapters.discord.render import content_of, render, signature
 from adapters.discord.resends import once
-from adapters.discord.webhooks import Webhooks
-from crows.port import Card, Core, Gone, Place, Post, Receipt, TryLater, Undeliverable, Upload
+from adapters.discord.webhooks import Webhooks, any_webhook
+from crows.port import Card, Core, Note, Place, Post, Receipt, TryLater, Undeliverable, Unreachable, Upload
 
 log = logging.getLogger(__name__)
 
 SEEDS = ("✅", "❌")
 SEED_SECONDS = 10
 CLOCK_SKEW_SECONDS = 120  # `queued_at` is by our clock, and a message's time by Discord's
-CLOSED_COLOUR = "#80848e"
 NOBODY = discord.AllowedMentions.none()
 
 Draw = Callable[[bool], dict[str, Any]]
@@ -36,9 +45,7 @@ _STRIPPABLE = re.compile(r"[\s\x00-\x1f\u200b-\u200f\u202a-\u202e\u2060-\u2069\u
 
 
 def _layout(post: Post, signed: bool) -> discord.ui.LayoutView:
-    closed = isinstance(post.view, Card) and not post.view.open
-    colour = CLOSED_COLOUR if closed else post.speaker.colour
-    return layout.draw(render(post, signed=signed), key=post.key, colour=colour)
+    return layout.draw(render(post, signed=signed), key=post.key)
 
 
 def _pings(post: Post) -> discord.AllowedMentions:
@@ -71,42 +78,67 @@ def _receipt(to: Destination, message: int) -> Receipt:
     return Receipt(str(message), to.room.get_partial_message(message).jump_url)
 
 
+def _thread(to: Destination) -> discord.Thread:
+    """For a webhook, which belongs to the channel above."""
+    return to.room if isinstance(to.room, discord.Thread) else MISSING
+
+
+async def _seed(card: discord.PartialMessage) -> None:
+    try:
+        async with attempt(SEED_SECONDS):
+            for emoji in SEEDS:
+                await card.add_reaction(emoji)
+    except (TryLater, Undeliverable) as error:
+        log.warning("Discord: a card went out without its tick and cross. %s", error)
+
+
+def _is_old_embed_of(message: discord.Message, post: Post) -> bool:
+    """The first release drew cards and boards as embeds, whose title began with what names them: "A1", "List L1"."""
+    if isinstance(post.view, Note) or not message.embeds:
+        return False
+    title = message.embeds[0].title or (message.embeds[0].description or "").lstrip("*")
+    return title.partition(" · ")[0] in post.view.title.split(" · ")
+
+
 class Posts:
-    def __init__(self, client: discord.Client, core: Core, channels: Channels) -> None:
+    def __init__(self, client: discord.Client, core: Core, channels: Channels, background: Background) -> None:
         self._client = client
         self._core = core
         self._channels = channels
+        self._background = background
         self._webhooks = Webhooks(client, core)
+
+    def barred(self, place: Place, *, under_message: bool = False) -> str:
+        """Why nothing could be posted in answer to a gesture there, or "". A message can be answered in a thread."""
+        home = self._client.get_channel(int(place.channel))
+        return self._barred(home, place.thread is not None or (under_message and may(home, "create_public_threads")))
 
     async def send(self, post: Post) -> Receipt:
         async with self._at_home(post) as home:
-            to = await self._channels.open(home, post)
-            message = await self._send(to, post, partial(_words, post))
+            self._check_open(home, post.thread)
+            to, message = await self._send(home, post, partial(_words, post))
         return await self._finish(to, message, post)
 
     async def send_file(self, post: Post, file: Upload) -> Receipt:
         async with self._at_home(post, uploads.patience(file)) as home:
+            self._check_open(home, post.thread)
             uploads.check(home, file)
-            to = await self._channels.open(home, post)
-            return _receipt(to, await self._send(to, post, partial(_file, post, file)))
+            return _receipt(*await self._send(home, post, partial(_file, post, file)))
 
     async def edit(self, message: int, post: Post) -> None:
         async with self._at_home(post) as home:
-            to = await self._channels.find(home, post.thread)
-            if to is None:
-                raise Gone("The Discord thread that held the message was deleted.")
-            try:
-                await self._edit(to, message, post)
-            except discord.HTTPException as error:
-                if error.code != THREAD_ARCHIVED or not isinstance(to.room, discord.Thread):
-                    raise
-                await to.room.edit(archived=False)
-                await self._edit(to, message, post)
+            *likelier, last = await self._channels.candidates(home, post.thread)
+            for to in likelier:
+                with suppress(discord.NotFound):
+                    await self._edit_awake(to, message, post)
+                    return
+            await self._edit_awake(last, message, post)
 
     async def find(self, post: Post) -> Receipt | None:
         def is_it(message: discord.Message, signed: bool) -> bool:
             if message.flags.components_v2 or (content := contents[signed]) is None:
-                return layout.is_marked(message, post.key)  # its words may have changed since that attempt
+                # Its words may have changed since that attempt.
+                return layout.is_marked(message, post.key) or _is_old_embed_of(message, post)
             return not (message.attachments or message.embeds) and _gist(message.content) == _gist(content)
 
         contents = {signed: content_of(post, signed=signed) for signed in (False, True)}
@@ -133,36 +165,76 @@ class Posts:
             async with attempt(seconds, in_thread=post.thread is not None and isinstance(home, discord.TextChannel)):
                 yield home
 
-    async def _send(self, to: Destination, post: Post, draw: Draw) -> int:
-        return (await self._send_as_crow(to, post, draw) or await self._send_as_bot(to, post, draw)).id
+    def _barred(self, home: object, in_threads: bool) -> str:
+        if (known := cached(home)) is None:
+            return ""
+        at_top, has_webhook = not isinstance(home, discord.Thread), bool(any_webhook(self._core, known[0]))
+        in_threads = not at_top or (in_threads and isinstance(home, discord.TextChannel))
+        return why_barred(*known, has_webhook=has_webhook, at_top=at_top, in_threads=in_threads)
 
-    async def _send_as_crow(self, to: Destination, post: Post, draw: Draw) -> discord.Message | None:
-        thread = to.room if isinstance(to.room, discord.Thread) else MISSING
-        for _ in range(2):  # a deleted webhook is made again, once
-            webhook = await self._webhooks.provide(to.home, post.speaker)
-            if webhook is None:
-                break
+    def _check_open(self, home: Home, thread: str | None) -> None:
+        if reason := self._barred(home, thread is not None):
+            raise Unreachable(reason)
+
+    async def _send(self, home: Home, post: Post, draw: Draw) -> tuple[Destination, int]:
+        """In the post's thread, or in the channel where the bot may not make that thread or post in it."""
+        webhook = await self._webhooks.provide(home, post.speaker)
+        if post.thread and isinstance(home, discord.TextChannel) and (webhook or may(home, "send_messages_in_threads")):
             try:
-                message: discord.Message = await webhook.send(**draw(False), thread=thread, wait=True)
-                return message
+                return await self._send_to(await self._channels.open(home, post), webhook, post, draw)
             except discord.HTTPException as error:
-                if error.code not in WEBHOOK_GONE:
+                if error.code not in NO_THREAD_FOR_US:
                     raise
-                self._webhooks.forget(to.home, post.speaker)
-        return None
+        return await self._send_to(Destination(home), webhook, post, draw)
+
+    async def _send_to(
+        self, to: Destination, webhook: discord.Webhook | None, post: Post, draw: Draw
+    ) -> tuple[Destination, int]:
+        message = await self._send_as_crow(to, webhook, post, draw)
+        if webhook and not message:  # a deleted webhook is made again, once
+            message = await self._send_as_crow(to, await self._webhooks.provide(to.home, post.speaker), post, draw)
+        return to, (message or await self._send_as_bot(to, post, draw)).id
+
+    async def _send_as_crow(
+        self, to: Destination, webhook: discord.Webhook | None, post: Post, draw: Draw
+    ) -> discord.Message | None:
+        if webhook is None:
+            return None
+        name = self._webhooks.name_for(to.home, post.speaker)
+        try:
+            message: discord.Message = await webhook.send(**draw(False), username=name, thread=_thread(to), wait=True)
+        except discord.HTTPException as error:
+            if error.code not in WEBHOOK_GONE:
+                raise
+            self._webhooks.forget(to.home, post.speaker)
+            return None
+        return message
 
     async def _send_as_bot(self, to: Destination, post: Post, draw: Draw) -> discord.Message:
         parts = draw(True)
-        if post.thread and to.thread is None:
+        if post.thread and to.thread is None and may(to.home, "read_message_history"):
             parts["reference"] = to.home.get_partial_message(int(post.thread)).to_reference(fail_if_not_exists=False)
-        message: discord.Message = await to.room.send(**parts, nonce=post.key)
+        try:
+            message: discord.Message = await to.room.send(**parts, nonce=post.key)
+        except discord.Forbidden as error:
+            if error.code == MISSING_PERMISSIONS and to.thread is None and "file" not in parts:  # no way is left
+                raise Unreachable(cannot_send(at_top=not isinstance(to.home, discord.Thread))) from None
+            raise
         return message
+
+    async def _edit_awake(self, to: Destination, message: int, post: Post) -> None:
+        try:
+            await self._edit(to, message, post)
+        except discord.HTTPException as error:
+            if error.code != THREAD_ARCHIVED or not isinstance(to.room, discord.Thread):
+                raise
+            await to.room.edit(archived=False)
+            await self._edit(to, message, post)
 
     async def _edit(self, to: Destination, message: int, post: Post) -> None:
         if webhook := self._webhooks.recall(to.home, post.speaker):
-            thread = to.room if isinstance(to.room, discord.Thread) else MISSING
             try:
-                await webhook.edit_message(message, **_changes(post, False), thread=thread)
+                await webhook.edit_message(message, **_changes(post, False), thread=_thread(to))
                 return
             except discord.HTTPException as error:
                 if error.code in WEBHOOK_GONE:
@@ -178,25 +250,18 @@ class Posts:
         queued_at = min(post.queued_at, time.time())  # the clock may have been set back since
         since = datetime.fromtimestamp(max(queued_at - CLOCK_SKEW_SECONDS, 0), UTC)
         async with self._at_home(post) as home:
-            if (to := await self._channels.find(home, post.thread)) is None:
-                return None
             authors = ((self._webhooks.recall(home, post.speaker), False), (self._client.user, True))
             signed = {author.id: signs for author, signs in authors if author is not None}
-            async for message in to.room.history(limit=None):
-                if message.created_at < since:
-                    break
-                same = message.author.id in signed and is_it(message, signed[message.author.id])
-                if same and not self._core.is_delivered(post.channel, str(message.id)):
-                    return to, message.id
+            for to in await self._channels.candidates(home, post.thread):
+                async for message in to.room.history(limit=None):
+                    if message.created_at < since:
+                        break
+                    same = message.author.id in signed and is_it(message, signed[message.author.id])
+                    if same and not self._core.is_delivered(post.channel, str(message.id)):
+                        return to, message.id
         return None
 
     async def _finish(self, to: Destination, message: int, post: Post) -> Receipt:
-        sent = to.room.get_partial_message(message)
         if isinstance(post.view, Card) and post.view.open:
-            try:
-                async with attempt(SEED_SECONDS):
-                    for emoji in SEEDS:
-                        await sent.add_reaction(emoji)
-            except (TryLater, Undeliverable) as error:
-                log.warning("Discord: a card went out without its tick and cross. %s", error)
+            await self._background.start(_seed(to.room.get_partial_message(message)))
         return _receipt(to, message)

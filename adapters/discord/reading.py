@@ -8,15 +8,18 @@ from functools import partial
 import discord
 
 from adapters.discord import mentions
-from adapters.discord.channels import Channels, Home, may
+from adapters.discord.channels import Channels, Home
 from adapters.discord.content import whole_text
 from adapters.discord.faults import attempt
 from adapters.discord.files import files_of, read_file
+from adapters.discord.permissions import may
+from adapters.discord.resends import once
 from adapters.discord.servers import Servers
-from crows.port import Core, Earlier, Place, SharedFile, Undeliverable
+from crows.port import Core, Earlier, Place, SharedFile, TryLater, Undeliverable
 
 MOST_QUOTED = 5
 MOST_AROUND = 100
+COUNT_SECONDS = 3
 
 NO_HISTORY = (
     "The bot lacks Read Message History here. "
@@ -176,7 +179,10 @@ class Reading:
     async def _replies(self, thread: discord.Thread) -> int:
         """discord.py never updates the count of a thread that it has cached, as it has every open one."""
         if self._counts is None:
-            self._counts = {one.id: one.message_count for one in await thread.guild.active_threads()}
+            self._counts = {}
+            with suppress(TryLater, Undeliverable), once():  # an old count will do
+                async with attempt(COUNT_SECONDS):
+                    self._counts = {one.id: one.message_count for one in await thread.guild.active_threads()}
         return self._counts.get(thread.id, thread.message_count)
 
     def _is_own(self, message: discord.Message) -> bool:

@@ -4,6 +4,7 @@ A simple note is the message's content. All else is a layout of components, whic
 Nothing is an embed, since a person who has link previews off sees none.
 """
 
+from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from math import ceil
@@ -63,15 +64,12 @@ class Block:
 @dataclass(frozen=True)
 class Layout:
     blocks: Sequence[Block]
-    framed: Sequence[Block] = ()
-    """Below the others, in a coloured frame."""
 
     @property
     def fits(self) -> bool:
-        every = [*self.blocks, *self.framed]
-        text = "".join(block.text for block in every)
+        text = "".join(block.text for block in self.blocks)
         return (
-            sum(block.components for block in every) + bool(self.framed) <= MAX_COMPONENTS
+            sum(block.components for block in self.blocks) <= MAX_COMPONENTS
             and units(text) <= MAX_LAYOUT_TEXT
             and len(text.encode(errors="replace")) <= MAX_LAYOUT_BYTES
         )
@@ -104,9 +102,9 @@ def render(post: Post, *, signed: bool) -> Layout:
             ending = Block(buttons=note.buttons), Block(_small_print(note.footer))
             return Layout([lead, *map(block_of, note.parts), *ending])
         case Card() as card:
-            return Layout([lead], _card(card))
+            return Layout([lead, *_card(card)])
         case Board() as board:
-            return Layout([lead], _board(board))
+            return _board_layout(lead, board)
         case _:
             assert_never(post.view)
 
@@ -151,6 +149,23 @@ def _card(card: Card) -> list[Block]:
         Block(buttons=card.buttons),
         Block(_small_print(card.status, time)),
     ]
+
+
+def _board_layout(lead: Block, board: Board) -> Layout:
+    """A link takes more room than the rest of its row, so rows give theirs up where that lets every row be shown.
+
+    The first rows go first, and only those whose result can also be reached from the menu.
+    """
+    spare = [row.number for row in board.rows if row.link and row.action and board.menu and not board.hidden]
+
+    def drawn(unlinked: int) -> Layout:
+        bare = set(spare[:unlinked])
+        rows = tuple(row.model_copy(update={"link": ""}) if row.number in bare else row for row in board.rows)
+        return Layout([lead, *_board(board.model_copy(update={"rows": rows}))])
+
+    if (whole := drawn(0)).fits or not spare or not drawn(len(spare)).fits:
+        return whole
+    return drawn(bisect_left(range(len(spare)), True, key=lambda unlinked: drawn(unlinked).fits))
 
 
 def _board(board: Board) -> list[Block]:

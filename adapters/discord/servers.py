@@ -3,6 +3,7 @@
 import asyncio
 import json
 import logging
+from collections import defaultdict
 from collections.abc import Collection
 
 import discord
@@ -13,7 +14,7 @@ from crows.port import Core, Installation, Person, TryLater
 log = logging.getLogger(__name__)
 
 PINNED = "discord.servers"
-LOOKUP_SECONDS = 20
+LOOKUP_SECONDS = 5
 
 
 def served(installation: Installation, named: Collection[int]) -> frozenset[int]:
@@ -25,7 +26,7 @@ class Servers:
         self._client = client
         self._core = core
         self._served = served(core, named)
-        self._asking = asyncio.Lock()
+        self._asking: defaultdict[int, asyncio.Lock] = defaultdict(asyncio.Lock)
 
     def pin(self) -> None:
         """Whoever can invite the bot could spend its owner's money, so a server that it joins later is not served."""
@@ -53,7 +54,7 @@ class Servers:
 
     async def find_member(self, user: int, *, patient: bool = False) -> discord.Member | None:
         """Asked afresh each time: without the Server Members intent, Discord does not say when somebody leaves."""
-        async with self._asking:  # first come, first served, so that two quick DMs stay in order
+        async with self._asking[user]:  # first come, first served, so that two quick commands in a DM stay in order
             for guild in self._client.guilds:
                 if guild.id not in self._served:
                     continue
@@ -66,3 +67,21 @@ class Servers:
                         raise fault from None
                     log.warning("Discord: cannot tell if %s is in server %s (%s)", user, guild.id, describe(error))
         return None
+
+
+class Roll:
+    """Who people are, for one reading of many messages. Each is asked about once, even if that fails."""
+
+    def __init__(self, servers: Servers) -> None:
+        self._servers = servers
+        self._known: dict[int, Person | TryLater] = {}
+
+    async def person(self, user: discord.User | discord.Member) -> Person:
+        if user.id not in self._known:
+            try:
+                self._known[user.id] = await self._servers.person(user, patient=True)
+            except TryLater as error:
+                self._known[user.id] = error
+        if isinstance(known := self._known[user.id], TryLater):
+            raise known
+        return known

@@ -32,5 +32,5 @@ class DiscordSettings(Section):
 def read_settings(installation: Installation) -> DiscordSettings:
     settings = installation.settings(DiscordSettings, ENVIRONMENT)
     if not settings.token.get_secret_value():
-        raise NotConfigured("Discord has no bot token. Run `crows setup discord`, or set DISCORD_TOKEN.")
+        raise NotConfigured("Run `crows setup discord`, or set DISCORD_TOKEN.")
     return settings

@@ -1,13 +1,17 @@
-"""`crows setup discord`: from nothing to a checked token, a server and an owner."""
+"""`crows setup discord`: from nothing to a checked token, a server in which the bot can post, and an owner."""
 
 import re
 
 import discord
 
 from adapters.discord.application import PORTAL, check_portal, signed_in
+from adapters.discord.faults import attempt
 from adapters.discord.permissions import OPTIONAL, REQUIRED, invite_link
 from adapters.discord.settings import read_settings
-from crows.port import CrowsError, Enrolment, Wizard
+from adapters.discord.survey import LET_IT_POST, find_self, names_of, survey
+from crows.port import CrowsError, Enrolment, TryLater, Undeliverable, Wizard
+
+OPTIONAL_SECONDS = 10
 
 MAKE_IT = f"""\
 One Discord application serves the whole flock, and it needs no public address.
@@ -23,8 +27,12 @@ async def set_up(wizard: Wizard) -> Enrolment:
         try:
             async with signed_in(token) as client:
                 application = await _check_application(wizard, client)
+                await _give_icon(wizard, client.user, application)
                 servers = await _choose_servers(wizard, client, application)
+                for server in servers:
+                    await _check_posting(wizard, client, server)
                 owner = await _choose_owner(wizard, application, servers)
+                _advise_privacy(wizard, application)
         except discord.LoginFailure:
             wizard.say("Discord refused that token. It is the one on the Bot page, not the client secret.")
             token = _ask_token(wizard)
@@ -59,6 +67,49 @@ async def _check_application(wizard: Wizard, client: discord.Client) -> discord.
         for fault in faults:
             wizard.say(f"{fault.text}. {fault.fix}")
         wizard.ask("Press Enter when that is done", default="done")
+
+
+async def _give_icon(wizard: Wizard, bot: discord.ClientUser | None, application: discord.AppInfo) -> None:
+    """The application's icon shows beside `/crows`, and the bot's picture in DMs. Neither is ever replaced."""
+    crow = wizard.flock()[0]
+    try:
+        async with attempt(OPTIONAL_SECONDS):
+            if application.icon is None:
+                await application.edit(icon=wizard.avatar(crow))
+                wizard.say(f"The application had no icon, so it now has {crow.name}'s picture.")
+            if bot is not None and bot.avatar is None:
+                await bot.edit(avatar=wizard.avatar(crow))
+    except (TryLater, Undeliverable) as error:
+        wizard.say(f"The bot's picture was not set. You can add one at {PORTAL}/{application.id}/information. {error}")
+
+
+async def _check_posting(wizard: Wizard, client: discord.Client, server: discord.Guild) -> None:
+    while True:
+        try:
+            async with attempt(OPTIONAL_SECONDS):
+                found = await survey(await find_self(client, server.id), wizard)
+        except (TryLater, Undeliverable) as error:
+            wizard.say(f"Where the bot can post in {server.name} is unknown, until `crows doctor` tells. {error}")
+            return
+        if found.barred:
+            wizard.say(f"The bot can see {names_of(found.barred)}, but cannot post there.")
+        if found.open:
+            wizard.say(f"In {server.name}, the bot can post in {names_of(found.open)}.")
+            return
+        wizard.say(f"The bot cannot post in any text channel of {server.name}. {LET_IT_POST}")
+        if wizard.ask("Press Enter when that is done, or type skip", default="done").strip().lower() == "skip":
+            return
+
+
+def _advise_privacy(wizard: Wizard, application: discord.AppInfo) -> None:
+    """Last, since only the application's owner can invite a private bot."""
+    if application.bot_public:
+        page = f"{PORTAL}/{application.id}"
+        wizard.say(
+            "Anybody can add this bot to a server. crows would not serve it, but past 10,000 users in all, Discord "
+            "wants a review before the bot may go on reading messages. To prevent that, set Install Link to None at "
+            f"{page}/installation, and then turn Public Bot off at {page}/bot."
+        )
 
 
 async def _choose_servers(wizard: Wizard, client: discord.Client, application: discord.AppInfo) -> list[discord.Guild]:

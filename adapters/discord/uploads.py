@@ -4,8 +4,9 @@ import io
 
 import discord
 
-from adapters.discord.channels import Home, may
+from adapters.discord.channels import Home
 from adapters.discord.faults import PATIENCE_SECONDS
+from adapters.discord.permissions import may
 from crows.port import Undeliverable, Upload
 
 SLOWEST_BYTES_A_SECOND = 50_000

@@ -111,8 +111,8 @@ class DiscordStage(PlatformStage):
                 await asyncio.sleep(0)
             while listening() and adapter.bot._connection._ready_task is not None:
                 await asyncio.sleep(0)
-            names = ("discord.py: ", "CommandTree-invoker")
-            if handlers := [task for task in asyncio.all_tasks() if task.get_name().startswith(names)]:
+            names = ("discord.py: ", "CommandTree-invoker", "discord background")
+            while handlers := [task for task in asyncio.all_tasks() if task.get_name().startswith(names)]:
                 await asyncio.wait(handlers)
 
     async def command(self, person, text):
@@ -292,6 +292,12 @@ class DiscordStage(PlatformStage):
         )
         await self.settle()
 
+    async def time_out(self, until):
+        """As a moderator does to the bot. None lifts it."""
+        self.backend.get_member(self.guild.id, self.backend.bot_user.id).timed_out_until = until
+        self.backend.announce_member_update(self.guild.id, self.backend.bot_user.id)
+        await self.settle()
+
     async def close_channel(self):
         await self.deny("view_channel")
 
@@ -321,6 +327,3 @@ class DiscordStage(PlatformStage):
     def _with_mentions(self, text):
         ids = {name: actor.id for name, actor in self.people.items()} | {"crows": self.backend.bot_user.id}
         return re.sub(rf"(?<!\w)@({'|'.join(ids)})\b", lambda match: f"<@{ids[match[1]]}>", text)
-
-
-DiscordPlatformStage = DiscordStage

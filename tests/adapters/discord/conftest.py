@@ -6,6 +6,7 @@ import pytest
 
 from crows.domain.flock.avatar import draw_avatar
 from crows.port import Post, Watch
+from tests.conftest import open_nest
 from tests.stages.discord import DiscordStage
 from tests.standins.core import FLOCK, RecordingCore
 
@@ -19,6 +20,12 @@ async def server():
     await stage.open()
     yield stage
     await stage.close()
+
+
+@pytest.fixture
+async def nest(tmp_path, caplog):
+    async for opened in open_nest(tmp_path, "discord", caplog):
+        yield opened
 
 
 @pytest.fixture

@@ -7,16 +7,9 @@ import pytest
 from adapters.discord.commands import MENU
 from adapters.discord.directs import FIRST_SESSION
 from crows.port import Retracted
-from tests.conftest import open_nest
 
 LIST = "- write the invite\n- plan the week"
 PREVIEW = {"type": "link", "url": "https://example.com", "title": "Example"}
-
-
-@pytest.fixture
-async def nest(tmp_path, caplog):
-    async for opened in open_nest(tmp_path, "discord", caplog):
-        yield opened
 
 
 async def test_a_mention_that_is_edited_in_is_heard_once(nest):

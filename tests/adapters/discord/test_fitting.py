@@ -5,6 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from adapters.discord.markup import escape, split, units
+from crows.engine.pieces import cut_to_fit
 from crows.events.views import MAX_STATUS
 from crows.port import Note, Person
 from tests.adapters.discord.views import board, card, row
@@ -36,9 +37,20 @@ async def test_the_longest_board_that_fits_uses_all_the_room(stage, post):
     size = largest(stage, rows)
     receipt = await stage.adapter.send(rows(size))
 
-    [frame] = stage.stored(receipt.message).components
-    assert 3850 < sum(units(text["content"]) for text in frame["components"]) <= 4000
+    texts = stage.stored(receipt.message).components
+    assert 3850 < sum(units(text["content"]) for text in texts) <= 4000
     assert stage.transcript()[0].text.count(LINK) == size
+
+
+async def test_a_board_gives_up_as_few_links_as_it_must_to_show_every_row(stage, post):
+    rows = [row(n, link=LINK, crow="Rook", action=f"item L1#{n}") for n in range(1, 81)]
+
+    [piece] = cut_to_fit(post(board(*rows, menu="Pick an item")), stage.adapter.fits)
+    await stage.adapter.send(piece)
+
+    [seen] = stage.transcript()
+    assert all(f"**{n}** " in seen.text for n in range(1, 81)) and len(seen.options) == 80
+    assert f"[item 80]({LINK})" in seen.text and units(seen.text) > 4000 - 2 * len(LINK)
 
 
 @pytest.mark.parametrize(("title", "unit"), [("Quill asks", "d"), ("long " * 80, "鴉")])

@@ -127,6 +127,22 @@ async def test_bots_webhooks_and_idle_edits_wake_nobody(stage, core, post):
     assert [gesture.text for gesture in core.gestures] == ["hello"]
 
 
+async def test_discords_own_notices_are_ignored_and_a_persons_post_through_another_app_is_heard(stage, core):
+    await stage.say("ada", "@crows hello")
+    [said] = [payload for _, event, payload in stage.backend.transcript if event == "MESSAGE_CREATE"]
+    notices = [
+        {"type": kind} for kind in (6, 7, 18, 21, 24, 46, 999)
+    ]  # pins, joins, threads, AutoMod, polls, a new one
+    notices.append({"author": said["author"] | {"id": "7", "system": True}, "member": None})
+
+    for number, change in enumerate([*notices, {"application_id": "9", "content": "from a game"}], 1):
+        payload = said | {"id": str(int(said["id"]) + number)} | change
+        stage.backend.emit("MESSAGE_CREATE", {key: value for key, value in payload.items() if value is not None})
+    await stage.settle()
+
+    assert [(g.text, g.person.name) for g in core.gestures] == [("hello", "ada"), ("from a game", "ada")]
+
+
 async def test_a_dm_is_from_a_guest_unless_we_share_a_served_server(stage, core):
     await stage.people["ada"].send_dm("hello")
     await stage.env.create_user("eve").send_dm("hello")

@@ -175,7 +175,7 @@ async def test_a_card_shows_its_details_verbatim_with_a_deadline_and_seeds(stage
 
     [seen], stored = stage.transcript(), stage.stored(receipt.message)
     assert f"```\n{details}\n```" in seen.text and "<t:1800000000:R>" in seen.text
-    assert stored.components[0]["components"][1]["content"].count("```") == 2
+    assert stored.components[1]["content"].count("```") == 2
     assert seen.buttons == ["Approve", "Reject"]
     assert [reaction.emoji for reaction in stored.reactions] == ["✅", "❌"]
 
@@ -197,8 +197,8 @@ async def test_a_board_shows_plain_text_as_it_is_and_links_results(stage, post):
 
     receipt = await stage.adapter.send(post(board(*rows, hidden=7, question="Work it again?")))
 
-    [frame] = stage.stored(receipt.message).components
-    assert "\n".join(text["content"] for text in frame["components"]).splitlines() == [
+    texts = stage.stored(receipt.message).components
+    assert "\n".join(text["content"] for text in texts).splitlines() == [
         "### ada's list",
         "1 of 2 done",
         "**Work it again?**",

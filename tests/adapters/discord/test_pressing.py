@@ -67,14 +67,27 @@ async def test_a_live_note_gains_and_loses_its_parts_in_place_and_is_found_whate
     assert (await stage.adapter.find(post(note(PARTS[1]), key="k"))).message == first.id
 
 
-async def test_a_board_that_an_earlier_release_drew_as_an_embed_is_redrawn(stage, post):
-    old = stage.backend.create_message(
-        stage.channel.id, stage.backend.bot_user.id, "**Pica:**", embeds=[{"title": "x"}]
-    )
+@pytest.mark.parametrize("denied", [(), ("manage_webhooks",)])
+@pytest.mark.parametrize(
+    ("old_title", "other_title", "view"),
+    [
+        ("List L1", "List L12", board(row(1), title="Book club · List L1")),
+        ("A7 · Quill wants send\\_mail", "A8 · Quill asks to mail", card(title="A7 · Quill asks to mail")),
+    ],
+)
+async def test_what_the_first_release_drew_as_an_embed_is_found_and_redrawn(
+    stage, post, denied, old_title, other_title, view
+):
+    await stage.deny(*denied)
+    olds = []
+    for title in (old_title, other_title):
+        olds.append(old := stage.stored((await stage.adapter.send(post(Note(text="")))).message))
+        old.embeds, old.flags = [{"type": "rich", "title": title}], 0
 
-    await stage.adapter.edit(str(old.id), post(board(row(1))))
+    found = await stage.adapter.find(post(view))
+    await stage.adapter.edit(found.message, post(view))
 
-    assert "item 1" in stage.transcript()[0].text and old.embeds == []
+    assert view.title in stage.transcript()[0].text and [bool(old.embeds) for old in olds] == [False, True]
 
 
 async def test_a_closed_card_keeps_its_mention_and_has_one_line_of_small_print(stage, post):
@@ -115,6 +128,26 @@ async def test_a_private_reply_has_buttons_and_a_person_is_picked(stage, core):
     assert pressed(core) == [("give L1#2", "@bo"), ("done L1#2", "")]
     assert core.gestures[1].mentions == (Person(id=stage.id_of("bo"), name="bo"),)
     assert (stage.told("bo"), stage.transcript()) == ([], [])
+
+
+@pytest.mark.parametrize("way", ["command", "say", "say_directly"])
+async def test_a_private_reply_loses_the_buttons_that_are_spent_and_keeps_the_rest(stage, core, way):
+    core.reply = Reply([*PARTS, Part(text="buy milk", buttons=(done(3), CHANGE.model_copy(update={"label": "Edit"})))])
+    await getattr(stage, way)("ada", "status")
+    first = stage.private("ada")
+
+    def now():
+        return next(seen for seen in stage._reader.private(stage.people["ada"].id) if seen.id == first.id)
+
+    await stage.press_beside("ada", first, "Sam", "Done")  # its answer only shows more
+    assert now().buttons == first.buttons
+    core.reply = "Done."
+    await stage.press_beside("ada", now(), "Sam", "Done")
+    await stage.press_beside("ada", now(), "hall", "Change…", "earlier")
+
+    assert (now().text, now().buttons) == (first.text, ["Done", "Edit"])
+    await stage.press("ada", now(), "Done")
+    assert pressed(core)[-1] == ("done L1#3", "")
 
 
 async def test_a_long_private_reply_keeps_every_word_and_button(stage, core):

@@ -24,6 +24,9 @@ async def test_a_file_arrives_under_its_crows_name_in_a_thread_in_a_dm_and_witho
     ]
     assert receipt.link == f"https://discord.com/channels/{stage.guild.id}/{asked}/{receipt.message}"
     sent = stage.stored(receipt.message)
+    spoken = stage.stored((await stage.adapter.send(post(NOTE, FLOCK[1]))).message)
+    assert sent.webhook_id == spoken.webhook_id and stage.transcript()[0].avatar
+    stage.backend.delete_message(spoken.channel_id, spoken.id)
     assert (bool(sent.webhook_id), sent.content, sent.ping_user_ids, stage.transcript()) == (True, "", [], [])
 
 

@@ -33,6 +33,14 @@ async def test_a_file_is_a_list_by_option_by_form_and_by_menu(stage, core):
     assert [(g.person.name, brought(g)) for g in core.gestures if isinstance(g, Handed)] == [("ada", LIST)] * 4
 
 
+async def test_the_form_takes_ten_files(stage, core):
+    ada, names = stage.people["ada"], [f"part{number}.txt" for number in range(10)]
+
+    await ada.submit_modal(await ada.slash(stage.channel, "crows add"), {"file": [(name, b"words") for name in names]})
+
+    assert [file.name for file in core.gestures[0].files] == names
+
+
 async def test_only_files_for_the_flock_are_downloaded(stage, core, watch):
     watch()
     await stage.people["ada"].send(stage.channel, "for bo", attachments=[("private.txt", b"secret")])

@@ -1,4 +1,4 @@
-"""The gateway socket. It never resumes a session, so whatever happens between two connections is lost."""
+"""The gateway socket. Unless it is `resumable`, whatever happens between two connections is lost."""
 
 import asyncio
 import json
@@ -19,7 +19,8 @@ class Gateway:
         self.sessions = 0
         self.admitting = asyncio.Event()
         self.admitting.set()
-        self._socket = self._outgoing = None
+        self.resumable = False
+        self._socket = self._outgoing = self._kept = None
         backend.subscribers.append(self._emit)
 
     @property
@@ -27,7 +28,7 @@ class Gateway:
         return self._outgoing is not None
 
     async def cut(self, code=UNKNOWN_ERROR):
-        self._outgoing = None
+        self._outgoing, self._kept = None, [] if self.resumable else None
         await self._socket.close(code=code)
 
     async def serve(self, request):
@@ -43,7 +44,7 @@ class Gateway:
                     outgoing.put_nowait(json.dumps({"op": HEARTBEAT_ACK}))
                 elif op == RESUME:
                     await self.admitting.wait()
-                    outgoing.put_nowait(json.dumps({"op": INVALID_SESSION, "d": False}))
+                    self._resume(socket, outgoing)
                 elif op == IDENTIFY:
                     self._socket, self._outgoing = socket, outgoing
                     self.sessions += 1
@@ -53,6 +54,15 @@ class Gateway:
             if self._outgoing is outgoing:
                 self._outgoing = None
         return socket
+
+    def _resume(self, socket, outgoing):
+        kept, self._kept = self._kept, None
+        if kept is None:
+            outgoing.put_nowait(json.dumps({"op": INVALID_SESSION, "d": False}))
+            return
+        self._socket, self._outgoing = socket, outgoing
+        for event, payload in [*kept, ("RESUMED", {})]:
+            self._emit(event, payload)
 
     async def _write(self, socket, outgoing):
         with suppress(ConnectionError):
@@ -74,7 +84,10 @@ class Gateway:
         return channel_accessible(self.backend, int(channel), self.backend.bot_user.id)
 
     def _emit(self, event, payload):
-        if not self.connected or event.startswith(("GUILD_MEMBER", "TYPING", "GUILD_AUDIT")):
+        if self._kept is not None:
+            self._kept.append((event, payload))
+        own = event == "GUILD_MEMBER_UPDATE" and int(payload["user"]["id"]) == self.backend.bot_user.id
+        if not self.connected or (event.startswith(("GUILD_MEMBER", "TYPING", "GUILD_AUDIT")) and not own):
             return  # the bot does not ask for these
         if event.startswith("MESSAGE") and (not self._sees(payload["channel_id"]) or payload.get("flags", 0) & 64):
             return

@@ -5,6 +5,7 @@ from collections import defaultdict
 from urllib.parse import unquote
 
 from simcord.backend import errors, serializers
+from simcord.backend.access import channel_accessible
 from simcord.backend.errors import BackendError
 from simcord.components import walk_components
 from simcord.enums import ChannelType, InteractionType
@@ -13,6 +14,7 @@ from simcord.types import HttpLogEntry
 
 MAX_WEBHOOKS = 15
 MODAL = 9
+CONTAINER = 17
 LAYOUT = 1 << 15
 MESSAGE_CONTENT_LIMITED = 1 << 19
 
@@ -22,6 +24,10 @@ _BANNED_NAME = re.compile(r"clyde|discord|here|^everyone$|[@#:]|```", re.IGNOREC
 
 def _units(text):
     return len((text or "").encode("utf-16-le", "surrogatepass")) // 2
+
+
+def _parts_of(messages):
+    return [part for message in messages for part in message.get("components") or ()]
 
 
 def _check_sizes(body):
@@ -50,6 +56,8 @@ class Rules:
         self.backend = backend
         self.application = {"flags": MESSAGE_CONTENT_LIMITED}  # what the developer portal sets
         self.super_reactions = defaultdict(list)  # (message, emoji): users
+        self.pictures = {}  # the application's icon and the bot's avatar, as they were uploaded
+        self.containers_break_history = False  # discord/discord-api-docs#8611
         self._nonces = {}
 
     def archive(self, thread, archived=True, locked=False):
@@ -68,8 +76,16 @@ class Rules:
         match method, *path.strip("/").split("/"):
             case "GET", "oauth2", "applications", "@me":
                 return simcord() | self.application
+            case "PATCH", "applications", "@me":
+                self.pictures["icon"], self.application["icon"] = body["icon"], "0" * 32
+                return self.answer("GET", "/oauth2/applications/@me", {}, None)
+            case "PATCH", "users", "@me":
+                self.pictures["avatar"] = body["avatar"]
+                return serializers.user_payload(self.backend.bot_user)
             case "GET", "channels", _, "messages":
                 page = simcord(limit=10**6)
+                if self.containers_break_history and any(part["type"] == CONTAINER for part in _parts_of(page)):
+                    raise BackendError(500, 0, "500: Internal Server Error")
                 limit = int(params.get("limit", 50))
                 # With `after`, Discord gives the oldest page, and simcord the newest.
                 return page[-limit:] if "after" in params else page[:limit]
@@ -105,6 +121,7 @@ class Rules:
                 return serializers.channel_payload(self.backend, self.backend.get_channel(int(thread)))
             case "POST", "channels", channel, "messages":
                 _check_sizes(body)
+                self._check_reply(int(channel), body)
                 self._wake(channel)
                 if body.get("enforce_nonce"):
                     if body["nonce"] not in self._nonces:
@@ -139,6 +156,11 @@ class Rules:
     def _check_name(self, name):
         if _BANNED_NAME.search(name) or _units(name) > 80:
             raise errors.invalid_form_body("Username cannot contain that")
+
+    def _check_reply(self, channel, body):
+        may_read = channel_accessible(self.backend, channel, self.backend.bot_user.id, history=True)
+        if body.get("message_reference") and not may_read:
+            raise BackendError(403, 160002, "Cannot reply without permission to read message history")
 
     def _metadata(self, channel):
         return getattr(self.backend.channels.get(int(channel)), "thread_metadata", None)

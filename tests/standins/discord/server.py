@@ -26,14 +26,18 @@ from tests.standins.loopback import OnLoopback
 TOKEN = "simulated.bot.token"
 VIA = {"Via": "1.1 google"}  # without it, discord.py takes a 429 for a ban
 ALLOWANCE, WINDOW_SECONDS = 250, 300  # for making threads, roles, webhooks and channels: ample, but slow to renew
+HANG = 0
 
 
 @dataclass
 class Fault:
-    status: int | None  # None drops the connection
+    status: int | None  # None drops the connection, and `HANG` never answers
     accepted: bool = False
     retry_after: float | None = None
-    path: str | None = None  # a pattern for any POST; by default, a new public message
+    path: str | None = None  # a pattern; by default, a new public message
+    method: str = "POST"
+    lasting: bool = False  # until the test takes it out of `faults`
+    page: str | None = None  # what something between us and Discord sends in its place
 
 
 def _json(body, status=200, headers=VIA):
@@ -49,6 +53,8 @@ class DiscordServer(OnLoopback):
         self.token = TOKEN
         self.guests = set()
         self.faults = []
+        self.hanging = asyncio.Event()  # set once a request hangs
+        self._closing = asyncio.Event()
         self.made = Counter()  # by path: how much of the allowance is used
         self.downloads = []
         self.serving_files = asyncio.Event()  # while it is clear, downloads hang
@@ -73,6 +79,7 @@ class DiscordServer(OnLoopback):
             self._patches.enter_context(patch.object(owner, name, value))
 
     async def close(self):
+        self._closing.set()
         with self._patches:
             await super().close()
 
@@ -101,7 +108,7 @@ class DiscordServer(OnLoopback):
             return _json({"code": 0, "message": "401: Unauthorized"}, 401)
         if text and (wrong := fault_in(request.method, path, text)):
             self.errors.append(wrong)
-        fault = self._take_fault(path) if request.method == "POST" else None
+        fault = self._take_fault(request.method, path)
         if fault is None or fault.accepted:
             response = self._answer(
                 request.method, path, dict(request.query), json.loads(text) if text else None, files
@@ -110,6 +117,13 @@ class DiscordServer(OnLoopback):
             if request.method == "POST" and path.endswith(("/threads", "/roles", "/webhooks", "/channels")):
                 response.headers.update(self._count(re.sub(r"/messages/\d+", "", path)))
             return response
+        if fault.status == HANG:
+            self.hanging.set()
+            await self._closing.wait()
+            return web.Response(status=504)
+        if fault.page is not None:
+            kind = "application/json" if fault.page.startswith(("{", "[")) else "text/html"
+            return web.Response(status=fault.status, body=fault.page.encode(), content_type=kind)
         if fault.status is None:
             request.transport.abort()
             return web.Response()
@@ -128,11 +142,12 @@ class DiscordServer(OnLoopback):
             "X-RateLimit-Reset-After": str(WINDOW_SECONDS),
         }
 
-    def _take_fault(self, path):
+    def _take_fault(self, method, path):
         is_post = re.fullmatch(rf"/channels/\d+/messages|/webhooks/(?!{self.backend.application_id}/)\d+/[^/]+", path)
         for fault in self.faults:
-            if fnmatch.fnmatch(path, fault.path) if fault.path else is_post:
-                self.faults.remove(fault)
+            if fault.method == method and (fnmatch.fnmatch(path, fault.path) if fault.path else is_post):
+                if not fault.lasting:
+                    self.faults.remove(fault)
                 return fault
         return None
 
