@@ -19,11 +19,13 @@ class CommandError(Exception):
 
 
 class NotPlain(CommandError):
-    """The words fit a command's pattern, but say more than it takes. Typed, they are understood as any others are."""
+    """The words fit a command's pattern, but need a model to read them. If typed, they go on as a plain message."""
 
 
 @dataclass(frozen=True)
 class Call:
+    """One use of a command. `rest` is what followed its word."""
+
     tx: Tx
     gesture: Gesture
     nest: Nest
@@ -107,7 +109,7 @@ class Command:
     is_meant: Callable[[Audience], bool] = lambda to: to.to_flock or to.among_crows
     for_guests: bool = False
     spoken: Spoken | None = None
-    """Without it, the command has to be typed or pressed. No answer to a card ever has it."""
+    """Lets a crow give it for a person. Without it, it has to be typed or pressed, as every answer to a card has."""
 
 
 def is_to_staff(to: Audience) -> bool:

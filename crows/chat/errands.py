@@ -1,4 +1,4 @@
-"""Run the errand that Pica or Corvin chose for a person. It is what the person's own command would do."""
+"""Carry out an errand: what a person asked a crow for in words. `talk/errands.py` offers them to the model."""
 
 import re
 from collections.abc import Iterable
@@ -67,7 +67,7 @@ def _take_list(tx: Tx, call: ErrandCall, move: moves.TakeList) -> None:
 
 
 def _take_as_list(tx: Tx, said: Said, words: str, files: list[Attachment]) -> None:
-    """The list is what came with the message, or else its own lines, or else is in the thread that it points to."""
+    """Take as the list the message's files, or else its own lines, or else the thread that it points to."""
 
     def without(listed: Iterable[Attachment]) -> list[Attachment]:
         known = {(file.text, file.digest) for file in listed}
@@ -100,7 +100,7 @@ def _remember(tx: Tx, call: ErrandCall, move: moves.Remember) -> None:
 
 
 def _words(text: str) -> set[str]:
-    """Less the shortest, which any paraphrase adds and any text holds."""
+    """A text's distinct words, less the shortest, which any paraphrase adds and any text holds."""
     return set(re.findall(r"\w+(?:[@./-]\w+)+|\w{4,}|\d+", text.casefold()))
 
 

@@ -39,7 +39,7 @@ def parse_command(features: Registry, text: str) -> Parsed | None:
 
 
 def parse_stop(features: Registry, text: str) -> Parsed | None:
-    """`stop` as the first or last clause of a few words, as in "wait, stop". It must not wait for a model."""
+    """Find `stop` as the first or last clause of a few words, as in "wait, stop". It must not wait for a model."""
     clauses = [clause for clause in re.split(r"[,.;!\n…–—]+", text[:200]) if clause.strip()]
     ends = (parse_command(features, clause) for clause in (*clauses[:1], *clauses[-1:]) if len(text.split()) <= 5)
     return next((parsed for parsed in ends if parsed and parsed.command.word == "stop"), None)

@@ -75,7 +75,7 @@ def _named(db: Db, nest: Nest, need: Need) -> Entry:
 
 
 def _unnamed(db: Db, subjects: list[Subject]) -> Entry:
-    """Anybody can be given an item or made an approver. The link opens only for a member of the channel."""
+    """A count of what waits in a nest that the person may not be in. Its link opens only for the channel's members."""
     text = f"{ICONS['yours']} {count(len(subjects), 'thing')} for you in a channel where you have not used crows yet"
     return Entry(text, _link(db, describe_need(db, subjects[0]).post))
 

@@ -51,6 +51,12 @@ def calls_on_flock(db: Db, said: Said) -> bool:
     return not said.person.guest and (said.to_app or said.place.direct or named or around.among_crows)
 
 
+def says_stop(db: Db, said: Said) -> bool:
+    """Whether its words are a `stop`, whomever they turn out to be for."""
+    address = find_address(said, _addressable(db), among_crows=True)
+    return parse_stop(db.features, address.words if address else said.text) is not None
+
+
 def hear_message(tx: Tx, said: Said) -> None:
     around = Surroundings.of(tx, said)
     address = find_address(said, _addressable(tx), around.among_crows)

@@ -22,7 +22,7 @@ def newest_list(db: Db, nest: Nest | None) -> int | None:
 def find_list(db: Db, nest: Nest, number: int | None) -> TodoList:
     todo = db.first(TodoList, "where nest = ? and id = ?", nest.id, number)
     if todo is None:
-        raise CommandError(f"There is no list L{number} here." if number else "There is no list here yet.")
+        raise CommandError("There is no list here yet." if number is None else f"There is no list L{number} here.")
     if todo.state == "declined":
         raise CommandError(f"L{todo.id} was dropped before it began. Hand it over again to have it worked.")
     if todo.state == "forgotten":
@@ -43,7 +43,7 @@ def find_item(db: Db, nest: Nest, target: Target, nearby: int | None, *, even_fi
         if len(lists) > 1:
             raise CommandError(f"Which one: {join([f'L{todo}#{target.number}' for todo in lists[-5:]], 'or')}?")
         nearby = lists[0] if lists else newest
-    todo = find_list(db, nest, target.list or nearby)
+    todo = find_list(db, nest, nearby if target.list is None else target.list)
     item = db.first(Item, "where list = ? and number = ?", todo.id, target.number)
     if item is None:
         raise CommandError(f"L{todo.id} has no item #{target.number}.")
@@ -51,7 +51,7 @@ def find_item(db: Db, nest: Nest, target: Target, nearby: int | None, *, even_fi
 
 
 def find_items(call: Call, targets: list[Target], *, even_finished: bool = False) -> list[Item]:
-    """Each item once. For a duplicate, the one into which it was merged."""
+    """The items that a command names, each once. A duplicate stands for the item into which it was merged."""
     found: dict[int, Item] = {}
     for target in targets:
         if target.number is None:

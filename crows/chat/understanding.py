@@ -1,4 +1,4 @@
-"""A command that was slashed or pressed with words that its grammar does not take is understood as a message is."""
+"""Slash commands and buttons whose words fit no command's pattern, and so need a model."""
 
 import re
 
@@ -17,7 +17,7 @@ from crows.events.people import Commanded, Gesture, Pressed, Said
 
 
 def hear_unparsed(tx: Tx, gesture: Gesture, text: str) -> bool:
-    """Whether the text was taken up. One that names an item, or asks "remind me", is never a new list."""
+    """Give such words to the assistant, if they name an item or say "remind me". False if they may be a new list."""
     words = "|".join(command.word for command in spoken(tx.features, has_list=True))
     named = rf"{ITEM}|(?<= ){NUMBER}(?=[,.] | to @)"
     found = re.match(rf"(?i)\s*(?:(?:(?:{words}) )?({named})\b|(?:{words}) (L{NUMBER})\b|(remind me\b))", text)

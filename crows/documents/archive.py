@@ -28,7 +28,7 @@ def _opened(data: bytes) -> Iterator[zipfile.ZipFile]:
 
 
 def check_archive(data: bytes, bounds: Bounds) -> str:
-    """Return which it is of "docx", "pptx" and "workbook"."""
+    """Refuse an archive that is encrypted or unpacks too far. Otherwise give its kind: docx, pptx or workbook."""
     if data.count(b"PK\x01\x02") > _MOST_PARTS:
         raise Unreadable(f"It is an archive of more than {_MOST_PARTS:,} files.")
     with _opened(data) as archive:
@@ -68,7 +68,7 @@ def _kind_of(archive: zipfile.ZipFile) -> str:
 
 
 def _count(archive: zipfile.ZipFile) -> tuple[int, int]:
-    """Roughly, its XML tags and its filled cells."""
+    """Count, roughly, its XML tags and its filled cells."""
     tags = cells = 0
     for member in archive.infolist():
         if member.filename.lower().endswith((".xml", ".rels")):

@@ -37,7 +37,7 @@ def is_number(text: str) -> bool:
 
 
 def typed(rows: list[list[Cell]], usual_mark: str = "") -> list[list[Cell]]:
-    """`usual_mark` decides what 1,234 or 1.234 is where no cell of the table shows its decimal mark."""
+    """The rows, with their numbers and dates converted. `usual_mark` is the decimal mark where no cell shows it."""
     rows = [[cell.strip() or None if isinstance(cell, str) else cell for cell in row] for row in rows]
     while rows and rows[0] and all(row[-1] is None for row in rows):  # a separator at the end of each line
         for row in rows:

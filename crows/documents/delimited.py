@@ -1,4 +1,4 @@
-"""CSV and its relatives, as people save them."""
+"""Read CSV or TSV text as a table for code: find its separator, and turn its columns into numbers and dates."""
 
 import csv
 import io
@@ -11,7 +11,7 @@ from crows.documents import long_cells
 from crows.documents.bounds import Bounds
 from crows.documents.columns import is_number, typed
 from crows.documents.document import Cell, Table, Unreadable
-from crows.documents.layout import rows_of
+from crows.documents.layout import count_rows
 
 _DECLARED = re.compile(r'"?sep=([^\r\n])"?[,;\t]*(?:\r\n?|\n)', re.IGNORECASE)
 _SEPARATORS = "\t;,|"
@@ -23,13 +23,13 @@ _NONE = "\x1f"
 def describe(text: str) -> str:
     text, separator, _ = _find_separator(text)
     try:
-        return f"{'TSV' if separator == chr(9) else 'CSV'}, {rows_of(sum(1 for _ in _rows(text, separator)))}"
+        return f"{'TSV' if separator == chr(9) else 'CSV'}, {count_rows(sum(1 for _ in _rows(text, separator)))}"
     except long_cells.Error:
         return "CSV"
 
 
 def read_delimited(text: str, named_so: bool, bounds: Bounds) -> Table | None:
-    """None if neither its name nor its shape says that it is a table."""
+    """Read the text as a table. Gives None if neither its file's name (`named_so`) nor its shape says it is one."""
     if text.startswith("```") and text.rstrip().endswith("\n```"):  # as it was pasted in a chat
         text = text.rstrip()[text.index("\n") + 1 : -3]
     text, separator, regular = _find_separator(text)
@@ -79,7 +79,7 @@ def _find_separator(text: str) -> tuple[str, str, bool]:
 
 
 def _check_split_numbers(rows: list[list[str]]) -> None:
-    """An unquoted 1,200 or 12,5 makes two cells, and moves the rest of its row under the wrong headings."""
+    """Refuse an unquoted 1,200 or 12,5. It makes two cells, and moves the rest of its row under the wrong headings."""
     if not rows:
         return
     usual = Counter(map(len, rows)).most_common(1)[0][0]

@@ -1,5 +1,6 @@
 """What reading a file gives."""
 
+import base64
 from dataclasses import dataclass
 from typing import Literal
 
@@ -24,6 +25,10 @@ class Picture:
     data: bytes
     page: int = 0
     """The page that it shows, or 0 for a file that is itself a picture."""
+
+    @property
+    def data_url(self) -> str:
+        return f"data:{self.media_type};base64,{base64.b64encode(self.data).decode()}"
 
 
 @dataclass(frozen=True)

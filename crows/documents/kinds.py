@@ -23,7 +23,7 @@ _NO_TABLE = "It is no table. Tables are CSV, TSV, xlsx, xls and ods files."
 
 
 def suffix_of(name: str) -> str:
-    return PurePosixPath(name).suffix.lower()
+    return PurePosixPath(name.rstrip(". ")).suffix.lower()  # Windows drops a last dot or space
 
 
 def is_packed(data: bytes) -> bool:
@@ -62,7 +62,7 @@ def _refuse_media(media_type: str) -> None:
 
 
 def read_text(text: str, name: str, bounds: Bounds) -> Document:
-    """This too is safe outside a child."""
+    """Plain text, CSV or a calendar as a document. This is safe outside a child."""
     if suffix_of(name) in TABLE_SUFFIXES:
         from crows.documents.delimited import describe
 

@@ -1,16 +1,14 @@
-"""How the readers write what they find."""
+"""Write what the readers find as text: cells, sheet headings, and Markdown links and tables."""
 
 from collections.abc import Iterable
 from datetime import datetime, time
 
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+from crows.wording import count
 
 
-def rows_of(count: int) -> str:
-    """The first row is nearly always a header, and a crow must not count it as a record."""
-    return f"{counted(count - 1, 'row')} after the first" if count > 1 else counted(count, "row")
+def count_rows(rows: int) -> str:
+    """Say how many rows a table has. The first is nearly always a header, and a crow must not count it as a record."""
+    return f"{count(rows - 1, 'row')} after the first" if rows > 1 else count(rows, "row")
 
 
 def sheet_heading(name: str) -> str:

@@ -10,9 +10,9 @@ from pypdfium2 import raw
 
 from crows.documents.bounds import Bounds
 from crows.documents.document import ENCRYPTED, Document, Picture, Unreadable
-from crows.documents.layout import counted
 from crows.documents.pdf_text import UNPRINTABLE, page_text
 from crows.documents.worker import STEP_SECONDS, allow
+from crows.wording import count
 
 MOST_DRAWN = 10
 _DRAWN_SIDE = 1600
@@ -40,15 +40,15 @@ def read_pdf(data: bytes, bounds: Bounds) -> Document:
     scans: list[int] = []
     length = broken = 0
     with _opened(data) as pdf:
-        bounds.check_pages(count := len(pdf))
+        bounds.check_pages(pages := len(pdf))
         # Each page earns time by its text and its share of the bytes, so a small file of slow pages is stopped early.
-        due, earned = time.process_time() + STEP_SECONDS, 0.05 + 2e-6 * len(data) / count
-        for number in range(1, count + 1):
+        due, earned = time.process_time() + STEP_SECONDS, 0.05 + 2e-6 * len(data) / pages
+        for number in range(1, pages + 1):
             allow(min(STEP_SECONDS, due + number * earned + 2e-5 * length - time.process_time()))
             try:
                 text, scanned = _read_page(pdf, number)
             except pdfium.PdfiumError:
-                if (broken := broken + 1) == count:
+                if (broken := broken + 1) == pages:
                     raise
                 text, scanned = "[This page is damaged.]", False
             scans += [number] * scanned
@@ -56,7 +56,7 @@ def read_pdf(data: bytes, bounds: Bounds) -> Document:
             if (length := length + len(parts[-1])) > bounds.characters:
                 break
         pictures = tuple(_draw(pdf, number) for number in scans[:MOST_DRAWN])
-    about = f"PDF, {counted(count, 'page')}" + (f", {len(scans):,} scanned" if scans else "")
+    about = f"PDF, {count(pages, 'page')}" + (f", {len(scans):,} scanned" if scans else "")
     return Document("document", about, "\n\n".join(parts), pictures, tuple(scans))
 
 
@@ -64,7 +64,7 @@ def draw_pdf(data: bytes, pages: Sequence[int]) -> list[Picture]:
     with _opened(data) as pdf:
         for number in pages:
             if not 1 <= number <= len(pdf):
-                raise Unreadable(f"It has {counted(len(pdf), 'page')}, and no page {number}.")
+                raise Unreadable(f"It has {count(len(pdf), 'page')}, and no page {number}.")
         return [_draw(pdf, number) for number in pages]
 
 
@@ -80,7 +80,7 @@ def _read_page(pdf: pdfium.PdfDocument, number: int) -> tuple[str, bool]:
     with closing(pdf[number - 1]) as page:
         text = page_text(page)
         notes = list(dict.fromkeys(_annotations(pdf, page)))
-        pictured = _pictured(page)
+        pictured = _picture_share(page)
         if text:
             scanned = len(text) <= _STAMP and pictured > 1 / 3
         else:  # letters may also have been turned into outlines
@@ -90,7 +90,7 @@ def _read_page(pdf: pdfium.PdfDocument, number: int) -> tuple[str, bool]:
         return "\n".join(filter(None, [text, *notes])), scanned
 
 
-def _pictured(page: pdfium.PdfPage) -> float:
+def _picture_share(page: pdfium.PdfPage) -> float:
     """The share of the page that its pictures cover."""
     boxes = (one.get_bounds() for one in page.get_objects([raw.FPDF_PAGEOBJ_IMAGE]))
     covered = sum((right - left) * (top - bottom) for left, bottom, right, top in boxes)
@@ -128,7 +128,7 @@ def _link(pdf: pdfium.PdfDocument, note: object) -> str:
 
 
 def _string(getter: Callable[..., int], *arguments: object) -> str:
-    """pdfium gives a string's size at the first call, and its UTF-16 at the second."""
+    """Read a string from pdfium, which gives its size at the first call and its UTF-16 at the second."""
     buffer = ctypes.create_string_buffer(size := getter(*arguments, None, 0))
     getter(*arguments, ctypes.cast(buffer, ctypes.POINTER(raw.FPDF_WCHAR)), size)
     return " ".join(UNPRINTABLE.sub(" ", buffer.raw.decode("utf-16-le", "replace")).split())

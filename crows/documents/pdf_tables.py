@@ -90,7 +90,7 @@ def _blocks(rows: Sequence[Sequence[_Span]]) -> Iterator[list[int]]:
 
 
 def _columns(rows: list[list[_Span]]) -> list[_Span]:
-    """The fullest rows set the columns, so that a heading over several does not join them."""
+    """Find the columns. The fullest rows set them, so that a heading over several does not join them."""
     columns: list[_Span] = []
     for row in [*sorted(rows[1:], key=len, reverse=True), rows[0]]:
         if len(columns) > _MOST_COLUMNS:

@@ -50,7 +50,7 @@ def _flatten(image: Image.Image) -> Image.Image:
 
 
 def encode(image: Image.Image, photo: bool, page: int = 0) -> Picture:
-    """PNG keeps a screenshot's letters sharp, where it is small enough."""
+    """Encode a photo as JPEG, and anything else as PNG if that is small enough: it keeps letters sharp."""
     if not photo:
         image.save(out := io.BytesIO(), "PNG")
         if out.tell() <= _MOST_PNG_BYTES:

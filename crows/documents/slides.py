@@ -14,8 +14,9 @@ from pptx.shapes.picture import Picture
 
 from crows.documents.bounds import Bounds
 from crows.documents.document import Document, Unreadable
-from crows.documents.layout import counted, markdown_link, markdown_table
+from crows.documents.layout import markdown_link, markdown_table
 from crows.documents.worker import allow
+from crows.wording import count
 
 
 def read_pptx(data: bytes, bounds: Bounds) -> Document:
@@ -34,7 +35,7 @@ def read_pptx(data: bytes, bounds: Bounds) -> Document:
                 break
     except (PythonPptxError, etree.XMLSyntaxError, LookupError, ValueError, AttributeError):
         raise Unreadable("It is a damaged PowerPoint file. Save it again.") from None
-    return Document("document", f"presentation, {counted(len(slides), 'slide')}", "\n\n".join(parts))
+    return Document("document", f"presentation, {count(len(slides), 'slide')}", "\n\n".join(parts))
 
 
 def _read_slide(slide: Any) -> Iterator[str]:

@@ -1,6 +1,11 @@
 """Bytes as text."""
 
+import re
+from contextlib import suppress
+
 from crows.documents.document import Unreadable
+
+_CONTROL = re.compile(rb"[\x00-\x08\x0b-\x0c\x0e-\x1f\x7f]")
 
 
 class NotText(Unreadable):
@@ -10,7 +15,11 @@ class NotText(Unreadable):
 
 
 def as_text(data: bytes) -> str:
-    import chardet
+    if not _CONTROL.search(data):  # which UTF-16, ISO 2022 and binary data hold, though they may pass for UTF-8
+        with suppress(UnicodeDecodeError):
+            return data.decode("utf-8-sig")
+
+    import chardet  # its models take 35 MB
 
     # A list is a small sample. Given every code page to choose from, the detector picks ones that nobody saves in.
     era = chardet.EncodingEra.MODERN_WEB

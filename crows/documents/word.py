@@ -13,9 +13,10 @@ from lxml import etree
 
 from crows.documents.bounds import Bounds
 from crows.documents.document import Document, Unreadable
-from crows.documents.layout import counted, markdown_link, markdown_table
+from crows.documents.layout import markdown_link, markdown_table
 from crows.documents.word_numbering import Element, Numbering, value_at
 from crows.documents.worker import allow
+from crows.wording import count
 
 _LEFT_OUT = {"del", "moveFrom", "Fallback", "pPr", "rPr", "sdtPr", "tblPr", "tcPr", "trPr", "sectPr"}
 _SIGNS = {"tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
@@ -31,8 +32,8 @@ def read_docx(data: bytes, bounds: Bounds) -> Document:
             text, pictures = _read(archive)
     except (etree.XMLSyntaxError, LookupError, ValueError):
         raise Unreadable("It is a damaged Word file. Save it again.") from None
-    about = f"Word document, {counted(len(text.split()), 'word')}"
-    return Document("document", about + (f", {counted(pictures, 'picture')} not read" if pictures else ""), text)
+    about = f"Word document, {count(len(text.split()), 'word')}"
+    return Document("document", about + (f", {count(pictures, 'picture')} not read" if pictures else ""), text)
 
 
 def _read(archive: zipfile.ZipFile) -> tuple[str, int]:
@@ -75,7 +76,7 @@ def _related(archive: zipfile.ZipFile, part: str, kind: str) -> list[str]:
 
 
 def _name(element: Element) -> str:
-    """Without its namespace, which differs between Word's usual format and its strict one."""
+    """The tag without its namespace, which differs between Word's usual format and its strict one."""
     return str(element.tag).rpartition("}")[2]
 
 

@@ -14,8 +14,9 @@ from python_calamine import CalamineError, CalamineWorkbook, PasswordError, Shee
 from crows.documents.bounds import Bounds
 from crows.documents.columns import typed
 from crows.documents.document import ENCRYPTED, Cell, Document, Table, Unreadable
-from crows.documents.layout import counted, rows_of, sheet_heading, spell_cell
+from crows.documents.layout import count_rows, sheet_heading, spell_cell
 from crows.documents.worker import STEP_SECONDS, allow
+from crows.wording import count
 
 SHOWN_CHARACTERS = 200_000
 _MOST_SHEETS = 500
@@ -42,7 +43,7 @@ class _Workbook:
 
     def rows(self, name: str) -> Iterator[Row]:
         try:
-            sheet = self._book.get_sheet_by_name(name)
+            sheet = self._book.get_sheet_by_name(name, load_merged_cells=False)
         except CalamineError as error:
             raise _refusal(error) from None
         self._cells += sheet.height * sheet.width
@@ -78,9 +79,9 @@ def read_workbook(data: bytes, bounds: Bounds) -> Document:
     text = "\n".join(shown[sheet.name] for sheet in sheets)
     whole = "\n".join(sheet.text(sheet.size) for sheet in sheets)[: bounds.characters + 1]
     rows = sum(sheet.rows for sheet in sheets)
-    about = f"{len(sheets)} sheets, {counted(rows, 'row')}" if len(sheets) > 1 else rows_of(rows)
+    about = f"{len(sheets)} sheets, {count(rows, 'row')}" if len(sheets) > 1 else count_rows(rows)
     if hidden := len(book.names) - len(book.visible):
-        about += f", and {counted(hidden, 'hidden sheet')}"
+        about += f", and {count(hidden, 'hidden sheet')}"
     return Document("table", f"spreadsheet, {about}", text, verbatim="" if whole == text else whole)
 
 

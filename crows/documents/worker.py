@@ -12,6 +12,8 @@ from crows.errors import CrowsError
 MOST_SECONDS = 90
 STEP_SECONDS = 2.5
 MOST_MEMORY = 1_000_000_000
+NICENESS = 10
+"""A child gives way to the loop, which has to acknowledge messages meanwhile."""
 
 Report = tuple[Literal["step", "result", "refusal", "memory", "fault"], object]
 
@@ -37,6 +39,8 @@ def main() -> None:
     _parent = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # what a library prints must not get among the reports
     faulthandler.dump_traceback_later(MOST_SECONDS + 10, exit=True)  # in case the parent has died
+    if sys.platform != "win32":
+        os.nice(NICENESS)
     if sys.platform == "linux":
         import resource
 

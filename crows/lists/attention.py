@@ -15,8 +15,10 @@ from crows.engine.tx import Db
 from crows.events.people import Person
 from crows.events.views import Button, Part
 from crows.lists.standing import explain, name_of
+from crows.murders.ungranted import offer_grant
 
 _ASKS = "waits for a yes or no"
+_UNGRANTED = "needs a tool that an owner has to allow here"
 
 # The most pressing first. An item that only waits for another is freed by seeing to that one.
 _BY_NEED = """case when state = 'asking' then 0 when block = 'question' then 1 when block = 'dependency' then 6
@@ -78,7 +80,7 @@ def _cards_for(db: Db, nest: Nest, person: Person) -> Iterator[Approval]:
 
 
 def describe_need(db: Db, subject: Subject) -> Need:
-    """A card gets no button here: a yes is given only where all of what it allows can be read."""
+    """Describe what waits. A card gets no button here: a yes is given only where all that it allows can be read."""
     match subject:
         case Approval(item=int(number)):
             item = db.get(Item, number)
@@ -112,12 +114,13 @@ def go_ahead_buttons(todo: TodoList) -> tuple[Button, ...]:
 
 
 def need_of(db: Db, item: Item, code: str) -> Need:
-    why = _ASKS if item.state == "asking" else explain(db, item) or item.reason
+    allow = offer_grant(db, item)  # its reason says so only at the end, which a report cuts off
+    why = _ASKS if item.state == "asking" else _UNGRANTED if allow else explain(db, item) or item.reason
     if item.state == "yours" and item.assignee:  # its reason only says who has it, and that is the reader
         why = ""
     detail = " · ".join(filter(None, [item.due and f"due {item.due}", why]))
     post = item.post or db.value("select board from lists where id = ?", item.list)
-    return Need(ICONS[item.state], item.title, detail, post, (*_likeliest(item), more_button(item)), code)
+    return Need(ICONS[item.state], item.title, detail, post, (*(allow or _likeliest(item)), more_button(item)), code)
 
 
 def _likeliest(item: Item) -> Sequence[Button]:

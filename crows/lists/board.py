@@ -4,10 +4,10 @@ from collections import defaultdict
 
 from crows.domain.items.buttons import add_button, cancel_button, more_button
 from crows.domain.items.item import ACTIVE, FINISHED, ICONS, Item, State, TodoList, items_of, redraw_active_boards
-from crows.domain.nests.nest import TERMINAL, is_stopped
+from crows.domain.nests.nest import TERMINAL, Nest, is_stopped
 from crows.domain.nests.waiting import describe_wait
 from crows.engine.tx import Db, Tx
-from crows.events.loop import PostDelivered, Started
+from crows.events.loop import PostDelivered, PostFailed, Started
 from crows.events.views import Board, Button, Row
 from crows.events.work import ItemChanged, NestResumed, NestStopped
 from crows.lists.attention import go_ahead_buttons
@@ -38,6 +38,11 @@ def add_link(tx: Tx, event: PostDelivered) -> None:
             tx.redraw(post)
 
 
+def unlist_refused_file(tx: Tx, event: PostFailed) -> None:
+    sql = "select report from posts join lists on lists.id = posts.list where posts.id = ? and file is not null"
+    tx.redraw(tx.value(sql, event.post))
+
+
 def redraw_for_nest(tx: Tx, event: NestStopped | NestResumed) -> None:
     redraw_active_boards(tx, event.nest)
 
@@ -61,15 +66,16 @@ def _draw(db: Db, number: int) -> Board:
     todo = db.get(TodoList, number)
     items = items_of(db, number)
     title = " · ".join(filter(None, [name_of(db, todo), f"List L{number}"]))  # two lists can have one name
-    return _preview(todo, title, items) if todo.state == "waiting" else _progress(db, todo, title, items)
+    return _preview(db, todo, title, items) if todo.state == "waiting" else _progress(db, todo, title, items)
 
 
-def _summary(todo: TodoList, *facts: str) -> str:
+def _summary(db: Db, todo: TodoList, *facts: str) -> str:
+    asker = "" if db.get(Nest, todo.nest).platform == TERMINAL else f"Asked by {todo.requester.name}"
     skipped = f"{todo.skipped:,} already done" if todo.skipped else ""
-    return " · ".join(filter(None, [f"Asked by {todo.requester.name}", facts[0], skipped, *facts[1:]]))
+    return " · ".join(filter(None, [asker, facts[0], skipped, *facts[1:]]))
 
 
-def _preview(todo: TodoList, title: str, items: list[Item]) -> Board:
+def _preview(db: Db, todo: TodoList, title: str, items: list[Item]) -> Board:
     """A list that waits for its go-ahead: each item with the words that it came from, and a way to drop it."""
     rows = [
         Row(
@@ -85,7 +91,7 @@ def _preview(todo: TodoList, title: str, items: list[Item]) -> Board:
     ]
     return Board(
         title=title,
-        summary=_summary(todo, f"{count(len(rows), 'item')}, not started" if items else UNPICKED),
+        summary=_summary(db, todo, f"{count(len(rows), 'item')}, not started" if items else UNPICKED),
         rows=tuple(rows),
         question=todo.question,
         buttons=go_ahead_buttons(todo)[0 if todo.question else 1 :],
@@ -131,7 +137,9 @@ def _progress(db: Db, todo: TodoList, title: str, items: list[Item]) -> Board:
     held_up = "stopped" if stopped else describe_wait(db, todo.nest) if active else ""
     return Board(
         title=title,
-        summary=_summary(todo, count_in_words(todo, shown) or "dropped", "deciding who does what" * sorting, held_up),
+        summary=_summary(
+            db, todo, count_in_words(todo, shown) or "dropped", "deciding who does what" * sorting, held_up
+        ),
         rows=tuple(row(item, depth) for item, depth in _outline(shown)),
         busy=active and not stopped,
         buttons=tuple(buttons),

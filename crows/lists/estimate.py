@@ -132,7 +132,7 @@ def estimate_picking(db: Db, texts: Sequence[str], pictures: int) -> Estimate:
 
 
 def _tokens(text: str) -> float:
-    """A token is about four ASCII characters. Other scripts take more, the more bytes their characters have."""
+    """Estimate a text's tokens: one for four ASCII characters, and more the more bytes a character has."""
     return (2 * len(text.encode(errors="replace")) - len(text)) / 4
 
 
@@ -154,7 +154,7 @@ def _read_in_triage(profile: Profile, tasks: list[tuple[str, str]]) -> float:
 
 
 def _read_for_checks(profile: Profile, title: str, notes: str) -> float:
-    """A large model reads a long task once more, whole. A small one is asked of each sentence but a plain first."""
+    """The tokens read to draw checks. A large model rereads a long task, and a small one is asked of each sentence."""
     if profile.small:
         asked = len(title + notes) // _SENTENCE or any(map(str.isdigit, title + notes))
         return min(asked, _MOST_SENTENCES) * _SMALL.drawing

@@ -13,19 +13,19 @@ from crows.lists.handing import read_request
 from crows.lists.reading import Entry
 from crows.lists.reading.entries import part_of
 from crows.murders.waking import requeue, set_down, under_way
-from crows.wording import count, excerpt
+from crows.wording import count, excerpt, fold
 
 _OF_THE_WHOLE = 2000
 
 
 def add_items(tx: Tx, todo: TodoList, text: str) -> list[Item]:
-    """Those of the text's tasks that are not on the list yet."""
+    """Add those of the text's tasks that are not on the list yet, and return them."""
     there = {_plain(item) for item in items_of(tx, todo.id) if item.state != "cancelled"}
     return _append(tx, todo, [one for one in _read(tx, todo, text) if _plain(one) not in there])
 
 
 def break_up(tx: Tx, item: Item, text: str, person: Person) -> list[Item]:
-    """Each step waits for the one before. They build on a finished item, and an unfinished one builds on them."""
+    """Add steps under an item, each waiting for the one before. An unfinished item then waits for them all."""
     todo = tx.get(TodoList, item.list)
     if item.part_of or item.craft or item.state in ("merged", "cancelled"):
         raise CrowsError(f"{item.label} cannot be broken up. Add what you need to the list instead.")
@@ -54,7 +54,7 @@ def break_up(tx: Tx, item: Item, text: str, person: Person) -> list[Item]:
 
 
 def _plain(task: Item | Entry) -> str:
-    return " ".join(f"{task.title} {task.notes}".casefold().split())
+    return fold(f"{task.title} {task.notes}")
 
 
 def _read(tx: Tx, todo: TodoList, text: str) -> Sequence[Entry]:

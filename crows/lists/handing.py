@@ -1,4 +1,4 @@
-"""Where words and files come together: what their structure alone tells of which is the list, and which material."""
+"""Tell from their structure alone which of a person's words and files are the list, and which its material."""
 
 import re
 from collections.abc import Sequence
@@ -13,7 +13,7 @@ _OPEN_BOX = re.compile(r"^[ \t]*+(?:[-*+•] )?(?:\[ \]|☐)", re.MULTILINE)
 
 
 def read_if_sure(text: str, limits: Limits) -> Reading | None:
-    """None where the text is not plainly a list. One that plainly is, and cannot be taken, raises `CrowsError`."""
+    """Read a text that is plainly a list, or give None. A list that cannot be taken raises `CrowsError`."""
     try:
         reading = read_list(text, limits)
     except Unsure:
@@ -33,7 +33,7 @@ def as_one_task(words: str, limits: Limits) -> Reading:
 
 
 def as_file(text: str) -> Attachment:
-    """Typed or pasted text from which tasks are picked. It stays as their material."""
+    """Wrap typed or pasted text as a file, to pick tasks from. It stays as their material."""
     return Attachment(name="handed-over.txt", text=text, about="the text that the tasks were picked from")
 
 
@@ -43,7 +43,7 @@ def is_document(file: Attachment | Document) -> bool:
 
 
 def may_hold_tasks(file: Attachment) -> bool:
-    """A document is marked as material whatever was meant, since the list reader must not get it."""
+    """Whether a file may be the list. Documents may: they are marked as material only to keep the list reader off."""
     return not file.fault and (is_document(file) or not file.material)
 
 

@@ -102,7 +102,11 @@ def _start(tx: Tx, gesture: Gesture, reading: Reading, confirmed: bool, files: S
         waits = " It waits for your go-ahead on the board." if todo.question else ""
         material = f" For the crows to read: {_name(files)}." if _name(files) else ""
         size, held = summarise(len(reading.items), reading.skipped), _describe_hold(tx, nest)
-        answer(tx, gesture, f"Got it: {size}.{material}{_describe_background(reading)}{waits}{held}")
+        answer(
+            tx,
+            gesture,
+            f"{'Kept' if nest.parked else 'Got it'}: {size}.{material}{_describe_background(reading)}{waits}{held}",
+        )
 
 
 def _pick(tx: Tx, gesture: Gesture, picking: Picking, material: Sequence[Attachment]) -> None:
@@ -114,7 +118,7 @@ def _pick(tx: Tx, gesture: Gesture, picking: Picking, material: Sequence[Attachm
     if (held := _describe_hold(tx, nest)) or not isinstance(gesture, Said):  # a message shows that a crow is at work
         aim = "" if picking.undecided else " for its open tasks"
         doing = "Reading it waits for your go-ahead on the board" if todo.board else f"I am reading {picking.name}{aim}"
-        answer(tx, gesture, f"Got it.{held or f' {doing}.'}")
+        answer(tx, gesture, f"{'Kept' if nest.parked else 'Got it'}.{held or f' {doing}.'}")
 
 
 def start_list(
@@ -135,6 +139,8 @@ def _name(files: Sequence[Attachment]) -> str:
 
 
 def _describe_hold(tx: Tx, nest: Nest) -> str:
+    if nest.parked:
+        return " It waits until I can post here."
     stopped = ' This nest is stopped, so it waits for "resume".' if is_stopped(tx, nest.id) else ""
     if cap := find_own_cap_reached(tx, tx.now, nest.id):
         return f"{stopped} {cap} It waits for tomorrow, or until {describe_raising(nest)}."

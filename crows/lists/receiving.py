@@ -14,7 +14,7 @@ from crows.settings import Limits
 
 
 async def receive_file(store: FileStore, name: str, data: bytes, limits: Limits) -> Attachment:
-    """One that cannot be read comes back with its fault."""
+    """Store and read a file. One that cannot be read comes back with its fault."""
     digest = ""
     try:
         bounds_of(limits).check_size(len(data))

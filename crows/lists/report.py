@@ -83,7 +83,7 @@ def _parts(db: Db, todo: TodoList, items: list[Item], needing: list[Item], files
     made = [link_words(one.title, one.post, 32) for one in items if one.state == "done" and not one.ticked]
     if needing:
         head += "\n**Needs you**"
-    elif made:
+    elif made and not any(item.state in ACTIVE for item in items):
         head += f" {as_text(roster.first(db, 'assistant').catchphrase(todo.id))}".rstrip()
     needs = [need_of(db, item, f"#{item.number}").as_part(40, 70) for item in needing[:most]]
     rest = len(needing) - len(needs)

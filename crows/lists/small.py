@@ -5,14 +5,14 @@ Asked for links it invents one for every list, so only links that the person wro
 """
 
 import re
+from collections.abc import Collection
 from itertools import pairwise
 from typing import Any
 
 from crows.agent.context import JobContext
 from crows.agent.deeds import opening_deed
 from crows.agent.moves import optional, pick_crow, required
-from crows.agent.narrow.request import choose
-from crows.agent.tools.access import is_from_server, tools_in_reach
+from crows.agent.tools.access import is_from_server, named_by, tools_in_reach, withheld
 from crows.agent.tools.links import find_addresses
 from crows.agent.turn import Example, Turn, TurnResult, run_turn
 from crows.domain.items.item import Item
@@ -97,14 +97,16 @@ async def sort(ctx: JobContext, turn: Turn[Triaged]) -> TurnResult[Triaged]:
     for item in turn.values["items"]:
         asking: Turn[Any] = turn.but({"item": item}, moves=[form], examples=examples)
         given = (await run_turn(ctx, asking)).move
-        takes, tool = given["takes"], _find_tool(ctx, item, given["takes"])
+        takes = given["takes"]
+        tool = _find_tool(ctx, item, takes, tools_in_reach(ctx.db, item.nest))
         # To turn down what it could have answered is the worse mistake, so it is asked again.
         if takes in _BEYOND_US and not tool and not opening_deed(item.title):
-            takes = "text" if await choose(ctx, _IN_WRITING, shorten(item.title, 400), "no") == "yes" else takes
+            takes = "text" if await ctx.choose(_IN_WRITING, shorten(item.title, 400), "no") == "yes" else takes
         priority = "urgent" if _URGENT.search(item.title) else "normal"
         fields = {"number": item.number, "owner": str(given.get("owner")), "priority": priority}
         fields |= await _find_assignee(ctx, turn, item)
-        sortings.append(fields | _judge(takes, optional(given, "then"), tool))
+        lacking = {} if tool else _find_lacking(ctx, item, takes)
+        sortings.append(fields | _judge(takes, optional(given, "then"), tool) | lacking)
     return TurnResult(Triaged(job=ctx.job.id, sortings=sortings, links=()))
 
 
@@ -113,14 +115,20 @@ async def _find_assignee(ctx: JobContext, turn: Turn[Triaged], item: Item) -> di
     named = [("given_to", person.name) for person in colleagues_in(ctx.db, turn.values["todo"], item)]
     named += [("owner", crow.name) for crow in turn.values["workers"] if pick_crow(task, [crow])]
     for field, name in named[:_MOST_NAMED]:
-        if await choose(ctx, _IS_THEIRS, f"Task: {task}\nName: {name}", "no") == "yes":
+        if await ctx.choose(_IS_THEIRS, f"Task: {task}\nName: {name}", "no") == "yes":
             return {field: name}
     return {}
 
 
-def _find_tool(ctx: JobContext, item: Item, takes: str) -> str:
+def _find_lacking(ctx: JobContext, item: Item, takes: str) -> dict[str, str]:
+    """The grant without which an item's tool cannot be used here, so that the person is told."""
+    grants = {tool: name for name in withheld(ctx.db, item.nest) for tool in named_by(ctx.db, [name])}
+    return {"tool": grants[tool]} if (tool := _find_tool(ctx, item, takes, grants)) in grants else {}
+
+
+def _find_tool(ctx: JobContext, item: Item, takes: str, tools: Collection[str]) -> str:
     """The tool that an item needs. A server's fits if the task names it and a word of the tool, as in "the git log"."""
-    tools, task = tools_in_reach(ctx.db, item.nest), f"{item.title} {item.notes}"
+    task = f"{item.title} {item.notes}"
     named = [one.name for one in specialties(ctx.db, item.nest) if one.is_asked(task)]
     named += [name for name in tools if (sign := ctx.toolbox[name].asked_by) and sign.search(item.title)]
     if named:
@@ -141,7 +149,7 @@ def _find_tool(ctx: JobContext, item: Item, takes: str) -> str:
 
 
 def _judge(takes: str, then: str, tool: str) -> dict[str, object]:
-    """A tool stands for the first thing that an item takes. What it takes after that is a further deed."""
+    """An item's kind, tool and deeds. A tool covers the first thing that it takes, and the next is a further deed."""
     deeds = [_DEEDS[then]] if then in _DEEDS and then != takes else []
     checks = [Check(kind="figures")] if takes == "sums" else None
     if tool:

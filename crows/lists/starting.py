@@ -7,13 +7,14 @@ from crows.agent.tools.attachments import attach, of_list
 from crows.domain.flock import roster
 from crows.domain.items.item import Item, TodoList
 from crows.domain.spend.ledger import tokens_left
+from crows.domain.spend.parking import await_post
 from crows.engine.rows import PostRow, Thread
 from crows.engine.tx import Tx
 from crows.events.people import Attachment, Person
 from crows.events.work import ListAccepted
 from crows.lists.estimate import estimate_list
 from crows.lists.reading import Reading
-from crows.wording import count
+from crows.wording import count, fold
 
 GO_AHEAD = "Go ahead?"
 
@@ -33,7 +34,7 @@ def fill_list(
     """Give a list its items, and start it unless there is a question. Items that a model picked have `quotes`."""
     files = [file.attachment for file in of_list(tx, todo.id)]
     # A model words the same tasks differently each time, so a pick is a repeat by its source.
-    words = list(reading.context) if quotes else sorted(_plain(f"{one.title} {one.notes}") for one in reading.items)
+    words = list(reading.context) if quotes else sorted(fold(f"{one.title} {one.notes}") for one in reading.items)
     words += [file.text or file.digest for file in files]
     digest = hashlib.blake2b("\n".join(words).encode(), digest_size=16).hexdigest()
     points = [] if confirmed else [*filter(None, [preview]), *_find_doubts(tx, todo.nest, digest, reading, files)]
@@ -58,6 +59,7 @@ def show_board(tx: Tx, todo: TodoList, points: Sequence[str]) -> None:
     board = tx.post(PostRow(nest=todo.nest, speaker=speaker, list=todo.id, live="board", subject=todo.id, rank=1))
     thread = tx.add(Thread(nest=todo.nest, root=board.id, list=todo.id, topic=todo.label))
     tx.update(todo, board=board.id, thread=thread.id)
+    await_post(tx, todo.nest)
 
 
 def set_going(tx: Tx, todo: TodoList) -> None:
@@ -70,10 +72,6 @@ def set_going(tx: Tx, todo: TodoList) -> None:
 def warn_of_cap(tx: Tx, nest: int, tokens: int) -> list[str]:
     left = tokens_left(tx, tx.now, nest)
     return [f"Today's cap leaves {count(left, 'token')}, so it may be parked on the way."] if tokens > left else []
-
-
-def _plain(text: str) -> str:
-    return " ".join(text.casefold().split())
 
 
 def _find_doubts(tx: Tx, nest: int, digest: str, reading: Reading, files: Sequence[Attachment]) -> list[str]:

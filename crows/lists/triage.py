@@ -1,11 +1,12 @@
 """Triage's rules: what to ask next, and how much of an answer to believe."""
 
+import json
 from collections.abc import Callable
 from dataclasses import dataclass
 
 from crows.agent.deeds import in_order
 from crows.agent.moves import pick_crow
-from crows.agent.tools.access import tools_in_reach, usable
+from crows.agent.tools.access import tools_in_reach, usable, withheld
 from crows.domain.flock import roster
 from crows.domain.items.item import Item, TodoList, enter, items_of
 from crows.domain.items.needs import add_need, needed_by, waiting_on
@@ -19,12 +20,14 @@ from crows.events.moves import Link, Sorting
 from crows.events.people import Person
 from crows.events.work import ItemChanged, Linked, ListAccepted, ListSorted, NestResumed, Triaged
 from crows.murders.failures import fail_items
+from crows.wording import fold
 
 SHOWN_IN_TRIAGE = 1500
 """How many characters triage sees of an item's title, and of its notes."""
 _PRIORITIES = ("urgent", "normal", "low")
 _UNSURE = "Check that this covers it."
 _UNPLACED = "list = ? and state = 'queued' and thread is null"
+_NUMBERED = "select coalesce(merged_into, id) from items where list = ? and number in (select value from json_each(?))"
 
 
 class TriageBatch(Brief, kind="TriageBatch"):
@@ -60,7 +63,7 @@ def colleagues_in(db: Db, todo: TodoList, item: Item) -> list[Person]:
 def begin(tx: Tx, event: ListAccepted) -> None:
     originals: dict[str, Item] = {}
     for item in items_of(tx, event.list):
-        original = originals.setdefault(" ".join(f"{item.title}\0{item.notes}".casefold().split()), item)
+        original = originals.setdefault(fold(f"{item.title}\0{item.notes}"), item)
         if original is not item and item.state == original.state == "queued":
             _merge(tx, item, original)
     _advance(tx, event.list)
@@ -130,7 +133,7 @@ def apply_sortings(tx: Tx, event: Triaged) -> None:
 
 
 def _sort(tx: Tx, item: Item, sorting: Sorting) -> None:
-    for special in [one for one in specialties(tx, item.nest) if one.name == sorting.tool]:
+    if special := next((one for one in specialties(tx, item.nest) if one.name == sorting.tool), None):
         chief, priority = roster.first(tx, "triager").name, _PRIORITIES.index(sorting.priority)
         tx.update(item, kind="do", craft=special.craft, owner=chief, priority=priority, topic=sorting.topic)
         return
@@ -138,8 +141,8 @@ def _sort(tx: Tx, item: Item, sorting: Sorting) -> None:
     if len(people := find_person(sorting.given_to, colleagues_in(tx, todo, item))) == 1:
         tx.update(item, assignee=people[0])
     kind, note = sorting.kind, sorting.note
-    able = [crow for crow in workers if sorting.tool in usable(tx, item.nest, crow)]
-    tool = sorting.tool if sorting.tool in tools_in_reach(tx, item.nest) else ""
+    able = [crow for crow in workers if sorting.tool and sorting.tool in usable(tx, item.nest, crow)]
+    tool = sorting.tool if able and sorting.tool in tools_in_reach(tx, item.nest) else ""
     if sorting.tool and not able and kind == "do":
         kind = "prepare"
     if kind == "ask" and not note:
@@ -147,6 +150,8 @@ def _sort(tx: Tx, item: Item, sorting: Sorting) -> None:
     if kind == "yours" and not note:
         note = "The flock has no tool for it."
     candidates = able if tool else workers
+    if not tool and sorting.tool and sorting.tool in withheld(tx, item.nest):
+        tool = sorting.tool  # so that the person can be told what would have finished it
     # An item that nobody was given is open, and only a flier may claim one, where there is any.
     owner = pick_crow(item.owner, workers) or pick_crow(sorting.owner, candidates)  # a person's choice comes first
     owner = owner or min(candidates, key=lambda crow: not crow.is_at_least("flier"))
@@ -171,8 +176,7 @@ def _link(tx: Tx, todo: TodoList, links: tuple[Link, ...]) -> None:
         item = find(link.number)
         if item is None or item.state != "queued" or item.thread is not None:
             continue
-        for needed in filter(None, map(find, link.needs)):
-            add_need(tx, item.id, needed.id)
+        add_need(tx, item.id, *tx.column(_NUMBERED, todo.id, json.dumps(link.needs)))
         twin = find(link.same_as)
         if twin is not None and twin.id != item.id and twin.state == "queued" and twin.thread is None:
             original, duplicate = sorted((item, twin), key=lambda either: either.number)
@@ -184,7 +188,7 @@ def _link(tx: Tx, todo: TodoList, links: tuple[Link, ...]) -> None:
 
 
 def _join_demands(tx: Tx, original: Item, duplicate: Item) -> None:
-    """Where the two differ in their checks, those are drawn again from the joined task."""
+    """Give an item its duplicate's deeds. Where their checks differ, those are drawn again from the joined task."""
     due = original.checks_due or duplicate.checks not in ((), original.checks)
     tx.update(original, checks_due=due, deeds=in_order(original.deeds, duplicate.deeds))
 
@@ -194,8 +198,7 @@ def _merge(tx: Tx, duplicate: Item, original: Item) -> None:
     tx.execute("delete from needs where item = ?1 or needs = ?1", duplicate.id)
     for item in waiting:
         add_need(tx, item.id, original.id)
-    for item in needed:
-        add_need(tx, original.id, item.id)
+    add_need(tx, original.id, *(item.id for item in needed))
     sql = "update items set merged_into = ? where list = ? and merged_into = ?"
     tx.execute(sql, original.id, duplicate.list, duplicate.id)
     enter(tx, duplicate, "merged", reason=f"The same as #{original.number}.", merged_into=original.id)

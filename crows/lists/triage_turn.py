@@ -9,7 +9,7 @@ from crows.agent.deeds import ASKED_DEEDS, read_deeds
 from crows.agent.moves import optional, pick_crow
 from crows.agent.offering import skills_of
 from crows.agent.tools import attachments
-from crows.agent.tools.access import is_from_server, tools_in_reach
+from crows.agent.tools.access import is_from_server, tools_in_reach, withheld
 from crows.agent.tools.chat import reader_for
 from crows.agent.tools.finding import best_tools
 from crows.agent.turn import Turn, run_turn
@@ -53,10 +53,9 @@ async def sort_batch(ctx: JobContext, brief: TriageBatch) -> Triaged:
     }
     offered = _shortlist(ctx, tools, titles := "\n".join(item.title for item in items), len(items))
     offered += [(one.name, about, [crow]) for one, (about, crow) in specialties(ctx.db, ctx.job.nest).items()]
-    if offered:
-        fields["tool"] = one_of(
-            ["none", *(name for name, *_ in offered)], "the tool that it cannot be finished without"
-        )
+    not_granted = withheld(ctx.db, ctx.job.nest)
+    if names := [*(name for name, *_ in offered), *not_granted]:
+        fields["tool"] = one_of(["none", *names], "the tool that it cannot be finished without")
     todo = ctx.db.get(TodoList, ctx.job.list)
     if colleagues := {person.name for item in items for person in colleagues_in(ctx.db, todo, item)}:
         whom = "the colleague whom the item names as the one to do it, and not as its subject or reader"
@@ -71,6 +70,7 @@ async def sort_batch(ctx: JobContext, brief: TriageBatch) -> Triaged:
         "items": items,
         "workers": workers,
         "tools": offered,
+        "not_granted": not_granted,
         "reads_chat": reader_for(ctx) is not None,
         "todo": todo,
         "shown": SHOWN_IN_TRIAGE,
@@ -111,7 +111,7 @@ def _with_one_tool(ctx: JobContext, sorting: Sorting, items: list[Item], tools: 
 
 
 def _with_checks(sorting: Sorting, rows: object, items: list[Item], standing: str) -> Sorting:
-    """Triage sees only the start of a long item, so that one's checks are drawn by themselves."""
+    """Add the checks that triage gave. It saw only the start of a long item, so that one's are drawn later."""
     own = [item for item in items if item.number == sorting.number]
     if any(max(len(item.title), len(item.notes)) > SHOWN_IN_TRIAGE for item in own):
         return sorting.model_copy(update={"checks": None})
@@ -121,10 +121,8 @@ def _with_checks(sorting: Sorting, rows: object, items: list[Item], standing: st
 
 async def find_links(ctx: JobContext, brief: LinkPass) -> Linked:
     items = ctx.db.all(Item, "where list = ? and state not in ('merged', 'cancelled') order by number", ctx.job.list)
-    link, triager = (
-        record({"number": field("integer"), "needs": _NEEDS, "same_as": _SAME_AS}),
-        roster.first(ctx.db, "triager"),
-    )
+    link = record({"number": field("integer"), "needs": _NEEDS, "same_as": _SAME_AS})
+    triager = roster.first(ctx.db, "triager")
     form = Form("links", "Name only the items that have a link.", {"items": field("array", items=link)}, _read_links)
     turn = Turn(triager, "lists/links.j2", {"items": items}, [form], "triage", small=small.find_links)
     with suppress(Unusable):  # work goes on without links, each item by itself

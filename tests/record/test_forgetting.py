@@ -259,3 +259,14 @@ async def test_the_shell_shows_replays_and_forgets_a_conversation_with_files(nes
 
     assert anywhere(nest, "quince") == stored(nest.home, ";base64,") == []
     assert files(nest) == {b"A plan"} and (await crows("replay")).code == 0
+
+
+async def test_forgetting_a_list_erases_a_name_that_was_only_typed(nest):
+    await nest.give("write the invite; plan the week")
+    await nest.command("give #1 to Quincey")
+    await nest.command("give #2 to @bo")
+    assert nest.item(1).assignee.name == "Quincey"
+
+    await forget(nest, 1)
+
+    assert stored(nest.home, "quincey") == [] and nest.item(2).assignee.name == "bo" and replays(nest)

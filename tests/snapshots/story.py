@@ -19,6 +19,7 @@ _VARYING = {
     # Tokens are as the stand-in counts them, but for the daily cap and the budget of a tuning.
     r"(?<![\d,])(?!2,000,000 |400,000 )\d[\d,]*(?=( of (the day's )?[\d,]+)? tokens)": "N",
     r'(?<=put_tokens": )\d+': "N",
+    r"\d+(?=% of the daily cap on)": "N",
     r"\b[1-9A-HJ-NP-Za-km-z]{80,90}\b": "SIGNATURE",
 }
 

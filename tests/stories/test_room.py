@@ -528,6 +528,16 @@ async def test_only_an_owner_approves_a_change_and_it_can_be_undone_to_the_lette
     assert "in a table" not in nest.model.calls_by("Rook")[-1].prompt and file.read_text() == original
 
 
+async def test_a_rule_that_a_crow_has_already_is_not_proposed_again(nest):
+    nest.write_crow("Rook", output=["Always answer in a table."])
+    await nest.restart()
+    nest.model.queue("Pica", change("reshape", "Rook", rule="Always answer in a table."))
+
+    await nest.say("@Pica Rook should always answer in a table")
+
+    assert nest.post("would change nothing") and not nest.posts("A1 · ")
+
+
 async def test_a_card_for_a_crow_that_has_changed_since_does_nothing(nest):
     nest.model.queue("Corvin", change("promote", "Rook"))
     await nest.say("@Corvin promote Rook")
@@ -572,6 +582,26 @@ async def test_a_room_for_a_task_is_a_murder_or_a_nest(nest, channel):
         assert {"Rook", "Chough", "Quill"} & {crow.name for crow in members(nest.app.db, 2)} == {"Rook", "Chough"}
     else:
         assert [seen.thread for seen in nest.posts(by="Rook")] == [nest.post("Rook leads, with Chough").id]
+
+
+@pytest.mark.parametrize(("wanted", "made"), [("Café Zürich", "café-zürich"), ("研究", "研究")])
+async def test_a_room_can_be_named_in_any_script(nest, wanted, made):
+    nest.model.queue("Corvin", Move("form_room", {"task": "Find a van", "crows": ["Rook"], "channel": wanted}))
+
+    await nest.say("@Corvin make a channel for finding a van")
+
+    assert f"make the channel #{made}" in nest.card("A1").text
+
+
+@pytest.mark.parametrize("any_nest", ["terminal"], indirect=True)
+async def test_a_room_that_can_only_be_a_thread_takes_no_crow_from_outside_the_nest(any_nest):
+    nest = any_nest
+    await nest.command("nest remove Rook")
+    nest.model.queue("Corvin", Move("form_room", {"task": "Find a van", "crows": ["Rook", "Chough"], "channel": "van"}))
+
+    await nest.say("@Corvin make a room for finding a van")
+
+    assert "Crows: Chough" in nest.card("A1").text
 
 
 # The trust ladder

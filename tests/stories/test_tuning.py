@@ -225,6 +225,19 @@ async def test_one_word_is_not_what_a_person_means_by_shorter(nest):
     assert nest.post("none was shown to be better")
 
 
+async def test_a_run_that_is_dropped_or_has_nothing_to_mend_says_no_more_than_that(nest):
+    behave(nest.model, obeys=lambda call: True)
+    await add_cases(nest)
+    await nest.command("tune Quill")
+
+    await nest.press(nest.post("Tuning 1"), "Drop it")
+    assert nest.told() == "Tuning 1 is dropped." and not nest.post("Tuning 1").buttons and not nest.posts("was stopped")
+
+    await nest.command("tune Quill")
+    await nest.press(nest.post("Tuning 2"), "Go ahead")
+    assert nest.post("Quill stays as it is. It is already right on every case")
+
+
 @pytest.mark.parametrize(("spoilt", "ending"), [(1, "2 of 2 cases right"), (10, "no usable verdict on 7 of 7")])
 async def test_a_case_that_the_judge_fumbles_counts_for_neither_side(nest, spoilt, ending):
     behave(nest.model, harness(RULE))

@@ -109,6 +109,17 @@ def state(nest):
     return nest.item(1, todo=1).state
 
 
+async def test_a_listing_that_is_too_long_says_how_to_see_the_rest(nest, repo):
+    move_main(repo, "notes.txt", "a broken line\n" * 1000)
+    await tie(nest, repo)
+    nest.model.queue("Corvin", use_tool("search_code", text="broken"), plan(task("login")), task="fix the shop")
+
+    await nest.give("fix the shop")
+
+    prompt = nest.model.calls_by("Corvin")[-1].prompt
+    assert "more characters not shown]\nSearch for more exact words." in prompt and "(page 1 of" not in prompt
+
+
 async def test_two_tasks_are_built_at_once_reviewed_joined_and_pushed_only_after_approval(any_nest, repo):
     nest, model = any_nest, any_nest.model
     await tie(nest, repo, check="test -f login.txt")

@@ -34,7 +34,7 @@ async def test_a_revision_holds_though_another_task_was_built_on_the_first_versi
     await nest.say("@Pica L2#3 either")
 
     assert git(repo, "ls-tree", "--name-only", "crows/B1").split() == ["cart.txt", "login.txt", "till.txt"]
-    assert usage_of_list(nest.app.db, 1).calls == len(nest.model.calls) - len(nest.model.calls_by("Pica"))
+    assert usage_of_list(nest.app.db, 1).calls == len(nest.model.calls)
 
 
 async def test_loose_words_beside_a_build_are_answered_and_leave_its_plan_alone(nest, repo):

@@ -7,7 +7,7 @@ from crows.chat.audit.judging import JudgeThread
 from crows.chat.audit.promises import NUDGE_AT
 from crows.chat.talk.debts import UNSETTLED, Debt, close_debt, open_debt, owed, stall
 from crows.chat.talk.turn import TalkTurn, give_turn, owed_turn
-from crows.domain.nests.members import members
+from crows.domain.nests.members import is_member
 from crows.domain.nests.nest import is_stopped
 from crows.domain.nests.threads import Line
 from crows.domain.spend.ledger import find_cap_reached
@@ -41,10 +41,11 @@ def _at_cap(db: Db, now: float, nest: int) -> bool:
     return find_cap_reached(db, now, nest) is not None
 
 
-def quiet_threads(db: Db, now: float) -> list[Thread]:
-    unjudged = db.column("select distinct nest from threads where id in (select thread from lines where not judged)")
-    capped = json.dumps([nest for nest in unjudged if _at_cap(db, now, nest)])
-    threads = db.all(Thread, f"{_QUIET} order by id", capped, now - db.settings.room.quiet_seconds)
+def quiet_threads(db: Db, now: float, only: int | None = None) -> list[Thread]:
+    among = "id = coalesce(?, id)"
+    sql = f"select distinct nest from threads where id in (select thread from lines where not judged) and {among}"
+    capped = json.dumps([nest for nest in db.column(sql, only) if _at_cap(db, now, nest)])
+    threads = db.all(Thread, f"{_QUIET} and {among} order by id", capped, now - db.settings.room.quiet_seconds, only)
     return [thread for thread in threads if not is_stopped(db, thread.nest)]
 
 
@@ -108,9 +109,8 @@ def _finish_judging(tx: Tx, job: Job, for_good: bool) -> None:
     if for_good:
         last = tx.brief(job, JudgeThread).lines[-1]
         tx.execute("update lines set judged = 1 where thread = ? and id <= ?", job.thread, last)
-    for thread in quiet_threads(tx, tx.now):
-        if thread.id == job.thread:
-            _chase_oldest_debt(tx, thread)
+    for thread in quiet_threads(tx, tx.now, only=job.thread):
+        _chase_oldest_debt(tx, thread)
 
 
 def nudge(tx: Tx, event: DebtOverdue) -> None:
@@ -121,7 +121,7 @@ def nudge(tx: Tx, event: DebtOverdue) -> None:
     matter = {"promise": f'deliver on "{shorten(debt.quote, 200)}"', "answer": "answer"}.get(
         debt.kind, "put that right"
     )
-    if debt.crow not in (crow.name for crow in members(tx, tx.get(Thread, debt.thread).nest)):
+    if not is_member(tx, tx.get(Thread, debt.thread).nest, debt.crow):
         stall(tx, debt, f"Stalled: {debt.crow} is no longer here to {matter}.")
     elif event.exhausted:
         stall(tx, debt, f"Stalled: {debt.crow} was nudged {debt.nudges} times, and did not {matter}.")

@@ -4,7 +4,7 @@ from collections.abc import Awaitable, Callable, Sequence
 
 from crows.agent.context import JobContext
 from crows.agent.judge import leaves_role
-from crows.chat.audit.promises import Spoken, check_promise, transcript
+from crows.chat.audit.promises import ChatMessage, check_promise, transcript
 from crows.chat.audit.small import follow_promise
 from crows.chat.talk.debts import owed
 from crows.domain.flock import roster
@@ -35,13 +35,13 @@ class JudgeThread(Brief, kind="JudgeThread"):
     lines: tuple[int, ...]
 
 
-def _messages(lines: list[Line]) -> list[Spoken]:
+def _messages(lines: list[Line]) -> list[ChatMessage]:
     return [(line.speaker, line.text) for line in lines]
 
 
 def promise_check(
     models: Models,
-) -> Callable[[Classify, str, Sequence[Spoken], Sequence[Spoken], bool], Awaitable[float]]:
+) -> Callable[[Classify, str, Sequence[ChatMessage], Sequence[ChatMessage], bool], Awaitable[float]]:
     return follow_promise if models.small_judge else check_promise
 
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from crows.models.classifier import Classify, YesNo
 
-Spoken = tuple[str, str]
+ChatMessage = tuple[str, str]
 """A message: its author and its text."""
 
 NUDGE_AT = 0.4
@@ -20,7 +20,7 @@ def still_owes(crow: str) -> YesNo:
     )
 
 
-def transcript(messages: Sequence[Spoken]) -> str:
+def transcript(messages: Sequence[ChatMessage]) -> str:
     return "\n".join(f"{author}: {ends(text, 1500)}" for author, text in messages)
 
 
@@ -30,7 +30,7 @@ def ends(text: str, length: int) -> str:
 
 
 async def check_promise(
-    classify: Classify, crow: str, new: Sequence[Spoken], earlier: Sequence[Spoken], owed: bool
+    classify: Classify, crow: str, new: Sequence[ChatMessage], earlier: Sequence[ChatMessage], owed: bool
 ) -> float:
     """The probability that a crow owes something. `owed` is how it stood after `earlier`, which was judged before."""
     return (await classify(transcript([*earlier, *new]), {"owes": still_owes(crow)}))["owes"]["yes"]

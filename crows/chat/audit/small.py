@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from crows.chat.audit.promises import NUDGE_AT, Spoken, ends
+from crows.chat.audit.promises import NUDGE_AT, ChatMessage, ends
 from crows.models.classifier import Choice, Classify
 
 _KIND = Choice(
@@ -56,7 +56,7 @@ _CALL = Choice(
 
 
 async def follow_promise(
-    classify: Classify, crow: str, new: Sequence[Spoken], earlier: Sequence[Spoken], owed: bool
+    classify: Classify, crow: str, new: Sequence[ChatMessage], earlier: Sequence[ChatMessage], owed: bool
 ) -> float:
     owing = float(owed)
     for author, text in new:

@@ -1,4 +1,4 @@
-"""The move by which a crow gives, for a person, the commands that their words come to."""
+"""The move by which a crow turns a person's words into commands, which then run as that person's own."""
 
 import re
 from collections.abc import Sequence
@@ -35,8 +35,14 @@ def parse_spoken(features: Registry, text: str) -> Parsed | None:
     return parsed if parsed and parsed.command.spoken else None
 
 
+def check_addresses(text: str, typed: str) -> None:
+    """Refuse a web address that the person did not type, since one on a list is opened unasked."""
+    if any(not is_among(link, typed) for link in find_openable(text)):
+        raise ValueError("it holds a web address that the person did not write")
+
+
 def read_commands(features: Registry, lines: Sequence[str], words: str, typed: str) -> GiveCommands:
-    """`words` is the person's message. An address on a list is opened unasked, so it has to be one that they typed."""
+    """Check a model's commands, and make a move of them. A bare `change` gets `words`, the person's message."""
     said = words.strip() or "See the file."
     commands = [f"{one} {said}" if re.fullmatch(f"(?i)change {ITEMS}", one) else one for one in map(str.strip, lines)]
     commands = [_ONE_TASK.sub(r"\1 - ", one) for one in commands]
@@ -45,8 +51,7 @@ def read_commands(features: Registry, lines: Sequence[str], words: str, typed: s
     for command in commands:
         if parse_spoken(features, command) is None:
             raise ValueError(f'"{shorten(command)}" is not written as any of the commands on offer')
-        if any(not is_among(link, typed) for link in find_openable(command)):
-            raise ValueError("it holds a web address that the person did not write")
+        check_addresses(command, typed)
     return GiveCommands(commands=commands)
 
 

@@ -9,9 +9,8 @@ from typing import Any
 from crows.agent.context import JobContext, Unusable
 from crows.agent.history import MOST_CALLS, store_answer, tool_calls_in
 from crows.agent.moves import is_pass, optional, required, settle_calls
-from crows.agent.narrow.request import choose
 from crows.agent.offering import offer_tools
-from crows.agent.room import is_cramped
+from crows.agent.prompt_size import is_cramped
 from crows.agent.summing import Piece, pieces_of, sum_up_if_full
 from crows.agent.tools.actions import Action
 from crows.agent.turn import Redraft, Turn, TurnResult, model_for, run_turn
@@ -109,16 +108,16 @@ async def _take_turn(ctx: JobContext, turn: TalkTurn) -> Answered | ThreadRead |
 
 
 async def _find_own_job(ctx: JobContext, turn: TalkTurn, words: str) -> TalkMove | None:
-    """A new crow that has asked what its job is may be told in the next message."""
+    """The change that gives a new crow its job, if it has just asked for one and these words answer it."""
     before = ctx.db.first(Line, "where thread = ? and id < ? order by id desc", turn.thread, turn.line)
     has_asked = before and before.speaker == turn.crow and before.text.endswith(ASKS_FOR_A_JOB)
-    if has_asked and not turn.talk and await choose(ctx, _NAMES_A_JOB, words, "no") == "yes":
+    if has_asked and not turn.talk and await ctx.choose(_NAMES_A_JOB, words, "no") == "yes":
         return ChangeFlock(change="reshape", name=turn.crow, job=shorten(words, 300))
     return None
 
 
 async def _speak(ctx: JobContext, turn: Turn[TalkMove], proof: Proof) -> TurnResult[TalkMove]:
-    """A draft that was only doubted is posted, with its caution, where the second one is worse or never comes."""
+    """Run the turn. If the redraft is barred or never comes, fall back on a first draft that was only doubted."""
     try:
         result = await run_turn(ctx, turn)
     except Unusable:
@@ -130,7 +129,7 @@ async def _speak(ctx: JobContext, turn: Turn[TalkMove], proof: Proof) -> TurnRes
 
 
 def _tool_forms(ctx: JobContext, crow: Harness, turn: TalkTurn, scene: Scene) -> list[Form[TalkMove]]:
-    """An answer that goes back to another nest gets no tools, so that nothing read here can leave with it."""
+    """The tools on offer. An answer that goes to another nest gets none, so that nothing read here leaves with it."""
     if turn.cue in ("banter", "introduce") or (scene.debt and scene.debt.back_to):
         return []
     basics = () if is_cramped(model_for(ctx, crow)) else BASICS
@@ -151,7 +150,7 @@ async def _sum_up(ctx: JobContext, turn: Turn[TalkMove], scene: Scene) -> TalkSu
 
 
 def _speech_first(moves: Sequence[TalkMove]) -> list[TalkMove]:
-    """One answer makes one post, and then runs each of its errands."""
+    """Order an answer's moves: its speech as one post, and then each of its errands."""
     speech = [move for move in moves if isinstance(move, Say | Deliver | GiveBack)]
     if len(speech) > 1 and all(isinstance(move, Say) for move in speech):
         text = "\n\n".join(move.text for move in speech if isinstance(move, Say))
@@ -181,7 +180,7 @@ def _forms(crow: Harness, turn: TalkTurn, debt: Debt | None, owes: bool) -> list
     may_pass = turn.cue in AMONG_CROWS
 
     def unsigned(given: dict[str, Any], name: str) -> str:
-        return re.sub(rf"^\W*{re.escape(crow.name)}\W*:\W*?(?=[\w\"])", "", required(given, name))
+        return re.sub(rf"^\W*{re.escape(crow.name)}\W{{0,20}}:\W*?(?=[\w\"])", "", required(given, name))
 
     def read_say(given: dict[str, Any]) -> TalkMove:
         text = unsigned(given, "text")

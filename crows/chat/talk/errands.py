@@ -7,8 +7,8 @@ from typing import Any, Generic, NamedTuple, TypeVar, get_args
 from crows.agent.context import JobContext
 from crows.agent.moves import optional, required
 from crows.agent.tools.access import usable
-from crows.agent.tools.links import find_openable, is_among
 from crows.chat.talk.address import find_address
+from crows.chat.talk.commanding import check_addresses
 from crows.chat.talk.turn import TalkTurn
 from crows.domain.flock import roster
 from crows.domain.flock.harness import Harness
@@ -60,16 +60,14 @@ REMEMBER: Form[TalkMove] = Form(
 
 
 def _read_list(tasks: str, typed: str) -> TalkMove:
-    """Read tasks as a list. An address on a list is opened unasked, so one that the person did not write is refused."""
-    if any(not is_among(link, typed) for link in find_openable(tasks)):
-        raise ValueError("it holds a web address that the person did not write")
+    check_addresses(tasks, typed)
     return TakeList(text=tasks)
 
 
 def forms(
     ctx: JobContext, crow: Harness, said: Said, typed: str, on_duty: bool, has_material: bool
 ) -> list[Form[TalkMove]]:
-    """Any crow can keep a fact. One that holds a tool which works only on an item can start a list too."""
+    """The errands on offer. A crow that is not `on_duty` can only keep a fact, or start a list for a guarded tool."""
     names = [other.name for other in roster.flock(ctx.db) if other.name != crow.name]
     text = field("string")
     known = {kind.move.model_fields["move"].default for kind in ctx.db.features.declared(ErrandKind)}

@@ -15,7 +15,7 @@ from crows.agent.tools.links import find_addresses, given_by, is_among
 from crows.chat.talk.debts import Debt, stall
 from crows.chat.talk.turn import TalkTurn, give_turn
 from crows.domain.flock import roster
-from crows.domain.items.trail import add_step, add_summary, add_tool_step
+from crows.domain.items.trail import add_step, add_summary, add_tool_step, trail
 from crows.domain.nests.nest import is_stopped
 from crows.domain.nests.talks import Talk
 from crows.domain.nests.threads import ReadBack
@@ -35,7 +35,7 @@ class ReviewCall(Brief, kind="ReviewCall"):
 
 
 def tools_in_talk(db: Db, nest: int, crow: str) -> dict[str, ToolFacts]:
-    """A guarded tool's rules need an item, so a crow puts such work on a list."""
+    """The tools that a crow can use in conversation. A guarded tool is not among them: its rules need an item."""
     tools = db.setup.started.tools
     return {name: tools[name] for name in usable(db, nest, roster.named(db, crow)) if not tools[name].guarded}
 
@@ -157,6 +157,23 @@ class TalkHost(Host):
         if action.effect == "outward" and action.state == "failed":
             drop_waiting_calls(tx, self.row)
         self.proceed(tx)
+
+
+def renew_card(tx: Tx, action: Action, person: Person) -> bool:
+    """Put a call whose card expired to the person again. False where its conversation has moved on, or is erased."""
+    talk = tx.get(Talk, action.talk)
+    moved_on = tx.rows("select 1 from lines where thread = ? and id > ? and person != ''", talk.thread, talk.line)
+    is_erased = not trail(tx, talk) or tx.value("select state = 'forgotten' from lists where id = ?", talk.list)
+    is_busy = open_action(tx, talk) or tx.open_jobs(
+        "thread = ? and json_extract(brief, '$.talk') = ?", talk.thread, talk.id
+    )
+    if moved_on or is_erased or is_busy or action.tool not in tools_in_talk(tx, talk.nest, talk.crow):
+        return False
+    add_step(tx, talk, "notice", "", f"{person.name} has had the card for {action.tool} put up again.")
+    tx.update(action, state="cleared")
+    tx.update(talk, may_ask=True)
+    TalkHost(talk).proceed(tx)
+    return True
 
 
 def make_calls(tx: Tx, event: Answered, calls: Sequence[UseTool]) -> None:

@@ -22,7 +22,7 @@ _OTHERS = f"""where nest = ? and list != ? and state not in ('merged', 'cancelle
 
 
 def feedback_in(db: Db, thread: int) -> Feedback | None:
-    """What waits to hear how a thread's last post landed, where that was no item's result."""
+    """The feedback row of a thread's last post, where that post was no item's result."""
     last = "select id from posts where thread = ? order by id desc limit 1"
     return db.first(Feedback, f"where item is null and post = ({last})", thread)
 
@@ -51,7 +51,7 @@ def describe_lists(ctx: JobContext, turn: TalkTurn, words: str, *, small: bool) 
 
 
 def _likeliest(items: list[Item], words: str, most: int, meant: Item | None) -> list[Item]:
-    """Of a long list: those that the words number or match, and then those that most need a person."""
+    """The items to show of a long list: those that the words number or match, then those that most need a person."""
     if len(items) <= most:
         return items
     numbers = {target.number for target in find_cited(words)} | {meant and meant.number}

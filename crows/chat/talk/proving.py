@@ -1,19 +1,19 @@
 """Hold an answer in conversation to the checks of an item: its figures, its particulars and its deeds."""
 
 import asyncio
+import re
 from dataclasses import dataclass, field
-from datetime import datetime
 
-from crows.agent.asker import zone_of_job
+from crows.agent.asker import local_now
 from crows.agent.checks.figures import find_uncomputed
 from crows.agent.checks.measuring import Grounds
-from crows.agent.checks.numbers import find_numbers
 from crows.agent.checks.particulars import blank_out, find_unsourced
 from crows.agent.context import JobContext
 from crows.agent.deeds import find_undone, opening_deed, tell_undone
 from crows.agent.judge import FAULTS
-from crows.agent.narrow.request import choose
+from crows.agent.tools.access import describe_withheld
 from crows.agent.tools.actions import Action, tool_record
+from crows.agent.tools.mail import SendMail
 from crows.agent.turn import TurnResult
 from crows.chat.talk.hosting import record_in_thread
 from crows.chat.talk.scene import Scene
@@ -42,12 +42,12 @@ _NO_DEED = "Nothing was sent, booked, paid or set."
 
 @dataclass
 class Proof:
-    """The classifier is asked what the request is only once code has found something, so plain talk costs nothing."""
+    """The checks on one answer. The classifier is asked only once code has found something, so plain talk is free."""
 
     ctx: JobContext
     scene: Scene
     faults: set[str] = field(default_factory=lambda: {FAULTS["deed"]})
-    """Those that never hold an answer back for good."""
+    """The faults with which an answer is still posted, under a caution."""
     doubted: TurnResult[TalkMove] | None = None
     """The last draft that had only such a fault."""
     _kind: str = ""
@@ -68,16 +68,16 @@ class Proof:
         given += [one.text for one in (*scene.conversation.files, *scene.values["memories"], *scene.steps)]
         given += [f"{item.title}\n{item.result}" for item in scene.values["items"]] + [one.output for one in record]
         runs = [done.output for done in record if done.tool == "run_python"]
-        today = datetime.fromtimestamp(self.ctx.clock.now(), zone_of_job(self.ctx)).date()
+        today = local_now(self.ctx).date()
         return Grounds(today, "\n".join([*given, *(scene.values["quoted"] or ())]), "\n".join(runs))
 
     async def _asks_for(self, kind: str) -> bool:
-        self._kind = self._kind or await choose(self.ctx, ASKS_FOR, shorten(self.scene.asked, 600), "other")
+        self._kind = self._kind or await self.ctx.choose(ASKS_FOR, shorten(self.scene.asked, 600), "other")
         return self._kind == kind
 
     async def _uncomputed(self, text: str, grounds: Grounds) -> str:
         wrong = await asyncio.to_thread(find_uncomputed, text, grounds.computed or "", grounds.sources)
-        is_wrong = wrong and find_numbers(grounds.sources) and await self._asks_for("sums")
+        is_wrong = wrong and re.search(r"\d", grounds.sources) and await self._asks_for("sums")
         return join([*dict.fromkeys(one.text for one in wrong)][:_MOST_NAMED]) if is_wrong else ""
 
     async def _blanked(self, text: str, grounds: Grounds) -> tuple[str, str]:
@@ -102,7 +102,9 @@ class Proof:
     async def settle(self, text: str, fault: str) -> tuple[str, str]:
         """The last draft, with blanks for what was made up, and what the person has to know of it."""
         own = tool_record(self.ctx.db, self.scene.talk) if self.scene.talk else []
-        undone = tell_undone(find_undone(opening_deed(self.scene.asked), own, [done.tool for done in own]))
+        undone = tell_undone(deeds := find_undone(opening_deed(self.scene.asked), own, [done.tool for done in own]))
+        if "send" in deeds and SendMail.name in self.scene.values["not_granted"]:
+            undone += f" {describe_withheld(SendMail.name)}"
         if fault == FAULTS["deed"]:
             undone = undone or (f"All that was carried out: {self.done}" if self.done else _NO_DEED)
         if not fault or not self._can_tell():

@@ -29,7 +29,7 @@ def is_in_others_thread(db: Db, said: Said) -> bool:
 
 
 async def read_thread(ctx: JobContext, turn: TalkTurn) -> ThreadRead | None:
-    """None where there is nothing to add to what the crow knows."""
+    """Read the thread from the platform. None where that adds nothing to what the crow knows."""
     said = turn.said
     if turn.has_read or said is None or not (said.place.thread or said.reply_to):
         return None

@@ -20,16 +20,20 @@ async def review_call(ctx: JobContext, brief: ReviewCall) -> CallReviewed:
     talk, crow = ctx.db.get(Talk, brief.talk), roster.named(ctx.db, brief.crow, "reviewer")
     conversation, model = conversation_in(ctx.db, talk.thread, talk.line), model_for(ctx, crow, "reviewer")
     asked = [entry.text for entry in conversation.entries if entry.line][-1:]
+    showing = await show_files(ctx, model, conversation.files, has_tools=False)
+    is_blind = model.profile.small or any(one.file.unseen for one in showing.files)  # it sees no more than the author
     values: dict[str, object] = {
         "talk": talk,
         "conversation": conversation,
         "asked": "".join(asked),
-        "files": (await show_files(ctx, model, conversation.files, has_tools=False)).files,
+        "files": showing.files,
         "memories": await ctx.roost.facts(talk.nest, "".join(asked), crow.context),
         "steps": trail(ctx.db, talk),
         "action": open_action(ctx.db, talk),
     }
-    verdict = await ask_for_verdict(ctx, crow.name, "chat/talk/review.j2", values, {})
+    verdict = await ask_for_verdict(
+        ctx, crow.name, "chat/talk/review.j2", values, {}, () if is_blind else showing.pictures
+    )
     return CallReviewed(job=ctx.job.id, crow=crow.name, feedback=verdict.feedback)
 
 

@@ -9,13 +9,14 @@ from crows.agent.conversation import Conversation, conversation_in, with_days
 from crows.agent.history import History, read_history
 from crows.agent.offering import skills_of
 from crows.agent.showing import Showing, show_files
+from crows.agent.tools.access import withheld
 from crows.agent.turn import model_for
 from crows.chat.talk.budget import describe_left
 from crows.chat.talk.debts import Debt, may_be_settled, owed
 from crows.chat.talk.list_scene import describe_lists
 from crows.chat.talk.turn import AMONG_CROWS, TalkTurn, files_of
 from crows.domain.flock.harness import Harness
-from crows.domain.items.trail import Step, trail
+from crows.domain.items.trail import Step, summary_in, trail
 from crows.domain.nests.members import members
 from crows.domain.nests.talks import Talk
 from crows.domain.nests.threads import Line
@@ -41,7 +42,7 @@ class Scene:
 
     @property
     def summary(self) -> str:
-        return next((step.text for step in self.steps if step.kind == "summary"), "")
+        return summary_in(self.steps)
 
 
 async def set_scene(ctx: JobContext, turn: TalkTurn, crow: Harness) -> Scene:
@@ -79,6 +80,7 @@ async def set_scene(ctx: JobContext, turn: TalkTurn, crow: Harness) -> Scene:
         "promises": owed(db, turn.thread, crow.name, "promise"),
         "left": describe_left(db, turn.thread) if turn.cue in AMONG_CROWS else "",
         "is_asked": turn.said is not None,
+        "not_granted": withheld(db, ctx.job.nest) if to_person else [],
         "flock": members(db, ctx.job.nest),
     }
     asked = line.text if line and line.person else ""

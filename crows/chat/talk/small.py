@@ -9,7 +9,7 @@ from crows.agent.context import JobContext
 from crows.agent.conversation import conversation_in
 from crows.agent.moves import pick_crow
 from crows.agent.narrow.making import SHOWS
-from crows.agent.narrow.request import Request, choose
+from crows.agent.narrow.request import Request
 from crows.agent.narrow.steps import answer, gather
 from crows.agent.narrow.sums import work_out
 from crows.agent.small import first_sentences
@@ -145,7 +145,7 @@ async def talk(ctx: JobContext, turn: Turn[TalkMove]) -> TurnResult[TalkMove]:
 async def _understand(
     ctx: JobContext, turn: Turn[TalkMove], brief: TalkTurn, said: Said, errand: str
 ) -> TalkMove | None:
-    """`errand` is the message, where this crow runs errands."""
+    """The move for a message that asks for more than an answer. `errand` is its text if this crow runs errands."""
     words = words_for(ctx.db, turn.crow, said)
     is_in_list = ctx.db.value("select list from threads where id = ?", brief.thread) is not None
     if turn.values["todo"] and words.strip() and (turn.values["meant"] or find_cited(words) or (is_in_list and errand)):
@@ -153,10 +153,10 @@ async def _understand(
     if not errand.strip():
         return TakeList(text="") if any(move.name == "take_as_list" for move in turn.moves) else None
     if file := next((file for file in files_of(said) if not file.fault), None):
-        if _is_a_list(ctx, file) and await choose(ctx, _WANTS_ELSE, shorten(words, 400), "no") == "no":
+        if _is_a_list(ctx, file) and await ctx.choose(_WANTS_ELSE, shorten(words, 400), "no") == "no":
             return TakeList(text="")
         opening = shorten(file.text[:400].strip().replace("\n", " / "), 150)
-        wanted = await choose(ctx, _WITH_A_FILE, f"File: {opening}\nMessage: {shorten(words, 400)}", "question")
+        wanted = await ctx.choose(_WITH_A_FILE, f"File: {opening}\nMessage: {shorten(words, 400)}", "question")
         return None if wanted == "question" else TakeList(text="" if wanted == "list" else words)
     return await _find_errand(ctx, turn, words)
 
@@ -198,7 +198,7 @@ async def _takes_sums(ctx: JobContext, request: Request, has_material: bool) -> 
         return any(SHOWS in one.arguments for one in request.record)
     return (
         len(find_numbers(request.words)) > 1
-        and await choose(ctx, ASKS_FOR, shorten(request.words, 600), "other") == "sums"
+        and await ctx.choose(ASKS_FOR, shorten(request.words, 600), "other") == "sums"
     )
 
 
@@ -207,7 +207,7 @@ async def _find_start(ctx: JobContext, request: Request, thread: int) -> str:
     has_work = ctx.db.rows(_EARLIER_WORK, ctx.job.nest, thread)
     if not (request.can_use("read_chat") or (has_work and request.can_use("find_work"))):
         return ""
-    source = await choose(ctx, _SOURCE, shorten(request.words, 400), "other")
+    source = await ctx.choose(_SOURCE, shorten(request.words, 400), "other")
     return {"channel": "read_chat", "earlier": "find_work" * bool(has_work)}.get(source, "")
 
 

@@ -2,10 +2,9 @@
 
 import re
 from collections.abc import Sequence
-from datetime import datetime
 from typing import Any
 
-from crows.agent.asker import zone_of_job
+from crows.agent.asker import local_now
 from crows.agent.context import JobContext, Unusable
 from crows.agent.moves import optional, pick_crow, required
 from crows.agent.ranking import rank
@@ -196,7 +195,7 @@ async def _remind(ctx: JobContext, turn: Turn[TalkMove], words: str) -> str | Sa
     given = await _fill_in(ctx, turn, "when", asked, fields | {"minutes": field("integer")}, _WHEN)
     day, date, clock = required(given, "day").replace("none", ""), optional(given, "date"), optional(given, "time")
     if not day and re.fullmatch(r"\d\d-\d\d", date):
-        today = datetime.fromtimestamp(ctx.clock.now(), zone_of_job(ctx))
+        today = local_now(ctx)
         day = f"{today.year + (date < f'{today:%m-%d}')}-{date}"
     when = f"{day} {clock}".strip() or (f"in {given['minutes']} minutes" if given.get("minutes") else "")
     if not when:

@@ -7,7 +7,7 @@ from crows.agent.tools.attachments import attach
 from crows.chat.talk.budget import spend_exchange
 from crows.chat.talk.debts import Debt, close_debt, open_debt
 from crows.domain.flock.harness import Harness
-from crows.domain.nests.members import members
+from crows.domain.nests.members import is_member
 from crows.domain.nests.nest import ensure_nest, is_stopped
 from crows.domain.nests.speech import answer
 from crows.domain.nests.talks import Talk
@@ -69,8 +69,9 @@ def sign(db: Db, job: Job, turn: TalkTurn) -> tuple[str, int, str | None] | None
 
 
 def give_turn(tx: Tx, turn: TalkTurn) -> bool:
+    """Queue a turn. False if the nest is stopped, the crow is not in it, or the thread has no exchange left."""
     thread = tx.get(Thread, turn.thread)
-    if is_stopped(tx, thread.nest) or turn.crow not in (crow.name for crow in members(tx, thread.nest)):
+    if is_stopped(tx, thread.nest) or not is_member(tx, thread.nest, turn.crow):
         return False
     if turn.cue in AMONG_CROWS and turn.talk is None and not spend_exchange(tx, thread.id, banter=turn.cue == "banter"):
         return False
@@ -104,7 +105,8 @@ def ask_crow(
     """Have a crow answer a person. One mention gets one answer, from that crow, in that thread."""
     nest = ensure_nest(tx, said.place, said.person)
     if is_stopped(tx, nest.id):
-        tx.reply('The flock is stopped here, so nobody will answer. Say "resume" to go on.')
+        stopped = 'The flock is stopped here, so nobody will answer. Say "resume" to go on.'
+        tx.reply("Nobody can answer that here." if nest.parked else stopped)
         return
     most = tx.settings.limits.item_chars
     if len(words := said.text.strip()) > most:
@@ -130,7 +132,7 @@ def unanswered(db: Db, thread: int, person: Person | None = None) -> list[tuple[
 
 
 def _with_unanswered(tx: Tx, turn: TalkTurn, said: Said) -> TalkTurn:
-    """Several quick messages are one thought: a crow that has not yet answered or acted begins again with them all."""
+    """Merge into a turn the person's last message, if the crow has not yet answered or acted on it."""
     for job, first in unanswered(tx, turn.thread, said.person):
         if first.crow != turn.crow or first.talk or first.errand or turn.errand or not (first.said and first.line):
             continue

@@ -104,7 +104,7 @@ def _numbers(name: str, values: Sequence[Any], length: int) -> list[float]:
 
 
 def _figures(numbers: Sequence[float]) -> list[str]:
-    """All with as many decimals, so that 12.5 beside 8.75 reads as money does."""
+    """Write the numbers with equally many decimals, so that 12.5 beside 8.75 reads as money does."""
     known = [number for number in numbers if not math.isnan(number)]
     places = next((places for places in (0, 1) if all(math.isclose(round(n, places), n) for n in known)), 2)
     form = ".3g" if any(0 < abs(number) < 0.01 for number in known) and max(map(abs, known)) < 1000 else f",.{places}f"

@@ -35,7 +35,7 @@ def calendar_from_text(text: str, now: datetime) -> Made:
     return tidy_calendar(text, now)
 
 
-def chart(*arguments: Any, stacked: bool) -> Made:
+def chart(*arguments: Any) -> Made:
     from crows.documents.making.chart import make_chart
 
-    return make_chart(*arguments, stacked=stacked)  # type: ignore[misc]
+    return make_chart(*arguments)

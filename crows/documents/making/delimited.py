@@ -37,7 +37,8 @@ def make_csv(rows: Rows, delimiter: str = ",") -> Made:
 
 
 def describe_rows(*sheets: Rows) -> str:
-    about = " + ".join(count(max(len(rows) - 1, 0), "row") for rows in sheets)
+    filled = (sum(any(value not in (None, "") for value in row) for row in rows[1:]) for rows in sheets)
+    about = " + ".join(count(number, "row") for number in filled)
     if any(isinstance(value, str) and value.startswith("=") for rows in sheets for row in rows for value in row):
         return f"{about}; cells that start with = stay text, so put computed values in place of formulas"
     return about

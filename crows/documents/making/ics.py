@@ -44,7 +44,7 @@ class _Event(BaseModel):
 
 
 def make_calendar(events: Sequence[Mapping[str, object]], zone: str, now: datetime) -> Made:
-    """A time with no zone is in `zone`. With none, it is that time wherever the calendar is opened."""
+    """Make a calendar. A time that names no zone is in `zone`, or if that is empty, local wherever it is opened."""
     calendar = icalendar.Calendar()
     for number, given in enumerate(events, 1):
         try:

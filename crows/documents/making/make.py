@@ -3,11 +3,11 @@
 import asyncio
 from collections.abc import Callable, Mapping, Sequence
 from datetime import datetime
-from pathlib import PurePosixPath
 from typing import ParamSpec
 
 from crows.documents.child import in_child
 from crows.documents.document import Unreadable
+from crows.documents.kinds import suffix_of
 from crows.documents.making import child_side, delimited
 from crows.documents.making.made import CannotMake, Made, Rows, Value
 from crows.wording import count
@@ -22,10 +22,6 @@ _BINARY = (
 )
 
 
-def ending_of(path: str) -> str:
-    return PurePosixPath(path.rstrip(". ")).suffix.lower()  # Windows drops a last dot or space
-
-
 async def _in_child(function: Callable[P, Made], *arguments: P.args, **named: P.kwargs) -> Made:
     try:
         return await in_child(function, *arguments, **named)
@@ -35,7 +31,7 @@ async def _in_child(function: Callable[P, Made], *arguments: P.args, **named: P.
 
 async def from_text(path: str, text: str, now: datetime, read_picture: Callable[[str], bytes]) -> Made:
     """The kind of file that the path's ending names. Any other than docx, xlsx, csv, tsv and ics is the text itself."""
-    match ending_of(path):
+    match suffix_of(path):
         case ".docx":
             from crows.documents.making.markdown import pictures_in
 
@@ -70,7 +66,7 @@ async def from_rows(path: str, sheets: Mapping[str, Rows]) -> Made:
     """A CSV file if the path says so, and otherwise a workbook."""
     if not any(sheets.values()):
         raise CannotMake("It has no rows.")
-    if ending_of(path) == ".csv":
+    if suffix_of(path) == ".csv":
         return await asyncio.to_thread(delimited.make_csv, _only(sheets))
     return await _in_child(child_side.workbook, sheets)
 
@@ -82,5 +78,5 @@ async def calendar(events: Sequence[Mapping[str, object]], zone: str, now: datet
 async def chart(
     kind: str, x: Sequence[Value], series: Mapping[str, Sequence[Value]], titles: Sequence[str], stacked: bool
 ) -> Made:
-    """`titles` are those of the chart, of x and of y."""
-    return await _in_child(child_side.chart, kind, x, series, *titles, stacked=stacked)
+    """A chart as a PNG. `titles` holds three: that of the chart, of x and of y."""
+    return await _in_child(child_side.chart, kind, x, series, *titles, stacked)

@@ -258,7 +258,7 @@ class _Writer:
 
 
 def _is_right_to_left(text: str) -> bool:
-    """By its first letter, as Unicode decides it."""
+    """Whether the text runs from the right. Its first letter decides, as in Unicode."""
     return next((way for way in map(unicodedata.bidirectional, text) if way in ("L", "R", "AL")), "L") != "L"
 
 

@@ -66,7 +66,7 @@ def make_workbook(sheets: Mapping[str, Rows]) -> Made:
 
 
 def _legal_names(names: Sequence[str]) -> list[str]:
-    """Excel takes 31 characters, none of a few marks, no name twice in any case, and not its own "History"."""
+    """Sheet names that Excel takes: up to 31 characters, none of a few marks, no name twice, and not "History"."""
     taken, legal = {"history"}, []
     for place, name in enumerate(names, 1):
         stem = " ".join(re.sub(r"[\[\]:*?/\\\x00-\x1f]", " ", name).split())
@@ -152,7 +152,7 @@ def _width(value: Value, number: str) -> int:
 
 
 def _write(sheet: Any, row: int, column: int, value: Value, style: Any) -> None:
-    """Each kind by its own method, since `write` would guess at formulas and links."""
+    """Write a cell by the method for its kind, since `write` would guess at formulas and links."""
     if isinstance(value, str):
         if len(value) > _MOST_CHARS:
             raise CannotMake(f"Row {row + 1} has a cell of over {_MOST_CHARS:,} characters, which is Excel's limit.")

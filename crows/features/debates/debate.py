@@ -31,7 +31,9 @@ _NUMBERS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nin
 _MOST_SIDES = 4
 _NO_MODEL = ("cap", "outage")
 _TO_COME = ("waiting", "asked", "held")
-_JUDGE = re.compile(r"([\w-]+) (?:judges|judging|to judge|as (?:the )?judge)|judged by (@?[\w-]+)", re.IGNORECASE)
+_JUDGE = re.compile(
+    r"(?<![\w-])([\w-]+) (?:judges|judging|to judge|as (?:the )?judge)|judged by (@?[\w-]+)", re.IGNORECASE
+)
 _ASKED_INSIDE = """
     select 1 from debates where thread = ?1 and id < ?2 union all
     select 1 from lines where thread = ?1 and person = ?3 and message is not ?4
@@ -94,15 +96,15 @@ def request_debate(tx: Tx, gesture: Gesture, nest: Nest, request: str) -> None:
     elif thread is not None and tx.first(Debate, "where thread = ? and not over", thread.id):
         answer(tx, gesture, "A debate is still running in this thread. `cancel debate` ends it.")
     else:
-        thread = _seat(tx, gesture, nest, thread, request)
+        thread = _thread_for_debate(tx, gesture, nest, thread, request)
         debate = tx.add(
             Debate(nest=nest.id, thread=thread.id, requester=gesture.person, request=request, rounds=rounds)
         )
         _advance(tx, debate)
 
 
-def _seat(tx: Tx, gesture: Gesture, nest: Nest, thread: Thread | None, request: str) -> Thread:
-    """The thread for a debate: the one in which it was asked for, or a new one. Nobody else saw a slash command."""
+def _thread_for_debate(tx: Tx, gesture: Gesture, nest: Nest, thread: Thread | None, request: str) -> Thread:
+    """The thread in which it was asked for, or a new one. A slash command is posted, since nobody else saw it."""
     if isinstance(gesture, Said) and thread is not None:
         if not tx.first(Line, "where thread = ? and message = ?", thread.id, gesture.message):
             hear_person(tx, thread.id, gesture.person, request, gesture.message)
@@ -125,7 +127,8 @@ def _open(tx: Tx, debate: Debate, question: str, proposed: tuple[Side, ...]) -> 
     moderator = roster.first(tx, "assistant").name
     present = [crow for crow in members(tx, debate.nest) if crow.name != moderator]
     judging = _JUDGE.search(debate.request)
-    judge = (judging and pick_crow(judging[1] or judging[2], present)) or roster.first(tx, "reviewer")
+    wanted = judging[1] or judging[2] if judging else ""
+    judge = pick_crow(wanted, present) or roster.first(tx, "reviewer")
     free = [crow for crow in present if crow != judge]
     # Whom the person named comes first, then whom the moderator chose, then any worker.
     named = [crow for word in debate.request.split() if (crow := pick_crow(word, free))]
@@ -152,8 +155,8 @@ def _open(tx: Tx, debate: Debate, question: str, proposed: tuple[Side, ...]) -> 
         tx.add(turn)
     extend_thread(tx, tx.get(Thread, debate.thread), len(turns))
     plan = f"{count(debate.rounds, 'round')}, in that order, with openings written blind. {judge.name} judges."
-    if judging and not pick_crow(judging[1] or judging[2], present):
-        plan += f" ({shorten(judging[1] or judging[2], 30)} cannot: the judge is a crow here other than me.)"
+    if wanted and not pick_crow(wanted, present):
+        plan += f" ({shorten(wanted, 30)} cannot: the judge is a crow here other than me.)"
     _moderate(
         tx, debate, "\n".join([f"**{debate.question}**", *(f"- **{s.crow}:** {s.stance}" for s in sides), "", plan])
     )

@@ -28,9 +28,8 @@ def _start(call: Call) -> str | None:
         return "Say what to debate: `debate should we rent or buy the van? Rook and Chough, three rounds`."
     tx, said = call.tx, call.gesture
     if isinstance(said, Said) and is_in_others_thread(tx, said) and not is_stopped(tx, call.nest.id):
-        ask_crow(
-            tx, said, roster.first(tx, "assistant"), None, None, StartDebate(request=call.rest)
-        )  # to read it first
+        # Pica has to read the thread first, and her turn then starts the debate.
+        ask_crow(tx, said, roster.first(tx, "assistant"), None, None, StartDebate(request=call.rest))
     else:
         request_debate(tx, said, call.nest, call.rest)
     return None

@@ -1,4 +1,4 @@
-"""The acts that every kind of forgetting is made of. Each can be done again after an interruption."""
+"""The steps that forgetting a list and forgetting conversations share. Each can be done again after an interruption."""
 
 import asyncio
 import hashlib
@@ -9,13 +9,14 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from crows.agent.tools.actions import Action
+from crows.agent.tools.actions import UNDECIDED, Action
+from crows.chat.talk.debts import UNSETTLED
 from crows.engine.loop import Loop
 from crows.engine.store import FileStore
 from crows.engine.tx import Db, Tx
 from crows.errors import CrowsError
 from crows.events.event import Input
-from crows.features.record.holding import AMONG, FORGOTTEN, downloads_of, files_in_use, files_on_record, listed
+from crows.features.record.references import FORGOTTEN, IN_ARRAY, as_array, downloads_of, files_in_use, files_on_record
 
 ERASED = "(forgotten)"
 
@@ -23,7 +24,8 @@ _CALLS_END_SECONDS = 0.1
 _WRITING_SECONDS = 5
 
 
-async def end(loop: Loop, asked: Input) -> None:
+async def end_work(loop: Loop, asked: Input) -> None:
+    """Submit the request to forget, which ends what is under way. Raises `CrowsError` if it is refused."""
     if refusal := await loop.submit(asked):
         raise CrowsError(refusal)
     await asyncio.sleep(_CALLS_END_SECONDS)  # a call that has just been answered still logs its prompt
@@ -48,8 +50,15 @@ def deleting() -> Iterator[None]:
         raise CrowsError(f"Cannot delete {error.filename}: {error.strerror}. Mend that, and forget it again.") from None
 
 
+def settle_threads(tx: Tx, threads: str) -> None:
+    """Drop the undecided calls in the threads that meet this condition, and leave nothing owed or unjudged there."""
+    tx.execute(f"update actions set state = 'dropped' where {threads} and {UNDECIDED}")
+    tx.execute(f"update debts set state = 'cleared' where {threads} and {UNSETTLED}")
+    tx.execute(f"update lines set judged = 1 where {threads} and not judged")
+
+
 def erase_texts(tx: Tx, numbers: Iterable[int]) -> None:
-    tx.execute(f"update texts set body = ?, digest = cast(id as blob) where id {AMONG}", ERASED, listed(numbers))
+    tx.execute(f"update texts set body = ?, digest = cast(id as blob) where id {IN_ARRAY}", ERASED, as_array(numbers))
 
 
 def erase_uploads(tx: Tx, posts: str) -> None:

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from crows.agent.approvals.approval import void_where
 from crows.agent.roost.memory import Memory
-from crows.agent.tools.actions import UNDECIDED, Action
+from crows.agent.tools.actions import Action
 from crows.agent.tools.attachments import Attached, of_list
 from crows.domain.items.item import FINISHED, TodoList, items_of
 from crows.domain.items.trail import Step
@@ -17,7 +17,7 @@ from crows.engine.tx import Tx
 from crows.events.people import Person
 from crows.features.record import erasing
 from crows.features.record.events import ForgetAsked, ListErased, ListForgotten
-from crows.features.record.handing import Handing, find_handing
+from crows.features.record.handover import Handover, find_handover
 from crows.features.record.traces import find_traces
 from crows.murders.waking import cancel
 
@@ -47,12 +47,8 @@ def end_work(tx: Tx, event: ForgetAsked) -> None:
     void_where(tx, f"({asked})", todo.id, "its list was forgotten")
     lessons = "json_extract(brief, '$.landing') in (select id from landings where list = ?1)"
     tx.drop_jobs(f"(list = ?1 or {threads} or {lessons})", todo.id)
-    tx.execute(f"update actions set state = 'dropped' where {threads} and {UNDECIDED}", todo.id)
+    erasing.settle_threads(tx, f"thread in (select id from threads where list = {todo.id})")
     tx.execute(f"update posts set state = 'dropped' where (list = ?1 or {threads}) and message is null", todo.id)
-    tx.execute(
-        f"update debts set state = 'cleared' where {threads} and state in ('open', 'stalled', 'parked')", todo.id
-    )
-    tx.execute(f"update lines set judged = 1 where {threads} and not judged", todo.id)
     tx.execute(
         "delete from deadlines where kind = 'landing' and subject in (select id from landings where list = ?)", todo.id
     )
@@ -60,34 +56,37 @@ def end_work(tx: Tx, event: ForgetAsked) -> None:
 
 def erase(tx: Tx, event: ListErased) -> None:
     """Erase a list's texts and memories. It records no fact, so its checkpoint stands at the end of its step."""
-    handing = find_handing(tx, todo := tx.get(TodoList, event.list))
-    traces = find_traces(tx, todo, handing)
+    handover = find_handover(tx, todo := tx.get(TodoList, event.list))
+    traces = find_traces(tx, todo, handover)
     for memory in tx.all(Memory, "where list = ?", event.list):
         tx.execute("delete from memory_words where rowid = ?", memory.id)
         tx.execute("delete from memories where id = ?", memory.id)
     tx.execute("insert into memory_words (memory_words) values ('rebuild')")  # a deleted row's words stay in its index
     erasing.erase_texts(tx, traces)
     erasing.erase_uploads(tx, f"{tx.features.erasable[PostRow]} = {todo.id}")
-    _drop_handing(tx, handing)
+    _drop_handover(tx, handover)
     for row in (Attached, ReadBack):
         tx.execute(f"delete from {row.table} where {tx.features.erasable[row]} = ?", todo.id)
+    # An assignee with no id is only a name that somebody typed, and so is part of the list's text.
+    typed = "list = ? and json_extract(assignee, '$.id') = ''"
+    tx.execute(f"update items set assignee = json_set(assignee, '$.name', ?) where {typed}", erasing.ERASED, todo.id)
     tx.execute("update lists set digest = '' where id = ?", event.list)
     write_checkpoint(tx)
 
 
-def _drop_handing(tx: Tx, handing: Handing) -> None:
+def _drop_handover(tx: Tx, handover: Handover) -> None:
     """Take out of a conversation that goes on what it gave the list, so that no crow looks for a file that is gone."""
-    calls = handing.rows[Action]
+    calls = handover.rows[Action]
     made = f"select json_extract(one.value, '$.digest') from actions, json_each(files) as one where {calls}"
-    erasing.erase_uploads(tx, f"thread = {handing.thread} and json_extract(file, '$.digest') in ({made})")
+    erasing.erase_uploads(tx, f"thread = {handover.thread} and json_extract(file, '$.digest') in ({made})")
     tx.execute(f"update actions set files = '[]' where {calls}")
-    if sum(tx.execute(f"delete from {row.table} where {handing.rows[row]}") for row in (Attached, ReadBack, Step)):
-        tx.execute("update threads set summary = 0, summed_to = 0 where id = ?", handing.thread)
+    if sum(tx.execute(f"delete from {row.table} where {handover.rows[row]}") for row in (Attached, ReadBack, Step)):
+        tx.execute("update threads set summary = 0, summed_to = 0 where id = ?", handover.thread)
 
 
 async def forget(loop: Loop, number: int) -> None:
     """Forget a list. Every part can be done again, so one that was interrupted is finished by asking again."""
-    await erasing.end(loop, ForgetAsked(list=number))
+    await erasing.end_work(loop, ForgetAsked(list=number))
     db = loop.db
     for tasks in db.column("select id from lists where parent in (select id from items where list = ?)", number):
         await forget(loop, tasks)
@@ -97,7 +96,7 @@ async def forget(loop: Loop, number: int) -> None:
         return [*folder.glob(f"results/L{number}-*"), *(folder / file.path for file in of_list(db, number))]
 
     todo = db.get(TodoList, number)
-    calls = f"{db.features.erasable[Action]} = {number} or {find_handing(db, todo).rows[Action]}"
+    calls = f"{db.features.erasable[Action]} = {number} or {find_handover(db, todo).rows[Action]}"
     with erasing.deleting():
         erasing.delete_files(loop, todo.nest, calls, saved)
         for hook in db.features.declared(ErasesFiles, even_off=True):

@@ -3,10 +3,9 @@
 from collections.abc import Iterator
 
 from crows.agent.approvals.approval import void_where
-from crows.agent.tools.actions import UNDECIDED, Action, UseOfTool, WaitingCall
+from crows.agent.tools.actions import Action, UseOfTool, WaitingCall
 from crows.agent.tools.attachments import Attached
 from crows.chat.audit.judging import JudgeThread
-from crows.chat.talk.debts import UNSETTLED
 from crows.chat.talk.hosting import ReviewCall
 from crows.chat.talk.turn import TalkTurn
 from crows.domain.items.trail import Step
@@ -19,7 +18,7 @@ from crows.engine.rows import PostRow, of_kind
 from crows.engine.tx import Db, Tx
 from crows.features.record import erasing
 from crows.features.record.events import ForgetTalkAsked, TalkErased, TalkForgotten
-from crows.features.record.holding import FORGOTTEN, first_stored_in, kept_texts, texts_of
+from crows.features.record.references import FORGOTTEN, first_stored_in, kept_texts, texts_of
 
 _NEST_BY_FIELD = {
     "nest": "nest",
@@ -60,11 +59,9 @@ def end_talk(tx: Tx, event: ForgetTalkAsked) -> None:
 def _silence(tx: Tx, nest: int) -> None:
     threads = _in_threads(nest)
     tx.drop_jobs(f"{threads} and {of_kind(TalkTurn, ReviewCall, JudgeThread, UseOfTool)}")
-    tx.execute(f"update actions set state = 'dropped' where {threads} and {UNDECIDED}")
+    erasing.settle_threads(tx, threads)
     unsent = "message is null and live is null"
     tx.execute(f"update posts set state = 'dropped' where {dict(_conversation(tx, f'= {nest}'))[PostRow]} and {unsent}")
-    tx.execute(f"update debts set state = 'cleared' where {threads} and {UNSETTLED}")
-    tx.execute(f"update lines set judged = 1 where {threads} and not judged")
     landings = "select id from landings where nest = ? and list is null"
     tx.execute(f"delete from deadlines where kind = 'landing' and subject in ({landings})", nest)
 
@@ -80,12 +77,14 @@ def _steps(db: Db, nest: Nest) -> list[int]:
 
 
 class _Blanking(Db):
+    """Reads rows with every text erased."""
+
     def recall(self, number: int) -> str:
         return erasing.ERASED if number else ""
 
 
 def erase_talk(tx: Tx, event: TalkErased) -> None:
-    """It records no fact, so its checkpoint stands at the end of its step."""
+    """Erase a nest's conversations. It records no fact, so its checkpoint stands at the end of its step."""
     nest = tx.get(Nest, event.nest)
     _silence(tx, nest.id)  # somebody may have spoken since
     own = first_stored_in(tx, _steps(tx, nest)) | _texts_in_conversation(tx, f"= {nest.id}")
@@ -104,7 +103,7 @@ def erase_talk(tx: Tx, event: TalkErased) -> None:
 
 
 async def forget_talk(loop: Loop, nest: int) -> None:
-    await erasing.end(loop, ForgetTalkAsked(nest=nest))
+    await erasing.end_work(loop, ForgetTalkAsked(nest=nest))
     attached = loop.db.all(Attached, f"where list is null and {_in_threads(nest)}")
     with erasing.deleting():  # the first release kept a copy of each attachment in the folder
         erasing.delete_files(loop, nest, _in_threads(nest), lambda folder: [folder / one.path for one in attached])

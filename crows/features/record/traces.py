@@ -13,15 +13,15 @@ from crows.engine.db import Stored
 from crows.engine.rows import Job, of_kind
 from crows.engine.tx import Db
 from crows.features.record.erasing import ERASED
-from crows.features.record.handing import Handing
-from crows.features.record.holding import (
-    AMONG,
-    Noting,
+from crows.features.record.handover import Handover
+from crows.features.record.references import (
+    IN_ARRAY,
+    TextCollector,
+    as_array,
     downloads_of,
     first_stored_in,
     held_by,
     kept_texts,
-    listed,
     steps_that_stored,
     texts_of,
 )
@@ -34,34 +34,34 @@ _CALL_STEPS = """select seq from events, actions where actions.id = ?
         or type = 'answered' and json_extract(data, '$.move.arguments') = arguments)"""
 
 
-def find_traces(db: Db, todo: TodoList, handing: Handing) -> set[int]:
+def find_traces(db: Db, todo: TodoList, handover: Handover) -> set[int]:
     def in_other_talk(*rows: type[Stored]) -> set[int]:
-        others = {row: f"{db.features.erasable[row]} is null and not ({handing.rows[row]})" for row in rows}
+        others = {row: f"{db.features.erasable[row]} is null and not ({handover.rows[row]})" for row in rows}
         return set[int]().union(*(texts_of(db, row, condition) for row, condition in others.items()))
 
     steps = set(db.column("select seq from touches where nest = ? and list = ?", todo.nest, todo.id))
     since, read = min(steps, default=0), in_other_talk(ReadBack, Step, Action)
     own = first_stored_in(db, steps) | held_by(db, f"= {todo.id}")
     also_said = own & (held_by(db, "is null", (Line, Debt, Choice)) | read)
-    asking = first_stored_in(db, _steps_in_conversation(db, todo, steps)) | _handed_over(db, handing)
+    asking = first_stored_in(db, _steps_in_conversation(db, todo, steps)) | _handed_over(db, handover)
     traces = own - also_said | asking - read | held_by(db, f"= {todo.id}", [Attached])
     traces |= _quoting(db, todo, since, also_said) | _reading_its_files(db, todo)
-    return traces - kept_texts(db) - in_other_talk(Attached) - _paths_made_in_other_talk(db, handing)
+    return traces - kept_texts(db) - in_other_talk(Attached) - _paths_made_in_other_talk(db, handover)
 
 
-def _paths_made_in_other_talk(db: Db, handing: Handing) -> set[int]:
-    """Without its path, such a file could never be forgotten in its turn."""
-    other = f"{db.features.erasable[Action]} is null and not ({handing.rows[Action]})"
+def _paths_made_in_other_talk(db: Db, handover: Handover) -> set[int]:
+    """The paths of files that other conversations made. They stay, or those files could never be forgotten."""
+    other = f"{db.features.erasable[Action]} is null and not ({handover.rows[Action]})"
     made = f"from actions, json_each(files) as file where actions.id in (select id from actions where {other})"
     return set(db.column(f"select json_extract(file.value, '$.path') {made}"))
 
 
-def _handed_over(db: Db, handing: Handing) -> set[int]:
+def _handed_over(db: Db, handover: Handover) -> set[int]:
     """What a conversation gave the list, with the steps that brought it and that thread's prompts since."""
-    held = set[int]().union(*(texts_of(db, row, condition) for row, condition in handing.rows.items()))
+    held = set[int]().union(*(texts_of(db, row, condition) for row, condition in handover.rows.items()))
     if not held:
         return set()
-    paths = db.column(f"select path from attachments where {handing.rows[Attached]}")
+    paths = db.column(f"select path from attachments where {handover.rows[Attached]}")
     calls = """select job from talks where id = ?2
         union select id from jobs where thread = ?1 and json_extract(brief, '$.talk') = ?2"""
     steps = steps_that_stored(db, paths) | set(
@@ -69,7 +69,7 @@ def _handed_over(db: Db, handing: Handing) -> set[int]:
             f"""select seq from events where json_extract(data, '$.job') in (select id from jobs where thread = ?1)
             and (type in ('model_called', 'talk_summed_up', 'thread_read') and seq >= ?3
                 or json_extract(data, '$.job') in ({calls}))""",
-            *(handing.thread, handing.talk, min(steps_that_stored(db, held))),
+            *(handover.thread, handover.talk, min(steps_that_stored(db, held))),
         )
     )
     return held | first_stored_in(db, steps)
@@ -98,12 +98,14 @@ def _reading_its_files(db: Db, todo: TodoList) -> set[int]:
 
 def _steps_in_conversation(db: Db, todo: TodoList, steps: set[int]) -> set[int]:
     """The steps of a list's jobs that belong to no list: the talk that handed it over, and distilling its lessons."""
-    seqs = listed(steps)
+    seqs = as_array(steps)
     ended = "select json_extract(data, '$.job') from events where seq in (select value from json_each(?1))"
     lessons = "json_extract(brief, '$.landing') in (select id from landings where list = ?2)"
     own = db.all(Job, f"where nest = ?3 and list is null and (id in ({ended}) or {lessons})", seqs, todo.id, todo.nest)
-    ran = db.column(f"select seq from events where json_extract(data, '$.job') {AMONG}", listed(job.id for job in own))
-    return {*steps_that_stored(db, Noting(db).note_jobs(own)), *ran}
+    ran = db.column(
+        f"select seq from events where json_extract(data, '$.job') {IN_ARRAY}", as_array(job.id for job in own)
+    )
+    return {*steps_that_stored(db, TextCollector(db).add_jobs(own)), *ran}
 
 
 def _quoting(db: Db, todo: TodoList, since: int, suspects: set[int]) -> set[int]:
@@ -120,7 +122,7 @@ def _quoting(db: Db, todo: TodoList, since: int, suspects: set[int]) -> set[int]
     found = {
         number
         for number, seq, body in db.connection.execute(
-            f"select id, seq, body from texts where {loose}", (todo.nest, listed(suspects))
+            f"select id, seq, body from texts where {loose}", (todo.nest, as_array(suspects))
         )
         if any(phrase in body and (seq >= since or len(phrase) >= _TELLING) for phrase in phrases)
     }

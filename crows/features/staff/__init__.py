@@ -1,1 +1,1 @@
-"""What Pica and Corvin can do for a person beyond talking."""
+"""What Pica and Corvin do for a person who asks: pass a question on, change the flock, or form a room."""

@@ -101,7 +101,9 @@ def _change(db: Db, crow: Harness, move: ChangeFlock) -> dict[str, Any]:
         if not db.rows("select 1 from versions where crow = ? and not undone", crow.name):
             raise Refusal(f"{crow.name} has no change to undo.")
         return {}
-    changes: dict[str, Any] = {"job": move.job, "voice": move.voice, "output": move.rule and [*crow.output, move.rule]}
+    changes: dict[str, Any] = {"job": move.job, "voice": move.voice}
+    if move.rule and move.rule not in crow.output:
+        changes["output"] = [*crow.output, move.rule]
     if move.change in _STATUS:
         if move.change != "wake" and (is_fixture(db, crow) or roster.with_role(db, "worker") == [crow]):
             raise Refusal(f"The flock cannot work without {crow.name}, its only {crow.role}.")
@@ -111,7 +113,8 @@ def _change(db: Db, crow: Harness, move: ChangeFlock) -> dict[str, Any]:
         changes = {"trust": LADDER[min(max(step, 0), len(LADDER) - 1)]}
     changes = {field: value for field, value in changes.items() if value and value != getattr(crow, field)}
     if not changes:
-        raise Refusal(f"That would change nothing: {crow.name} is {crow.status}, and a {crow.trust}.")
+        now = "works that way already" if move.change == "reshape" else f"is {crow.status}, and a {crow.trust}"
+        raise Refusal(f"That would change nothing: {crow.name} {now}.")
     return changes
 
 
@@ -147,13 +150,18 @@ def propose_change(tx: Tx, call: ErrandCall, move: ChangeFlock) -> None:
 
 
 def carry_out(tx: Tx, nest: int, thread: int | None, plan: SaveCrow, by: str) -> None:
-    tools = (yaml.safe_load(plan.changes) or {}).get("tools", ())
-    held = roster.named(tx, plan.name).tools if plan.what == "tune" else tools
-    gains_a_tool = not set(tools) <= {*held, *named_by(tx, held)}
-    if gains_a_tool or plan.basis != count_versions(tx, plan.name) or tx.open_jobs(of_kind(SaveCrow)):
+    if _gains_a_tool(tx, plan) or plan.basis != count_versions(tx, plan.name) or tx.open_jobs(of_kind(SaveCrow)):
         announce(tx, nest, f"The flock has changed meanwhile, so {plan.name} is as it was. Ask again.", thread=thread)
     else:
         tx.queue(plan.model_copy(update={"by": by}), nest, thread=thread, rank=0, once=True)
+
+
+def _gains_a_tool(db: Db, plan: SaveCrow) -> bool:
+    """Whether a tuned version names a tool that the crow has lost since. Only tuning changes a crow's tools."""
+    if plan.what != "tune":
+        return False
+    held = roster.named(db, plan.name).tools
+    return not set((yaml.safe_load(plan.changes) or {}).get("tools", ())) <= {*held, *named_by(db, held)}
 
 
 async def save(ctx: JobContext, plan: SaveCrow) -> FlockSaved:
@@ -186,13 +194,8 @@ def note_change(tx: Tx, event: FlockSaved) -> None:
     if plan.what == "hatch" and job.thread is not None:
         give_turn(tx, TalkTurn(crow=crow.name, thread=job.thread, cue="introduce"))
         return
-    now = (
-        "changed"
-        if plan.what in ("reshape", "tune")
-        else f"a {crow.trust}"
-        if plan.what.endswith("mote")
-        else crow.status
-    )
+    trust = f"a {crow.trust}"
+    now = {"reshape": "changed", "tune": "changed", "promote": trust, "demote": trust}.get(plan.what, crow.status)
     announce(tx, job.nest, f"{crow.name} is now {now}. `flock undo {crow.name}` takes that back.", thread=job.thread)
 
 

@@ -21,9 +21,9 @@ from crows.wording import join, shorten
 
 def propose_room(tx: Tx, call: ErrandCall, move: FormRoom) -> None:
     said, thread = call.said, tx.get(Thread, call.turn.thread)
-    present = roster.with_role(tx, "worker") if move.channel else workers(tx, thread.nest)
+    channel = "" if said.place.platform == TERMINAL else "-".join(re.findall(r"[^\W_]+", move.channel.lower()))[:80]
+    present = roster.with_role(tx, "worker") if channel else workers(tx, thread.nest)
     crew = list(dict.fromkeys(crow.name for name in move.crows if (crow := pick_crow(name, present))))
-    channel = "" if said.place.platform == TERMINAL else "-".join(re.findall(r"[a-z0-9]+", move.channel.lower()))[:80]
     if not crew:
         announce(
             tx,

@@ -1,4 +1,4 @@
-"""The experience bank: each run, its variants, and how each did on each case."""
+"""The rows of tuning: each run, its variants, and how each did on each case."""
 
 import difflib
 from dataclasses import dataclass
@@ -28,8 +28,10 @@ class Run(Stored):
     crow: str
     live: Harness
     basis: int
+    """How many changes the crow's file had had when the run was offered."""
     state: Literal["waiting", "running", "finished", "stopped", "failed"] = "waiting"
     question: str
+    """The estimate, as the owner is asked to accept it."""
     budget: int
     spent: int = 0
     planned: int
@@ -75,6 +77,8 @@ class Score(Stored):
 
 @dataclass(frozen=True)
 class Standing:
+    """How a variant did on some cases: its mean reward and tokens, and how many were wholly right."""
+
     reward: float
     tokens: float
     perfect: int
@@ -102,13 +106,18 @@ def rollouts_of(db: Db, run: Run, variant: int, *, held_out: bool) -> list[Rollo
     return [score.rollout for score in scores if score.rollout.held_out == held_out]
 
 
-def compare_held_out(db: Db, run: Run, variant: int) -> tuple[Standing, Standing]:
-    """The live harness and a variant, on the held-out cases on which both have a verdict."""
+def pair_held_out(db: Db, run: Run, variant: int) -> list[tuple[Rollout, Rollout]]:
+    """The rollouts of the live harness and of a variant, for each held-out case on which both have a verdict."""
     live, new = (
         {one.case: one for one in rollouts_of(db, run, number, held_out=True) if one.judged} for number in (0, variant)
     )
-    both = [case for case in live if case in new]
-    return Standing.of([live[case] for case in both]), Standing.of([new[case] for case in both])
+    return [(live[case], new[case]) for case in live if case in new]
+
+
+def compare_held_out(db: Db, run: Run, variant: int) -> tuple[Standing, Standing]:
+    """How the live harness and a variant did on those cases."""
+    pairs = pair_held_out(db, run, variant)
+    return Standing.of([live for live, _ in pairs]), Standing.of([new for _, new in pairs])
 
 
 def standings(db: Db, run: Run) -> dict[int, Standing]:

@@ -52,7 +52,7 @@ class Checks(Section):
         return self
 
     def measure(self, result: str) -> list[Measure]:
-        """Case files count words by spaces and find text inside words, which an item's checks do not.
+        """Check a result. Unlike an item's checks, these count words by spaces and find text inside words.
 
         A length is one check, or any result would pass half of it.
         """

@@ -51,7 +51,10 @@ def _follow(call: Call, what: str, number: int) -> str | None:
     run = tx.first(Run, "where id = ? and nest = ?", number, call.nest.id)
     if run is None:
         raise CommandError(f"There is no tuning {number} here.")
-    if what == "cancel" and run.state in ("waiting", "running"):
+    if what == "cancel" and run.state == "waiting":
+        runs.drop(tx, run)
+        return f"Tuning {number} is dropped."
+    if what == "cancel" and run.state == "running":
         runs.stop(tx, run)
     elif what != "cancel" and promotion.is_outdated(tx, run):
         raise CommandError(f"{run.crow} has changed since then. Say `tune {run.crow}` again.")

@@ -35,7 +35,7 @@ def _used(tool: str, rollout: Rollout) -> bool:
 
 
 def _without(db: Db, names: Sequence[str], dropped: list[str]) -> list[str]:
-    """A group that holds a dropped tool gives way to its other tools, or the crow would still have that one."""
+    """These tools, less the dropped ones. A group that holds one is replaced by its other tools."""
     kept = []
     for name in (name for name in names if name not in dropped):
         members = named_by(db, [name])

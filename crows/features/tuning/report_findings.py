@@ -7,7 +7,7 @@ from typing import Any
 from crows.agent.approvals.approval import Proposal, newest_for
 from crows.domain.flock.trials import changed
 from crows.engine.tx import Db
-from crows.features.tuning.bank import Run, Standing, compare_held_out, rollouts_of, tunable, variant_of
+from crows.features.tuning.bank import Run, Standing, compare_held_out, pair_held_out, rollouts_of, tunable, variant_of
 
 _RARE_LUCK = 0.05
 _SETTINGS = {
@@ -51,11 +51,7 @@ def find_best(db: Db, run: Run) -> Finding | None:
     number = run.winner or next((one for one in numbers if rollouts_of(db, run, one, held_out=True)), None)
     if number is None:
         return None
-    was, new = (
-        {one.case: one.reward for one in rollouts_of(db, run, side, held_out=True) if one.judged}
-        for side in (0, number)
-    )
-    gains = [new[case] - was[case] for case in was if case in new]
+    gains = [new.reward - was.reward for was, new in pair_held_out(db, run, number)]
     better, worse = sum(gain > 0 for gain in gains), sum(gain < 0 for gain in gains)
     changes = _describe_changes(run, variant_of(db, run, number).fields)
     return Finding(number, *compare_held_out(db, run, number), better, worse, changes) if gains else None

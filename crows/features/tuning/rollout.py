@@ -53,8 +53,8 @@ class Attempt:
 
 
 @dataclass(frozen=True, kw_only=True)
-class _Apart(BudgetedContext):
-    """The scratch nest's number is a real nest's too, so its files are in a home of their own."""
+class _ScratchContext(BudgetedContext):
+    """A rollout's context. Its files are in a home of their own, since its nest's number is a real nest's too."""
 
     home: Path
 
@@ -63,10 +63,10 @@ class _Apart(BudgetedContext):
         return NestFiles(self.db, self.home, self.job.nest)
 
 
-def _context(budget: Budget, case: Case, tx: Tx, job: Job, home: Path) -> _Apart:
+def _context(budget: Budget, case: Case, tx: Tx, job: Job, home: Path) -> _ScratchContext:
     shared = budget.context_for(case.lists, tx, job, Roost(tx, tx, None))
     own: dict[str, Any] = {one.name: getattr(shared, one.name) for one in fields(shared)} | {"adapters": {}}
-    return _Apart(**own, home=home)
+    return _ScratchContext(**own, home=home)
 
 
 @contextmanager
@@ -124,7 +124,8 @@ async def roll_out(budget: Budget, crow: Harness, case: Case) -> Attempt:
         return Attempt("", _trace(tx, item), tokens, ("tools" if action else _AT_FAULT.get(item.block, "context"), why))
 
 
-async def _from_the_record(ctx: _Apart, crow: Harness, case: Case) -> Input:
+async def _from_the_record(ctx: _ScratchContext, crow: Harness, case: Case) -> Input:
+    """The outcome of a job that is not the crow's turn, made up from what the case recorded."""
     job = ctx.job
     if job.kind == SaveResult.stored_as:
         return ResultSaved(job=job.id, path="")
@@ -146,7 +147,7 @@ async def _from_the_record(ctx: _Apart, crow: Harness, case: Case) -> Input:
     return ToolRan(job=job.id, ok=False, output="That is not available just now.")
 
 
-async def _stand_in(ctx: _Apart, paths: list[str]) -> list[StoredFile]:
+async def _stand_in(ctx: _ScratchContext, paths: list[str]) -> list[StoredFile]:
     """Empty files in place of those that a call made, so that a later call can name them."""
     files = []
     for path in paths:

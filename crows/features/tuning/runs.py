@@ -25,7 +25,7 @@ from crows.features.tuning.events import CaseScored, Tuned, VariantMade
 from crows.features.tuning.promotion import is_outdated, propose
 from crows.wording import count, short_date
 
-NEEDS_EXTRA = "Tuning needs crows' `tune` extra: pip install '.[tune]'."
+NEEDS_EXTRA = "Tuning needs crows' `tune` extra. In a clone: pipx install --force '.[tune]' (or pip install)."
 _TOKENS_A_ROLLOUT, _TOKENS_A_ROUND = 1500, 2500
 _BAR = 12
 
@@ -133,10 +133,12 @@ def _end(tx: Tx, run: Run, state: str, text: str, *buttons: Button) -> None:
 
 def conclude(tx: Tx, event: Tuned) -> None:
     [run] = tx.all(Run, "where job = ?", event.job)
-    tried = count(tx.value("select count(*) - 1 from variants where run = ?", run.id), "variant")
+    variants = tx.value("select count(*) - 1 from variants where run = ?", run.id)
+    tried = count(variants, "variant")
     ending = f"{event.note} `crows tune --report` shows the whole run."
     if event.best is None:
-        _end(tx, run, "finished", f"{run.crow} stays as it is: of {tried}, none was shown to be better. {ending}")
+        why = f": of {tried}, none was shown to be better" if variants else ""
+        _end(tx, run, "finished", f"{run.crow} stays as it is{why}. {ending}")
         return
     live, best = compare_held_out(tx, run, event.best)
     if not best.beats(live):
@@ -157,10 +159,16 @@ def report_failure(tx: Tx, event: JobFailed) -> None:
         _end(tx, run, "failed", f"Tuning {run.crow} failed, and nothing was changed. {event.reason}")
 
 
+def drop(tx: Tx, run: Run) -> None:
+    """Close a run that was offered and never started."""
+    tx.update(run, state="stopped")
+    tx.redraw(run.board)
+
+
 def stop(tx: Tx, run: Run, why: str = "") -> None:
     tx.drop_jobs("id = ?", run.job)
-    kept = " What it found is kept, and `crows tune --report` shows it." if run.state == "running" else ""
-    _end(tx, run, "stopped", f"Tuning {run.crow} was stopped{why}.{kept}")
+    kept = "What it found is kept, and `crows tune --report` shows it."
+    _end(tx, run, "stopped", f"Tuning {run.crow} was stopped{why}. {kept}")
 
 
 def stop_runs(tx: Tx, event: NestStopped | Started | ListForgotten) -> None:

@@ -56,7 +56,10 @@ async def score(budget: Budget, case: Case, attempt: Attempt, *, held_out: bool)
 
 
 def _drawn_measures(case: Case, attempt: Attempt) -> list[Measure]:
-    """A length that a correction asked for has a floor too: nobody meant one word. A case file's own comes first."""
+    """The measures of the checks that a model drew from the case.
+
+    A length that a correction asked for gets a floor, since nobody meant one word, unless the case file has a length.
+    """
     lengths = {describe(check): bounds(check)[1] for check in case.from_corrections if check.kind == "words"}
     if case.checks.max_words or case.checks.min_words:
         return [one for one in attempt.measures if one.what not in lengths]

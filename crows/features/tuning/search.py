@@ -45,7 +45,7 @@ class Search:
         self.rounds = self._leaks = 0
 
     async def tune(self) -> Tuned:
-        await self._note("", "")
+        await self._add_variant("", "")
         note = ""
         try:
             start = Standing.of(await self.evaluate("", self.cases))
@@ -53,7 +53,7 @@ class Search:
                 return Tuned(job=self._job, best=None, note="It is already right on every case of the search.")
             # Enough is kept back to try the live harness and the best one on the held-out cases.
             self._budget.limit -= int(self._budget.spent / len(self.cases) * 2 * len(self._held_out) * _MARGIN)
-            await _Bridge(self).drive(self._settings.rounds)
+            await _GepaAdapter(self).drive(self._settings.rounds)
         except Spent:
             note = "The budget ended the search early."
         if self._leaks:
@@ -69,7 +69,7 @@ class Search:
             return Tuned(job=self._job, best=None, note="The budget ran out before the held-out cases had been tried.")
         return Tuned(job=self._job, best=best, note=note.strip())
 
-    async def _note(self, changes: str, pattern: str) -> None:
+    async def _add_variant(self, changes: str, pattern: str) -> None:
         if changes not in self._variants:
             self._variants.append(changes)
             number = len(self._variants) - 1
@@ -108,11 +108,11 @@ class Search:
                 self._leaks += 1
                 return parent
             raise JobError(error.cause, f"The model that proposes changes failed. {error}") from None
-        await self._note(as_yaml(fields), pattern)
+        await self._add_variant(as_yaml(fields), pattern)
         return as_yaml(fields)
 
 
-class _Bridge:
+class _GepaAdapter:
     """gepa's adapter. gepa only logs what a proposal raises, so a failure is kept here and raised afterwards."""
 
     def __init__(self, search: Search) -> None:

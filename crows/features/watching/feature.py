@@ -6,6 +6,7 @@ from crows.chat.router import Listener
 from crows.engine.feature import NEVER, Feature, JobKind
 from crows.engine.rows import of_kind
 from crows.engine.tx import Tx
+from crows.events.people import Retracted
 from crows.features.record.events import TalkForgotten
 from crows.features.watching import listening, reading_along
 
@@ -24,16 +25,20 @@ def _set_watching(call: Call, value: str) -> None:
     call.tx.update(call.nest, watching=on)
 
 
-def _let_go(tx: Tx, event: TalkForgotten) -> None:
+def _drop_overheard(tx: Tx, event: TalkForgotten) -> None:
     tx.execute("delete from overheard where nest = ?", event.nest)
     tx.drop_jobs(f"nest = ? and {of_kind(listening.ReadAlong)}", event.nest)
 
 
 WATCHING = Feature(
     "watching",
-    rules={listening.Watched: [listening.speak_up], TalkForgotten: [_let_go]},
+    rules={
+        listening.Watched: [listening.speak_up],
+        Retracted: [listening.drop_deleted],
+        TalkForgotten: [_drop_overheard],
+    },
     jobs=[JobKind(listening.ReadAlong, reading_along.read_along)],
-    deadlines={"watch": listening.have_read},
+    deadlines={"watch": listening.queue_reading},
     commands=[
         nest_command("watch", "(?: on| off)?", _set_watching, suggest=lambda db, nest: ["watch on", "watch off"])
     ],

@@ -5,14 +5,14 @@ from crows.agent.roost.memory import describe_recalled
 from crows.agent.tools.links import cite
 from crows.agent.turn import best
 from crows.domain.nests.members import members
-from crows.domain.nests.nest import Nest, is_stopped
+from crows.domain.nests.nest import Nest, find_nest, is_stopped
 from crows.domain.nests.speech import say
 from crows.domain.nests.threads import Line, hear_person, thread_for_answer
 from crows.engine.db import Stored
 from crows.engine.rows import Brief, Job, of_kind
 from crows.engine.tx import Tx
 from crows.events.loop import Outcome
-from crows.events.people import Said
+from crows.events.people import Retracted, Said
 from crows.events.room import Draft
 from crows.events.views import Note
 from crows.wording import shorten
@@ -55,12 +55,25 @@ def listen(tx: Tx, nest: Nest, said: Said) -> None:
         tx.set_deadline("watch", nest.id, tx.now + tx.settings.watching.wait_seconds)
 
 
-def have_read(tx: Tx, subject: int) -> None:
+def queue_reading(tx: Tx, subject: int) -> None:
     nest = tx.get(Nest, subject)
     heard = tx.all(Overheard, "where nest = ? order by id desc limit ?", nest.id, _MOST_KEPT)[::-1]
     tx.execute("delete from overheard where nest = ?", nest.id)
     if heard and _is_listening(tx, nest) and not tx.open_jobs(f"nest = ? and {of_kind(ReadAlong)}", nest.id):
         tx.queue(ReadAlong(overheard=heard), nest.id, rank=8)
+
+
+def drop_deleted(tx: Tx, event: Retracted) -> None:
+    """Drop a message that its writer has deleted, and any reply to it that is being written."""
+    if (nest := find_nest(tx, event.place)) is None:
+        return
+    tx.execute("delete from overheard where nest = ? and json_extract(said, '$.message') = ?", nest.id, event.message)
+    for job in tx.open_jobs(f"nest = ? and {of_kind(ReadAlong)}", nest.id):
+        heard = tx.brief(job, ReadAlong).overheard
+        if len(left := [one for one in heard if one.said.message != event.message]) < len(heard):
+            tx.drop_jobs("id = ?", job.id)
+            if left:
+                tx.queue(ReadAlong(overheard=left), nest.id, rank=job.rank)
 
 
 def speak_up(tx: Tx, event: Watched) -> None:

@@ -123,7 +123,7 @@ async def run_agent(ctx: BuildContext) -> Crafted:
 
 def _conclude(ctx: BuildContext, client: _Client, why: str) -> Move:
     said = redact(client.said, ctx.secrets).strip()
-    question = re.search(r"^\W*ESCALATE\W*(.*)", said, re.MULTILINE | re.DOTALL)
+    question = re.search(r"^[^\w\n]*ESCALATE\W*(.*)", said, re.MULTILINE | re.DOTALL)
     said = question[1] if question else said
     try:
         check_words(said, ctx.db.settings.checks)

@@ -99,12 +99,16 @@ def repo_of(db: Db, build: Build) -> Repo:
     return db.settings.workshop.repos[build.repo]
 
 
+def how_to_replan(db: Db, task: Item) -> str:
+    return f'For a new plan, reply "{db.get(Item, build_of(db, task).item).address}" and what to change.'
+
+
 def queue(tx: Tx, item: Item, brief: Brief) -> None:
     host_of(tx, item).queue(tx, brief)
 
 
-def order(tx: Tx, item: Item, tool: str, command: str) -> None:
-    """Make a tool call that code decided on."""
+def call_by_rule(tx: Tx, item: Item, tool: str, command: str) -> None:
+    """Make a tool call that code decided on, and no model. It meets the same gate as any other."""
     call_tool(tx, item, item.holder, UseTool(tool=tool, arguments=json.dumps({"command": command}), shown=command))
 
 

@@ -9,7 +9,7 @@ from crows.domain.items.item import Item, enter
 from crows.engine.rows import Brief, Job
 from crows.engine.tx import Tx
 from crows.events.moves import Deliver
-from crows.features.workshop.build import Build, WorkshopJob, build_of, order, queue, repo_of, task_of
+from crows.features.workshop.build import Build, WorkshopJob, call_by_rule, how_to_replan, queue, repo_of, task_of
 from crows.features.workshop.events import Committed, Prepared
 from crows.markdown import fence
 from crows.murders.claim import proceed
@@ -50,7 +50,7 @@ def advance(tx: Tx, item: Item, build: Build) -> None:
     elif item.unreviewed and task.stage == "delivered":
         queue(tx, item, Commit())
     elif item.unreviewed and task.stage == "committed":
-        order(tx, item, "check", task.check)
+        call_by_rule(tx, item, "check", task.check)
     elif item.unreviewed:
         enter(tx, item, "reviewing")
         queue(tx, item, ReviewTask(crow=roster.first(tx, "reviewer").name))
@@ -58,7 +58,10 @@ def advance(tx: Tx, item: Item, build: Build) -> None:
         block(tx, item, "stall", f"It used {most} turns (workshop.builder_turns) without finishing.", crow=item.owner)
     else:
         tx.update(item, turns=item.turns + 1)
-        order(tx, item, "agent", shlex.join(agent)) if agent else queue(tx, item, BuildTurn(crow=item.owner))
+        if agent:
+            call_by_rule(tx, item, "agent", shlex.join(agent))
+        else:
+            queue(tx, item, BuildTurn(crow=item.owner))
 
 
 def name_files(files: tuple[str, ...] | list[str]) -> str:
@@ -74,10 +77,6 @@ def take_worktree(tx: Tx, event: Prepared) -> None:
         return
     tx.update(task_of(tx, item), start=event.start)
     proceed(tx, item)
-
-
-def how_to_replan(tx: Tx, item: Item) -> str:
-    return f'For a new plan, reply "{tx.get(Item, build_of(tx, item).item).address}" and what to change.'
 
 
 def take_delivery(tx: Tx, item: Item, move: Deliver) -> None:

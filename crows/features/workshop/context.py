@@ -47,7 +47,7 @@ class BuildContext(JobContext):
     @property
     def theirs(self) -> Git:
         """The person's repository."""
-        return Git(self.repo.path.expanduser().resolve(), own=False)
+        return Git.of(self.repo)
 
     @property
     def copy(self) -> Copy:

@@ -36,7 +36,9 @@ from crows.features.workshop.hosts import WISHES, BuildHost, TaskHost
 from crows.lists.triage import Specialty
 from crows.wording import join
 
-NEEDS_EXTRA = "A coding agent needs crows' `workshop` extra: pip install '.[workshop]'."
+NEEDS_EXTRA = (
+    "A coding agent needs crows' `workshop` extra. In a clone: pipx install --force '.[workshop]' (or pip install)."
+)
 _CHANGES = re.compile(r"\b(fix|mend|repair|refactor|rename|implement|add|remove|change|update|make)\b", re.IGNORECASE)
 _CODE = re.compile(r"\b(bugs?|tests?|functions?|code|repo|repository|\w+\.(py|[jt]sx?|go|rs|rb|java|sh|c|cpp))\b", re.I)
 

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from crows.engine.runner import JobError
 from crows.features.workshop.process import Ran, run
+from crows.settings import Repo
 
 _SECONDS = 600
 _MOST_OUTPUT = 8_000_000
@@ -32,10 +33,17 @@ class Git:
 
     folder: Path
     own: bool = True
+    """Whether it is crows' own copy, in which nobody's git settings apply."""
     admin: Path | None = None
     """A worktree's own part of the repository. It is named, so that the `.git` file in the worktree is never read."""
 
+    @classmethod
+    def of(cls, repo: Repo) -> "Git":
+        """The person's own repository."""
+        return cls(repo.path.expanduser().resolve(), own=False)
+
     async def attempt(self, *arguments: str | Path) -> Ran:
+        """Run a git command, whatever its exit code. Calling the object itself raises `JobError` unless that is 0."""
         where = [f"--git-dir={self.admin}", f"--work-tree={self.folder}"] if self.admin else []
         env = {
             name: value
@@ -59,6 +67,7 @@ class Git:
         return ran.out.removesuffix("\n")
 
     async def names(self, *arguments: str) -> list[str]:
+        """The file names that a git command lists."""
         return list(filter(None, (await self(*arguments[:1], "-z", *arguments[1:])).split("\0")))
 
     async def tip(self, branch: str) -> str:
@@ -77,6 +86,17 @@ class Git:
 
     async def holds(self, commit: str, within: str) -> bool:
         return not (await self.attempt("merge-base", "--is-ancestor", commit, within)).code
+
+    async def remove_inner_repositories(self) -> None:
+        """Delete repositories nested in a worktree, since git would run what their settings name, with no sandbox."""
+
+        def find() -> list[Path]:
+            entries = ((parent, name) for parent, folders, files in os.walk(self.folder) for name in (*folders, *files))
+            return [Path(parent, name) for parent, name in entries if name.lower() == ".git"]
+
+        for inner in reversed(await asyncio.to_thread(find)):  # the deepest first, as one can hold another
+            if inner != self.folder / ".git":
+                await remove_tree(inner) if inner.is_dir() and not inner.is_symlink() else inner.unlink()
 
 
 @dataclass(frozen=True)

@@ -1,8 +1,5 @@
 """The jobs that move commits. Each can be run again after a crash, but for merging and pushing."""
 
-import os
-from pathlib import Path
-
 from crows.domain.items.needs import needed_by
 from crows.engine.rows import of_kind
 from crows.engine.runner import JobError
@@ -10,7 +7,7 @@ from crows.features.workshop.build import Build, task_of
 from crows.features.workshop.building import Commit, Prepare, name_files
 from crows.features.workshop.context import JOINED, BuildContext, copy_of
 from crows.features.workshop.events import Cleared, Committed, Joined, Prepared, Published, Shipped, Surveyed
-from crows.features.workshop.git import Git, remove_tree
+from crows.features.workshop.git import Git
 from crows.features.workshop.joining import Join, Publish, finished_tasks
 from crows.features.workshop.plan import is_sensitive, owns
 from crows.features.workshop.planning import Clear, Survey
@@ -49,7 +46,7 @@ async def prepare(ctx: BuildContext, brief: Prepare) -> Prepared:
 
 async def commit(ctx: BuildContext, brief: Commit) -> Committed:
     tree, task, repo, job = ctx.worktree, ctx.task, ctx.repo, ctx.job.id
-    await remove_inner_repositories(tree.folder)
+    await tree.remove_inner_repositories()
     await tree("reset", "--quiet", "--soft", task.accepted or task.start)  # one commit, however often it was sent back
     await tree("add", "--all")
     if named := [path for path in task.paths if (tree.folder / path).is_file()]:
@@ -71,14 +68,6 @@ async def commit(ctx: BuildContext, brief: Commit) -> Committed:
     unwarned = [file for file in files if is_sensitive(file, repo) and not owns(warned, file)]
     shown = redact(diff[: ctx.settings.workshop.diff_chars * 2], ctx.secrets)
     return Committed(job=job, commit=await tree("rev-parse", "HEAD"), files=files, unwarned=unwarned, diff=shown)
-
-
-async def remove_inner_repositories(worktree: Path) -> None:
-    """Delete repositories nested in a worktree, since git would run what their settings name, outside the sandbox."""
-    for parent, folders, files in os.walk(worktree):
-        for inner in [Path(parent, name) for name in (*folders, *files) if name.lower() == ".git"]:
-            if inner != worktree / ".git":
-                await remove_tree(inner) if inner.is_dir() and not inner.is_symlink() else inner.unlink()
 
 
 async def join(ctx: BuildContext, brief: Join) -> Joined:
@@ -125,7 +114,7 @@ async def clear(ctx: BuildContext, brief: Clear) -> Cleared:
 
 async def ship(ctx: BuildContext, brief: Ship) -> Shipped:
     build = ctx.db.get(Build, brief.build)
-    theirs = Git(ctx.repo_named(build.repo).path.expanduser().resolve(), own=False)
+    theirs = Git.of(ctx.repo_named(build.repo))
     if await theirs.tip(build.branch) != brief.commit:
         raise JobError("fault", f"{build.branch} is no longer at the commit that was approved.")
     if brief.how == "push":

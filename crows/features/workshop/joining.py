@@ -6,7 +6,7 @@ from crows.domain.items.item import Item, items_of
 from crows.engine.rows import Job
 from crows.engine.tx import Db, Tx
 from crows.events.views import Button
-from crows.features.workshop.build import Build, Task, WorkshopJob, build_of, order, queue, repo_of
+from crows.features.workshop.build import Build, Task, WorkshopJob, build_of, call_by_rule, queue, repo_of
 from crows.features.workshop.building import describe_failure, name_files
 from crows.features.workshop.events import Joined, Published
 from crows.features.workshop.plan import Plan
@@ -36,7 +36,7 @@ def advance(tx: Tx, item: Item, build: Build) -> None:
     elif build.phase == "building":
         queue(tx, item, Join())
     elif build.phase == "checking":
-        order(tx, item, "check", _chain([*(task.check for task in tasks), repo_of(tx, build).check]))
+        call_by_rule(tx, item, "check", _chain([*(task.check for task in tasks), repo_of(tx, build).check]))
     else:
         tx.update(build, phase="building", offered=build.commit)  # after a pause or a fault, it is joined afresh
         queue(tx, item, Publish())

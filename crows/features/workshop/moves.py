@@ -3,8 +3,8 @@
 from typing import Any
 
 from crows.agent.moves import required
-from crows.domain.items.item import Item
 from crows.events.moves import Ask, Move, UseTool
+from crows.features.workshop.build import how_to_replan
 from crows.features.workshop.context import BuildContext
 from crows.features.workshop.plan import Plan
 from crows.models.forms import Form, field, one_of, record
@@ -19,8 +19,7 @@ REASONS = {
 
 
 def escalation(ctx: BuildContext, reason: str, question: str) -> Ask:
-    parent = ctx.db.get(Item, ctx.build.item)
-    replan = f'\nFor a new plan, reply "{parent.address}" and what to change.' if ctx.item.craft == "task" else ""
+    replan = f"\n{how_to_replan(ctx.db, ctx.item)}" if ctx.item.craft == "task" else ""
     return Ask(question=f"**{REASONS.get(reason, 'It needs your word')}.** {question}{replan}")
 
 

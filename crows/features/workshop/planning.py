@@ -82,12 +82,10 @@ def start_building(tx: Tx, item: Item, approved: Action) -> None:
 
 def follow_person(tx: Tx, event: ItemChanged) -> None:
     """Follow a person's word: on a build under way it starts a new plan, and on a task it reopens the build's tasks."""
+    if not tx.value("select craft from items where id = ?", event.item):
+        return
     item = tx.get(Item, event.item)
-    build = (
-        tx.first(Build, "where item = ?", tx.value("select parent from lists where id = ?", item.list) or item.id)
-        if item.craft
-        else None
-    )
+    build = tx.first(Build, "where item = ?", tx.value("select parent from lists where id = ?", item.list) or item.id)
     if build is None:
         return
     if item.craft == "task":

@@ -47,7 +47,7 @@ async def build(ctx: BuildContext, turn: Turn[Move]) -> TurnResult[Move]:
         return TurnResult(escalation(ctx, "bounds", limit))
 
     def read(given: dict[str, Any]) -> Move:
-        fenced = re.search(r"```[^\n]*\n(.*?)```", required(given, "text"), re.DOTALL)
+        fenced = re.search(r"```[^\n]{0,200}\n(.*?)```", required(given, "text"), re.DOTALL)
         return writing.read({"path": path, "text": fenced[1] if fenced else given["text"]})
 
     values = {"text": text, "steps": [step for step in steps if step.kind != "tool"]}

@@ -1,4 +1,4 @@
-"""The tools of planners and builders. A planner's read a commit, and a builder's never leave its worktree."""
+"""The tools of planners and builders. A planner reads the base commit, and a builder stays in its worktree."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -8,14 +8,14 @@ from pydantic import BaseModel, Field
 
 from crows.agent.context import JobContext
 from crows.agent.tools.files import Page
-from crows.agent.tools.paging import page_of
+from crows.agent.tools.paging import PAGE, page_of
 from crows.agent.tools.tool import A, Output, Tool, ToolError
 from crows.agent.tools.writing import Content
 from crows.engine.runner import JobError
 from crows.features.workshop.context import BuildContext
-from crows.features.workshop.git_jobs import remove_inner_repositories
 from crows.features.workshop.plan import owns
 from crows.features.workshop.process import run
+from crows.wording import excerpt
 
 _MOST_OUTPUT = 6000
 _LARGEST_FILE = 2_000_000
@@ -53,10 +53,11 @@ class _CodeTool(Tool[A]):
         return "\n".join(f"{name}: {value}" for name, value in arguments)
 
     async def _git(self, planning: list[str], building: list[str]) -> str:
+        """Run one of two git commands: a planner's on the base commit, or a builder's in its worktree."""
         ctx = self._ctx
         git, arguments = (ctx.worktree, building) if ctx.item.craft == "task" else (ctx.copy.git, planning)
         if ctx.item.craft == "task":
-            await remove_inner_repositories(git.folder)
+            await git.remove_inner_repositories()
         try:
             ran = await git.attempt(*arguments)
         except ValueError:
@@ -84,15 +85,18 @@ class _CodeTool(Tool[A]):
             raise ToolError(f"{path}: {getattr(error, 'strerror', None) or 'not a usable text file'}.") from None
 
 
+def _cut(text: str, advice: str) -> str:
+    return text if len(text) <= PAGE else f"{excerpt(text, PAGE)}\n{advice}"
+
+
 class ListCode(_CodeTool[Folder]):
     name, description, arguments = "list_code", "List the repository's files.", Folder
 
     async def run(self, ctx: JobContext, arguments: Folder) -> Output:
         where = ["--", arguments.folder.strip("/") or "."]
         planning = ["ls-tree", "-r", "--name-only", self._ctx.build.base, *where]
-        return Output(
-            page_of(await self._git(planning, ["ls-files", "-co", "--exclude-standard", *where]), 1) or "None."
-        )
+        listed = await self._git(planning, ["ls-files", "-co", "--exclude-standard", *where])
+        return Output(_cut(listed, "List one folder at a time.") or "None.")
 
 
 class ReadCode(_CodeTool[Page]):
@@ -115,7 +119,7 @@ class SearchCode(_CodeTool[Search]):
         grep, base = ["grep", "-n", "-I", "-i", "-F", "-e", arguments.text], self._ctx.build.base
         found = await self._git([*grep, base], [*grep, "--untracked"])
         lines = [line.removeprefix(f"{base}:")[:200] for line in found.splitlines()]
-        return Output(page_of("\n".join(lines), 1) or "Nothing was found.")
+        return Output(_cut("\n".join(lines), "Search for more exact words.") or "Nothing was found.")
 
 
 class WriteCode(_CodeTool[Content]):
@@ -187,7 +191,7 @@ class Check(RunCommand):
 
     async def _restore(self) -> None:
         tree = self._ctx.worktree
-        await remove_inner_repositories(tree.folder)
+        await tree.remove_inner_repositories()
         await tree("reset", "--quiet", "--hard")
         await tree("clean", "--quiet", "-ffdx")
 

@@ -37,12 +37,12 @@ class Pick(Value):
 
 
 class Picking(Brief, kind="Picking"):
-    """All of how far the reading has got, so that a list's newest job can always be queued again."""
+    """The state of the reading. It holds all progress so far, so a list's newest job can always be queued again."""
 
     words: Text
     """What the person wrote."""
     files: tuple[Attachment, ...] = ()
-    """Those that may hold the tasks."""
+    """The files that may hold the tasks."""
     confirmed: bool = False
     unattended: bool = False
     undecided: bool = False

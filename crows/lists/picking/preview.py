@@ -95,7 +95,7 @@ def take_picks(tx: Tx, event: TasksPicked) -> None:
 
 
 def _merged(earlier: tuple[Pick, ...], picks: tuple[Pick, ...]) -> list[Pick]:
-    """A task that comes up again keeps its place, and takes any owner or date that is given later."""
+    """Add new picks. A task that comes up again keeps its place, and takes any owner or date that is given later."""
     found = list(earlier)
     places = {(bare(pick.title), bare(pick.owner)): at for at, pick in enumerate(found)}
     for pick in picks:
@@ -162,7 +162,7 @@ def _give_up(tx: Tx, todo: TodoList, picking: Picking, why: str) -> None:
 
 
 def close_when_emptied(tx: Tx, event: ItemChanged) -> None:
-    """A list that waits for a go-ahead, and has had every item dropped, has nothing left to ask."""
+    """Close a list that waits for a go-ahead, once every item of it has been dropped."""
     if event.state != "cancelled" or tx.value("select state from lists where id = ?", event.list) != "waiting":
         return
     todo = tx.get(TodoList, event.list)

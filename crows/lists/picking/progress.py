@@ -96,7 +96,7 @@ def go_on(tx: Tx, event: NestResumed | CapLifted) -> None:
 
 
 def go_on_in_terminal(tx: Tx, event: Started) -> None:
-    """There a new process is the person coming back, and the button that would try again has gone with its screen."""
+    """Take up the terminal's unfinished picking at a start, since its *Try again* button went with the last screen."""
     for todo in lists_being_picked(tx):
         if tx.value("select platform from nests where id = ?", todo.nest) == TERMINAL:
             tx.redraw(todo.board)
@@ -104,7 +104,7 @@ def go_on_in_terminal(tx: Tx, event: Started) -> None:
 
 
 def outlast_outage(tx: Tx, event: JobFailed) -> None:
-    """An item's outage drops all of its nest's jobs. A picking has no item to retry, so it has to fail for itself."""
+    """Queue again the picking that an item's outage dropped. It has no item to retry, so it has to fail by itself."""
     for todo in lists_being_picked(tx) if event.cause == "outage" else ():
         _take_up(tx, todo, ("dropped",))
 

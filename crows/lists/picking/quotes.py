@@ -50,6 +50,6 @@ class Quotable:
         return ""
 
     def _splits_word(self, at: int) -> bool:
-        """Only in Latin letters, since some other scripts put no space between words."""
+        """Whether a place is inside a word. Only Latin letters count, since some scripts put no space between words."""
         pair = self.text[max(0, at - 1) : at + 1]
         return len(pair) == 2 and pair.isascii() and pair.isalnum()

@@ -14,7 +14,7 @@ from crows.agent.moves import optional, required
 from crows.agent.turn import Example, Turn, TurnResult, run_turn
 from crows.lists.picking.events import Meaning, Pick
 from crows.lists.picking.quotes import bare
-from crows.models.classifier import Choice, Typed, YesNo
+from crows.models.classifier import Choice, YesNo
 from crows.models.forms import Form, field
 from crows.wording import shorten
 
@@ -81,19 +81,14 @@ _HEADING = re.compile(r"#+ .*|.{1,60}:")
 _TICKED = re.compile(r"\W*(\[[xX]\]|[☑✅✔]|~~)")
 
 
-async def _ask(ctx: JobContext, question: Typed, state: str) -> str:
-    odds = (await ctx.classify(state, {"step": question}))["step"]
-    return max(odds, key=odds.__getitem__)
-
-
 async def understand(ctx: JobContext, turn: Turn[Meaning]) -> TurnResult[Meaning]:
     names = [f"Attached: {shorten(file.name)}" for file in turn.values["files"][:5]]
     state = "\n".join([shorten(turn.values["words"], 500), *names])
-    return TurnResult("task" if await _ask(ctx, _MEANS, state) == "request" else "list")
+    return TurnResult("task" if await ctx.choose(_MEANS, state) == "request" else "list")
 
 
 def _sentences(text: str) -> Iterator[tuple[str, str]]:
-    """Each with the heading that it stands under."""
+    """A text's sentences, each with the heading that it stands under."""
     heading = ""
     for line in map(str.strip, _WRAPPED.sub(" ", text).split("\n")):
         if _HEADING.fullmatch(line):
@@ -108,9 +103,9 @@ async def pick(ctx: JobContext, turn: Turn[Picks]) -> TurnResult[Picks]:
     headings = [line for line in turn.values["before"].split("\n") if _HEADING.fullmatch(line.strip())]
     for heading, sentence in _sentences("\n".join([*headings[-1:], turn.values["part"]])):
         under = f"Under: {shorten(heading)}\n" if heading else ""
-        if await _ask(ctx, _HOLDS, f"{under}Line: {sentence}") != "task":
+        if await ctx.choose(_HOLDS, f"{under}Line: {sentence}") != "task":
             continue
-        if not words or await _ask(ctx, _RULED_OUT, f"They said: {words}\nTask: {sentence}") == "no":
+        if not words or await ctx.choose(_RULED_OUT, f"They said: {words}\nTask: {sentence}") == "no":
             picks.append(await _word_task(ctx, turn, sentence))
     return TurnResult(Picks(picks))
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from crows.agent.context import JobContext, Unusable
 from crows.agent.moves import optional, required
-from crows.agent.room import room_in_chars
+from crows.agent.prompt_size import room_in_chars
 from crows.agent.tools.links import find_openable, is_among
 from crows.agent.turn import Turn, model_for, run_turn
 from crows.documents.document import Unreadable

@@ -2,6 +2,7 @@
 
 calamine holds a sheet as a full rectangle and copies a shared string into every cell that uses it. A file of a few
 kilobytes can so ask for gigabytes, and a failed allocation ends the process, so everything is measured beforehand.
+`crows.documents.archive` measures far less, because there calamine runs in a child process, which may die.
 """
 
 import io

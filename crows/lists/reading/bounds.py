@@ -18,7 +18,7 @@ def check_bytes(size: int, limits: Limits) -> None:
 
 
 def most_lines(limits: Limits) -> int:
-    """Done items and headings count against no limit, and a file can hold a million of them."""
+    """The most lines that are read. Done items and headings count against no other limit."""
     return LINES_PER_ITEM * max(limits.items, Limits().items)
 
 
@@ -28,7 +28,7 @@ def check_lines(count: int, limits: Limits) -> None:
 
 
 def check_records(count: int, limits: Limits) -> None:
-    """A row costs several times as much to read as a line."""
+    """Refuse too many rows or records. Each costs several times as much to read as a line."""
     if count > (most := 2 * most_lines(limits) // 5):
         raise _too_many(f"{most:,} rows or records", limits)
 
@@ -43,7 +43,7 @@ def check_values(count: int, limits: Limits) -> None:
 
 
 def most_grid(limits: Limits) -> int:
-    """An export with every field has a thousand columns, nearly all of them empty."""
+    """The most cells, empty ones included. An export with every field has a thousand columns, nearly all empty."""
     return 30 * most_lines(limits)
 
 

@@ -73,7 +73,7 @@ def _locate(text: str, separator: str) -> tuple[str, Layout | None]:
 
 
 def _split_at_headers(table: Table) -> list[tuple[list[str], list[list[str]]]]:
-    """Two files that were handed over together arrive as one text."""
+    """Split the rows wherever a new header starts, since two files handed over together arrive as one text."""
     parts: list[tuple[list[str], list[list[str]]]] = [(table.header, [])]
     for row in table.rows:
         if table.header and (row == parts[-1][0] or _starts_table(row)):
@@ -84,7 +84,7 @@ def _split_at_headers(table: Table) -> list[tuple[list[str], list[list[str]]]]:
 
 
 def _starts_table(row: list[str]) -> bool:
-    """A task can be "Issue", with the note "Comment". A header also names a state, a date or an id."""
+    """Whether a row is a new header. It must name a state, a date or an id: "Issue, Comment" could be a task."""
     return is_plainly_header(row[:8]) and any(read_name(cell).role in _IN_HEADERS for cell in row[:8])
 
 

@@ -20,7 +20,7 @@ _UNNAMED = read_name("")
 
 
 def read_rows(header: list[str], rows: list[list[str]], above: Sequence[str] = ()) -> list[Record]:
-    """A row that holds no task gives a record without a title. `above` may explain the codes in a status column."""
+    """Read rows as records. One with no task has no title. `above` may explain the codes in a status column."""
     names = [read_name(cell) for cell in header]
     names += [_UNNAMED] * (max(map(len, rows), default=0) - len(names))
     if _is_board(header, rows[:_SAMPLE]):
@@ -73,7 +73,7 @@ def _is_tracker(names: list[Name], title_at: int, rows: list[list[str]]) -> bool
 
 
 def _is_board(header: list[str], rows: list[list[str]]) -> bool:
-    """Each column is a stage, and each cell a task. Under "To do, Done", ticks would make it an ordinary table."""
+    """Whether each column is a stage, and each cell a task. Ticks under "To do, Done" make it an ordinary table."""
     stages = [values.is_stage(name) for name in header if name]
     cells = [cell for at in range(len(header)) for cell in _column(rows, at)]
     marks = any(
@@ -112,7 +112,7 @@ def _find_title(names: list[Name], rows: list[list[str]]) -> int:
 
 
 def check_title_column(header: list[str], rows: list[list[str]]) -> None:
-    """A header that names no task column will do only where one column alone can be meant."""
+    """Refuse a header that names no task column, unless only one column can be meant."""
     names = [read_name(cell) for cell in header]
     if any(map(can_be_title, names)):
         at = _find_title(names, rows[:_SAMPLE])

@@ -1,4 +1,4 @@
-"""Splits text into rows of cells at a given separator."""
+"""Splits a list's text into rows of cells at a given separator, within the limits on a list."""
 
 import csv
 import io

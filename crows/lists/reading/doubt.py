@@ -23,7 +23,7 @@ _ODD_MARK = re.compile(rf"^\[\S\](?!\()|\[[xX]\]$|~~|<(?:s|del)>|[{TICKS}❌]")
 
 
 def is_prose(text: str) -> bool:
-    """A paragraph has no lines to go by, and its semicolons part no tasks."""
+    """Whether it is one line of several sentences, in which semicolons do not separate tasks."""
     if "\n" in (text := text.strip()):
         return False
     breaks = len(_NEXT_SENTENCE.findall(text))
@@ -31,7 +31,7 @@ def is_prose(text: str) -> bool:
 
 
 def is_plain(outline: Outline, tasks: list[Task], record: list[Task]) -> bool:
-    """`record` holds the bullets that were left out, as a record of who came or what was said."""
+    """Whether the outline is plainly a list. `record` holds the bullets left out as who came or what was said."""
     prose = [line for line in outline.others if line.guessed]
     if not tasks:
         return not prose
@@ -90,7 +90,7 @@ def _are_jotted(outline: Outline, tasks: list[Task]) -> bool:
 
 
 def _are_tasks(outline: Outline, tasks: list[Task], mixed: bool) -> bool:
-    """Notes are written in bullets too. Under headings, or beside boxes, something must show that these are to do."""
+    """Whether bullets are tasks and not notes. Under headings, or beside boxes, something must show it."""
     headings = [line.text for line in outline.headings if not wording.means_done(line.text)]
     lines = [task.line for task in tasks if not task.section.done]
     if any(map(wording.names_record, headings)):

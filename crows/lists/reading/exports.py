@@ -34,7 +34,7 @@ def read_documents(documents: list[Json], limits: Limits) -> Reading:
     finder = _Finder(limits)
     records = finder.find(whole, listed=isinstance(whole, list))
     if isinstance(whole, list) and all(isinstance(member, str) for member in whole):
-        _vouch(records)
+        _mark_sure(records)
     if not records and not finder.saw_collection:
         if isinstance(whole, dict) and (title := find_title(flatten(whole))) and title[0].role is Role.TITLE:
             return fold([read_task(flatten(whole))], limits)
@@ -51,7 +51,7 @@ class _Finder:
         self.saw_collection = False
 
     def find(self, value: Json, listed: bool) -> list[Record]:
-        """`listed` says that the value stands where tasks are expected."""
+        """The tasks in a value. `listed` says that it stands where tasks are expected."""
         if isinstance(value, dict):
             return self._in_object(flatten(value), listed)
         if not isinstance(value, list):
@@ -65,7 +65,7 @@ class _Finder:
             else:
                 records += self.find(member, listed=not among_lists and (listed or isinstance(member, dict)))
         # An export leaves out empty fields, so one record shows what its fellows are.
-        return _vouch(records) if not among_lists and any(record.sure for record in records) else records
+        return _mark_sure(records) if not among_lists and any(record.sure for record in records) else records
 
     def _count(self, more: int) -> None:
         self.seen += more
@@ -75,10 +75,10 @@ class _Finder:
         if not _is_holder(pairs) and (title := find_title(pairs)):
             if lines := _lines_of_note(pairs, title):
                 self._count(len(lines))
-                return _under(pairs, _vouch([read_record(line, []) for line in lines]))
+                return _done_if_closed(pairs, _mark_sure([read_record(line, []) for line in lines]))
             if listed or any(name.role in (*_OF_TASKS, Role.DONE) or name.key == "task" for name, _ in pairs):
                 return [read_task(pairs)]
-        return _under(pairs, self._in_holder(pairs))
+        return _done_if_closed(pairs, self._in_holder(pairs))
 
     def _in_holder(self, pairs: Pairs) -> list[Record]:
         nested: Pairs = [(name, value) for name, value in pairs if isinstance(value, list | dict)]
@@ -98,7 +98,7 @@ class _Finder:
                 found = self.find(members(value) if keyed else value, listed=True)
             elif name.key in _GROUPS:
                 groups = (flatten(group) for group in members(value) if isinstance(group, dict))
-                found = [record for group in groups for record in _under(group, self._in_holder(group))]
+                found = [record for group in groups for record in _done_if_closed(group, self._in_holder(group))]
             elif not exported and name.role in (Role.UNKNOWN, Role.BLANK, Role.ID) and name.key not in _ASIDES:
                 found = self.find(
                     value, listed=isinstance(value, list) and (len(nested) == len(pairs) or is_list_name(name.label))
@@ -106,24 +106,24 @@ class _Finder:
             else:
                 continue
             if done or names_tasks(name) or values.is_stage(name.label):
-                _vouch(found)
-            records += _finish(found) if done else found
+                _mark_sure(found)
+            records += _mark_done(found) if done else found
         if exported:
             _link(records, collections, [pair for pair in nested if pair[0].key not in keys])
         return records
 
 
-def _under(holder: Pairs, records: list[Record]) -> list[Record]:
-    return _finish(records) if records and _is_closed(holder) else records
+def _done_if_closed(holder: Pairs, records: list[Record]) -> list[Record]:
+    return _mark_done(records) if records and _is_closed(holder) else records
 
 
-def _vouch(records: list[Record]) -> list[Record]:
+def _mark_sure(records: list[Record]) -> list[Record]:
     for record in records:
         record.sure = True
     return records
 
 
-def _finish(records: list[Record]) -> list[Record]:
+def _mark_done(records: list[Record]) -> list[Record]:
     for record in records:
         record.done = True
     return records
@@ -136,7 +136,7 @@ def _is_collection(pair: tuple[Name, Json]) -> bool:
 
 
 def _is_holder(pairs: Pairs) -> bool:
-    """A board, a list or a note. A task may have "items" too, but then it has a status or a date of its own."""
+    """Whether an object is a board, a list or a note. A task with "items" also has a status or a date of its own."""
     collections = [
         name.key for name, value in pairs if _is_collection((name, value)) or (name.key in _GROUPS and _nests(value))
     ]
@@ -154,7 +154,7 @@ def _nests(groups: Json) -> bool:
 
 
 def _lines_of_note(pairs: Pairs, title: tuple[Name, str]) -> list[str]:
-    """A note that is called "To do", or nothing, is a list."""
+    """The lines of a note that is called "To do", or has no title, and so is a list. Of any other, none."""
     if not any(name.key == "textcontent" for name, _ in pairs) or not (
         title[0].role is Role.TEXT or is_list_name(title[1])
     ):

@@ -38,14 +38,14 @@ def flatten(value: dict[str, Json]) -> Pairs:
 
 
 def find_title(pairs: Pairs) -> tuple[Name, str] | None:
-    """Its text is empty for a task that was left blank."""
+    """The field that holds the title, and its text, which is empty for a task that was left blank."""
     names = sorted((pair for pair in pairs if can_be_title(pair[0]) and not holds_many(pair)), key=lambda p: p[0].rank)
     shown = [(name, show(value)) for name, value in names[:4]]
     return next((pair for pair in shown if pair[1] and not values.is_id(pair[1])), shown[0] if shown else None)
 
 
 def holds_many(pair: tuple[Name, Json]) -> bool:
-    """A field such as "task" or "issues" is a title where it holds words, and otherwise a collection."""
+    """Whether a field is a collection. One such as "task" or "issues" is a title where it holds words."""
     name, value = pair
     if isinstance(value, dict):
         return name.role is not Role.TEXT and "type" not in value
@@ -141,7 +141,7 @@ def _show(value: Json) -> str:
 
 
 def _joint(parts: list[Json]) -> str:
-    """Rich text is runs of text inside blocks. Anything else is a list of names."""
+    """What joins these parts: nothing between runs of rich text, a new line between blocks, and otherwise a comma."""
     first = parts[0] if parts and isinstance(parts[0], dict) else {}
     if "plain_text" in first or first.get("type") == "text":
         return ""

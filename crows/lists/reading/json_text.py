@@ -30,7 +30,7 @@ def starts_tasks(text: str) -> bool:
 
 
 def parse_json(text: str, limits: Limits) -> list[Json] | None:
-    """None where the text is not meant as JSON."""
+    """The documents in the text, or None where it is not meant as JSON."""
     text = _COMMENTS.sub(lambda found: "\n" * found[0].count("\n"), text)
     if not _OBJECT.match(text) and not (_ARRAY.match(text) and text.rstrip().endswith(("]", "[", ",", '"'))):
         return None

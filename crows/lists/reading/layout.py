@@ -25,7 +25,7 @@ class Layout:
 
 
 def find_layout(text: str, declared: str = "") -> Layout | None:
-    """`declared` is the separator of a text that is known to be a table."""
+    """The text's layout, or None if it is no table. `declared` is the separator of one that is known to be."""
     possible = declared or [mark for mark in _SEPARATORS if mark in text[:100_000]]
     samples = {mark: sample_rows(text, mark) for mark in possible}
     if not declared and "|" in samples and _is_markdown(text[:20_000]):
@@ -138,7 +138,7 @@ def _find_one_column(text: str, declared: str) -> Layout | None:
 
 
 def _heads_a_column(line: str) -> bool:
-    """With nothing else to show that it is a table, "Action" or "Summary" may be the first thing on a list."""
+    """Whether a first line can only be a header. "Action" or "Summary" may also be the first thing on a list."""
     name = read_name(line)
     return (name.role is Role.NAME or name.rank <= read_name("title").rank) and not is_list_name(line)
 

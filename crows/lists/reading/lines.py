@@ -244,6 +244,6 @@ def _measure(row: str, at: int) -> Line:
 
 
 def _cells(row: str, columns: int = 0) -> list[str]:
-    """What a row has beyond its table's `columns` stays together, as one more cell."""
+    """Split a Markdown row. What it has beyond its table's `columns` stays together, as one more cell."""
     cells = _CELL_EDGE.split(row.removeprefix("|").removesuffix("|"), maxsplit=columns)
     return [cell.strip().replace("\\|", "|") for cell in cells]

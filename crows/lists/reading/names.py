@@ -155,7 +155,7 @@ def can_be_title(name: Name) -> bool:
 
 
 def names_tasks(name: Name) -> bool:
-    """A title or an item could be a book's or a shop's. These names could not."""
+    """Whether a name is used only for tasks, as "To do" is. A "Title" or an "Item" could be a book or a product."""
     return name.role is Role.TITLE and (name.rank < _ROLES["title"][1] or name.key.startswith(("action", "nextstep")))
 
 

@@ -47,7 +47,7 @@ def _check(reading: Reading, limits: Limits) -> None:
 
 
 def _read(text: str, limits: Limits) -> Reading:
-    """Typed words and the files that came with them arrive as one text, with a blank line between."""
+    """Read sheets, an export or lines. Typed words and their files arrive as one text, with a blank line between."""
     if (start := find_sheets(text)) is not None:
         return combine([_read(text[:start], limits), read_sheets(text[start:], limits)])
     if (reading := _from_export(text, limits)) is not None:
@@ -73,7 +73,7 @@ def _from_export(text: str, limits: Limits) -> Reading | None:
 
 
 def _is_export(text: str) -> bool:
-    """Below other words, only what is plainly a list of tasks: anything else is a note to the line above it."""
+    """Whether text below other words is plainly a table or JSON of tasks, and not a note to the line above it."""
     if split_marker(text.rstrip().rpartition("\n")[2][:200]).style and not text.rstrip().endswith('"'):
         return False  # the list goes on below it
     top = text[:2000].partition("\n")[0]
@@ -162,7 +162,7 @@ def _background(tasks: list[Task]) -> set[str]:
 
 
 def _open_parts(task: Task) -> tuple[list[Entry], list[Line]]:
-    """An unticked box is work even under a parent that is left out. Gives those, and the lines that remain."""
+    """The unticked boxes under a task that is left out, which are still work, and the lines that remain."""
     parts: list[tuple[Line, list[Line]]] = []
     rest: list[Line] = []
     inside = None

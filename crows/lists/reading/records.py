@@ -86,14 +86,14 @@ def is_tracker(title: Name, others: list[Name], fields: list[Field]) -> bool:
 
 
 def are_sure(records: list[Record]) -> bool:
-    """A status of someone's own may mean done, unless other rows show which word they use for that."""
+    """Whether all are surely tasks. An unknown status may mean done, unless other rows show the word for that."""
     titled = [record for record in records if record.title]
     known = any(record.done for record in titled) or not any(record.odd_state for record in titled)
     return known and all(record.sure for record in titled)
 
 
 def check_codes(record: Record, fields: list[Field]) -> None:
-    """Call where nothing else says what is done: a status of 2 is "done" in one program and "doing" in the next."""
+    """Refuse a status such as 2, which is "done" in one program and "doing" in the next."""
     for name, value in fields:
         if name.role is Role.STATE and value != "0" and values.is_code(value) and not record.done:
             raise Unsure(

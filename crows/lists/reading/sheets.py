@@ -1,4 +1,4 @@
-"""How a workbook's sheets stand in one text, and which of them hold tasks."""
+"""Reads the text of a workbook: splits it at its sheet headings, and reads the sheets that hold tasks."""
 
 import re
 from itertools import islice
@@ -11,12 +11,8 @@ from crows.lists.reading.values import says_done
 from crows.lists.reading.wording import mentions_list, sounds_like_task
 from crows.settings import Limits
 
-_HEADING = re.compile(r"^=== Sheet: (.{0,100}) === *+$", re.MULTILINE)
+_HEADING = re.compile(r"^=== Sheet: (.{0,100}) === *+$", re.MULTILINE)  # as `documents.layout.sheet_heading` writes it
 _OF_TASKS = (Role.STATE, Role.DONE, Role.PLAN, Role.PERCENT)
-
-
-def sheet_heading(name: str) -> str:
-    return f"=== Sheet: {' '.join(name.split())[:100]} ==="
 
 
 def find_sheets(text: str) -> int | None:
@@ -52,7 +48,7 @@ def read_sheets(text: str, limits: Limits) -> Reading:
 
 
 def _holds_tasks(name: str, table: Table) -> bool:
-    """Beside its tasks, a workbook often has a sheet of people, of choices for a drop-down or of instructions."""
+    """Whether a sheet holds tasks, and not people, instructions or the choices for a drop-down."""
     roles = {read_name(cell).role for cell in table.header}
     if Role.TITLE in roles or (any(map(is_title_name, table.header)) and not roles.isdisjoint(_OF_TASKS)):
         return True

@@ -81,7 +81,7 @@ def is_stage(value: str) -> bool:
 
 
 def plain_number(value: str) -> str:
-    """A program that took a column for numbers writes 2 as 2.0."""
+    """Turn 2.0 back into 2, as it was before a program took its column for numbers."""
     return value[:-2] if value.endswith(".0") and is_code(value[:-2]) else value
 
 

@@ -67,7 +67,7 @@ def sounds_like_task(text: str) -> bool:
 
 
 def asks_one_thing(label: str) -> bool:
-    """A label such as "Compare these vendors:" is the task, and what follows it is only its material."""
+    """Whether a label such as "Compare these vendors:" is itself the task, and what follows only its material."""
     if len(label[:200].split()) < 3 or mentions_list(label) or _ABOUT_THE_LIST.search(label[:200]):
         return False
     return bool(_TASK.match(label))

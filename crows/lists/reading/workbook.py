@@ -6,11 +6,10 @@ from collections.abc import Iterator
 
 from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
-from crows.documents.layout import spell_cell
+from crows.documents.layout import sheet_heading, spell_cell
 from crows.errors import CrowsError
 from crows.lists.reading import bounds
 from crows.lists.reading.archive import damaged, repack
-from crows.lists.reading.sheets import sheet_heading
 from crows.settings import Limits
 
 
@@ -37,7 +36,8 @@ def _sheets(archive: io.BytesIO) -> Iterator[tuple[str, list[list[object]]]]:
         workbook = CalamineWorkbook.from_filelike(archive)
         for at, sheet in enumerate(workbook.sheets_metadata):
             if sheet.visible == SheetVisibleEnum.Visible and sheet.typ == SheetTypeEnum.WorkSheet:
-                yield sheet.name, [list(row) for row in workbook.get_sheet_by_index(at).to_python()]
+                rows = workbook.get_sheet_by_index(at, load_merged_cells=False).to_python()
+                yield sheet.name, [list(row) for row in rows]
     except BaseException as error:
         # A Rust panic is no Exception, and its class cannot be imported.
         if isinstance(error, Exception) or type(error).__name__ == "PanicException":

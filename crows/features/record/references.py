@@ -16,8 +16,8 @@ from crows.engine.store import DIGEST
 from crows.engine.tx import OPEN, Db
 
 FORGOTTEN = "(select id from lists where state = 'forgotten')"
-AMONG = "in (select value from json_each(?))"
-"""Its parameter is `listed(numbers)`."""
+IN_ARRAY = "in (select value from json_each(?))"
+"""Its parameter is `as_array(numbers)`."""
 
 _DOWNLOAD = re.compile(r"downloads/[\w.-]+")
 _KEPT = f"in (select {NEVER} union select id from lists where state != 'forgotten')"
@@ -25,11 +25,11 @@ _TALKS_UNDER_WAY = f"""talk in (
     select talk from actions where {UNDECIDED} union select json_extract(brief, '$.talk') from jobs where {OPEN})"""
 
 
-def listed(numbers: Iterable[int]) -> str:
+def as_array(numbers: Iterable[int]) -> str:
     return json.dumps(sorted(numbers))
 
 
-class Noting(Db):
+class TextCollector(Db):
     """Reads rows only to learn which texts they refer to."""
 
     def __init__(self, db: Db) -> None:
@@ -40,16 +40,16 @@ class Noting(Db):
         self.numbers.add(number)
         return ""
 
-    def note_jobs(self, jobs: Iterable[Job]) -> set[int]:
+    def add_jobs(self, jobs: Iterable[Job]) -> set[int]:
         for job in jobs:
             self.brief(job, Brief.kinds[job.kind])
         return self.numbers
 
 
 def texts_of(db: Db, row: type[Stored], condition: str, *parameters: object) -> set[int]:
-    noting = Noting(db)
-    noting.all(row, f"where {condition}", *parameters)
-    return noting.numbers - {0}
+    collector = TextCollector(db)
+    collector.all(row, f"where {condition}", *parameters)
+    return collector.numbers - {0}
 
 
 def held_by(db: Db, lists: str, rows: Iterable[type[Stored]] = ()) -> set[int]:
@@ -59,22 +59,22 @@ def held_by(db: Db, lists: str, rows: Iterable[type[Stored]] = ()) -> set[int]:
 
 
 def first_stored_in(db: Db, steps: Iterable[int]) -> set[int]:
-    return set(db.column(f"select id from texts where seq {AMONG}", listed(steps)))
+    return set(db.column(f"select id from texts where seq {IN_ARRAY}", as_array(steps)))
 
 
 def steps_that_stored(db: Db, texts: Iterable[int]) -> set[int]:
-    return set(db.column(f"select seq from texts where id {AMONG}", listed(texts)))
+    return set(db.column(f"select seq from texts where id {IN_ARRAY}", as_array(texts)))
 
 
 def kept_texts(db: Db) -> set[int]:
     """What stays whatever is forgotten: the other lists, what is never erased, and what work under way needs."""
-    noting = Noting(db)
+    collector = TextCollector(db)
     for proposal in db.all(Proposal, f"where {db.features.erasable[Proposal]} = {NEVER}"):
         for kind, brief in proposal.plan.items():
-            noting.load(Brief.kinds[kind], brief)
+            collector.load(Brief.kinds[kind], brief)
     for row in (Step, Action, WaitingCall):
-        noting.all(row, f"where {_TALKS_UNDER_WAY} and {db.features.erasable[row]} is null")
-    return noting.note_jobs(db.open_jobs("1")) | held_by(db, _KEPT)
+        collector.all(row, f"where {_TALKS_UNDER_WAY} and {db.features.erasable[row]} is null")
+    return collector.add_jobs(db.open_jobs("1")) | held_by(db, _KEPT)
 
 
 def files_in_use(db: Db) -> set[str]:
@@ -83,8 +83,8 @@ def files_in_use(db: Db) -> set[str]:
     for row, todo in db.features.erasable.items():
         found |= _digests(db, f"select * from {row.table} where coalesce({todo}, 0) not in {FORGOTTEN}")
     found |= _attached_as_text(db, f"coalesce({db.features.erasable[Attached]}, 0) not in {FORGOTTEN}")
-    texts = listed(kept_texts(db) | held_by(db, "is null"))
-    return found | _digests(db, f"""select body from texts where id {AMONG} and instr(body, '"digest"')""", texts)
+    texts = as_array(kept_texts(db) | held_by(db, "is null"))
+    return found | _digests(db, f"""select body from texts where id {IN_ARRAY} and instr(body, '"digest"')""", texts)
 
 
 def files_on_record(db: Db) -> set[str]:
@@ -94,7 +94,7 @@ def files_on_record(db: Db) -> set[str]:
 
 
 def _attached_as_text(db: Db, condition: str) -> set[str]:
-    """An attachment that came as text alone is put in the store when a tool first needs it as a file."""
+    """The digests of attachments that came as text alone. Each is stored once a tool needs it as a file."""
     texts = db.column(f"select text from attachments where digest = '' and {condition}")
     return {hashlib.sha256(db.recall(text).encode()).hexdigest() for text in texts}
 

@@ -14,8 +14,8 @@ from crows.engine.tx import Db
 
 
 @dataclass(frozen=True)
-class Handing:
-    """With no thread, the list came from no conversation, and no row meets its conditions."""
+class Handover:
+    """Where in a conversation a list was handed over. With no thread it came from none, and `rows` matches nothing."""
 
     list: int
     thread: int = 0
@@ -33,12 +33,12 @@ class Handing:
         return conditions | dict.fromkeys((Step, Action), f"talk is {self.talk}")
 
 
-def find_handing(db: Db, todo: TodoList) -> Handing:
+def find_handover(db: Db, todo: TodoList) -> Handover:
     first = "select min(seq) from touches where nest = ? and list = ?"
     ended = f"id = (select json_extract(data, '$.job') from events where seq = ({first}))"
     loose = "thread in (select id from threads where list is null)"
     job = db.first(Job, f"where {ended} and {of_kind(TalkTurn)} and {loose}", todo.nest, todo.id)
     if job is None:
-        return Handing(todo.id)
+        return Handover(todo.id)
     turn = db.brief(job, TalkTurn)
-    return Handing(todo.id, turn.thread, turn.line or 0, turn.talk or 0)
+    return Handover(todo.id, turn.thread, turn.line or 0, turn.talk or 0)
