@@ -1,89 +1,77 @@
 """Nothing lost, nothing twice, whenever the process, the model, the platform or the disk fails."""
 
 import asyncio
-import os
 import re
 import resource
 import signal
 import sqlite3
-from collections import Counter
 from contextlib import closing
+from itertools import chain
 
 import pytest
 
-from crows.app import REGISTRY
-from crows.domain.items.item import ACTIVE
-from crows.engine.loop import open_reader
-from crows.engine.replay import replay
-from crows.port import Note
-from tests.nest import start_with_empty_database
-from tests.simulation import BOUNDARIES, World, is_result
-from tests.standins.model import Held
-
-RUNS = int(os.environ.get("SEEDS", 60))  # `make test-crashes` runs more
-BATCHES = max(RUNS // 100, 1)  # each of which has to reach every kind of crash
+from crows.port import Card, TryLater
+from tests.simulation.invariants import MEETINGS
+from tests.simulation.kills import BOUNDARIES
+from tests.simulation.running import Tally, run_seed
+from tests.standins.model import Held, deliver, send_mail, use_tool
 
 
-def check(world, db):
-    states = db.column("select state from items order by number")
-    assert len(states) == 3 and not set(states) & set(ACTIVE), states
-    assert world.most_claims <= 1
-    assert world.objections == []
-    world.check_outward_actions()
-    finished = "select body from items join texts on texts.id = result where state in ('done', 'drafted')"
-    world.reviews.check(db.column(finished))
+def test_whatever_fails_every_item_rests_nothing_happens_twice_or_unapproved_and_replay_matches():
+    """Each seed aims at one kind of kill, and meets others. Only as many run as it takes to meet everything."""
+    total, seeds = Tally(), range(30 * len(BOUNDARIES))
+    for_kills = (seed for seed in seeds if BOUNDARIES[seed % len(BOUNDARIES)] not in total.kills)
+    for_the_rest = (seed for seed in range(len(seeds), len(seeds) + 200) if set(MEETINGS) - set(total.met))
+    for seed in chain(for_kills, for_the_rest):
+        total += run_seed(seed)
+        assert total.failures == {}, f"To see it: python -m tests.simulation --show {seed}"
 
-    posts = world.platform.messages
-    assert len({post.key for post in posts}) == len(posts)
-    results = [post.view for post in posts if is_result(post.view)]
-    assert len({view.text for view in results}) == len(results)
-    ticked, unticked = ([view.text for view in results if view.footer.startswith(mark)] for mark in "✅📝")
-    world.proof.check(ticked, unticked)
-    for result in db.column("select body from items join texts on texts.id = result where state = 'done'"):
-        assert any(result in text for text in ticked)
-    if states[0] == "done":
-        assert world.mails
-    assert sum(isinstance(post.view, Note) and "Report on" in post.view.text for post in posts) >= 1
-    assert (
-        db.column(
-            "select 1 from posts where state = 'waiting' union select 1 from events where type = 'input_set_aside'"
-        )
-        == []
-    )
-    assert replay(db, REGISTRY).difference is None
+    assert set(total.kills) == set(BOUNDARIES)
+    assert set(total.met) == set(MEETINGS)
 
 
-def seeds(batch, kills):
-    """The batch's own. A run may never have the input that it was to die at, so more follow for any crash left out."""
-    yield from range(batch * RUNS // BATCHES, (batch + 1) * RUNS // BATCHES)
-    spare = range(RUNS, RUNS + 5 * len(BOUNDARIES))
-    yield from (seed for seed in spare if BOUNDARIES[seed % len(BOUNDARIES)] not in kills)
+@pytest.mark.parametrize("arrived", [True, False])
+async def test_a_card_that_is_withdrawn_while_its_fate_is_unknown_is_closed_or_never_sent(chat_nest, arrived):
+    nest = chat_nest
+    nest.model.sortings = {1: {"owner": "Quill", "tool": "send_mail"}}
+    nest.model.queue("Quill", held := Held(send_mail("sam@example.com")))
+    await nest.grant_mail()
+    await nest.give("email Sam", wait=False)
+    await held.reached.wait()
+    await nest.until(lambda: not nest.posting)
+    paused, go_on = asyncio.Event(), asyncio.Event()
+    send = nest.app._adapters[nest.stage.platform].send
+
+    async def lose_the_answer(post):
+        if not isinstance(post.view, Card):
+            return await send(post)
+        if arrived:
+            await send(post)
+        paused.set()
+        await go_on.wait()
+        raise TryLater("the connection broke")
+
+    nest.app._adapters[nest.stage.platform].send = lose_the_answer
+    held.released.set()
+    await paused.wait()
+
+    await nest.command("done 1", wait=False)
+    await nest.until(lambda: nest.item(1).state == "done")
+    go_on.set()
+    await nest.settle()
+
+    cards = nest.posts("Quill wants to send a mail")
+    assert [("Withdrawn" in card.text, list(card.buttons)) for card in cards] == [(True, [])] * arrived
 
 
-@pytest.mark.parametrize("batch", range(BATCHES))
-async def test_whatever_fails_every_item_rests_nothing_happens_twice_or_unapproved_and_replay_matches(tmp_path, batch):
-    kills, mails, reviewed, proof = Counter(), 0, Counter(), Counter()
-    for seed in seeds(batch, kills):
-        (home := tmp_path / str(seed)).mkdir()
-        start_with_empty_database(home)
-        world = World(home, seed)
+async def test_the_report_lists_no_file_that_the_platform_refused(chat_nest):
+    chat_nest.stage.forbid_uploads()
+    chat_nest.model.sortings = {1: {"owner": "Quill"}}
+    chat_nest.model.queue("Quill", use_tool("write_file", path="rota.md", text="Monday: bins"), deliver("Here it is."))
 
-        await asyncio.wait_for(world.run(), 30)
+    await chat_nest.give("write the rota")
 
-        db = open_reader(home / "crows.db")
-        with closing(db.connection):
-            try:
-                check(world, db)
-            except AssertionError as error:
-                error.add_note(f"seed {seed}, killed at {world.killed_at}")
-                raise
-        kills.update(world.killed_at)
-        mails += len(world.mails)
-        proof += world.proof.met
-        reviewed.update([kind for kind, _ in world.reviews.shown] + ["held back"] * len(world.reviews.held_back))
-    assert set(kills) == set(BOUNDARIES) and mails > 10
-    assert min(reviewed[kind] for kind in ("result", "card", "held back")) > 10  # or the check of reviews saw nothing
-    assert min(proof[kind] for kind in ("ticked", "mended", "failed", "unproven")) > 5, proof
+    assert chat_nest.post("I could not hand over rota.md") and "rota.md" not in chat_nest.report.text
 
 
 async def test_after_kill_9_resume_finishes_the_list_and_repeats_no_finished_work(crows):
