@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: try test test-crashes lint docs snapshots test-model test-install bench bench-quality bench-autogen
+.PHONY: try test test-crashes test-breaks lint docs snapshots test-model test-install test-slack bench bench-quality bench-autogen
 
 ## Work a short list on the embedded model.
 try: .venv/installed
@@ -10,9 +10,13 @@ try: .venv/installed
 test: .venv/installed-dev
 	$(BIN)/python -m pytest -q -n auto --maxprocesses 4 --dist worksteal
 
-## The crash simulation at length. `make test` runs its first 60 seeds.
+## The crash simulation at length: SEEDS=10000, or a range such as SEEDS=200-399, and PROCESSES=2.
 test-crashes: .venv/installed-dev
-	SEEDS=$(or $(SEEDS),200) $(BIN)/python -m pytest -q -n auto --maxprocesses 4 tests/stories/test_crashes.py
+	$(BIN)/python -m tests.simulation $(SEEDS) $(if $(PROCESSES),--processes $(PROCESSES))
+
+## Break rules of the product one at a time, in memory, and see that the simulation fails for each.
+test-breaks: .venv/installed-dev
+	$(BIN)/python -m tests.simulation --breaks $(SEEDS)
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .
@@ -35,6 +39,10 @@ test-model: .venv/installed-dev
 ## Installs crows from a wheel and from git into new environments, so it needs the package index.
 test-install: .venv/installed-dev
 	$(BIN)/python -m pytest -q -m install
+
+## The installed `crows run` against local-slack, in a network namespace. It needs Linux on x86_64, npm and unshare.
+test-slack: .venv/installed-dev
+	$(BIN)/python -m tests.local_slack -q --maxfail 3 $(ARGS)
 
 bench: .venv/installed-dev
 	$(BIN)/python -m benchmarks.lists
