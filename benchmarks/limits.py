@@ -3,7 +3,7 @@
 import asyncio
 import time
 
-from benchmarks.lists import give
+from benchmarks.running import give
 from tests.standins.model import Fault, ModelServer
 from tests.standins.providers.mistral import Mistral
 from tests.standins.providers.ollama import Ollama
@@ -27,8 +27,8 @@ class ShutForAMinute(ModelServer):
 
 
 async def measure(limit: str, model: ModelServer, size: int, settings: str = "") -> str:
-    done, seconds = await give(model, size, settings)
-    return f"| {limit} | {done} of {size} | {len(model.calls)} | {len(model.refused)} | {seconds:.0f} |"
+    run = await give(model, size, settings)
+    return f"| {limit} | {run.done} of {size} | {len(model.calls)} | {len(model.refused)} | {run.seconds:.0f} |"
 
 
 async def main() -> None:
