@@ -78,7 +78,7 @@ async def _give_icon(wizard: Wizard, bot: discord.ClientUser | None, application
                 await application.edit(icon=wizard.avatar(crow))
                 wizard.say(f"The application had no icon, so it now has {crow.name}'s picture.")
             if bot is not None and bot.avatar is None:
-                await bot.edit(avatar=wizard.avatar(crow))
+                await bot.edit(username=bot.name, avatar=wizard.avatar(crow))  # Discord's schema requires the name
     except (TryLater, Undeliverable) as error:
         wizard.say(f"The bot's picture was not set. You can add one at {PORTAL}/{application.id}/information. {error}")
 
