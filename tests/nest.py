@@ -20,7 +20,7 @@ from tests.standins.embeddings import Meanings
 from tests.standins.model import ModelServer
 from tests.standins.smtp import MailServer
 
-PATIENCE = 30
+PATIENCE = 60
 
 
 class MovedClock(Clock):

@@ -98,8 +98,8 @@ async def test_passing_faults_are_retried_and_retry_after_is_obeyed(nest, quill)
 
 
 async def test_a_call_that_never_ends_is_timed_out_and_tried_again(nest, quill):
-    await nest.restart(model={"timeout_seconds": 0.3})
-    quill(Held(deliver("Never seen.")))
+    await nest.restart(model={"timeout_seconds": 10})
+    quill(Held(deliver("Never seen."), leap=10))
 
     await nest.give("write the invite")
 

@@ -1,5 +1,7 @@
 """What every stand-in that speaks HTTP listens with."""
 
+import asyncio
+
 from aiohttp import web
 
 
@@ -13,3 +15,11 @@ class OnLoopback:
 
     async def close(self):
         await self._runner.cleanup()
+
+
+def leap(seconds):
+    """Move the event loop's time on. A time-out that is short enough to wait for would trip on a busy machine."""
+    if seconds:
+        loop = asyncio.get_running_loop()
+        earlier = loop.time
+        loop.time = lambda: earlier() + seconds

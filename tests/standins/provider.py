@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from aiohttp import web
 
 from tests.standins.chat_requests import Call, find_objection
-from tests.standins.loopback import OnLoopback
+from tests.standins.loopback import OnLoopback, leap
 
 PLAIN_WORDS = "A few plain words."
 FORMATS = {
@@ -57,6 +57,7 @@ class Held:
     """An answer that does not come until the test lets it."""
 
     answer: object
+    leap: float = 0  # seconds that seem to pass as it is reached
     reached: asyncio.Event = field(default_factory=asyncio.Event, repr=False)
     released: asyncio.Event = field(default_factory=asyncio.Event, repr=False)
 
@@ -163,6 +164,7 @@ class Provider(OnLoopback):
 
     def __init__(self, delay=0.0, key=None):
         self.delay = delay
+        self.leap = 0  # seconds that each call seems to take
         self.key = key
         self.name = "stand-in"
         self.calls = []
@@ -224,7 +226,9 @@ class Provider(OnLoopback):
         self.most_at_once = max(self.most_at_once, self._at_once)
         try:
             await asyncio.sleep(self.delay)
+            leap(self.leap)
             if isinstance(answer, Held):
+                leap(answer.leap)
                 answer.reached.set()
                 await answer.released.wait()
                 answer = answer.answer or self._make_up(call)

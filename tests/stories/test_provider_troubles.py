@@ -86,9 +86,9 @@ async def test_reasoning_that_is_left_out_of_the_completion_counts_towards_the_c
 
 
 async def test_each_call_that_times_out_counts_and_the_cap_is_checked_before_the_next(nest):
-    await nest.restart(model={"timeout_seconds": 0.2, "retries": 50}, spend={"daily_tokens": 20_000})
+    await nest.restart(model={"timeout_seconds": 10, "retries": 50}, spend={"daily_tokens": 20_000})
     nest.model.sortings, nest.model.hidden_reasoning = {1: {"owner": "Quill"}}, 3000
-    nest.model.queue("Quill", Always(Held(deliver("Never seen."))))
+    nest.model.queue("Quill", Always(Held(deliver("Never seen."), leap=10)))
 
     await nest.give("write the invite")
 
@@ -338,7 +338,8 @@ async def test_a_prompt_that_cannot_be_made_to_fit_says_so(nest):
 
 
 async def test_calls_that_queue_at_a_server_with_one_slot_are_not_timed_out(nest):
-    model = await nest.use(Ollama(delay=0.08), model={"timeout_seconds": 0.4})
+    model = await nest.use(Ollama(delay=0.01), model={"timeout_seconds": 10})
+    model.leap = 2
 
     await nest.give(tasks(8))
 

@@ -52,17 +52,17 @@ async def test_an_allowed_name_is_reached_at_the_address_that_was_checked(nest, 
 
 
 async def test_a_page_is_bounded_in_size_time_and_redirects(nest, site):
-    await nest.restart(web={"allow": [site.host], "timeout_seconds": 0.5, "page_bytes": 5000})
+    await nest.restart(web={"allow": [site.host], "timeout_seconds": 0.1})
     site.packed("/big", b"word " * 4_000_000)
     site.endless("/slow")
     site.redirect("/round", "/round")
     site.redirect("/file", "file:///no/such/file")
 
-    faults = {"/slow": "web.timeout_seconds", "/round": "redirects more", "/file": "Only http", "/no": "HTTP 404"}
+    assert "web.timeout_seconds" in await read(nest, f"{site.url}/slow")
+    await nest.restart(web={"allow": [site.host], "page_bytes": 5000})
+    faults = {"/big": "web.page_bytes", "/round": "redirects more", "/file": "Only http", "/no": "HTTP 404"}
     for path, fault in faults.items():
         assert fault in await read(nest, site.url + path)
-    await nest.restart(web={"allow": [site.host], "page_bytes": 5000})
-    assert "web.page_bytes" in await read(nest, f"{site.url}/big")
 
 
 async def test_what_a_page_links_to_is_opened_unasked_and_a_table_is_kept_for_code(nest, site):
