@@ -68,7 +68,15 @@ def came_before(tx: Tx, card: int | None) -> bool:
     """Whether this step's words were written before a card could be seen. A press or a reaction is on the card."""
     if tx.value("select type from events where seq = ?", tx.seq) not in (Said.type_name(), Commanded.type_name()):
         return False
-    if (shown := tx.value("select message from posts where id = ?", card)) is None:
-        return True
-    said, posted = written_at(message_of_step(tx)), written_at(shown)
-    return said is not None and posted is not None and said < posted
+    return _message_of(tx, card) is None or is_older_than(tx, message_of_step(tx), card)
+
+
+def is_older_than(db: Db, message: str | None, post: int | None) -> bool:
+    """Whether a message is known to have been written before one of our posts."""
+    written, posted = written_at(message), written_at(_message_of(db, post))
+    return written is not None and posted is not None and written < posted
+
+
+def _message_of(db: Db, post: int | None) -> str | None:
+    message: str | None = db.value("select message from posts where id = ?", post)
+    return message

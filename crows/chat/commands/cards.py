@@ -6,7 +6,7 @@ from functools import partial
 from crows.agent.approvals.approval import Approval, ask_again, can_ask_again, decide
 from crows.agent.approvals.card import is_newest
 from crows.agent.approvals.choice import Choice, choose
-from crows.agent.approvals.doubts import written_at
+from crows.agent.approvals.doubts import is_older_than
 from crows.agent.tools.actions import Action
 from crows.chat.command import Call, Command, CommandError, as_typed, without_courtesy
 from crows.chat.grammar import NUMBER
@@ -46,12 +46,8 @@ def _answer_card(call: Call, yes: bool) -> None:
 
 def _is_on_older_card(call: Call, message: str, approval: Approval) -> bool:
     """A new home counts its cards from A1 again, and an earlier home's may still stand in the channel."""
-    pressed, posted = (
-        written_at(message),
-        written_at(call.tx.value("select message from posts where id = ?", approval.card)),
-    )
     own = find_post(call.tx, call.nest, message)
-    return bool(pressed and posted and pressed < posted) and (own is None or own.id != approval.card)
+    return (own is None or own.id != approval.card) and is_older_than(call.tx, message, approval.card)
 
 
 def _pick(call: Call) -> None:
