@@ -1,6 +1,6 @@
 """An item that needs a tool which is set up, but which no owner has granted to its nest."""
 
-from crows.agent.tools.access import describe_withheld, withheld
+from crows.agent.tools.access import allow_button, describe_withheld, withheld
 from crows.agent.tools.mail import SendMail
 from crows.domain.items.item import Item
 from crows.engine.tx import Db, Tx
@@ -24,7 +24,7 @@ def ask_for_grant(db: Db, item: Item) -> tuple[str, list[Button]]:
     """What to tell the person, and the owner's button. Both are empty where no grant would help."""
     if not (name := find_ungranted(db, item)):
         return "", []
-    return describe_withheld(name), [Button(label="Allow it here", action=f"allow {item.address} {name}")]
+    return describe_withheld(name), [allow_button(name, item.address)]
 
 
 def offer_grant(db: Db, item: Item) -> list[Button]:

@@ -89,13 +89,22 @@ async def test_where_mail_is_not_set_up_no_grant_is_offered(nest):
     assert nest.states == ["drafted"] and nest.posts("nest grant") == []
 
 
-async def test_asked_in_conversation_the_crow_knows_and_the_person_is_told(nest):
+async def test_asked_in_conversation_the_crow_knows_and_an_owner_gets_the_button(chat_nest):
+    nest = chat_nest
     nest.model.queue("Quill", say("Here is a draft for Sam."))
 
     await nest.say("@Quill email Sam the invite")
 
-    assert ADVICE in nest.post("Here is a draft").text
+    draft = nest.post("Here is a draft")
+    assert ADVICE in draft.text
     assert "`nest grant NAME`: send_mail" in nest.model.calls[0].prompt
+    await nest.press(draft, "Allow it here", by="bo")
+    assert "Only an owner" in nest.told("bo")
+
+    await nest.press(draft, "Allow it here")
+    nest.model.queue("Quill", send_mail("sam@example.com"))
+    await nest.say("@Quill send it now")
+    assert "Approve" in nest.card("A1").buttons and nest.smtp.mails == []
 
 
 async def test_an_item_ends_done_where_the_grant_is_typed_and_it_is_then_told_to_go_on(nest):

@@ -7,6 +7,7 @@ from crows.domain.flock.harness import Harness
 from crows.domain.nests.members import workers
 from crows.domain.nests.nest import EVERY_TOOL
 from crows.engine.tx import Db
+from crows.events.views import Button
 
 OF_EVERY_CROW = ("find_tools", "read_earlier", "open_skill")
 """They show a crow only what is its own already, so no file has to name them."""
@@ -49,6 +50,11 @@ def withheld(db: Db, nest: int) -> list[str]:
 
 def describe_withheld(name: str) -> str:
     return f"`{name}` is set up, but not allowed in this channel until an owner says `nest grant {name}`."
+
+
+def allow_button(name: str, item: str = "") -> Button:
+    """For an owner, beside `describe_withheld`. Given an item's address, it also takes that item up again."""
+    return Button(label="Allow it here", action=f"allow {item} {name}" if item else f"nest grant {name}")
 
 
 def usable(db: Db, nest: int, crow: Harness) -> list[str]:

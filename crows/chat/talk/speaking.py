@@ -5,6 +5,7 @@ from rapidfuzz import fuzz
 from crows.agent.approvals.choice import Choice
 from crows.agent.handing_back import files_made, post_files, tell_of_unseen
 from crows.agent.roost.memory import describe_recalled
+from crows.agent.tools.access import allow_button, describe_withheld, grantable
 from crows.agent.tools.actions import tool_record
 from crows.agent.tools.links import cite_record
 from crows.chat.talk.address import names_called
@@ -94,7 +95,8 @@ def _speak(
     footer = " · ".join(filter(None, [footer, small_print]))
     rank = BANTER_RANK if turn.cue == "banter" else int(turn.cue in AMONG_CROWS)
     record = tool_record(tx, tx.get(Talk, turn.talk)) if turn.talk else []
-    note = Note(text=cite_record(text, record, record_in_thread(tx, turn.thread)), footer=footer)
+    allow = tuple(allow_button(name) for name in grantable(tx) if describe_withheld(name) in small_print)
+    note = Note(text=cite_record(text, record, record_in_thread(tx, turn.thread)), footer=footer, buttons=allow)
     post = say(tx, job.nest, turn.crow, note, thread=turn.thread, list=job.list, rank=rank, line=line)
     post_files(tx, post, files_made(record))
 
