@@ -1,7 +1,9 @@
 """Hearing what was said while the socket was down. Slack promises no replay."""
 
 import asyncio
-from collections import defaultdict
+import math
+import time
+from collections import defaultdict, deque
 from collections.abc import AsyncIterator
 from contextlib import aclosing, asynccontextmanager
 from decimal import Decimal
@@ -22,6 +24,7 @@ from crows.port import Core, TryLater, Watch
 
 PATROL_SECONDS = 10
 DOWNLOAD_HEAD_START_SECONDS = 2
+BRAKE_SECONDS = 2  # after that, a stop passes the missed messages before it
 _HEAD_START_SECONDS = 1  # of the three that Slack waits for an acknowledgement
 
 
@@ -130,7 +133,7 @@ class Backfill:
                 nests = (watch for watch in self._core.watched() if watch.channel == channel)
                 watch = self._directs.get(channel) or next(nests, None)
                 self._cursors.close_gap(channel, gaps, await self._read(watch) if watch else Decimal(0))
-                self._heard.pop(channel, None)
+            self._heard.pop(channel, None)
             self._refused.discard(channel)
             self._directs.pop(channel, None)
             self._hurried.pop(channel, None)
@@ -151,31 +154,46 @@ class Backfill:
         search = Search(self._api, watch, *self._cursors.start_of(watch))
         marks = {"channel": watch.channel, MISSED: True}
         async with aclosing(search.batches()) as batches:
-            async for batch in batches:
-                await self._hear_all(watch.channel, [message | marks for message in batch])
+            faults = [await self._hear_all(watch.channel, [one | marks for one in batch]) async for batch in batches]
+        if fault := next(filter(None, faults), None):
+            raise fault
         await self._answers.deliver(watch.channel, ayes)
         return search.newest
 
-    async def _hear_all(self, channel: str, messages: list[Json]) -> None:
+    async def _hear_all(self, channel: str, messages: list[Json]) -> Exception | None:
+        """Return what kept any of them back. One that cannot be heard holds up no other."""
+
         def is_new(message: Json) -> bool:
             return message["ts"] not in self._heard[channel] and not self._cursors.is_heard(channel, message["ts"])
 
-        for index, message in enumerate(messages):
-            if not is_new(message):
+        waiting, fault, brake_at = deque(messages), None, time.monotonic() + BRAKE_SECONDS
+        while waiting:
+            if time.monotonic() > brake_at:  # each new speaker costs a look-up, and the work goes on meanwhile
+                waiting, brake_at = deque(sorted(waiting, key=self._delivery.is_stop, reverse=True)), math.inf
+            if not is_new(message := waiting.popleft()):
                 continue
             try:
                 await self._directory.account(message["user"], sure=True)
-            except TryLater:
-                await self._hurry(channel, [later for later in messages[index:] if is_new(later)])
-                raise
-            if files_in(message):  # a quick download keeps its place, but nothing waits for a slow one
-                loading = self._chores.start(self._hear(channel, message), "A missed message will be read again.")
-                await asyncio.wait([loading], timeout=DOWNLOAD_HEAD_START_SECONDS)
-            else:
-                await self._hear(channel, message)
+                await self._hear_briefly(channel, message)
+            except TryLater as error:
+                await self._hurry(channel, list(filter(is_new, (message, *waiting))))
+                return error
+            except Exception as error:
+                fault = error
+        return fault
+
+    async def _hear_briefly(self, channel: str, message: Json) -> None:
+        """A quick download keeps its place, but nothing waits for a slow one."""
+        if not files_in(message):
+            await self._hear(channel, message)
+            return
+        loading = self._chores.start(self._hear(channel, message), "A missed message will be read again.")
+        await asyncio.wait([loading], timeout=DOWNLOAD_HEAD_START_SECONDS)
+        if loading.done():
+            loading.result()
 
     async def _hear(self, channel: str, message: Json) -> None:
-        with self._cursors.owing(channel, message["ts"]):
+        with self._cursors.hearing(channel, message["ts"]):
             await self._delivery.say(message)
         self._heard[channel].add(message["ts"])
 

@@ -18,8 +18,7 @@ _INSTANT = Decimal("0.000001")
 class Cursors:
     def __init__(self, core: Core) -> None:
         self._core = core
-        self._hearing: Counter[str] = Counter()
-        self._owed: defaultdict[str, list[Decimal]] = defaultdict(list)
+        self._hearing: defaultdict[str, list[str | None]] = defaultdict(list)
         self.gaps: Counter[str] = Counter()
         """For each channel that is behind, how often something may have been missed."""
 
@@ -37,49 +36,36 @@ class Cursors:
     def note(self, channel: str, message: str | None = None, cursor: Decimal = Decimal(0)) -> None:
         """Record a message that was heard, a later cursor, or both."""
         before = self._recall(channel)
-        cursor = max(min([cursor, *(at - _INSTANT for at in self._owed[channel])]), before[0])
+        cursor = max(min([cursor, *(Decimal(ts) - _INSTANT for ts in self._hearing[channel] if ts)]), before[0])
         heard = sorted({ts for ts in (*before[1], message) if ts and Decimal(ts) > cursor}, key=Decimal)[-_HEARD_KEPT:]
         if (cursor, heard) != before:
             remember_cursor(self._core, f"cursor:{channel}", json.dumps([str(cursor), heard]))
 
     def close_gap(self, channel: str, gaps: int, newest: Decimal) -> None:
-        """`gaps` is the count from before the reading began. One that opened since stays open."""
-        self.note(channel, cursor=newest)
+        """`gaps` is the count from before the reading began. One that opened since may lie anywhere, and stays open."""
         if self.gaps[channel] == gaps:
+            self.note(channel, cursor=newest)
             del self.gaps[channel]
 
     @contextmanager
     def hearing(self, channel: str, message: str | None) -> Iterator[None]:
-        """Around the storing of a live event."""
-        self._hearing[channel] += 1
+        """Around the storing of a gesture, live or missed. Meanwhile the cursor stays before its message, if any."""
+        self._hearing[channel].append(message)
         try:
             yield
         except BaseException:
             self.gaps[channel] += 1
             raise
         finally:
-            self._hearing[channel] -= 1
+            self._hearing[channel].remove(message)
         if message and self._recall(channel)[0] > Decimal(message) + _LATEST_RETRY_SECONDS:
             self._core.remember(f"cursor:{channel}", None)  # it was set by our own clock, while that ran ahead
-        if self.gaps[channel] or self._hearing[channel]:
+        if self.gaps[channel]:
             self.note(channel, message)
         elif message:
             self.note(channel, message, Decimal(message) - _OVERLAP_SECONDS)
         elif not self._recall(channel)[0]:
             self.note(channel, cursor=_stamp(time.time()) - _OVERLAP_SECONDS)
-
-    @contextmanager
-    def owing(self, channel: str, message: str) -> Iterator[None]:
-        """Around the storing of a missed message, which may outlast its gap. Meanwhile the cursor stays before it."""
-        self._owed[channel].append(at := Decimal(message))
-        try:
-            yield
-        except BaseException:
-            self.gaps[channel] += 1
-            raise
-        finally:
-            self._owed[channel].remove(at)
-        self.note(channel, message)
 
     def _recall(self, channel: str) -> tuple[Decimal, list[str]]:
         """The cursor, which is 0 at first, and the later messages that were heard."""

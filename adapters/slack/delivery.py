@@ -66,6 +66,9 @@ class Delivery:
                 return
         await self.carry(said, files)
 
+    def is_stop(self, event: Json) -> bool:
+        return is_stop(self._core, self._gestures.bare(event.get("text", "")))
+
     async def say_as_guest(self, event: Json) -> None:
         """With no reply, since the writer is probably no guest."""
         await self.submit(event["channel"], self._gestures.unidentified(event), lambda gesture, reply: None)

@@ -47,6 +47,10 @@ class Gestures:
         text = wire.decode(written, {account.person.id: account.person.name for account in accounts})
         return text, tuple(account.person for account in accounts if not account.bot)
 
+    def bare(self, written: str) -> str:
+        """Less any mention of the app, and with nobody looked up."""
+        return wire.decode(wire.without_mention(written, self._me.user), {})
+
     async def content(self, message: Json) -> tuple[str, tuple[Person, ...], str]:
         """What was typed, whom it mentions, and what was pasted or forwarded with it."""
         text, mentions = await self.text(wire.without_mention(richtext.body(message), self._me.user))
@@ -93,7 +97,7 @@ class Gestures:
             person=self._directory.unidentified(event["user"]).person,
             at=_time_of(event),
             message=event["ts"],
-            text=wire.decode(wire.without_mention(written, self._me.user), {}),
+            text=self.bare(written),
             to_app=self._me.user in wire.mentioned(written),
         )
 

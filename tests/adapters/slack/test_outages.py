@@ -192,6 +192,89 @@ async def test_while_nobody_can_be_identified_a_stop_gets_through_and_nothing_is
     assert len({gesture.key for gesture in core.gestures}) == 4
 
 
+@pytest.mark.parametrize("files", [{}, {"a.txt": b"buy milk"}], ids=["words", "with a file"])
+async def test_a_missed_message_that_cannot_be_stored_holds_up_no_stop_and_is_read_again(stage, core_with, files):
+    core, asked = await go_down_with_a_card(stage, core_with)
+    await stage.attach_files("ada", "@crows read", files)
+    await stage.say("ada", "stop")
+    await stage.react("ada", asked, "✅")
+    record = core.submit
+
+    async def submit(gesture):
+        if getattr(gesture, "text", "") == "read":
+            raise OSError("disk full")
+        await record(gesture)
+
+    core.submit = submit
+    adapter = await stage.attach(core)
+    assert (said(core), len(core.gestures), set(adapter.behind())) == (["stop"], 1, {stage.channel})
+
+    core.submit = record
+    await stage.detach()
+    await stage.attach(core)
+    assert said(core) == ["stop", "read"] and core.gestures[-1].yes
+
+
+async def test_a_missed_stop_passes_messages_that_are_slow_to_hear(stage, core_with, monkeypatch):
+    monkeypatch.setattr(backfill, "BRAKE_SECONDS", -1)
+    core, asked = await go_down_with_a_card(stage, core_with)
+    for person, text in (("bo", "one"), ("cy", "two"), ("ada", "@crows stop"), ("bo", "three")):
+        await stage.say(person, text, asked.thread)
+    await stage.attach(core)
+    assert said(core) == ["stop", "one", "two", "three"]
+
+
+async def test_a_list_that_a_missed_stop_has_passed_waits_for_a_resume(nest, monkeypatch):
+    await nest.command("status")
+    await nest.kill()
+    await nest.stage.say("bo", "@crows\n- write the invite\n- plan the week")
+    await nest.stage.say("ada", "@crows wait, stop!")
+    await nest.stage.say("cy", "lunch?")
+    monkeypatch.setattr(backfill, "BRAKE_SECONDS", -1)
+
+    await nest.start()
+
+    assert "ada stopped the flock" in nest.transcript[0].text
+    assert nest.model.calls == []
+    await nest.command("resume")
+    assert nest.states == ["done", "done"]
+
+
+async def test_a_download_that_fails_late_in_the_catching_up_is_read_again(stage, core_with, hasty):
+    core, _ = await go_down_with_a_card(stage, core_with)
+    await stage.attach_files("ada", "@crows read", {"a.txt": b"buy milk"})
+    await stage.say("ada", "later")
+    break_method(stage, "download", "hanging")
+    record, failed = core.submit, asyncio.Event()
+
+    async def submit(gesture):
+        if gesture.text == "later":
+            mend(stage)
+            await failed.wait()
+        elif not failed.is_set():
+            failed.set()
+            raise OSError("disk full")
+        await record(gesture)
+
+    core.submit = submit
+    await stage.attach(core)
+    await stage.finish()
+    assert said(core) == ["later", "read"]
+
+
+async def test_a_live_message_whose_file_is_still_coming_outlasts_a_later_one_and_a_restart(stage, core, hasty):
+    core.watches = [watch()]
+    break_method(stage, "download", "hanging")
+    stage.slack.write("U0ADA", stage.channel, "<@U0CROWS> read", files=[stage.slack.upload("a.txt", b"buy milk")])
+    stage.workspace.skip(seconds=60)
+    await stage.say("ada", "later")
+
+    await stage.detach()
+    mend(stage)
+    await stage.attach(core)
+    assert said(core) == ["later", "read"]
+
+
 async def test_a_missed_download_leaves_no_nest_behind_and_outlasts_a_restart(stage, core_with, hasty):
     core, _ = await go_down_with_a_card(stage, core_with)
     await stage.attach_files("ada", "@crows read", {"a.txt": b"buy milk"})

@@ -99,5 +99,9 @@ class Workspace:
         self._micros = max(self._micros + 1, time.time_ns() // 1000)
         return f"{self._micros // 10**6}.{self._micros % 10**6:06d}"
 
+    def skip(self, seconds):
+        """Put Slack's own clock forward."""
+        self._micros += seconds * 10**6
+
     def message(self, channel, ts):
         return next((message for message in self.messages if (message.channel, message.ts) == (channel, ts)), None)
