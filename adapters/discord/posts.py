@@ -2,6 +2,7 @@
 
 import logging
 import re
+import secrets
 import time
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager, suppress
@@ -150,13 +151,11 @@ class Posts:
         return _receipt(*found) if found else None
 
     async def upload(self, place: Place, file: Upload) -> None:
-        """As the bot, since no crow made it."""
-        home = await self._channels.home(place.channel)
-        uploads.check(home, file)
-        with once():
-            async with attempt(uploads.patience(file)):
-                to = await self._channels.find(home, place.thread) or Destination(home)
-                await to.room.send(file=uploads.attach(file))
+        """As the first crow, for a job that runs once."""
+        post = Post(
+            secrets.token_hex(6), place.channel, place.thread, self._core.flock()[0], Note(text=""), time.time()
+        )
+        await self.send_file(post, file)
 
     @asynccontextmanager
     async def _at_home(self, post: Post, seconds: float = PATIENCE_SECONDS) -> AsyncIterator[Home]:
@@ -211,11 +210,20 @@ class Posts:
         return message
 
     async def _send_as_bot(self, to: Destination, post: Post, draw: Draw) -> discord.Message:
+        try:
+            return await self._send_signed(to, post, draw, post.key)
+        except discord.NotFound as error:
+            if error.code != UNKNOWN_MESSAGE:
+                raise
+        # An earlier attempt arrived after all, and was deleted. For some minutes its nonce would only find that.
+        return await self._send_signed(to, post, draw, secrets.token_hex(6))
+
+    async def _send_signed(self, to: Destination, post: Post, draw: Draw, nonce: str) -> discord.Message:
         parts = draw(True)
         if post.thread and to.thread is None and may(to.home, "read_message_history"):
             parts["reference"] = to.home.get_partial_message(int(post.thread)).to_reference(fail_if_not_exists=False)
         try:
-            message: discord.Message = await to.room.send(**parts, nonce=post.key)
+            message: discord.Message = await to.room.send(**parts, nonce=nonce)
         except discord.Forbidden as error:
             if error.code == MISSING_PERMISSIONS and to.thread is None and "file" not in parts:  # no way is left
                 raise Unreachable(cannot_send(at_top=not isinstance(to.home, discord.Thread))) from None

@@ -25,10 +25,10 @@ def patience(file: Upload) -> float:
     return PATIENCE_SECONDS + len(file.data) / SLOWEST_BYTES_A_SECOND
 
 
-def attach(file: Upload, key: str = "") -> discord.File:
+def attach(file: Upload, key: str) -> discord.File:
     """Discord rewrites a name and may rewrite a picture, so the post's key goes in the description."""
     name = " ".join(file.name.split()) or "file"  # a line break would end the part's header
-    return discord.File(io.BytesIO(file.data), name, description=f"{name[:200]} ({key})" if key else None)
+    return discord.File(io.BytesIO(file.data), name, description=f"{name[:200]} ({key})")
 
 
 def is_on(message: discord.Message, key: str) -> bool:

@@ -124,3 +124,16 @@ async def test_an_allowance_that_is_slow_to_renew_holds_up_nothing_while_some_is
     roles = {role.name for role in stage.backend.guilds[stage.guild.id].roles.values()}
     assert len(stage.channel.threads) == len(stage.backend.webhooks) == len(FLOCK)
     assert roles >= {crow.name for crow in FLOCK}
+
+
+async def test_a_post_that_arrived_despite_a_fault_and_was_deleted_does_not_pass_for_a_lost_thread(stage, post):
+    await stage.deny("manage_webhooks")
+    sent = post(Note(text="hello"), thread=await stage.say("ada", "why?"))
+    stage.fail_next_post(502, accepted=True)
+    with pytest.raises(TryLater):
+        await stage.adapter.send(sent)
+    await stage.delete("ada", stage.transcript()[0].id)
+
+    receipt = await stage.adapter.find(sent) or await stage.adapter.send(sent)
+
+    assert [(seen.id, seen.thread) for seen in stage.transcript()] == [(receipt.message, sent.thread)]

@@ -78,3 +78,14 @@ async def test_a_refused_file_has_its_cause_and_leaves_the_nest_in_reach(stage, 
 
     await stage.adapter.send(post(Note(text="no file")))
     assert (stage.received(), [seen.text for seen in stage.transcript()]) == ([], ["no file"])
+
+
+@pytest.mark.parametrize("denied", [(), ("send_messages", "send_messages_in_threads"), ("manage_webhooks",)])
+async def test_an_export_goes_under_the_first_crows_name_by_whatever_way_is_open(nest, denied):
+    await nest.stage.deny(*denied)
+    await nest.give("write the invite")
+
+    await nest.command("export L1 csv")
+    await nest.reply("@crows export L1 md")
+
+    assert [(file.speaker, file.thread) for file in nest.stage.received()] == [("Pica", None), ("Pica", nest.board.id)]

@@ -126,7 +126,9 @@ class Rules:
                 if body.get("enforce_nonce"):
                     if body["nonce"] not in self._nonces:
                         self._nonces[body["nonce"]] = simcord()
-                    return self._nonces[body["nonce"]]
+                    earlier = self._nonces[body["nonce"]]
+                    self.backend.get_message(int(earlier["channel_id"]), int(earlier["id"]))  # it may have been deleted
+                    return earlier
             case "POST", "interactions", interaction, _, "callback" if body["type"] == MODAL:
                 if self.backend.interactions[int(interaction)].type == InteractionType.MODAL_SUBMIT:
                     raise errors.invalid_form_body("a modal cannot answer a modal")
