@@ -7,9 +7,13 @@ import discord
 from pydantic import SecretStr
 
 from adapters.discord.faults import FAULTS, NEW_TOKEN, describe
+from adapters.discord.resends import once
 from crows.port import CrowsError
 
+log = logging.getLogger(__name__)
+
 CONNECT_SECONDS = 30
+ALLOWANCE_SECONDS = 3
 TOKEN_REFUSED = 4004
 
 
@@ -48,6 +52,30 @@ async def sign_in(client: discord.Client, token: str) -> None:
         ) from None
 
 
+async def _spare_sessions(client: discord.Client) -> None:
+    """Discord resets the token of a bot that uses up its sessions for the day, as a supervisor's crash loop would.
+
+    Once half are gone, the rest are spread over the time that is left.
+    """
+    try:
+        with once():
+            async with asyncio.timeout(ALLOWANCE_SECONDS):
+                *_, allowance = await client.http.get_bot_gateway()
+        total, left, renewal = allowance["total"], allowance["remaining"], allowance["reset_after"] / 1000
+    except (*FAULTS, discord.GatewayNotFound, LookupError, TypeError, ValueError):
+        return
+    if left < total / 2:
+        wait = renewal / max(left, 1)
+        log.warning(
+            "Discord: %d of the day's %d connections are left, and it resets the token of a bot that uses them all."
+            " Connecting in %.0f s. If crows keeps restarting, the lines before its last start say why.",
+            left,
+            total,
+            wait,
+        )
+        await asyncio.sleep(wait)
+
+
 class Gateway:
     def __init__(self, client: discord.Client, token: SecretStr) -> None:
         self._client = client
@@ -62,6 +90,8 @@ class Gateway:
         try:
             async with asyncio.timeout(CONNECT_SECONDS):
                 await sign_in(self._client, self._token.get_secret_value())
+            await _spare_sessions(self._client)
+            async with asyncio.timeout(CONNECT_SECONDS):
                 self._listening = asyncio.create_task(self._listen())
                 await self._wait_until_ready(self._listening)
         except (*FAULTS, discord.DiscordException) as error:

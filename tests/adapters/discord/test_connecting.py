@@ -13,6 +13,7 @@ from discord.gateway import DiscordWebSocket
 from adapters.discord import DiscordAdapter, gateway
 from crows.port import CrowsError, NotConfigured, Note, Post, TryLater
 from tests.standins.core import FLOCK, RecordingCore
+from tests.standins.discord.server import HANG, Fault
 
 TOKEN = "very.secret.token"
 USER = {"id": "1", "username": "crows", "discriminator": "0", "avatar": None}
@@ -90,6 +91,33 @@ async def test_only_the_named_servers_are_served(server, tmp_path, spell):
     await server.say("ada", "hello")
 
     assert [gesture.person.name for gesture in core.gestures] == ["eve"]
+
+
+@pytest.mark.parametrize(("left", "waits"), [(500, []), (400, [216]), (0, [86_400])])
+async def test_a_crash_loop_is_slowed_before_discord_resets_the_token(server, core, monkeypatch, caplog, left, waits):
+    sleep, naps = asyncio.sleep, []
+
+    async def nap(seconds):
+        naps.extend([(seconds, server.server.gateway.sessions)] if seconds else [])
+        await sleep(0)
+
+    monkeypatch.setattr(asyncio, "sleep", nap)
+    server.server.rules.sessions["remaining"] = left
+
+    await server.attach(core)
+
+    assert naps == [(seconds, 0) for seconds in waits]
+    assert (f"{left} of the day's 1000 connections" in caplog.text) == bool(waits)
+
+
+@pytest.mark.parametrize(
+    "fault", [{"status": 500}, {"status": 429}, {"status": 200, "page": "<html>"}, {"status": HANG}]
+)
+async def test_it_connects_where_discord_will_not_say_how_many_sessions_are_left(server, core, monkeypatch, fault):
+    monkeypatch.setattr(gateway, "ALLOWANCE_SECONDS", 0.05)
+    server.server.faults.append(Fault(path="/gateway/bot", method="GET", lasting=True, **fault))
+    await server.attach(core)
+    assert server.server.gateway.connected
 
 
 class Loopback:

@@ -55,6 +55,7 @@ class Rules:
     def __init__(self, backend):
         self.backend = backend
         self.application = {"flags": MESSAGE_CONTENT_LIMITED}  # what the developer portal sets
+        self.sessions = {"total": 1000, "remaining": 1000, "reset_after": 86_400_000, "max_concurrency": 1}
         self.super_reactions = defaultdict(list)  # (message, emoji): users
         self.pictures = {}  # the application's icon and the bot's avatar, as they were uploaded
         self.containers_break_history = False  # discord/discord-api-docs#8611
@@ -76,6 +77,8 @@ class Rules:
         match method, *path.strip("/").split("/"):
             case "GET", "oauth2", "applications", "@me":
                 return simcord() | self.application
+            case "GET", "gateway", "bot":
+                return {"url": "wss://gateway.discord.example", "shards": 1, "session_start_limit": self.sessions}
             case "PATCH", "applications", "@me":
                 self.pictures["icon"], self.application["icon"] = body["icon"], "0" * 32
                 return self.answer("GET", "/oauth2/applications/@me", {}, None)
