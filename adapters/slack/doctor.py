@@ -75,9 +75,13 @@ def _check_scopes(me: Identity) -> list[Finding]:
     if me.scopes is None:
         fix = f"Under OAuth & Permissions, the bot token should have: {', '.join(SCOPES)}."
         return [Finding("Slack did not list the app's scopes.", fix, optional=True)]
-    fix = "Add it to the bot token's scopes under OAuth & Permissions, and reinstall the app."
-    missing = missing_scopes(me.scopes).items()
-    findings = [Finding(f"The scope {name} is missing. Its use: {s.reason}.", fix, s.optional) for name, s in missing]
+    add = "Add it to the bot token's scopes under OAuth & Permissions, and reinstall the app."
+    # An app without a needed scope was not made from the manifest, and Slack does not tell what else it lacks.
+    paste = "Paste the manifest that `crows setup slack` prints on the app's App Manifest page, and reinstall the app."
+    findings = [
+        Finding(f"The scope {name} is missing. Its use: {s.reason}.", add if s.optional else paste, s.optional)
+        for name, s in missing_scopes(me.scopes).items()
+    ]
     return findings or [Finding("The app has every scope.")]
 
 

@@ -34,6 +34,10 @@ This is the app's manifest. It is also saved as {file}.
 _BOT_TOKEN = """\
 2. Copy the bot token. After Create and Install, it is under Your app credentials. Otherwise go to OAuth & Permissions,
    choose Install to Workspace, and copy the Bot User OAuth Token."""
+_NO_MANIFEST = """\
+The app lacks {scopes}, so it did not get the manifest, and may lack its events and /crows too.
+   On the app's App Manifest page, replace the JSON with {file}, and save.
+   Then reinstall the app under OAuth & Permissions, and enter the bot token again."""
 _APP_TOKEN = """\
 3. Copy the app token, if Slack showed one beside the bot token. Otherwise go to Basic Information, and generate an
    app-level token with the scope connections:write."""
@@ -59,9 +63,7 @@ async def set_up(wizard: Wizard) -> Enrolment:
             api = Api(session, url, _shaped(token, "xoxb-"))
             me = await identify(api)
             if needed := [name for name, scope in missing_scopes(me.scopes).items() if not scope.optional]:
-                raise CrowsError(
-                    f"The app lacks {', '.join(needed)}. Add them under OAuth & Permissions, and reinstall."
-                )
+                raise CrowsError(_NO_MANIFEST.format(scopes=", ".join(needed), file=manifest))
             return token, api, me
 
         async def check_app(token: str) -> str:

@@ -22,18 +22,21 @@ _PASSING = {
     "team_added_to_org",
     "update_failed",
 }
-_NO_WAY_IN = {
-    "not_in_channel": "invite the app to the channel",
-    "channel_not_found": "the channel is gone, or the app was removed from it",
-    "messages_tab_disabled": "turn on the Messages tab on the app's App Home page",
+BY_AN_ADMIN = {
     "accesslimited": "the workspace takes no calls from this network, so ask an admin to allow it",
-    "restricted_action_read_only_channel": f"the channel is read-only, so {LET_IT_POST}",
-    "restricted_action_thread_only_channel": f"the channel takes only replies, so {LET_IT_POST}",
-    **dict.fromkeys(("is_archived", "is_inactive"), "the channel is archived"),
     **dict.fromkeys(
         ("app_access_restricted", "ekm_access_denied", "team_access_not_granted"),
         "an admin has restricted the app's access here, so ask one to lift that",
     ),
+}
+_NO_WAY_IN = {
+    **BY_AN_ADMIN,
+    "not_in_channel": "invite the app to the channel",
+    "channel_not_found": "the channel is gone, or the app was removed from it",
+    "messages_tab_disabled": "turn on the Messages tab on the app's App Home page",
+    "restricted_action_read_only_channel": f"the channel is read-only, so {LET_IT_POST}",
+    "restricted_action_thread_only_channel": f"the channel takes only replies, so {LET_IT_POST}",
+    **dict.fromkeys(("is_archived", "is_inactive"), "the channel is archived"),
     **dict.fromkeys(
         ("invalid_auth", "not_authed", "token_revoked", "token_expired", "account_inactive"),
         "the token no longer works, so run `crows setup slack`",

@@ -7,7 +7,7 @@ from contextlib import suppress
 from pydantic import SecretStr
 
 from adapters.slack.api import Api, Identity
-from adapters.slack.refusals import Refused
+from adapters.slack.refusals import BY_AN_ADMIN, Refused
 from crows.port import CrowsError, TryLater
 
 _SECONDS = 10
@@ -25,11 +25,17 @@ class BadToken(CrowsError):
         self.fix = fix
 
 
+def _explain(kind: str, error: Refused, fix: str) -> BadToken:
+    if rule := BY_AN_ADMIN.get(error.code):  # no new token would help
+        return BadToken(f"Slack refused the {kind} token ({error.code}): {rule}.", "Then try again.")
+    return BadToken(f"Slack refused the {kind} token ({error.code}).", fix)
+
+
 async def identify(bot_api: Api, workspaces: Sequence[str] = ()) -> Identity:
     try:
         answer = await bot_api.call("auth.test", seconds=_SECONDS)
     except Refused as error:
-        raise BadToken(f"Slack refused the bot token ({error.code}).", BOT_TOKEN_FIX) from None
+        raise _explain("bot", error, BOT_TOKEN_FIX) from None
     if not all(answer.get(field) for field in ("bot_id", "user_id", "team_id")):
         raise BadToken("Slack knows the bot token, but not as a bot's in a workspace.", BOT_TOKEN_FIX)
     own = answer["team_id"]
@@ -51,7 +57,7 @@ async def ask_for_socket(app_api: Api) -> str:
     try:
         return str((await app_api.call("apps.connections.open", seconds=_SECONDS))["url"])
     except Refused as error:
-        raise BadToken(f"Slack refused the app token ({error.code}).", APP_TOKEN_FIX) from None
+        raise _explain("app", error, APP_TOKEN_FIX) from None
 
 
 async def check_pair(bot_api: Api, me: Identity, app_token: SecretStr) -> None:

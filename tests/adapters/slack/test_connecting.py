@@ -51,6 +51,14 @@ async def test_an_unreachable_slack_gets_one_line(stage, core_with):
     assert "Check the network" in await refusal(stage, core_with())
 
 
+@pytest.mark.parametrize("method", ["auth.test", "apps.connections.open"])
+@pytest.mark.parametrize("error", ["accesslimited", "app_access_restricted"])
+async def test_an_admins_rule_is_not_blamed_on_the_token(stage, core_with, method, error):
+    stage.slack.fail(method, error)
+    line = await refusal(stage, core_with())
+    assert error in line and "admin" in line and "crows setup" not in line
+
+
 async def test_a_token_that_is_no_bots_gets_one_line(stage, core_with):
     answer = stage.slack.methods.auth_test({})
     del answer["bot_id"]

@@ -43,6 +43,24 @@ async def test_set_up_gets_through_where_the_link_loses_its_manifest_and_saves_a
         assert 512 <= picture.width == picture.height <= 2000
 
 
+async def test_an_app_that_was_made_without_the_manifest_is_given_all_of_it_and_not_only_scopes(
+    stage, wizard, core_with
+):
+    whole, stage.workspace.scopes = stage.workspace.scopes, {"chat:write", "im:history"}  # as from a template
+    assert {"App Manifest page" in finding.fix for finding in await faults(core_with()) if not finding.optional} == {
+        True
+    }
+    wizard.answers, say = [BOT_TOKEN, BOT_TOKEN, APP_TOKEN, "ada"], wizard.say
+
+    def follow(text):
+        say(text)
+        if "App Manifest page" in text and str(wizard.home / "slack-manifest.json") in text:
+            stage.workspace.scopes = whole
+
+    wizard.say = follow
+    assert await SlackAdapter.set_up(wizard) == ENROLMENT
+
+
 async def test_set_up_asks_nothing_where_it_cannot_save(wizard):
     (wizard.home / "slack-manifest.json").mkdir()
     with pytest.raises(CrowsError, match="Cannot write to"):
