@@ -5,7 +5,7 @@ from collections.abc import Mapping
 
 from adapters.slack.api import Json
 
-_LINK = r"https://[\w.-]+\.slack\.com/docs/[TE][A-Z0-9]+/(?P<id>F[A-Z0-9]+)(?:\?[\w%&=:;.+-]*\w)?"
+_LINK = r"https://[\w.-]+\.slack\.com/docs/[TE][A-Z0-9]+/(?P<id>F[A-Z0-9]+)/?(?:[?#][\w%&=:;.+#-]*\w)?"
 _ALONE_OR_NOT = re.compile(rf"(?P<start>^[ \t]*)?{_LINK}(?P<end>[ \t]*$)?", re.M)
 _MOST = 10
 
@@ -31,4 +31,7 @@ def with_names(text: str, names: Mapping[str, str]) -> str:
             return link[0]
         return "" if None not in (link["start"], link["end"]) else f"{link['start'] or ''}{names[link['id']]}"
 
+    for file, name in names.items():  # a pasted link may come labelled with its canvas's title, which adds nothing
+        label = re.escape(name.removesuffix(".md"))
+        text = re.sub(rf"(?<!\w){label} \((https://[^\s()]+/{re.escape(file)}\b[^\s()]*)\)", r"\1", text)
     return _ALONE_OR_NOT.sub(replace, text).strip() if _ALONE_OR_NOT.search(text) else text

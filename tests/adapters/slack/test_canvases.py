@@ -92,6 +92,14 @@ async def test_a_checklist_is_worked_less_what_is_ticked(nest, way):
     assert titles(nest) == ["Write the invite", "Thank @bo"] and nest.post("Report on")
 
 
+@pytest.mark.parametrize("written", ["<{}|Fair (R&amp;D)>", "<{}#temp:C:a0>", "<{}/>", "<{}?a=1#b|Fair (R&amp;D)>"])
+async def test_a_link_alone_is_the_list_however_it_was_pasted(nest, written):
+    link = nest.stage.slack.canvas("Fair (R&amp;D)", TASKS)["permalink"]
+    await nest.stage.finish(nest.stage.slack.command("U0ADA", nest.stage.channel, written.format(link)))
+    await nest.settle()
+    assert titles(nest) == ["Write the invite", "Thank @bo"]
+
+
 async def test_a_table_of_tasks_is_a_list_and_is_read_outside_the_process(nest, monkeypatch):
     monkeypatch.setattr(canvas, "MOST_TAGS", 0)  # which only this process sees
     rows = table(["Task", "Notes"], ["Write the invite", "Keep it short"], ["Plan the week", ""])
