@@ -167,6 +167,8 @@ class Posts:
     def _barred(self, home: object, in_threads: bool) -> str:
         if (known := cached(home)) is None:
             return ""
+        if isinstance(home, discord.Thread) and home.locked and not may(home, "manage_threads"):
+            return "The thread is locked. A moderator can unlock it."
         at_top, has_webhook = not isinstance(home, discord.Thread), bool(any_webhook(self._core, known[0]))
         in_threads = not at_top or (in_threads and isinstance(home, discord.TextChannel))
         return why_barred(*known, has_webhook=has_webhook, at_top=at_top, in_threads=in_threads)

@@ -9,7 +9,7 @@ from tests.adapters.discord.test_uploads import SHEET
 from tests.adapters.discord.views import card
 from tests.stages.stage import Received
 from tests.standins.core import FLOCK
-from tests.standins.model import send_mail
+from tests.standins.model import say, send_mail
 
 HELLO = Note(text="hello")
 LIST = "- write the invite\n- plan the week"
@@ -119,6 +119,22 @@ async def test_a_forum_post_needs_only_the_permission_for_threads(stage, core):
         "",
         "The bot lacks Send Messages in Threads",
     ]
+
+
+async def test_a_question_in_a_locked_forum_post_costs_nothing_until_it_is_unlocked(nest):
+    stage = nest.stage
+    room = stage.backend.create_thread(stage.guild.create_forum_channel("help").id, "a post", stage.people["ada"].id).id
+    stage.server.rules.archive(room, archived=False, locked=True)
+
+    await stage._write("ada", room, "@crows why?")
+    await nest.settle()
+    assert ("locked" in nest.told(), nest.model.calls) == (True, [])
+
+    stage.server.rules.archive(room, archived=False)
+    nest.model.queue("Pica", say("Because."))
+    await stage._write("ada", room, "@crows why?")
+    await nest.settle()
+    assert [seen for seen in stage.channel_transcript("help") if "Because." in seen.text]
 
 
 async def test_one_webhook_that_is_left_serves_every_crow_and_their_files(stage, core, post):
