@@ -1,9 +1,13 @@
-"""Write what the readers find as text: cells, sheet headings, and Markdown links and tables."""
+"""Write what the readers find as text: cells, sheet headings, raised figures, and pieces of Markdown."""
 
+import re
 from collections.abc import Iterable
 from datetime import datetime, time
 
 from crows.wording import count
+
+_FIGURES = re.compile(r"[-−+0-9,\s]+")
+_RAISED = str.maketrans("0123456789+-−", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻")
 
 
 def count_rows(rows: int) -> str:
@@ -23,6 +27,16 @@ def spell_cell(cell: object) -> str:
     if isinstance(cell, datetime):
         return str(cell.date()) if cell.time() == time() else cell.isoformat(" ", "seconds").removesuffix(":00")
     return str(cell)
+
+
+def superscript(text: str) -> str:
+    """Raise its figures, so that 10² and £40¹ are not read as 102 and £401. The "th" of a date stays as it is."""
+    return text.translate(_RAISED) if _FIGURES.fullmatch(text) else text
+
+
+def struck_through(text: str) -> str:
+    words = text.strip()
+    return text.replace(words, f"~~{words}~~", 1) if words else text
 
 
 def markdown_link(text: str, address: str) -> str:

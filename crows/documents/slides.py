@@ -14,7 +14,7 @@ from pptx.shapes.picture import Picture
 
 from crows.documents.bounds import Bounds
 from crows.documents.document import Document, Unreadable
-from crows.documents.layout import markdown_link, markdown_table
+from crows.documents.layout import markdown_link, markdown_table, struck_through, superscript
 from crows.documents.worker import allow
 from crows.wording import count
 
@@ -80,6 +80,8 @@ def _read_chart(chart: Any) -> Iterator[str]:
 def _text(frame: Any) -> str:
     lines = []
     for paragraph in frame.paragraphs:
+        for run in paragraph.runs:
+            _mark_look(run)
         text = paragraph.text.replace("\v", "\n")
         for run in paragraph.runs:
             if (address := run.hyperlink.address) and f"]({address})" not in text:
@@ -87,3 +89,12 @@ def _text(frame: Any) -> str:
         if text.strip():
             lines.append("  " * paragraph.level + text.strip())
     return "\n".join(lines)
+
+
+def _mark_look(run: Any) -> None:
+    """Write into a run's text the formatting that changes what it says."""
+    look = run.font._element
+    if look.get("strike", "noStrike") != "noStrike":
+        run.text = struck_through(run.text)
+    elif look.get("baseline", "0")[:1] not in "-0":
+        run.text = superscript(run.text)

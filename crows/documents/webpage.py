@@ -8,7 +8,7 @@ from lxml import etree, html
 from markdownify import MarkdownConverter
 
 from crows.documents.document import WEB_PAGE, Document, Unreadable
-from crows.documents.layout import markdown_link
+from crows.documents.layout import markdown_link, struck_through, superscript
 from crows.documents.worker import allow
 
 _MOST_ELEMENTS = 150_000
@@ -32,6 +32,22 @@ class _Converter(MarkdownConverter):
     def convert_dt(self, el: Tag, text: str, parent_tags: set[str]) -> str:
         return f" {text.strip()}: " if "_inline" in parent_tags else f"\n\n{text.strip()}\n"
 
+    def convert_sup(self, el: Tag, text: str, parent_tags: set[str]) -> str:
+        return superscript(text)
+
+    def convert_strike(self, el: Tag, text: str, parent_tags: set[str]) -> str:
+        return struck_through(text)
+
+    def convert_input(self, el: Tag, text: str, parent_tags: set[str]) -> str:
+        if str(el.get("type")).lower() not in ("checkbox", "radio"):
+            return ""
+        return "☒" if el.has_attr("checked") else "☐"
+
+    def convert_td(self, el: Tag, text: str, parent_tags: set[str]) -> str:
+        return str(super().convert_td(el, text.replace("|", "\\|"), parent_tags))  # type: ignore[misc]
+
+    convert_th = convert_td
+
 
 def read_webpage(source: str, address: str) -> Document:
     allow()
@@ -46,6 +62,8 @@ def read_webpage(source: str, address: str) -> Document:
         raise _too_large()
     allow(3 + elements / 5000)
     _untangle(page)
+    for rows in page.xpath("//*[tr/*[@rowspan]]"):
+        _fill_row_spans(rows)
 
     menus: dict[str, str] = {}
     for menu in _take(page, _MENUS):
@@ -86,6 +104,26 @@ def _untangle(page: html.HtmlElement) -> None:
             element.tag = "div"
     for control in page.iter("option", "button", "label"):
         control.tail = f" {control.tail or ''}"
+
+
+def _fill_row_spans(rows: html.HtmlElement) -> None:
+    """Put empty cells under one that spans several rows, or the figures beside it would move to the wrong columns."""
+    covered_until: dict[int, int] = {}
+    for number, row in enumerate(rows.findall("tr")):
+        column = 0
+        for cell in row.xpath("td | th"):
+            while covered_until.get(column, 0) > number:
+                cell.addprevious(row.makeelement("td"))
+                column += 1
+            width, height = _span(cell, "colspan"), _span(cell, "rowspan")
+            if height > 1:
+                covered_until |= dict.fromkeys(range(column, column + width), number + height)
+            column += width
+
+
+def _span(cell: html.HtmlElement, name: str) -> int:
+    found = re.fullmatch(r"[1-9][0-9]{0,3}", cell.get(name, "").strip())
+    return int(found[0]) if found else 1
 
 
 def _too_large() -> Unreadable:

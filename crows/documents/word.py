@@ -8,17 +8,20 @@ import posixpath
 import re
 import zipfile
 from collections.abc import Iterable, Iterator
+from itertools import groupby
+from typing import Literal
 
 from lxml import etree
 
 from crows.documents.bounds import Bounds
 from crows.documents.document import Document, Unreadable
-from crows.documents.layout import markdown_link, markdown_table
+from crows.documents.layout import markdown_link, markdown_table, struck_through, superscript
 from crows.documents.word_numbering import Element, Numbering, value_at
 from crows.documents.worker import allow
 from crows.wording import count
 
 _LEFT_OUT = {"del", "moveFrom", "Fallback", "pPr", "rPr", "sdtPr", "tblPr", "tcPr", "trPr", "sectPr"}
+_TELLING = {"vanish", "strike", "dstrike", "vertAlign"}
 _SIGNS = {"tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
 _NOTES = {"footnote": "^", "endnote": "^end ", "comment": "comment "}
 _FORMULAS = {"f": "/", "sSup": "^", "sSub": "_"}
@@ -93,6 +96,19 @@ def _within(element: Element, *names: str) -> Iterator[Element]:
             yield from _within(child, *names)
 
 
+def _look(element: Element) -> Literal["hidden", "struck", "raised", ""]:
+    """The formatting of a run, where it changes what the run says."""
+    if not len(element) or _name(element[0]) != "rPr":
+        return ""
+    values = {_name(one): _attribute(one, "val") for one in element[0] if _name(one) in _TELLING}
+    switched_on = {name for name, value in values.items() if value not in ("0", "false", "off")}
+    if "vanish" in switched_on:
+        return "hidden"
+    if switched_on & {"strike", "dstrike"}:
+        return "struck"
+    return "raised" if values.get("vertAlign") == "superscript" else ""
+
+
 class _Part:
     def __init__(self, archive: zipfile.ZipFile, name: str) -> None:
         self.name = name
@@ -137,7 +153,11 @@ class _Writer:
             yield from [""] * (min(int(value_at(cell, "tcPr/gridSpan") or 1), 63) - 1)
 
     def _inline(self, elements: Iterable[Element]) -> str:
-        return "".join(map(self._piece, elements))
+        pieces = []
+        for look, runs in groupby(elements, _look):  # Word splits a word into runs at will
+            text = "" if look == "hidden" else "".join(map(self._piece, runs))
+            pieces.append(struck_through(text) if look == "struck" else superscript(text) if look == "raised" else text)
+        return "".join(pieces)
 
     def _piece(self, element: Element) -> str:
         name = _name(element)

@@ -110,6 +110,46 @@ async def test_a_word_file_is_read_as_it_shows_with_its_changes_accepted(file):
     assert (await read_document(file(samples.docx("# Plan", "- Tea")), "a", LIMITS)).text == "# Plan\n\n- Tea"
 
 
+def _marked_docx():
+    def run(text, look=""):
+        return f'<w:r><w:rPr>{look}</w:rPr><w:t xml:space="preserve">{text}</w:t></w:r>'
+
+    struck, raised = "<w:strike/>", '<w:vertAlign w:val="superscript"/>'
+    runs = [run("£", struck), run("50 ", struck), run("£40", '<w:strike w:val="0"/>'), run("1", raised)]
+    return hostile.bare_docx(f"<w:p>{''.join(runs)}{run(' no', '<w:vanish/>')}{run(' 4')}{run('th', raised)}</w:p>")
+
+
+def _marked_pptx():
+    from pptx import Presentation
+
+    deck = Presentation()
+    line = deck.slides.add_slide(deck.slide_layouts[6]).shapes.add_textbox(0, 0, 9, 9).text_frame.paragraphs[0]
+    raised = {"baseline": "30000"}
+    for text, look in [("£50 ", {"strike": "sngStrike"}), ("£40", {}), ("1", raised), (" 4", {}), ("th", raised)]:
+        run = line.add_run()
+        run.text = text
+        run.font._element.attrib.update(look)
+    return samples.saved(deck)
+
+
+@pytest.mark.parametrize(
+    "make", [_marked_docx, _marked_pptx, lambda: "<html><strike>£50</strike> £40<sup>1</sup> 4<sup>th</sup>".encode()]
+)
+async def test_a_struck_price_is_marked_and_a_raised_figure_joins_no_number(file, make):
+    assert (await read_document(file(make()), "a", LIMITS)).text.split("\n")[-1] == "~~£50~~ £40¹ 4th"
+
+
+async def test_a_web_page_keeps_each_figure_in_its_column_and_shows_its_ticks(file):
+    page = b"""<html><table><tr><th>Region<th>Month<th>Shop<th>Sales<tr><td rowspan=3>North<td>May<td rowspan=2>a|b<td>1
+    <tr><td>June<td>2<tr><td colspan=2>Total<td>3<tr><td>South<td>May<td>c<td>4</table>
+    <ul><li><input type=checkbox checked> Tea<li><input type=checkbox> Jam<input type=hidden value=1></ul>"""
+
+    assert (await read_document(file(page), "a", LIMITS)).text.split("\n")[2:] == [
+        *("| North | May | a\\|b | 1 |", "|  | June |  | 2 |", "|  | Total | | 3 |", "| South | May | c | 4 |"),
+        *("", "- ☒ Tea", "- ☐ Jam"),
+    ]
+
+
 async def test_slides_come_with_their_groups_tables_charts_and_notes(file):
     from pptx import Presentation
     from pptx.chart.data import CategoryChartData
