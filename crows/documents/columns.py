@@ -5,7 +5,7 @@ A cell with no digits, such as "n/a", stays as it is.
 """
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Sequence
 from datetime import date
 from functools import partial
 
@@ -29,7 +29,7 @@ _DIGITS = {
 _FULL_WIDTH = str.maketrans("０１２３４５６７８９．，－", "0123456789.,-")
 _PLAIN = re.compile(r"0|-?[1-9][0-9]{0,14}")
 _DIGIT = re.compile(r"\d")
-_DATE = re.compile(r"([0-9]{1,4})([./-])([0-9]{1,2})\2([0-9]{1,4})((?: [0-9]{2}:[0-9]{2}(?::[0-9]{2})?)?)")
+_DATE = re.compile(r"([0-9]{1,4})([./-])([0-9]{1,2})\2([0-9]{1,4})(?: ([0-9]{1,2})((?::[0-9]{2}){1,2}))?")
 
 
 def is_number(text: str) -> bool:
@@ -44,7 +44,7 @@ def typed(rows: list[list[Cell]], usual_mark: str = "") -> list[list[Cell]]:
             row.pop()
     wide = bool(rows) and len(rows[0]) > 2
     full = [row for row in rows if not (wide and row.count(None) == len(row) - 1 and _is_remark(row))]
-    header = min(range(len(full[:20])), key=lambda at: full[at].count(None), default=0)
+    header = min(range(len(full[:20])), key=lambda at: full[at].count(None), default=0)  # the fullest row
     columns = [_with_digits(column, header) for column in zip(*full, strict=True)]
     readings = [_read_numbers(texts) for texts in columns]
     shown = {
@@ -68,8 +68,8 @@ def _is_remark(row: list[Cell]) -> bool:
     return any(isinstance(cell, str) and " " in cell and not is_number(cell) for cell in row)
 
 
-def _with_digits(column: Iterable[Cell], header: int) -> list[str]:
-    """A column's texts that have digits, from below its header, the fullest of the first rows."""
+def _with_digits(column: Sequence[Cell], header: int) -> list[str]:
+    """A column's texts that have digits. In and above the row `header`, only a number or a date counts as data."""
     texts: dict[str, None] = {}
     begun = False
     for above, cell in enumerate(column):
@@ -77,7 +77,9 @@ def _with_digits(column: Iterable[Cell], header: int) -> list[str]:
             begun = begun or cell is not None
         elif begun or (begun := above > header or bool(_AMOUNT.fullmatch(cell) or _DATE.fullmatch(cell))):
             texts[cell] = None
-    return list(filter(_DIGIT.search, texts))
+    found = list(filter(_DIGIT.search, texts))
+    is_dated = len(found) > 1 and found[0] == column[header] and _DATE.fullmatch(found[0])
+    return found[1:] if is_dated and not any(map(_DATE.fullmatch, found[1:])) else found  # a month over its figures
 
 
 def _read_all(texts: list[str], read: Callable[[str], Cell]) -> Values:
@@ -133,7 +135,7 @@ def _read_dates(texts: list[str]) -> Values:
 def _date(day_first: bool, text: str) -> str | None:
     if not (found := _DATE.fullmatch(text)):
         return None
-    first, between, second, third, time = found.groups()
+    first, between, second, third, hour, minutes = found.groups()
     if len(first) == 4:
         parts = first, second, third
     elif len(third) == 4:  # nobody who writes dots puts the month first
@@ -141,6 +143,6 @@ def _date(day_first: bool, text: str) -> str | None:
     else:
         return None
     try:
-        return date(*map(int, parts)).isoformat() + time
+        return date(*map(int, parts)).isoformat() + (f" {hour:0>2}{minutes}" if hour else "")
     except ValueError:
         return None

@@ -14,6 +14,7 @@ from crows.documents.document import Cell, Table, Unreadable
 from crows.documents.layout import count_rows
 
 _DECLARED = re.compile(r'"?sep=([^\r\n])"?[,;\t]*(?:\r\n?|\n)', re.IGNORECASE)
+_RULE = re.compile(r"[ :]*-[- :]+")
 _SEPARATORS = "\t;,|"
 _SAMPLE = 100_000
 _NONE = "\x1f"
@@ -42,6 +43,9 @@ def read_delimited(text: str, named_so: bool, bounds: Bounds) -> Table | None:
         if separator != "\t" and "end of data" in str(error):
             raise Unreadable("A quotation mark in it is never closed, so it may be cut short.") from None
         rows = list(_rows(text, separator, quoted=separator != "\t"))  # pasted cells keep their quotes as typed
+    if separator == "|" and any(_RULE.fullmatch("".join(row)) for row in rows[1:2]):  # a Markdown table
+        edged = not any(row[0] for row in rows)
+        rows = [row[1:] if edged else row for row in (rows[0], *rows[2:])]
     if separator == ",":
         _check_split_numbers(rows)
     width = max(map(len, rows), default=0)

@@ -96,7 +96,9 @@ def read_binary(data: bytes, bounds: Bounds) -> Document:
 def read_text_rows(text: str, name: str, bounds: Bounds) -> Table:
     from crows.documents.delimited import read_delimited
 
-    table = None if is_html(text, name) else read_delimited(text, suffix_of(name) in TABLE_SUFFIXES, bounds)
+    if is_html(text, name):  # as many a bank's "xls" export is
+        raise Unreadable("It is a web page, and so no table that code can read. Save it as xlsx or CSV.")
+    table = read_delimited(text, suffix_of(name) in TABLE_SUFFIXES, bounds)
     if table is None:
         raise Unreadable(_NO_TABLE)
     return table

@@ -5,7 +5,7 @@ import io
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from datetime import date, datetime, time, timedelta
+from datetime import datetime, time
 from itertools import accumulate, chain
 from types import SimpleNamespace
 
@@ -123,13 +123,11 @@ def read_sheet(data: bytes, name: str, bounds: Bounds) -> Table:
 
 
 def _cell(value: object) -> Cell:
+    """A cell as code gets it. Unlike in the text for a prompt, a moment always has its seconds."""
     if isinstance(value, str | int):
         return value
     if isinstance(value, float):
         return int(value) if value.is_integer() and abs(value) < 1e15 else value
     if isinstance(value, datetime):
         return value.date().isoformat() if value.time() == time() else value.isoformat(" ", "seconds")
-    if isinstance(value, timedelta):
-        minutes, seconds = divmod(round(abs(value.total_seconds())), 60)
-        return f"{'-' * (value.days < 0)}{minutes // 60:02}:{minutes % 60:02}:{seconds:02}"
-    return value.isoformat() if isinstance(value, date | time) else str(value)
+    return spell_cell(value)

@@ -27,6 +27,7 @@ SAVED = {
     "german.csv": "Id;Item;Cost;Day\n007;Café, large;1.234,50 €;31.01.2026\n;;;\n8;Tea;-5,00 €\n".encode("cp1252"),
     "declared.csv": "sep=|\nId|Item|Cost|Day\n007|Café, large|£1,234.50|1/31/2026\n8|Tea|(£5.00)|\n".encode(),
     "pasted.txt": "Id\tItem\tCost\tDay\n007\tCafé, large\t1 234,5\t31/01/2026\n8\tTea\t−5\t\n".encode("utf-16"),
+    "table.md": "|Id|Item|Cost|Day|\n|:-|-|-:|-|\n| 007 | Café, large | 1,234.5 | 2026-01-31 |\n|8|Tea|-5||".encode(),
     "book.ods": samples.ods([*ROWS[:2], ROWS[2][:3]]),
     "book.xls": hostile.old_office("Workbook", samples.xls([*ROWS[:2], ROWS[2][:3]])),
     "book.csv": samples.xlsx(A=[[], ROWS[0], ["007", "Café, large", 1234.5, date(2026, 1, 31)], ["8", "Tea", -5]]),
@@ -73,6 +74,8 @@ def test_a_column_is_converted_whole_or_stays_text(cells, values):
     [
         ("Cost\n12,5\n13,25\n", [13.25]),
         ('Item,Cost\nTea,"1,234"\n', ["Tea", 1234]),
+        ("Item,1/1/2026,1/2/2026\nRent,900,950\nTea,5,6\n", ["Tea", 5, 6]),
+        ("When,Cost\n1/31/2026 10:30,1\n2/1/2026 9:05,2\n", ["2026-02-01 09:05", 2]),
         ("Count;Cost\n1.234;2,50\n", [1234, 2.5]),
         ("Sales for 2026\n\nId,Item,Cost\n1,Tea,2\nPrinted on 1 May\n2,Jam,3\n", [2, "Jam", 3]),
         ('Item\tSize\n"Big" nail\t5\n', ['"Big" nail', 5]),
@@ -88,6 +91,7 @@ async def test_the_rest_of_a_file_settles_what_a_cell_cannot(file, text, last):
         ("a.csv", b'Item,Cost\n"Tea,1\nJam,2\n', "never closed"),
         ("a.csv", b"Item,Cost\nTea,5\nRent,1,200\n", "If 1,200 is one number"),
         ("a.txt", b"Dear Sam,\nthe rent is late.\nYours\n", "no table"),
+        ("a.xls", b"<html><table><tr><td>Tea<td>5</table>", "It is a web page"),
         ("a.csv", samples.pdf(["a,b"]), "no table"),
     ],
 )
@@ -146,3 +150,15 @@ async def test_a_file_handed_over_as_a_list_is_read_whole_or_refused_and_never_c
     scan, locked = await receive("a.pdf", samples.scanned_pdf()), await receive("b.pdf", samples.encrypted_pdf())
     assert scan.material and FileStore(tmp_path).path(scan.pictures[0].digest).read_bytes().startswith(b"\xff\xd8")
     assert locked.material and "encrypted" in locked.fault
+
+
+async def test_a_length_of_time_reads_the_same_in_a_prompt_in_code_and_in_a_list(file):
+    import xlsxwriter
+
+    with xlsxwriter.Workbook(out := io.BytesIO()) as book:
+        book.add_worksheet().write(0, 0, 1.5, book.add_format({"num_format": "[h]:mm"}))
+    path = file(out.getvalue())
+
+    assert (await read_table(path, "a", LIMITS)).rows == [["36:00:00"]]
+    assert (await read_document(path, "a", LIMITS)).text == decode(out.getvalue(), LIMITS)
+    assert decode(out.getvalue(), LIMITS).endswith("\n36:00:00\n")
