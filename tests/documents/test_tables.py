@@ -2,12 +2,14 @@ import csv
 import io
 from datetime import date, datetime
 
+import openpyxl
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from crows.documents.columns import typed
 from crows.documents.document import Unreadable
+from crows.documents.making.workbook import make_workbook
 from crows.documents.reading import read_document, read_table
 from crows.engine.store import FileStore
 from crows.errors import CrowsError
@@ -162,3 +164,9 @@ async def test_a_length_of_time_reads_the_same_in_a_prompt_in_code_and_in_a_list
     assert (await read_table(path, "a", LIMITS)).rows == [["36:00:00"]]
     assert (await read_document(path, "a", LIMITS)).text == decode(out.getvalue(), LIMITS)
     assert decode(out.getvalue(), LIMITS).endswith("\n36:00:00\n")
+
+
+def test_a_point_that_may_part_thousands_is_not_made_into_a_fraction():
+    made = make_workbook({"": [["Miete", "Rate"], ["1.200", "1.085"], ["350", "0.857"]]})
+
+    assert list(openpyxl.load_workbook(io.BytesIO(made.data)).active.values)[1:] == [("1.200", 1.085), ("350", 0.857)]

@@ -20,6 +20,7 @@ _MOST_ROWS, _MOST_COLUMNS, _MOST_CHARS, _MOST_DIGITS = 1_048_576, 16_384, 32_767
 _WIDEST, _LINE_POINTS, _TALLEST_POINTS = 60, 15, 409
 _NUMBER = re.compile(r"(-?)([$€£]?)(0|[1-9]\d*|[1-9]\d{0,2}(?:,\d{3})+)(\.\d+)?(%?)", re.ASCII)
 _DIGITS = re.compile(r"[-+]?\d[\d.,]*", re.ASCII)
+_MAYBE_THOUSANDS = re.compile(r"-?[$€£]?[1-9]\d{0,2}\.\d{3}", re.ASCII)  # 1.200 is over a thousand in Berlin
 _DATE = re.compile(r"\d{4}-\d\d-\d\d([T ]\d\d:\d\d(:\d\d)?)?", re.ASCII)
 
 Typed = tuple[Value, str]
@@ -81,9 +82,11 @@ def _legal_names(names: Sequence[str]) -> list[str]:
 
 
 def _type_column(values: Sequence[Value]) -> list[Typed]:
-    """Text that is plainly a number or a date becomes one, but not in a column of codes such as 01234."""
-    texts = (value for value in values if isinstance(value, str))
-    codes = any(_DIGITS.fullmatch(text) and not _read_number(text) for text in texts)
+    """Text that is plainly a number or a date becomes one, unless its column has codes or unclear points."""
+    texts = [value for value in values if isinstance(value, str)]
+    has_codes = any(_DIGITS.fullmatch(text) and not _read_number(text) for text in texts)  # such as 01234
+    pointed = [text for text in texts if "." in text and _read_number(text)]
+    stays_text = has_codes or (pointed and all(map(_MAYBE_THOUSANDS.fullmatch, pointed)))
     numbers = [
         number for value in values if isinstance(value, float | Decimal) and math.isfinite(number := float(value))
     ]
@@ -93,7 +96,7 @@ def _type_column(values: Sequence[Value]) -> list[Typed]:
     cells: list[Typed] = []
     for value in values:
         if isinstance(value, str):
-            if not codes and (read := _read_number(value)):
+            if not stays_text and (read := _read_number(value)):
                 cells.append(read)
                 continue
             value = _read_date(value)
