@@ -1,11 +1,6 @@
-"""Bytes as text."""
-
-import re
-from contextlib import suppress
+"""Turn bytes into text, in the encoding that chardet finds."""
 
 from crows.documents.document import Unreadable
-
-_CONTROL = re.compile(rb"[\x00-\x08\x0b-\x0c\x0e-\x1f\x7f]")
 
 
 class NotText(Unreadable):
@@ -15,10 +10,6 @@ class NotText(Unreadable):
 
 
 def as_text(data: bytes) -> str:
-    if not _CONTROL.search(data):  # which UTF-16, ISO 2022 and binary data hold, though they may pass for UTF-8
-        with suppress(UnicodeDecodeError):
-            return data.decode("utf-8-sig")
-
     import chardet  # its models take 35 MB
 
     # A list is a small sample. Given every code page to choose from, the detector picks ones that nobody saves in.
