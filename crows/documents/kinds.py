@@ -1,9 +1,12 @@
-"""Tell what a file is, and hand it to its reader. A reader is imported only when it is needed."""
+"""Tell what a file is, and hand it to its reader.
+
+Every child imports this module, so it imports little itself, and a reader only when that is needed.
+"""
 
 import io
+import posixpath
 import re
 from dataclasses import replace
-from pathlib import Path, PurePosixPath
 
 from crows.documents.bounds import Bounds
 from crows.documents.document import ENCRYPTED, Document, Picture, Table, Unreadable
@@ -23,7 +26,7 @@ _NO_TABLE = "It is no table. Tables are CSV, TSV, xlsx, xls and ods files."
 
 
 def suffix_of(name: str) -> str:
-    return PurePosixPath(name.rstrip(". ")).suffix.lower()  # Windows drops a last dot or space
+    return posixpath.splitext(name.rstrip(". "))[1].lower()  # Windows drops a last dot or space
 
 
 def is_packed(data: bytes) -> bool:
@@ -115,7 +118,8 @@ def read_packed_rows(data: bytes, sheet: str, bounds: Bounds) -> Table:
 def draw(file: str, pages: list[int]) -> list[Picture]:
     from crows.documents.pdf import draw_pdf
 
-    data = Path(file).read_bytes()
+    with open(file, "rb") as opened:
+        data = opened.read()
     if b"%PDF-" not in data[:1024]:
         raise Unreadable("It is no PDF, so it has no pages to draw.")
     return draw_pdf(data, pages)
