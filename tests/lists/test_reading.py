@@ -55,6 +55,8 @@ def test_one_list_reads_the_same_however_it_is_written(text):
     [
         "Compare plans (cost; speed) and pick one",
         "Explain what `cd src; make` does",
+        "Translate 'come in; sit down' into French",
+        "Translate ‘come in; sit down’ and «entrez; asseyez-vous»",
         "Write a post - a short one - for Monday",
         "Summarise chapter 1. Then chapter 2. Keep it short.",
         "A. Smith needs a call",

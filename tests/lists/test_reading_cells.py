@@ -145,3 +145,7 @@ def test_a_board_of_stages_and_a_table_of_people(text, skipped):
         ["Book the hall", "Write the poster"],
         skipped,
     )
+
+
+def test_the_date_of_a_check_does_not_mean_done():
+    assert read_list("Task,Check date,Check\nmilk,2027-03-01,\ntea,,x", Limits()).skipped == 1

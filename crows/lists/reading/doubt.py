@@ -35,6 +35,8 @@ def is_plain(outline: Outline, tasks: list[Task], record: list[Task]) -> bool:
     prose = [line for line in outline.others if line.guessed]
     if not tasks:
         return not prose
+    if _has_unclear_heading(outline) or _has_unclear_x([task.line for task in tasks]):
+        return False
     if len(outline.tasks) == 1 and not (outline.others or outline.headings or tasks[0].body or tasks[0].line.guessed):
         return not tasks[0].line.text.startswith("<")
     if any(map(_is_unclear, tasks)) or any(task.body or not _is_short(task.line) for task in record):
@@ -51,6 +53,23 @@ def is_plain(outline: Outline, tasks: list[Task], record: list[Task]) -> bool:
         describes = len(prose) == 1 and prose[0].row < tasks[0].line.row  # one paragraph above a checklist
         return (describes or len(said) <= 2 * _SENTENCE) and not wording.hints_at_duty(said)
     return not record and not prose and _are_tasks(outline, loose, mixed=len(loose) < len(tasks))
+
+
+def _has_unclear_heading(outline: Outline) -> bool:
+    """Whether its only heading is a bare word such as "Archive", which would make every line below it done."""
+    if len(outline.headings) != 1 or any(task.line.style for task in outline.tasks):
+        return False
+    [line] = outline.headings
+    is_bare = line.raw.strip() == line.text and line.is_loose and not wording.is_label(line.text)
+    return is_bare and not line.gap and line.row > outline.tasks[0].line.row and wording.means_done(line.text)
+
+
+def _has_unclear_x(lines: list[Line]) -> bool:
+    """Whether a leading "x " may be a word, as in "x ray", since nothing else shows that this is todo.txt."""
+    crossed = [line for line in lines if line.done and line.raw.lstrip().startswith("x ")]
+    if any(_DATED.match(line.text) or wording.sounds_like_task(line.text) for line in crossed):
+        return False
+    return bool(crossed) and not any(_TODO_TXT.search(line.text) for line in lines)
 
 
 def _is_unclear(task: Task) -> bool:

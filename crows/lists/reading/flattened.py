@@ -15,6 +15,7 @@ _DASHES = tuple(re.compile(rf"[{dash}](?<!\S.)(?=\s)") for dash in "-*+–—·"
 # Code, quotations and brackets are matched only to step over the semicolons inside them.
 _SEMICOLON = re.compile(
     r'`[^`]*+`|"[^"]*+"|“[^“”]*+”|\([^()]*+\)|&#\w{1,8};|&apos;|://[^\s;]*+(?:;\w++=[^\s;]*+)*+'
+    r"|(?<!\w)'[^']*+'(?!\w)|‘[^‘’]*+’(?!\w)|«[^«»]*+»|「[^「」]*+」"
     r"|(?:&(?P<entity>\w{1,8}))?(?P<cut>[;；])"
 )
 _INTRO = re.compile(r"[^:：;；]{1,60}[:：](?=\s)")

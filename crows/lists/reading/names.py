@@ -97,7 +97,7 @@ _WORDS = {
 }
 _DONE = """
     done complete completed finished closed resolved archived trash trashed deleted removed canceled cancelled checked
-    check checkbox erledigt abgeschlossen fertig fait faite terminé terminée hecho hecha completado completada terminado
+    erledigt abgeschlossen fertig fait faite terminé terminée hecho hecha completado completada terminado
     feito feita concluído concluída fatto completato klaar gedaan voltooid klar ferdig valmis zrobione hotovo tamamlandı
     готово выполнено сделано виконано 已完成 完成 完了 완료
 """
@@ -126,7 +126,7 @@ def _squash(text: str) -> str:
 _ROLES = {
     squash(word): (role, rank) for rank, (role, word) in enumerate((r, w) for r in _WORDS for w in _WORDS[r].split())
 }
-_SAYS_DONE = re.compile(f"(?:is|in|date|due)?(?:{'|'.join(map(squash, _DONE.split()))}){_MOMENT}")
+_SAYS_DONE = re.compile(f"(?:is|in|date|due)?(?:{'|'.join(map(squash, _DONE.split()))}){_MOMENT}|check(?:box)?")
 
 
 def read_name(text: str) -> Name:
