@@ -55,6 +55,8 @@ def test_a_text_is_counted_as_a_reader_would(kind, text, number):
         (("has", "follow-up"), "Two Follow\u2011ups", "We follow", 'it lacks "follow-up"'),
         (("has", "room 12"), "In room\u00a012.", "In room 120", 'it lacks "room 12"'),
         (("has", "会議"), "明日会議です", "明日です", 'it lacks "会議"'),
+        (("has", "time for tea"), "**Time** for _tea_", "Time * for tea", 'it lacks "time for tea"'),
+        (("lacks", "act now"), "Act. Now", "Act **now**", 'it has 1 use of "act now"'),
         (("lacks", "art"), "An article", "Art!", 'it has 1 use of "art"'),
         (("starts", "Hi all"), "**Hi** all,", "Hi allies", 'it starts "Hi allies", not "Hi all"'),
         (("ends", "thank you"), "So: Thank you!", "Thank you, Jo", 'it ends "…Thank you, Jo", not "thank you"'),

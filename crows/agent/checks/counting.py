@@ -120,10 +120,10 @@ def capitals(text: str) -> list[str]:
     return [word for word in words(text) if word.isupper()]
 
 
-def pattern_of(used: str, *, whole: bool) -> str:
-    """Finds words in a `plain` text. Unless `whole`, the last may have an ending."""
+def pattern_of(used: str, *, whole: bool, between: str = r"\s++") -> str:
+    """A pattern that finds these words in a `plain` text. Unless `whole`, the last may have an ending."""
     used = plain(used).strip()
-    pattern = r"\s++".join(map(re.escape, used.split()))
+    pattern = between.join(map(re.escape, used.split()))
     if len(used) == 1 or _SPACELESS.search(used):
         return pattern
     before = r"(?<![^\W_])" if used[:1].isalnum() else ""
@@ -135,7 +135,8 @@ def pattern_of(used: str, *, whole: bool) -> str:
 
 def uses(text: str, used: str, *, whole: bool = False) -> list[str]:
     """Each use of a word, in any case. A single character counts wherever it stands, and a plural unless `whole`."""
-    return re.findall(pattern_of(used, whole=whole), plain(text), re.IGNORECASE)
+    pattern = pattern_of(used, whole=whole, between=r"[*_]{0,3}\s++[*_]{0,3}")  # emphasis does not part a phrase
+    return re.findall(pattern, plain(text), re.IGNORECASE)
 
 
 def plain(text: str) -> str:
