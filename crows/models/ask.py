@@ -44,13 +44,15 @@ class Answer(Generic[T]):
     """One for each call that was read, in their order, or one for an answer in text."""
     message: Message
     unseen: bool = False
+    """The question had pictures, and the model was not shown them."""
 
 
 class Malformed(ModelError):
-    pass
+    """The answer fitted no form, even after a repair."""
 
 
 async def ask(model: Client, meter: Meter, question: Question, forms: Sequence[Form[T]]) -> T:
+    """The first move of an answer. `ask_in_full` gives all of them, with the model's message."""
     return (await ask_in_full(model, meter, question, forms)).moves[0]
 
 

@@ -136,8 +136,9 @@ class _Source:
                 cursor = {"after_id" if self._profile.api == "anthropic" else "after": str(page["last_id"])}
             else:
                 break
-            if query == (query := query | cursor):
+            if query | cursor == query:  # a server that ignores the cursor would give this page for ever
                 break
+            query = query | cursor
         return rows
 
     async def find_row(self, name: str) -> Row:

@@ -31,7 +31,7 @@ class YesNo:
 class Choice:
     text: str
     options: Mapping[str, str]
-    """Each a word, which starts differently from the others, and its meaning."""
+    """Each option with its meaning. An option is one word, and starts differently from the others."""
     examples: tuple[tuple[str, str], ...] = ()
 
 
@@ -58,7 +58,7 @@ class ModelClassifier:
     def __init__(self, model: Client) -> None:
         self._model = model
         self._misses = 0
-        """How often running it has got no usable probabilities. It soon stops asking for them."""
+        """How many calls in a row gave no usable probabilities. After a few, none are asked for."""
 
     async def ask(self, meter: Meter, state: str, question: Typed) -> Odds:
         meanings = [f"{option}: {meaning}" for option, meaning in question.options.items() if meaning]

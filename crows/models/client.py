@@ -19,7 +19,16 @@ from crows.models.errors import (
     TooLong,
     WantsResponses,
 )
-from crows.models.messages import Message, Text, as_prompt, as_text, has_calls, has_pictures, says, without_pictures
+from crows.models.messages import (
+    Message,
+    Text,
+    as_prompt,
+    calls_in_words,
+    has_calls,
+    has_pictures,
+    says,
+    without_pictures,
+)
 from crows.models.model import (
     MOST_ANSWER_CALLS,
     MOST_ANSWER_CHARS,
@@ -59,7 +68,9 @@ class _Shape:
 
     def fit(self, messages: Sequence[Message], tools: Sequence[ToolSpec], options: Options) -> Fitted:
         shown = without_pictures(messages) if self.without_pictures else messages
-        sent = self.window.fit(as_text(shown) if self.as_words else shown, tools, options.max_tokens, self.least_answer)
+        sent = self.window.fit(
+            calls_in_words(shown) if self.as_words else shown, tools, options.max_tokens, self.least_answer
+        )
         return (
             replace(sent, max_tokens=min(sent.max_tokens, self.short_of_credit.most)) if self.short_of_credit else sent
         )
@@ -130,7 +141,7 @@ class Client:
         for _ in range(_MOST_ROUNDS):
             sent, model = shape.fit(messages, tools, options), self._model
             try:
-                response = await self._persist(meter, sent, tools, options, shape.window)
+                response = await self._retry(meter, sent, tools, options, shape.window)
             except WantsResponses:
                 await self._go_over_to_responses(model)
                 continue
@@ -142,7 +153,8 @@ class Client:
             if await self._was_cut(meter, sent, tools, options, response, shape.window):
                 known, self._looked_up = shape.window.size, None
                 await self.look_up()  # a local server may tell its window only now that the model is loaded
-                shape.window = shape.window.was_cut(sent, response) if shape.window.size == known else shape.window
+                if shape.window.size == known:
+                    shape.window = shape.window.shrunk_by_cut(sent, response)
                 self._keep(shape.window)
             elif shape.can_think_longer(sent, options, response):
                 shape.least_answer = sent.max_tokens * 4
@@ -175,7 +187,7 @@ class Client:
                 await close()
 
     def _give_way(self, shape: _Shape, refusal: Refused, sent: Fitted) -> None:
-        """Change a request's shape to meet a refusal, or raise that."""
+        """Change a request's shape to meet a refusal. Raises the refusal where no change would help."""
         if isinstance(refusal, TooLong):
             shape.window = shape.window.shrunk(refusal, sent)
             if refusal.window:
@@ -229,13 +241,13 @@ class Client:
         padded = [replace(one, parts=(Text(_PADDING), *one.parts)) if one is first else one for one in sent.messages]
         longer = Fitted(padded, sent.tokens, _PROBE.max_tokens)
         try:
-            again = await self._persist(meter, longer, tools, options, window)
+            again = await self._retry(meter, longer, tools, options, window)
         except Refused:  # a server that objects to a long prompt does not cut one
             return False
         window.longest_read = max(window.longest_read, again.input_tokens)
         return again.input_tokens < answer.input_tokens + _PADDING.count(" ") // 2
 
-    async def _persist(
+    async def _retry(
         self, meter: Meter, sent: Fitted, tools: Sequence[ToolSpec], options: Options, window: Window
     ) -> Response:
         """Try a request until it is answered, or it is plain whether the fault is its own or the endpoint's."""

@@ -54,7 +54,7 @@ class LimitTooHigh(Refused):
 
 
 class Passing(ModelError):
-    """Another try may work."""
+    """A transient failure: another try may work."""
 
     def __init__(self, message: str, *, outage: bool = False, after: float | None = None) -> None:
         super().__init__(message, outage=outage)
@@ -73,7 +73,7 @@ class Unanswered(Passing):
 
 
 class TimedOut(Unanswered):
-    """It may have run to the end of its limit."""
+    """No answer came in time. The model may have written as much as its limit allows."""
 
 
 class Postponed(ModelError):
@@ -83,7 +83,7 @@ class Postponed(ModelError):
         super().__init__(str(cause), outage=True)
         self.busy, self.seconds = isinstance(cause, Busy), seconds
         self.lasted = lasted
-        """For how many seconds it has been so already."""
+        """How many seconds the endpoint has been busy or down."""
 
 
 def unreachable(profile: Profile, error: BaseException) -> Passing:

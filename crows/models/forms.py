@@ -10,6 +10,8 @@ Schema = dict[str, Any]
 
 @dataclass(frozen=True)
 class Form(Generic[T_co]):
+    """One kind of answer. It is offered as a function to call, or as a JSON object to write."""
+
     name: str
     description: str
     fields: dict[str, Schema]
@@ -18,7 +20,7 @@ class Form(Generic[T_co]):
     verbatim: bool = False
     """Its fields are a tool's arguments, in which nothing is taken for leaked reasoning."""
     listed: bool = True
-    """One that is not takes no room in the request, but is understood if a model uses it all the same."""
+    """Whether the request offers it. An unlisted form is still understood if a model uses it."""
 
     @property
     def schema(self) -> Schema:

@@ -108,7 +108,7 @@ def joined(messages: Sequence[Message]) -> list[Message]:
     return [Message(message.role, tuple(join(message))) for message in messages]
 
 
-def as_text(messages: Sequence[Message]) -> Sequence[Message]:
+def calls_in_words(messages: Sequence[Message]) -> Sequence[Message]:
     """Tell a history of calls in one user message, for a model that cannot take it as calls and results."""
     first = next((place for place, message in enumerate(messages) if message.calls), None)
     if first is None:

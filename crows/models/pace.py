@@ -30,6 +30,7 @@ class Pace:
         self._line, self._freed = asyncio.Lock(), asyncio.Event()
         self._flying = 0
         self._width = float(most)
+        """How many calls may be in flight just now."""
         self._gap = self._next_at = self._slept_to = self._slowed_at = self._seen = self._set_back = 0.0
         self._trouble: Busy | None = None
         """What has gone wrong since the last answer."""
@@ -150,13 +151,14 @@ class Downtime:
         self._since = self._until = 0.0
 
     def note(self, error: Passing) -> Postponed:
-        """Take it that no call would work. The longer that has been so, the later the next try."""
+        """Mark the model as down. The longer it has been down, the later the next try."""
         now = self._clock.now()
         self._since, self.cause = self._since if self.cause else now, error
         self._until = now + max(min(max((now - self._since) / 2, 10), 60), error.after or 0)
         return Postponed(error, self._until - now, now - self._since)
 
     def check_is_due(self) -> None:
+        """Raise `Postponed` if the model is down, and it is too early for the next try."""
         now = self._clock.now()
         if self.cause and self._since <= now < self._until:
             raise Postponed(self.cause, self._until - now, now - self._since)

@@ -34,6 +34,7 @@ def connect(
     pace: Pace | None = None,
     embedded: EmbeddedServer | None = None,
 ) -> Client:
+    """A client for the model. A provider that names its host comes before the built-in APIs."""
     own = [provider for provider in providers if provider.host == urlsplit(profile.base_url).hostname]
 
     def build(profile: Profile) -> Model:

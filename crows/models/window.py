@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from crows.models.errors import DoesNotFit, TooLong
-from crows.models.messages import File, Material, Message, Part, Text, ToolCall, ToolResult, as_text, joined
+from crows.models.messages import File, Material, Message, Part, Text, ToolCall, ToolResult, calls_in_words, joined
 from crows.models.model import Response, ToolSpec
 from crows.wording import excerpt
 
@@ -75,7 +75,7 @@ class Window:
         room, whole = (self.size - kept) / scale, messages
         if tokens > room:
             if estimate_request(_shorten(messages, _LEAST_SHOWN_OF_RESULT), tools) > room:
-                whole = as_text(messages)  # in which the calls can be shortened too
+                whole = calls_in_words(messages)  # in which the calls can be shortened too
             messages = _shorten_to(whole, tools, room, self)
             tokens, left_out = estimate_request(messages, tools), max(0, _length(whole) - _length(messages))
         wanted = max(kept, least) if self.of_plan else wanted
@@ -106,7 +106,7 @@ class Window:
     def _is_at_edge(self, counted: int) -> bool:
         return any(abs(size - counted) <= _NEAR for size in (self.size or 1024, *(2**power for power in range(10, 19))))
 
-    def was_cut(self, sent: Fitted, response: Response) -> "Window":
+    def shrunk_by_cut(self, sent: Fitted, response: Response) -> "Window":
         """What a prompt that the server cut says of the window. Ollama drops whole messages, and keeps far less."""
         is_full = self._is_at_edge(response.input_tokens) or response.input_tokens > max(sent.tokens / 3, 2000)
         error = TooLong("", "", window=response.input_tokens if is_full else None)

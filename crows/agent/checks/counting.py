@@ -41,13 +41,13 @@ def words(text: str) -> list[str]:
 
 
 def lines(text: str) -> list[str]:
-    """Those that say something: no blank line, rule or heading."""
+    """The lines that say something: no blank line, rule or heading."""
     said = [line for line in text.splitlines() if says_something(line)]
     return [line for line in said if not HEADING.fullmatch(line)] or said
 
 
 def sentences(text: str) -> list[str]:
-    """A line of a list or a poem is one, but a greeting that ends in a comma runs on."""
+    """The sentences. A line of a list or a poem is one, but a greeting that ends in a comma runs on."""
     body = re.sub(r",[ \t]*\n", ", ", MARKER.sub("", "\n".join(lines(text))))
     ends = _LOWER_END if body.islower() else _SENTENCE_END
     return [one for one in ends.split(body) if says_something(one)]
@@ -64,7 +64,7 @@ def is_label(block: str) -> bool:
 
 
 def body(text: str) -> str:
-    """Without the subject, the greeting and the signature around it."""
+    """The text without the subject, the greeting and the signature around it."""
     blocks = paragraphs(text)
     said = [place for place, block in enumerate(blocks) if not is_label(block) or MARKER.match(block)]
     return "\n\n".join(blocks[said[0] : said[-1] + 1]) if said else text
@@ -93,13 +93,13 @@ def items(text: str) -> list[str]:
 
 
 def rows(text: str) -> list[str]:
-    """Those of its tables, without their heads."""
+    """The rows of its tables, without the headers."""
     tables = (one.strip().partition("\n\n")[0].splitlines() for one in TABLE_RULE.split(text)[1:])
     return [row for table in tables for row in table if "|" in row]
 
 
 def headings(text: str) -> list[str]:
-    """Those of the level that has most."""
+    """The marks of its headings, at the level that has most of them."""
     marks = re.findall(r"^#{1,6}(?= )|^\*\*", text, re.MULTILINE)
     return max(([one for one in marks if one == level] for level in set(marks)), key=len, default=[])
 
@@ -140,7 +140,7 @@ def uses(text: str, used: str, *, whole: bool = False) -> list[str]:
 
 
 def plain(text: str) -> str:
-    """With the quotation marks, hyphens and spaces of a keyboard, which nobody tells from the others."""
+    """The text with a keyboard's quotation marks, hyphens and spaces. Every character keeps its place."""
     for odd, usual in _STRAIGHT.items():  # `translate` would keep every other thread out for a tenth of a second a MB
         text = text.replace(chr(odd), chr(usual))
     return text

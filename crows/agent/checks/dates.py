@@ -53,7 +53,7 @@ class _Calendar:
 
 @cache
 def _calendar() -> _Calendar:
-    """From Unicode's tables."""
+    """The names of months and weekdays, from Unicode's tables."""
     from babel import Locale, localedata
 
     months, short, days = defaultdict[str, set[int]](set), defaultdict[str, set[int]](set), dict[str, int]()
@@ -72,7 +72,7 @@ def _calendar() -> _Calendar:
 
 
 def find_dates(text: str, *, loosely: bool = False) -> list[Date]:
-    """In their order. `loosely` also takes what only may be one, such as "12/3" and "3 okt"."""
+    """The dates, in order. `loosely` also takes what only may be one, such as "12/3" and "3 okt"."""
     dates: list[Date] = []
     for one in sorted(_candidates(text, loosely), key=lambda one: (one.start, -one.end)):
         if all(one.days) and (loosely or not dates or one.start >= dates[-1].end):
@@ -97,18 +97,18 @@ def _real(days: set[tuple[int, int]]) -> frozenset[tuple[int, int]]:
 
 
 def without_dates(text: str) -> str:
-    """All else keeps its place."""
+    """The text with each date masked by semicolons, so that all else keeps its place."""
     return put_in(text, [(one.start, one.end, ";" * (one.end - one.start)) for one in find_dates(text)])
 
 
 def find_weekdays(text: str) -> list[tuple[re.Match[str], int]]:
-    """Each with its number, from 0 for Monday."""
+    """Each weekday that is named in full, with its number, from 0 for Monday."""
     days = _calendar().days
     return [(one, days[one[0].lower()]) for one in _WORD.finditer(text) if one[0].lower() in days]
 
 
 def weekdays_in(text: str) -> set[int]:
-    """As a person may write them: also "Fridays", "Freitagabend", "Thurs" and "（金）"."""
+    """The weekdays that a person may mean, also by "Fridays", "Freitagabend", "Thurs" or "（金）"."""
     days, words = _calendar().days, {word.lower() for word in _WORD.findall(text)}
     found = {days[word[:length]] for word in words for length in range(2, 14) if word[:length] in days}
     found |= {n for name, n in [*days.items()][:7] for length in range(3, 6) if name[:length] in words}

@@ -48,7 +48,7 @@ CHECKS = field(
 
 
 def read_checks(rows: object, demands: str) -> tuple[Check, ...]:
-    """`demands` is all that people wrote: the task, its list's own words and the standing facts."""
+    """The sound checks among a model's rows. `demands` is the task, its list's own words and the standing facts."""
     checks = []
     for row in rows[: 2 * _MOST] if isinstance(rows, list) else ():
         with suppress(ValueError, AttributeError):
@@ -76,7 +76,7 @@ def _tidy(check: Check) -> Check:
 
 
 def _marks_in(example: str) -> str:
-    """From "<<Title>>", "<<>>" or "<<". A heading's "#" is no such mark."""
+    """The marks around an example such as "<<Title>>", "<<>>" or "<<". A heading's "#" is no such mark."""
     if opening := re.match(r"[<(\[{«「]+", example):
         return opening[0] + opening[0][::-1].translate(_MIRRORED)
     opening = re.match(r"([*_=~`\"'])\1*", example)
@@ -124,14 +124,14 @@ def _is_asked_for(check: Check, demands: str) -> bool:
 
 
 def _is_nearly_in(quote: str, demands: str) -> bool:
-    """A model may tidy the words that it quotes, or leave some out, but not change a number."""
+    """Whether a quote matches loosely. A model may tidy its words or leave some out, but not change a number."""
     pieces = [piece.strip() for piece in re.split(r"\.\.\.|…", quote) if piece.strip()]
     has_words = all(fuzz.partial_ratio(piece, demands, score_cutoff=_SAME_WORDS) for piece in pieces)
     return bool(pieces) and has_words and {one.value for one in find_numbers(quote)} <= values_in(demands)
 
 
 def _has_its_number(check: Check, demands: str) -> bool:
-    """Where the words give figures, it follows from them. A small number in words, in any language, is trusted."""
+    """Whether its number follows from the figures in its quote. With none there, a small number is trusted."""
     number, stated = Decimal(str(check.number)), values_in(re.sub(r"\b[A-Za-z]\d+", "", check.quote[:_LONGEST_QUOTE]))
     if not stated:
         return number <= _MOST_SPELLED or check.kind in ("minutes", "total") or number in values_in(demands)
@@ -149,7 +149,7 @@ def _has_its_number(check: Check, demands: str) -> bool:
 
 
 def _without_conflicts(checks: list[Check]) -> tuple[Check, ...]:
-    """Of two that no draft could pass together, one is wrong, and nothing says which."""
+    """Drop both of two checks that no draft could pass together, since nothing says which is wrong."""
     doubtful = {one for pair in combinations(checks, 2) if _conflict(*pair) for one in pair}
     # Words that are dictated whole go before a ban on one of them.
     dictated = "\n".join(one.text for one in checks if one.kind in ("has", "starts", "ends"))

@@ -20,7 +20,7 @@ _MOST_STATED, _MOST_STEPS = 60, 4
 
 
 def _prose(text: str) -> str:
-    """What is in `backticks` is often the figure itself."""
+    """The text without code blocks, addresses and list numbers. What is in `backticks` stays: it may be the figure."""
     return MARKER.sub("", VERBATIM.sub(lambda one: one[0] if re.match("`[^`]", one[0]) else ";", text))
 
 
@@ -56,7 +56,7 @@ def gives_any(text: str, computed: str) -> bool:
 
 
 def _one_step_from(values: set[Decimal]) -> set[Decimal]:
-    """Beside the exact figure, "about 12,300" is one too."""
+    """What follows from two values by + - × or ÷, and from one by rounding, as in "about 12,300"."""
     steps = {one.scaleb(n - one.adjusted()).to_integral().scaleb(one.adjusted() - n) for one in values for n in (1, 2)}
     for low, high in combinations_with_replacement(sorted(filter(None, values)), 2):
         steps |= {high + low, high - low, high * low, high / low, low / high}

@@ -25,6 +25,7 @@ _NEAR = 0.12
 _MOST_NAMED = 6
 
 Finding = tuple[bool, str, float]
+"""Whether a check passed, the evidence or the fault in words, and how far off it is, from 0 to 1."""
 
 
 @dataclass(frozen=True)
@@ -43,7 +44,7 @@ class Grounds:
 
 
 def measure(check: Check, text: str, grounds: Grounds) -> Measure | None:
-    """None where this check cannot be run here, or cannot tell."""
+    """Run one check on a text. Gives None where the check needs the sandbox or a reader, or cannot tell."""
     if (finding := _find(check, text.replace("\r\n", "\n"), grounds)) is None:
         return None
     passed, found, miss = finding
@@ -52,6 +53,7 @@ def measure(check: Check, text: str, grounds: Grounds) -> Measure | None:
 
 
 def bounds(check: Check) -> tuple[float, float]:
+    """The least and the most that pass a check."""
     number, step = check.number, 0.001 if check.kind == "total" else 1
     slack = max(number * ABOUT, step)
     return {
@@ -145,7 +147,7 @@ def opens_with(text: str, opening: str) -> bool:
 
 
 def closes_with(text: str, ending: str) -> bool:
-    """A full stop may follow words that were given without one."""
+    """Whether the text ends so. A full stop may follow words that were given without one."""
     inner = text.removesuffix('"')
     endings = (text, inner, inner.rstrip(".!。") if ending[-1:].isalnum() else inner)
     return any(loosely(one).endswith(loosely(ending)) for one in endings)

@@ -29,7 +29,7 @@ _LONGEST_TITLE, _LONGEST_REMARK = 80, 200
 
 
 def mend(checks: Sequence[Check], text: str, grounds: Grounds, *, boldly: bool = False) -> str:
-    """`boldly` also blanks what was made up and fits a plan's lengths, for an author that would do no better."""
+    """The text with its misses mended. `boldly` also blanks what was made up, and fits a plan's lengths."""
 
     def outcomes(draft: str) -> dict[Check, bool]:
         return {check: found.passed for check in checks if (found := measure(check, draft, grounds))}
@@ -94,7 +94,7 @@ def _keep_or_put(other: str, found: re.Match[str]) -> str:
 
 
 def _json_alone(text: str) -> str | None:
-    """Without the remark before or after it."""
+    """The one JSON value in a text, without a short remark before or after it."""
     start = min((at for at in map(text.find, "{[") if at >= 0), default=0)
     bare = text[start : max(map(text.rfind, "}]")) + 1]
     found = [block[0] for block in FENCED.finditer(text) if is_json(block[1])] or [bare] * is_json(bare)
@@ -102,7 +102,7 @@ def _json_alone(text: str) -> str | None:
 
 
 def _without_line(text: str, said: str) -> str:
-    """So that words which stand on a line of their own are moved, and not said twice."""
+    """The text without these words where they stand alone, so that they are moved and not said twice."""
     blocks = BLANK_LINE.split(text)
     kept = [one for one in blocks if counting.loosely(one).strip('*_"') != counting.loosely(said)]
     return "\n\n".join(kept) if len(kept) == len(blocks) - 1 else text

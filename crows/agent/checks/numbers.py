@@ -56,7 +56,7 @@ class Number:
 
 
 def find_numbers(text: str) -> list[Number]:
-    """Without their signs: a dash before a number is as often a range or a bullet."""
+    """The numbers, without their signs: a dash before a number is as often a range or a bullet."""
     found = (one for one in _NUMBER.finditer(text) if len(one[0]) <= _LONGEST)
     return [Number(one[0], one.start(), _read(one[0], one[1]), _scale_at(text, one.end())) for one in found]
 
@@ -96,5 +96,5 @@ class Values:
 
 
 def show(value: Decimal | float) -> str:
-    """With its thousands grouped, and no needless places."""
+    """Write a value with its thousands grouped, and no needless places."""
     return f"{value:,.6f}".rstrip("0").rstrip(".")

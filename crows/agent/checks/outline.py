@@ -30,7 +30,7 @@ class Line:
         return is_bracketed or not _IN_A_SENTENCE.search(before[-4:]) or not self.text[end:].strip(" *|€")
 
     def cells(self) -> Iterator[tuple[str, re.Match[str]]]:
-        """Each with its column's name."""
+        """The cells of a table's row, each after its column's name."""
         return zip(_CELL.findall(self.head), _CELL.finditer(self.text), strict=False)
 
 
@@ -96,7 +96,7 @@ def _follows(part: Part, before: Part) -> bool:
 
 
 def _only(found: list[Part], wanted: Container[Part]) -> list[Part]:
-    """A heading before a part that is left out still stands before the next."""
+    """The wanted parts. A heading before one that is left out still stands before the next."""
     kept, floor = [], _DEEPEST
     for one in found:
         floor = min(floor, one.floor)
@@ -107,7 +107,7 @@ def _only(found: list[Part], wanted: Container[Part]) -> list[Part]:
 
 
 def _without_the_whole(found: list[Part], whole: Decimal) -> list[Part]:
-    """Without the lines that only repeat it, nor anything after a total that gives it."""
+    """Drop the lines that only repeat the whole, and anything after a total that gives it."""
     kept = set[Part]()
     for place, one in enumerate(found):
         is_amid = 0 < place < len(found) - 1 and _follows(one, found[place - 1]) and _follows(found[place + 1], one)
@@ -119,7 +119,7 @@ def _without_the_whole(found: list[Part], whole: Decimal) -> list[Part]:
 
 
 def _without_notes(found: list[Part]) -> list[Part]:
-    """A sentence that mentions a value is a part only in a list of parts."""
+    """Drop the sentences that only mention a value, unless they stand in a list of parts."""
     apart = {one for one in found if one.line.sets_apart(one.start, one.end)}
     if len(apart) < 2:
         return found
@@ -141,13 +141,13 @@ def _outermost(found: list[Part]) -> list[Part]:
 
 
 def _without_extras(parts: list[Part], whole: Decimal) -> list[Part]:
-    """Where the first list makes the whole, one more after it is of options or of what comes afterwards."""
+    """Drop a second list where the first makes the whole: it holds options, or what comes afterwards."""
     starts = [place for place in range(1, len(parts)) if not _follows(parts[place], parts[place - 1])]
     return parts[: starts[0]] if len(starts) == 1 and _sum(parts[: starts[0]]) == whole else parts
 
 
 def _without_totals(parts: list[Part]) -> list[Part]:
-    """Three parts may well cost 100, 200 and 300, so a total also has to look like one."""
+    """Drop totals and subtotals. Three parts may well cost 100, 200 and 300, so a total also has to look like one."""
     kept: list[Part] = []
     total = section = Decimal()
     for one in parts:

@@ -61,7 +61,7 @@ Span = tuple[str, int, int]
 
 
 def price_span(text: str, number: Number) -> tuple[int, int] | None:
-    """With its currency. None where it has none, and so is no price."""
+    """Where a number stands together with its currency. None where it has none, and so is no price."""
     end = scale.end() if number.scale > 1 and (scale := SCALE.match(text, number.end)) else number.end
     if before := _SIGN_BEFORE.search(text, max(0, number.start - 4), number.start):
         return before.start(), end
@@ -69,7 +69,7 @@ def price_span(text: str, number: Number) -> tuple[int, int] | None:
 
 
 def find_unsourced(text: str, sources: str, today: date) -> list[Particular]:
-    """In their order in the text. What stands in [brackets] is a blank or a suggestion already."""
+    """The particulars that no source gave, in order. What stands in [brackets] is a blank or a suggestion already."""
     said, given = plain(BRACKETS.sub(lambda blank: "\n" * len(blank[0]), text)), plain(sources)
     spans = [*_days(said, given, today), *_times(said, given), *_prices(said, given), *_addresses(said, given)]
     found: list[Particular] = []
@@ -82,7 +82,7 @@ def find_unsourced(text: str, sources: str, today: date) -> list[Particular]:
 
 
 def _days(text: str, sources: str, today: date) -> Iterator[Span]:
-    """A date that was given vouches for its weekday, and a weekday for the dates that it may mean."""
+    """The dates and weekdays with no source. A given date vouches for its weekday, and a weekday for its next dates."""
     dates, named = find_dates(text), list(find_weekdays(text))
     if not (dates or named):
         return

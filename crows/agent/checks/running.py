@@ -17,7 +17,7 @@ async def mended(checks: Sequence[Check], text: str, grounds: Grounds, *, boldly
 
 
 async def run_checks(checks: Sequence[Check], text: str, grounds: Grounds, limits: Python) -> tuple[Measure, ...]:
-    """A check that is broken, that cannot tell, or that only a reader can judge gives no measure."""
+    """Measure a draft. A check that is broken, that cannot tell, or that only a reader can judge gives no measure."""
     if not checks:
         return ()
     measures = await asyncio.to_thread(lambda: [measure(check, text, grounds) for check in checks])

@@ -75,7 +75,7 @@ async def draw_rows(ctx: JobContext, crow: Harness, task: str) -> list[Row]:
 
 
 def _sentences(task: str) -> list[str]:
-    """What is quoted stays whole, however many sentences it has."""
+    """Split a task into sentences. What is quoted stays whole, however many it has."""
     marks = _QUOTE_OR_END.finditer(task)
     ends = [one.end() for one in marks if len(one[0]) == 1 or re.match(r'[.!?]" +[A-Z]', task[one.end() - 2 :][:6])]
     return [task[start:end].strip() for start, end in pairwise([0, *ends, len(task)])]

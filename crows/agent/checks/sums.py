@@ -88,7 +88,7 @@ def _find_offsets(lines: list[Line]) -> list[int]:
 
 
 def _find_slots(lines: list[Line]) -> list[_Slot]:
-    """Without the line that says when the whole is, nor a note that mentions a time."""
+    """The parts that have a clock time. The line that times the whole is none, nor a note that mentions a time."""
     slots = []
     for line in lines:
         if found := find_clocks(line.text):
@@ -111,7 +111,7 @@ def _gap(earlier: _Slot, later: _Slot) -> int:
 
 
 def _run(slots: list[_Slot]) -> tuple[list[_Slot], int]:
-    """Those up to where the clock turns back, and the minutes from the first to the latest time in them."""
+    """The slots up to where the clock turns back, and the minutes from the first to the latest time in them."""
     start, span = 0, slots[0].minutes or 0
     for place, (earlier, later) in enumerate(pairwise(slots), 1):
         gap = _gap(earlier, later)
@@ -142,7 +142,7 @@ def add_amounts(text: str, whole: float) -> list[Decimal]:
 
 
 def _read_column(rows: list[Line], place: int, whole: Decimal) -> tuple[bool, bool, Decimal, list[Decimal]]:
-    """Its amounts, after what speaks for its being the budget: it fits, it has a total, and it is no unit price."""
+    """A column's amounts, behind the keys that rank it as the budget: it fits, has a total, and is no unit price."""
     found = {}
     for row in rows:
         for _, cell in list(islice(row.cells(), place, place + 1)):
@@ -157,7 +157,7 @@ def _read_column(rows: list[Line], place: int, whole: Decimal) -> tuple[bool, bo
 
 
 def _read_amount(kind: str, whole: Decimal, line: Line) -> Part | None:
-    """The largest that is not in brackets, as in "Food: 40 × $15 = $600 (with $50 for tea)"."""
+    """A line's amount: the largest that is not in brackets, as in "Food: 40 × $15 = $600 (with $50 for tea)"."""
     marker, said = MARKER.match(line.text), without_clocks(without_dates(line.text))
     for text in (_BRACKETED.sub(lambda aside: " " * len(aside[0]), said), said):
         numbers = [one for one in find_numbers(text) if one.start >= (marker.end() if marker else 0)]
@@ -170,7 +170,7 @@ def _read_amount(kind: str, whole: Decimal, line: Line) -> Part | None:
 
 
 def _value_of(number: Number, text: str, whole: Decimal) -> Decimal:
-    """Money has no three places, so "1.250" is over a thousand. "5k" is 5 where the whole is counted in thousands."""
+    """A number as money, so "1.250" is over a thousand. "5k" is 5 where the whole is counted in thousands."""
     value = max(number.readings)
     is_negative = re.search(r"(?:[\s|*][-−]|−)[$£€]?\Z", text[max(0, number.start - 3) : number.start])
     scale = number.scale if number.scale > 1 and value * number.scale <= whole * 10 else 1

@@ -30,7 +30,7 @@ _EARLIEST = 7
 @dataclass(frozen=True)
 class Clock:
     minute: int
-    """Of the day."""
+    """Counted from midnight."""
     start: int
     end: int
     is_sure: bool
@@ -85,7 +85,7 @@ def is_range(text: str, first: Clock, last: Clock) -> bool:
 
 
 def without_clocks(text: str) -> str:
-    """All else keeps its place."""
+    """The text with each time of day masked by semicolons, so that all else keeps its place."""
     return put_in(text, [(one.start, one.end, ";" * (one.end - one.start)) for one in find_clocks(text)])
 
 

@@ -9,7 +9,7 @@ from crows.wording import shorten
 
 
 def name_text(text: str) -> str:
-    """A lone mark is easily overlooked, so it goes by its name."""
+    """Quote a check's text. A lone mark is easily overlooked, so it goes by its name."""
     if len(text) == 1 and not text.isalnum():
         return f"{unicodedata.name(text, 'mark').lower()} ({text})"
     return f'the letter "{text}"' if len(text) == 1 and text.isalpha() else f'"{shorten(text)}"'
@@ -22,7 +22,7 @@ def name_language(code: str) -> str:
 
 
 def amount(check: Check, number: float) -> str:
-    """So many of what a check counts."""
+    """A count with its unit, such as "3 sentences"."""
     if check.kind in ("minutes", "total"):
         return f"{show(number)} minutes" if check.kind == "minutes" else f"{show(number)} in all"
     plural = "" if number == 1 else "s"

@@ -103,5 +103,6 @@ def check_items(items: list[Entry], limits: Limits) -> None:
 
 
 def quote(text: str) -> str:
+    """The start of a text, in quotation marks, for an error."""
     start = " ".join(text[:40].split())
     return f'"{start}…"' if len(text) > 40 else f'"{start}"'

@@ -1,4 +1,4 @@
-"""What a line's words say about it, where its marks say nothing. Mostly English, and only ever a tie-break."""
+"""What a line's words say about it, where its marks say nothing. Mostly English: `doubt` says when to ask a model."""
 
 import re
 
