@@ -21,7 +21,7 @@ from crows.documents.worker import allow
 from crows.wording import count
 
 _LEFT_OUT = {"del", "moveFrom", "Fallback", "pPr", "rPr", "sdtPr", "tblPr", "tcPr", "trPr", "sectPr"}
-_TELLING = {"vanish", "strike", "dstrike", "vertAlign"}
+_TELLING = ("{*}vanish", "{*}strike", "{*}dstrike", "{*}vertAlign")
 _SIGNS = {"tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
 _NOTES = {"footnote": "^", "endnote": "^end ", "comment": "comment "}
 _FORMULAS = {"f": "/", "sSup": "^", "sSub": "_"}
@@ -98,9 +98,9 @@ def _within(element: Element, *names: str) -> Iterator[Element]:
 
 def _look(element: Element) -> Literal["hidden", "struck", "raised", ""]:
     """The formatting of a run, where it changes what the run says."""
-    if not len(element) or _name(element[0]) != "rPr":
+    if len(element) < 2 or not (found := list(element[0].iterchildren(_TELLING))):  # a run's properties come first
         return ""
-    values = {_name(one): _attribute(one, "val") for one in element[0] if _name(one) in _TELLING}
+    values = {_name(one): _attribute(one, "val") for one in found}
     switched_on = {name for name, value in values.items() if value not in ("0", "false", "off")}
     if "vanish" in switched_on:
         return "hidden"
