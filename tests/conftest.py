@@ -1,7 +1,9 @@
 import gc
 import logging
 import os
+import re
 import shutil
+import socket
 import ssl
 
 import certifi
@@ -35,6 +37,7 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 
 STAGES = {"terminal": TerminalStage, "slack": SlackStage, "discord": DiscordStage}
+LOOKED_UP = []
 
 
 @pytest.hookimpl(wrapper=True)
@@ -49,23 +52,37 @@ def pytest_collection():
 
 
 @pytest.fixture(scope="session", autouse=True)
-def one_authority(request, tmp_path_factory):
-    """Every HTTP client loads the certificates that it trusts, at 50 ms for all of them. On loopback none is used."""
-    if not any(item.get_closest_marker(mark) for item in request.session.items for mark in ("real_model", "install")):
-        first, footer, _ = certifi.contents().partition(ssl.PEM_FOOTER)
-        (file := tmp_path_factory.mktemp("trust") / "one.pem").write_text(f"{first}{footer}\n")
-        os.environ["SSL_CERT_FILE"] = str(file)
+def loopback_only(request, tmp_path_factory):
+    """Unless the run is one that downloads, no other host is looked up, and no child process fetches a model."""
+    if any(item.get_closest_marker(mark) for item in request.session.items for mark in ("real_model", "install")):
+        return
+    look_up = socket.getaddrinfo
+
+    def look_up_loopback(host, *more, **named):
+        if not re.fullmatch(r"localhost|127\.[\d.]+|::1|", name := os.fsdecode(host or "")):
+            LOOKED_UP.append(name)
+            raise socket.gaierror(socket.EAI_NONAME, "Tests reach loopback only")
+        return look_up(host, *more, **named)
+
+    socket.getaddrinfo, os.environ["HF_HUB_OFFLINE"] = look_up_loopback, "1"
+    # Every HTTP client loads the certificates that it trusts, at 50 ms for all of them. On loopback none is used.
+    first, footer, _ = certifi.contents().partition(ssl.PEM_FOOTER)
+    (file := tmp_path_factory.mktemp("trust") / "one.pem").write_text(f"{first}{footer}\n")
+    os.environ["SSL_CERT_FILE"] = str(file)
 
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_runtest_setup():
     Provider.scripted.clear()
+    LOOKED_UP.clear()
 
 
 @pytest.hookimpl(wrapper=True)
 def pytest_runtest_call():
-    """Fail a test that leaves a scripted answer unused, since it has not gone the way that it describes."""
+    """Fail a test that looks beyond loopback, or leaves a scripted answer unused and so is not what it describes."""
     outcome = yield  # raises if the test has failed already
+    if LOOKED_UP:  # the product may have taken the refusal calmly
+        pytest.fail(f"Tests reach loopback only, and this one looked up {LOOKED_UP[0]}.", pytrace=False)
     if faults := [fault for provider in Provider.scripted for fault in provider.find_script_faults()]:
         advice = "Script only what is asked for, or say what you mean with NeverAsked, asked_if or Always."
         pytest.fail("\n".join([*faults, advice]), pytrace=False)

@@ -9,8 +9,10 @@ from pathlib import Path
 ROOT = Path(__file__).parents[1]
 SAMPLES = """
 import signal
+import socket
 import subprocess
 import sys
+from contextlib import suppress
 
 from tests.standins.model import Always, ModelServer, NeverAsked, say
 
@@ -43,6 +45,12 @@ async def test_reached(nest):
 async def test_failed_already(nest):
     nest.model.queue("Rook", say("Tea."))
     raise ValueError("its own fault")
+
+
+def test_beyond_loopback():
+    assert socket.getaddrinfo.__name__ == "look_up_loopback"
+    with suppress(OSError):
+        socket.getaddrinfo("example.invalid", 443)
 
 
 def test_signals():
@@ -81,4 +89,5 @@ def test_an_unused_answer_fails_its_test_and_children_hear_signals_that_the_run_
         ("left_in_a_server_of_its_own", f"{unused}: Always(answer={tea})"),
         ("reached", f"Failed: A call reached the answer scripted for Rook: NeverAsked(answer={tea})"),
         ("failed_already", "ValueError: its own fault"),
+        ("beyond_loopback", "Failed: Tests reach loopback only, and this one looked up example.invalid."),
     ], run.stdout + run.stderr

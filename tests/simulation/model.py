@@ -37,6 +37,8 @@ class Model:
         return {"checks": tasks.CHECKS.get(task, []), "deeds": self.deeds.get(task, [])}
 
     async def answer(self, request):
+        if not request.url.path.endswith("/chat/completions"):  # it publishes nothing about its window
+            return httpx.Response(404)
         call = answers.Call(json.loads(request.content), None)
         forms = call.forms
         self.turns[call.task] += "deliver" in forms or "verdict" in forms

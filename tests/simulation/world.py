@@ -21,6 +21,7 @@ from tests.simulation.kills import BOUNDARIES, KINDS, Killer
 from tests.simulation.mail import MailServer
 from tests.simulation.model import WORDS, Model
 from tests.simulation.person import WHIMS, Ada
+from tests.standins.embeddings import Meanings
 
 SETTINGS = f"""
 owners = ["sim:ada"]
@@ -66,14 +67,14 @@ class World:
 
     async def _live(self):
         """One process, until it is killed or there is nothing left to do."""
-        self.app = app = App(self.home, ENVIRONMENT, self.clock)
+        self.app = app = App(self.home, ENVIRONMENT, self.clock, Meanings())
         self.killer.arm(app.loop, self._note_stored)
         self.mail.stand_behind(app.toolbox["send_mail"])
         try:
             with suppress(CrowsError):
                 await app.start(None)
-                transport = httpx.MockTransport(self.model.answer)
-                app._models["worker"]._model._http = httpx.AsyncClient(transport=transport)
+                app._models._remote._transport = httpx.MockTransport(self.model.answer)
+                app._models._remote._mounts = {}  # or a proxy in the environment would get the calls
                 async with app.working({"sim": self.chat}):
                     await self._play(app.loop)
                     return True
