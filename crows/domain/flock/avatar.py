@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Sequence
+from functools import lru_cache
 from io import BytesIO
 from typing import Literal
 
@@ -93,6 +94,7 @@ def _brightness(colour: Colour) -> float:
     return (0.299 * colour[0] + 0.587 * colour[1] + 0.114 * colour[2]) / 255
 
 
+@lru_cache(64)  # Discord takes a crow's picture anew for each channel
 def draw_avatar(shape: str, colour: str) -> bytes:
     """A square PNG of a crow's head with a badge on its breast. All that matters lies inside a round crop."""
     from PIL import Image, ImageDraw
