@@ -32,6 +32,7 @@ class Thread(Stored):
     summed_to: int = 0
 
 
+BANTER_RANK = 2
 WITHDRAWN = 3
 """The rank of a live post that is no longer wanted. It is never sent, but looked for, and edited if it is out."""
 

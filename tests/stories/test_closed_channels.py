@@ -4,7 +4,7 @@ import asyncio
 
 import pytest
 
-from crows.port import Commanded, Handed, Person, Place, Said, Unreachable
+from crows.port import Commanded, Handed, Person, Place, Said, Undeliverable, Unreachable
 from tests.standins.model import say, send_mail
 
 LIST = "- write the invite\n- plan the week"
@@ -14,12 +14,12 @@ WHY = "Only admins may post there"
 class Door:
     """Shuts the channel to new posts, and notes what each person is told of that."""
 
-    def __init__(self, nest):
+    def __init__(self, nest, refusal=Unreachable):
         self.shut, self.told, send = True, [], nest.adapter.send
 
         async def send_if_open(post):
             if self.shut:
-                raise Unreachable(WHY)
+                raise refusal(WHY)
             return await send(post)
 
         async def tell(place, person, text):
@@ -50,6 +50,21 @@ async def test_a_list_whose_board_is_refused_costs_nothing_and_goes_on_once_post
     door.shut = False
     await nest.command("status")
     assert nest.states == ["done", "done"]
+
+
+async def test_where_a_filter_refuses_each_post_whoever_asked_is_told_once_and_nothing_is_lost(chat_nest):
+    nest, door = chat_nest, Door(chat_nest, Undeliverable)
+
+    await nest.give(LIST, by="bo")
+    await nest.wait(minutes=6)
+    nest.model.queue("Rook", say("Tea."))
+    await nest.say("Rook, tea or coffee?", by="cy")
+
+    assert [person for person, _ in door.told] == [nest.stage.id_of("bo"), nest.stage.id_of("cy")]
+    assert "L1" in door.told[0][1] and all(WHY in text for _, text in door.told)
+    door.shut = False
+    await nest.command("status")
+    assert "2 done" in nest.report.text and nest.post("Tea.")
 
 
 async def test_each_new_try_in_a_shut_channel_is_answered_in_private_and_costs_nothing(nest):

@@ -5,11 +5,10 @@ from crows.domain.items.item import ACTIVE, FINISHED, Item, TodoList, is_active
 from crows.domain.nests.members import members
 from crows.domain.nests.nest import Nest
 from crows.domain.nests.threads import Line
-from crows.engine.rows import Job, of_kind
+from crows.engine.rows import BANTER_RANK, Job, of_kind
 from crows.engine.tx import Db, Tx
 from crows.events.work import ItemChanged
 
-BANTER_RANK = 2
 """Its place in the outbox: behind the posts of any work."""
 _BACKLOG = 5
 

@@ -9,7 +9,7 @@ from crows.agent.tools.access import allow_button, describe_withheld, grantable
 from crows.agent.tools.actions import tool_record
 from crows.agent.tools.links import cite_record
 from crows.chat.talk.address import names_called
-from crows.chat.talk.banter import BANTER_RANK, is_unwelcome
+from crows.chat.talk.banter import is_unwelcome
 from crows.chat.talk.budget import warn_if_low
 from crows.chat.talk.debts import Debt, close_debt, may_be_settled, open_debt, owed, set_back
 from crows.chat.talk.hosting import make_calls, record_in_thread
@@ -21,7 +21,7 @@ from crows.domain.nests.nest import Nest
 from crows.domain.nests.speech import announce, say
 from crows.domain.nests.talks import Talk
 from crows.domain.nests.threads import Line, LineKind, tail
-from crows.engine.rows import Job, PostRow, Thread
+from crows.engine.rows import BANTER_RANK, Job, PostRow, Thread
 from crows.engine.tx import Tx
 from crows.events.loop import JobFailed
 from crows.events.moves import Deliver, GiveBack, Pass, Say, UseTool

@@ -8,7 +8,7 @@ from crows.domain.nests.nest import Nest, is_stopped
 from crows.domain.nests.speech import announce
 from crows.domain.spend.stop import set_parked, set_stopped
 from crows.domain.spend.warnings import is_news
-from crows.engine.rows import Brief, Job, Lane, PostRow, Thread
+from crows.engine.rows import BANTER_RANK, Brief, Job, Lane, PostRow, Thread
 from crows.engine.runner import JobError
 from crows.engine.tx import Tx
 from crows.events.loop import PostDelivered, PostFailed, Started
@@ -65,26 +65,55 @@ def follow_refusal(tx: Tx, event: PostFailed) -> None:
         _lose_message(tx, post)
     elif post.state == "failed" and post.live is None and post.file is None and post.thread is not None:
         tx.update(post, thread=None, state="waiting")  # the thread may be locked, and the channel open
+    elif post.state == "failed" and post.live != "card" and post.file is None and post.rank < BANTER_RANK:
+        _tell_of_refusal(tx, post, event.reason)
+
+
+def _tell_of_refusal(tx: Tx, post: PostRow, reason: str) -> None:
+    """A filter may refuse one post after another in a channel that is open. Each person hears once for a list."""
+    nest = tx.get(Nest, post.nest)
+    about = f"A post about L{post.list}" if post.list else "A post of mine"
+    text = (
+        f"{about} was refused in {_name_of(nest)}. {reason.rstrip('.')}."
+        " It is kept, and is tried again when you use `/crows status` there."
+    )
+    concerned = [tx.get(TodoList, post.list).requester] if post.list else [post.ping] if post.ping else []
+    for person in concerned or [person for person, _ in _present(tx, nest, None)]:
+        if is_news(tx, f"N{nest.id} refused {person.id} " + (f"L{post.list}" if post.list else f"post {post.id}")):
+            _tell(tx, nest, person, text)
 
 
 def _tell_of_parking(tx: Tx, nest: Nest, refused: PostRow) -> None:
     """Tell whoever has just acted there, and whoever a new post is for. Each hears once for each thing."""
     is_new = refused.at > tx.now - _DAY or not nest.untried  # or a routine's every try would tell them again
     requester = tx.get(TodoList, refused.list).requester.id if refused.list and is_new else None
-    place = Place(platform=nest.platform, channel=nest.channel, name=nest.name)
-    text = explain_parking(f"#{nest.name}" if nest.name else "that channel", nest.parked)
-    present = "select person, name, at from presence where nest = ? and (at > ? or person = ?) order by person"
+    text = explain_parking(_name_of(nest), nest.parked)
     due = {
-        user: (Person(id=user, name=name), text)
-        for user, name, at in tx.rows(present, nest.id, tx.now - _JUST_NOW, requester)
-        if is_news(tx, f"N{nest.id} parked {user} {at}")
+        person.id: (person, text)
+        for person, at in _present(tx, nest, requester)
+        if is_news(tx, f"N{nest.id} parked {person.id} {at}")
     }
     unsent = "where nest = ? and state = 'waiting' and message is null and at > ? order by id"
     for post in tx.all(PostRow, unsent, nest.id, tx.now - _JUST_NOW):
         if post.ping and is_news(tx, f"N{nest.id} parked post {post.id}"):
             due.setdefault(post.ping.id, (post.ping, f"{text} A post for you waits there."))
     for person, words in due.values():
-        tx.queue(TellPerson(place=place, person=person, text=words), nest.id, rank=0)
+        _tell(tx, nest, person, words)
+
+
+def _name_of(nest: Nest) -> str:
+    return f"#{nest.name}" if nest.name else "that channel"
+
+
+def _present(tx: Tx, nest: Nest, also: str | None) -> list[tuple[Person, float]]:
+    """Whoever has just acted in a nest, and the person with the id `also`, each with when they last did."""
+    sql = "select person, name, at from presence where nest = ? and (at > ? or person = ?) order by person"
+    return [(Person(id=user, name=name), at) for user, name, at in tx.rows(sql, nest.id, tx.now - _JUST_NOW, also)]
+
+
+def _tell(tx: Tx, nest: Nest, person: Person, text: str) -> None:
+    place = Place(platform=nest.platform, channel=nest.channel, name=nest.name)
+    tx.queue(TellPerson(place=place, person=person, text=text), nest.id, rank=0)
 
 
 async def tell_person(adapters: Mapping[str, Adapter], job: Job, brief: TellPerson) -> PersonTold:
