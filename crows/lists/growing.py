@@ -48,7 +48,7 @@ def break_up(tx: Tx, item: Item, text: str, person: Person) -> list[Item]:
             add_need(tx, step.id, item.id)
     if waits:
         tx.update(item, unreviewed=False, helper="")
-        add_step(tx, item, "notice", "", "It was broken up into steps. Bring their results together, briefly.")
+        add_step(tx, item, "news", "", "It was broken up into steps. Bring their results together, briefly.")
         requeue(tx, item, person)
     return steps
 

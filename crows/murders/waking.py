@@ -65,7 +65,7 @@ def retry(tx: Tx, item: Item, person: Person) -> str:
         add_step(tx, item, "person", person.name, "Use your own judgement, and say what you assumed.")
     for needed in unmet_needs(tx, item) if item.block == "dependency" else ():
         drop_need(tx, item.id, needed.id)
-        add_step(tx, item, "notice", "", f'"{needed.title}" was not finished. {person.name} says to go ahead anyway.')
+        add_step(tx, item, "news", "", f'"{needed.title}" was not finished. {person.name} says to go ahead anyway.')
     tx.update(item, merged_into=None)
     requeue(tx, item, person)
     return f"{item.label} is back in the queue."
@@ -92,7 +92,7 @@ def requeue(tx: Tx, item: Item, person: Person) -> None:
 
 def sort_again(tx: Tx, item: Item, tool: str, owner: Person) -> None:
     """Have an item sorted afresh, since a new grant changes what kind it is and who can do it."""
-    add_step(tx, item, "notice", "", f"{owner.name} has allowed {tool} here. Use it to finish the task.")
+    add_step(tx, item, "news", "", f"{owner.name} has allowed {tool} here. Use it to finish the task.")
     tx.update(item, kind=None, tool="", measures=())
     requeue(tx, item, owner)
 

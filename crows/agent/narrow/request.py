@@ -51,7 +51,7 @@ class Request:
 
     def can_use(self, tool: str) -> bool:
         """Whether a tool may be called. None may after a notice: a call was refused, or the turns are running out."""
-        stopped = any(step.kind == "notice" for step in self.since("person"))
+        stopped = any(step.kind == "notice" for step in self.since("person", "news"))
         return not stopped and any(form.name == tool for form in self.turn.moves)
 
     def call(self, tool: str, **arguments: object) -> UseTool:

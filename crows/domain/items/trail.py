@@ -17,7 +17,8 @@ StepKind = Literal[
     "request",
     "returned",
     "tool",
-    "notice",
+    "notice",  # something was refused, or the turns are running out
+    "news",  # something changed while the item rested, and its work can go on
     "plan",
     "answer",
     "picture",

@@ -193,5 +193,5 @@ def _settle_late(tx: Tx, payment: Payment, finding: str) -> None:
         return
     output = _receipt(payment) if paid else "It turned out that nothing was paid."
     tx.update(action, output=output, state="ran" if paid else action.state)
-    add_step(tx, item, "notice", "", f"The earlier payment is no longer in doubt. {output}")
+    add_step(tx, item, "news", "", f"The earlier payment is no longer in doubt. {output}")
     announce(tx, item.nest, f"The payment for {item.address} is no longer in doubt. {output}", thread=item.thread)
