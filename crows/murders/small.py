@@ -30,7 +30,7 @@ from crows.murders.checking import grounds_of
 from crows.wording import join, shorten
 
 _MOST_FACTS, _LONGEST, _AFRESH, _READ = 3, 500, 0.8, 600
-_ADDRESS = re.compile(r"\w@[\w-]+\.\w")
+MAIL_ADDRESS = re.compile(r"\w@[\w-]+\.\w")
 # Asked for a verdict, a small model finds something to add to everything. Asked which fault it sees, it does not.
 _FAULTS = {
     "off_topic": "It is about something other than the task.",
@@ -101,7 +101,7 @@ def _tool_to_fill_in(ctx: JobContext, item: Item, request: Request) -> Form[Move
     tools, record = usable(ctx.db, item.nest, request.turn.crow), recent_record(ctx.db, item)
     refused = bool(request.steps) and request.steps[-1].kind == "notice"
     tried = {step.who for step in request.steps if step.kind == "tool"}
-    possible = _ADDRESS.search(request.words) if item.tool == "send_mail" else item.tool not in tried
+    possible = MAIL_ADDRESS.search(request.words) if item.tool == "send_mail" else item.tool not in tried
     if item.tool in tools and item.tool not in (*TOOLS, *(done.tool for done in record)) and possible and not refused:
         return without_options(ctx, ctx.toolbox[item.tool])
     found = [address for done in record if done.tool not in TOOLS for address in done.found]

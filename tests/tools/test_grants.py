@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.standins.model import Held, deliver, say, send_mail
+from tests.standins.model import Always, Held, Move, deliver, say, send_mail
 from tests.standins.web import Site
 from tests.stories.test_vault import node  # noqa: F401
 from tests.tools.test_mcp import SHED
@@ -128,6 +128,20 @@ async def test_a_payment_says_what_it_lacks(nest, node, small):  # noqa: F811
     await nest.give("pay the printer 0.25 SOL")
 
     assert "Allow it here" in nest.post("nest grant pay", by=nest.item(1).owner).buttons
+
+
+@pytest.mark.parametrize("in_conversation", [False, True])
+async def test_a_small_model_uses_the_tool_once_it_is_allowed(nest, in_conversation):
+    await nest.restart(model={"small": True})
+    nest.model.queue("", Always(Move("takes", {"takes": "message", "owner": "Quill"})), form="takes")
+    task = "email sam@example.com the invite"
+    await (nest.say(f"@Quill {task}") if in_conversation else nest.give(task))
+    nest.model.queue("Quill", send_mail("sam@example.com"), form="send_mail")
+
+    await nest.press(nest.report, "Allow it here")
+    await nest.press(nest.card("A1"), "Approve")
+
+    assert nest.states == ["done"] and nest.smtp.recipients == ["sam@example.com"]
 
 
 async def test_a_small_models_item_says_which_server_it_lacks(nest):

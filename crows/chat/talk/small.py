@@ -7,6 +7,7 @@ from typing import Any
 from crows.agent.checks.numbers import find_numbers
 from crows.agent.context import JobContext
 from crows.agent.conversation import conversation_in
+from crows.agent.deeds import opening_deed
 from crows.agent.moves import pick_crow
 from crows.agent.narrow.making import SHOWS
 from crows.agent.narrow.request import Request
@@ -14,6 +15,7 @@ from crows.agent.narrow.steps import answer, gather
 from crows.agent.narrow.sums import work_out
 from crows.agent.small import first_sentences
 from crows.agent.tools.links import find_addresses
+from crows.agent.tools.mail import SendMail
 from crows.agent.turn import Turn, TurnResult, model_for, run_turn
 from crows.chat.grammar import find_cited
 from crows.chat.talk.errands import read_change, words_for
@@ -42,6 +44,7 @@ from crows.events.people import Attachment, Said
 from crows.lists.handing import as_list, is_for_reader, read_if_sure
 from crows.models.classifier import Choice, YesNo
 from crows.models.forms import Form, field
+from crows.murders.small import MAIL_ADDRESS
 from crows.wording import shorten
 
 _ASK_SOMEONE = re.compile(r"^\W*(?:please |(?:can|could) you )?(?:ask|tell) @?[\w-]+,? (?:to |that )?(?=\S)", re.I)
@@ -151,6 +154,8 @@ async def _understand(
     if turn.values["todo"] and words.strip() and (turn.values["meant"] or find_cited(words) or (is_in_list and errand)):
         return await understand(ctx, turn, words)
     if not errand.strip():
+        if "send" in opening_deed(words) and MAIL_ADDRESS.search(words) and ctx.toolbox.get(SendMail.name):
+            return TakeList(text=words)  # only on an item is it led to fill in a mail
         return TakeList(text="") if any(move.name == "take_as_list" for move in turn.moves) else None
     if file := next((file for file in files_of(said) if not file.fault), None):
         if _is_a_list(ctx, file) and await ctx.choose(_WANTS_ELSE, shorten(words, 400), "no") == "no":
