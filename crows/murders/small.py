@@ -117,7 +117,9 @@ async def review(ctx: JobContext, turn: Turn[Reviewed | UseTool]) -> TurnResult[
             raise ValueError(f"finding must be good, {', '.join(_FAULTS)}")
         if finding == "too_few" and skimmed:
             finding = "good"
-        feedback = f"{_FAULTS.get(finding)} {optional(given, 'fix')}".strip()
+        # Where it has mistaken one of its examples for the task, its own words would send the author after that.
+        fix = "Do the task as it is written." if finding == "off_topic" else optional(given, "fix")
+        feedback = f"{_FAULTS.get(finding)} {fix}".strip()
         return turn.moves[0].read({"verdict": "ready" if finding == "good" else "needs_changes", "feedback": feedback})
 
     form = Form("finding", "", {"finding": one_of(["good", *_FAULTS]), "fix": field("string")}, read)

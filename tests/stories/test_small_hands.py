@@ -271,3 +271,13 @@ async def test_the_embedded_model_has_a_csv_totalled(real):  # noqa: F811
     assert f"{TOTALS['Travel']:,.2f}" in real.posts(by="Rook")[-1].text
     assert all(f"{total:,.2f}" in real.item(1).result for total in TOTALS.values()) and TOTAL in real.item(1).result
     assert real.states == ["done"] and real.stage.received()[0].name.endswith(".png")
+
+
+async def test_a_reviewer_that_has_lost_the_task_does_not_send_the_author_after_another(small):
+    astray = Move("finding", {"finding": "off_topic", "fix": "The task is to describe a hike."})
+    small.model.queue("", astray, form="finding")
+
+    await small.give("write the invite")
+
+    assert "something other than the task" in small.model.calls_by(small.item(1).owner)[-1].prompt
+    assert small.states == ["done"] and small.posts("hike") == []
