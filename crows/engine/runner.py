@@ -45,6 +45,14 @@ class _Running(NamedTuple):
     since: float
 
 
+class _Head(NamedTuple):
+    """A nest's most urgent job."""
+
+    job: int
+    nest: int
+    rank: int
+
+
 class Runner:
     def __init__(
         self,
@@ -152,32 +160,41 @@ class Runner:
 
     def _next(self, lane: Lane) -> int | None:
         """The next job to run. Nests take turns, most urgent first. Answers to people lead, but not in every slot."""
-        platforms, first_list = self._scope.parameters
-        # Nothing is paid for while the post that tries a channel is still on its way.
-        untried = f"untried and exists (select 1 from posts where nest = nests.id and {SENDABLE})"
-        if lane == "model":
-            job_is_free, nest_is_free, more = "1", f"not parked and not ({untried})", [platforms, first_list]
-        else:
-            job_is_free = f"""({self._while_parked} or not (select parked from nests where id = nest))
-                and not (state = 'queued' and {self._outward} and nest in (select value from json_each(?)))"""
-            nest_is_free, more = "1", [json.dumps(list(self._behind()))]
+        heads = self._heads_for_model() if lane == "model" else self._heads_for_tools(lane)
+        here = [running.job for running in self._running.values() if running.job.lane == lane]
+        holding, answering = Counter(job.nest for job in here), Counter(job.nest for job in here if job.rank == 0)
+
+        def place(head: _Head) -> tuple[bool, int, int]:
+            leads = head.rank == 0 and answering[head.nest] * 2 < self._slots[lane]
+            return not leads, holding[head.nest], self._served.get(head.nest, 0)
+
+        return min(heads, key=place).job if heads else None
+
+    def _heads_for_model(self) -> list[_Head]:
+        """Nothing is paid for in a parked nest, or while the post that tries a channel is still on its way."""
+        trying = f"untried and exists (select 1 from posts where nest = nests.id and {SENDABLE})"
+        may_start = f"nest not in (select id from nests where parked or ({trying}))"
+        return self._heads("model", may_start, *self._scope.parameters)
+
+    def _heads_for_tools(self, lane: Lane) -> list[_Head]:
+        """Only some kinds run in a parked nest, and nothing outward begins in one that is behind."""
+        may_start = f"""({self._while_parked} or not (select parked from nests where id = nest))
+            and not (state = 'queued' and {self._outward} and nest in (select value from json_each(?)))"""
+        return self._heads(lane, may_start, json.dumps(list(self._behind())))
+
+    def _heads(self, lane: Lane, may_start: str, *parameters: object) -> list[_Head]:
+        """The head of each served nest's queue, among the jobs that meet a condition with these parameters."""
         sql = f"""
             select id, nest, rank, min(rank * 1e12 + id) from jobs indexed by jobs_open
             where {OPEN} and lane = ? and id not in (select value from json_each(?))
             and kind not in (select value from json_each(?))
             and (nest, kind) not in (select nest, kind from waits where held)
-            and {Scope.list_clause("jobs")} and {job_is_free}
-            group by nest having {Scope.nest_clause("jobs", nest_is_free)}"""
+            and {Scope.list_clause("jobs")} and {may_start}
+            group by nest having {Scope.nest_clause("jobs", "1")}"""
         waiting = json.dumps([running.job.kind for running in self._running.values() if self._is_waiting(running.task)])
-        heads = self._loop.db.rows(sql, lane, self._numbers(), waiting, first_list, *more, platforms)
-        here = [running.job for running in self._running.values() if running.job.lane == lane]
-        holding, answering = Counter(job.nest for job in here), Counter(job.nest for job in here if job.rank == 0)
-
-        def place(head: tuple[int, int, int, float]) -> tuple[bool, int, int]:
-            _, nest, rank, _ = head
-            return rank > 0 or answering[nest] * 2 >= self._slots[lane], holding[nest], self._served.get(nest, 0)
-
-        return int(min(heads, key=place)[0]) if heads else None
+        platforms, first_list = self._scope.parameters
+        rows = self._loop.db.rows(sql, lane, self._numbers(), waiting, first_list, *parameters, platforms)
+        return [_Head(job, nest, rank) for job, nest, rank, _ in rows]
 
     def _release(self, job: Job) -> None:
         del self._running[job.id]
