@@ -89,7 +89,7 @@ def unpack(archive: Path, into: Path | None) -> Manifest:
         with gzip.open(archive) as stream, tarfile.open(fileobj=stream, mode="r|") as tar:
             for entry in tar:
                 content = tar.extractfile(entry) if entry.isreg() else None
-                if entry.name == _MANIFEST and content:
+                if entry.name.removeprefix("./") == _MANIFEST and content:
                     written = content.read(_LONGEST_MANIFEST)
                     continue
                 name = _place_of(archive, entry)
@@ -124,7 +124,7 @@ def _place_of(archive: Path, entry: tarfile.TarInfo) -> str:
         raise CrowsError(f"{archive} is refused: {entry.name!r} leads out of the home.")
     if not (entry.isreg() or entry.isdir()):
         raise CrowsError(f"{archive} is refused: {entry.name!r} is a link or a device, which no backup holds.")
-    if parts[:1] != (_ROOT,):
+    if parts[:1] != (_ROOT,) and (parts or entry.isreg()):  # `tar` adds the folder "." when it packs one anew
         raise CrowsError(f"{archive} is no archive that `crows backup` made.")
     return "/".join(parts[1:])
 

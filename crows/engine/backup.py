@@ -24,6 +24,7 @@ ASIDE, WORKING = "before-restore-", ".crows-partial-"
 _OF_THE_PLACE = (
     *(ANCHOR, POSITION, RESTORING, "*.lock", "*.log", "*.log.[0-9]", "lost+found"),
     *("crows-backup-*", f"{ASIDE}*", f"{WORKING}*"),
+    "Cache",  # on Windows, the downloaded models are in the default home
 )
 """What stands in a home and is no part of it. A backup leaves these out, and a restore leaves them where they are."""
 _LINKED = ("flock", "skills")

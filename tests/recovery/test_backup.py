@@ -27,6 +27,7 @@ KEPT = {
     f"files/{'a' * 64}": b"a picture",
 }
 PASSED_OVER = ["crows.log", "crows.log.1", "mcp/notes.log", f"files/{'b' * 64}.partial-x", "before-restore-1/crows.db"]
+PASSED_OVER += ["Cache/SmolLM3-Q4_K_M.gguf"]
 
 
 def write(home, files):
@@ -234,6 +235,19 @@ def test_an_archive_that_is_not_right_is_refused_and_nothing_changes(home, archi
         restore(home, archive, 0)
 
     assert contents(home.parent) == before and not list(home.glob(".*"))
+
+
+@pytest.mark.parametrize("top", ["", "./"])
+def test_a_backup_that_was_unpacked_and_packed_again_is_restored(home, archive, tmp_path, top):
+    with tarfile.open(archive) as tar:
+        write(tmp_path / "looked-at", {one.name: tar.extractfile(one).read() for one in tar if one.isreg()})
+    with tarfile.open(archive, "w:gz") as tar:
+        for name in [top] if top else ["crows-backup.json", "home"]:
+            tar.add(tmp_path / "looked-at" / name, name)
+
+    restore(fresh := tmp_path / "fresh", archive, 0)
+
+    assert contents(fresh).keys() == {*KEPT, "crows.db"}
 
 
 def test_a_restore_that_cannot_move_a_file_puts_everything_back(home, archive, monkeypatch):
