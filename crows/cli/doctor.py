@@ -15,7 +15,7 @@ from crows.agent.tools.tool import ToolError
 from crows.app import open_home
 from crows.cli.grants import find_ungranted
 from crows.cli.model_facts import examine_models
-from crows.cli.soundness import as_finding, examine_database
+from crows.cli.soundness import as_finding, examine_database, examine_position
 from crows.clock import Clock
 from crows.domain.nests.nest import TERMINAL, Nest
 from crows.engine.runner import JobError
@@ -68,6 +68,8 @@ async def _examine(home: Home) -> AsyncIterator[Finding]:
     except CrowsError as error:
         yield as_finding(error)
         return
+    for finding in examine_position(home.database, db):
+        yield finding
     for name, load in installed_adapters().items():
         if name != TERMINAL:
             for finding in await _examine_platform(home, db, name, load()):

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from crows.engine.damage import Damaged, check_database
-from crows.engine.marks import outside_note
+from crows.engine.marks import lacks_noted_event, outside_note
+from crows.engine.tx import Db
 from crows.errors import CrowsError
 from crows.port import Finding
 from crows.settings_file import find_home
@@ -21,6 +22,15 @@ def examine_database(database: Path) -> Iterator[Finding]:
     if not (nearest.is_dir() and os.access(nearest, os.W_OK)):
         text = f"crows cannot write in {folder}, so it may not notice a home that was put back by copying."
         yield Finding(text, "Set XDG_STATE_HOME to a folder outside the home.", optional=True)
+
+
+def examine_position(database: Path, db: Db) -> Iterator[Finding]:
+    if lacks_noted_event(database.parent, db):
+        text = (
+            f"{database} lacks the newest events of this home: it was restored or deleted, or lost part of "
+            f"{database.name}-wal. At the next start, earlier approvals and standing grants are void."
+        )
+        yield Finding(text, "If you have a later backup, put it back with `crows restore FILE`.", optional=True)
 
 
 def as_finding(error: CrowsError) -> Finding:

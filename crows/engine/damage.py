@@ -42,7 +42,7 @@ def find_damage(path: Path, *, thorough: bool) -> str:
     try:
         if not path.exists():
             return ""
-        if not path.stat().st_size:  # which SQLite takes for a new database
+        if path.stat().st_size <= 1:  # which SQLite takes for a new database
             return "it is empty" * has_held_events(path)
         with closing(sqlite3.connect(f"{path.resolve().as_uri()}?mode=ro", uri=True)) as connection:
             connection.text_factory = bytes

@@ -19,8 +19,6 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from platformdirs import user_state_path
-
 from crows.engine.db import Reader, Writer
 from crows.errors import CrowsError
 from crows.events.operation import Restored
@@ -43,12 +41,19 @@ class _Position(NamedTuple):
 
 
 def outside_note(home: Path) -> Path:
+    """It has Linux's place everywhere, since on macOS and Windows the folder for state is the default home."""
     name = hashlib.blake2b(os.fsencode(home.resolve()), digest_size=8).hexdigest()
-    return user_state_path("crows", appauthor=False) / f"{name}.position"
+    state = os.environ.get("XDG_STATE_HOME") or os.path.expanduser("~/.local/state")
+    return Path(state, "crows", f"{name}.position")
 
 
 def has_held_events(database: Path) -> bool:
     return _read(database.with_name(POSITION)) is not None
+
+
+def lacks_noted_event(home: Path, db: Reader) -> bool:
+    """Whether the log once came further than it does. SQLite drops a damaged write-ahead log without a word."""
+    return (note := _read(home / POSITION)) is not None and not _holds(db, note)
 
 
 def check_not_restoring(home: Path) -> None:
@@ -63,6 +68,10 @@ def forget_copy(tx: Writer) -> None:
 def _recall(db: Reader, key: str) -> str | None:
     value: str | None = db.value("select value from private where platform = '' and key = ?", key)
     return value
+
+
+def _holds(db: Reader, note: _Position) -> bool:
+    return bool(db.rows("select 1 from events where seq = ? and at = ?", note.seq, note.at))
 
 
 def _read(file: Path) -> _Position | None:
@@ -86,7 +95,7 @@ class Marks:
         is_copied = known is not None and not (anchor.exists() and {*known.split()} & {*_identify(anchor).split()})
         # The outside note may be that of another home, which stood at this path.
         notes = beside, outside if outside and here and outside.began == here.began else None
-        if here and (is_copied or any(note and not self._holds(note) for note in notes)):
+        if here and (is_copied or any(note and not _holds(self._tx, note) for note in notes)):
             tx.execute(FLAG_AS_COPY, here.at)
         elif not here and beside and beside.card:
             tx.execute(FLAG_AS_COPY, beside.at)
@@ -106,9 +115,6 @@ class Marks:
         return Restored(
             as_of=float(as_of), first_card=max(self._card, here.card if (here := self._position()) else 0) + skip
         )
-
-    def _holds(self, note: _Position) -> bool:
-        return bool(self._tx.rows("select 1 from events where seq = ? and at = ?", note.seq, note.at))
 
     def _position(self) -> _Position | None:
         sql = """select (select at from events order by seq limit 1), seq, at,

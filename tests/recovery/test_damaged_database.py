@@ -11,9 +11,10 @@ from crows.app import REGISTRY
 from crows.clock import Clock
 from crows.engine.damage import Damaged, check_database
 from crows.engine.loop import Loop
+from tests.recovery.copies import DOUBT, open_cards
 from tests.stages.slack import SlackStage
 from tests.standins.core import toml
-from tests.standins.model import Fault, deliver
+from tests.standins.model import Fault, deliver, send_mail
 
 PAGE = 4096
 
@@ -55,7 +56,7 @@ async def test_a_changed_word_a_bad_header_and_a_cut_file_are_found_before_anyth
     sound = database.read_bytes()
     changed = sound.replace(b"line of the handbook", b"lime of the handbook", 1)
     event, header = sound.replace(b'{"job": ', b'{"job"; '), sound[:47] + b"\x09" + sound[48:]
-    for spoilt in (changed, event, b"x" * 16 + sound[16:], header, sound[:-PAGE], sound[:50], b""):
+    for spoilt in (changed, event, b"x" * 16 + sound[16:], header, sound[:-PAGE], sound[:50], b"S", b""):
         database.write_bytes(spoilt)
 
         with pytest.raises(Damaged):
@@ -90,6 +91,26 @@ async def test_doctor_finds_it_every_command_says_so_in_one_line_and_a_restore_m
     assert "`crows restore FILE`" in (await crows("tune", "Rook", "--clear")).err  # which only leaves a request
     assert (await crows("restore", "kept.tar.gz")).code == 0
     assert "A line of the handbook" in (await crows("export")).out
+
+
+async def test_doctor_tells_of_a_damaged_write_ahead_log_and_the_mail_that_it_held_goes_only_once(nest, crows):
+    database, wal = nest.home / "crows.db", nest.home / "crows.db-wal"
+    await nest.grant_mail()
+    nest.model.queue("Quill", send_mail("sam@example.com"))
+    await nest.give("mail Sam")
+    await nest.app.loop.empty_wal()
+    await nest.press(nest.card("A1"), "Approve")
+    at_the_kill = database.read_bytes(), wal.read_bytes()
+    await nest.kill()
+    assert "lacks" not in (await crows("doctor")).out
+
+    database.write_bytes(at_the_kill[0])
+    wal.write_bytes(bytes(PAGE) + at_the_kill[1][PAGE:])
+
+    assert f"note {database} lacks the newest events" in (await crows("doctor")).out
+    await nest.start()
+    [card] = open_cards(nest)
+    assert DOUBT in card.text and len(nest.smtp.mails) == 1
 
 
 async def test_damage_under_a_running_crows_ends_it_with_that_line_and_sets_nothing_aside(crows):
