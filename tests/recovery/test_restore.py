@@ -3,11 +3,17 @@
 import os
 import shutil
 
+import platformdirs
 import pytest
+from platformdirs.macos import MacOS
 
+from crows.engine.marks import outside_note
+from crows.settings_file import find_home
 from tests.recovery.copies import DOUBT, NOTICE, WAYS, Copies, code_of, open_cards, replays
+from tests.repos import git
 from tests.standins.model import Move, say, send_mail
 from tests.stories.test_vault import SOL, approve, ask, mine, node, spent  # noqa: F401
+from tests.stories.test_workshop import build_login, repo, tie  # noqa: F401
 from tests.stories.test_x import QUESTION, get_card, x  # noqa: F401
 
 MAIL = send_mail("sam@example.com")
@@ -328,3 +334,26 @@ async def test_an_old_standing_grant_is_refused_though_the_machines_clock_is_beh
     await nest.say("@crows nest grant send_mail to Quill")
     await nest.give("mail Jo")
     assert len(nest.smtp.mails) == 2 and replays(nest)
+
+
+@pytest.mark.skipif(not shutil.which("bwrap"), reason="bubblewrap is not installed")
+async def test_a_push_that_is_read_again_waits_for_a_fresh_yes_with_a_warning(nest, copies, repo):  # noqa: F811
+    await tie(nest, repo)
+    await build_login(nest)
+    copies.back_up()
+    await nest.say("@crows push B1")
+    await nest.say("@crows approve A2")
+    git(remote := repo.parent / "remote.git", "branch", "--delete", "--force", "crows/B1")
+
+    await copies.put_back()
+
+    [fresh] = open_cards(nest)
+    assert DOUBT in fresh.text and git(remote, "branch") == "" and replays(nest)
+
+
+def test_on_macos_too_the_outside_note_is_outside_the_default_home(monkeypatch):
+    monkeypatch.setattr(platformdirs, "PlatformDirs", MacOS)
+    for name in ("XDG_STATE_HOME", "XDG_DATA_HOME"):
+        monkeypatch.delenv(name, raising=False)
+
+    assert "Library" in (home := find_home({})).parts and not outside_note(home).is_relative_to(home)

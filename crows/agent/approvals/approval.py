@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, Generic, Literal
 
-from crows.agent.approvals.doubts import RESTORED, came_before
+from crows.agent.approvals.doubts import RESTORED, came_before, doubt, is_doubted, is_read_again, message_of_step
 from crows.agent.tools.access import is_owners_alone
 from crows.agent.tools.actions import Action
 from crows.domain.flock import roster
@@ -135,6 +135,8 @@ def holds_grant(db: Db, nest: int, crow: str, tool: str) -> bool:
 
 def ask_proposal(tx: Tx, proposal: Proposal, requester: Person, *, granted: bool = False) -> Approval:
     """Put up a card for a proposal. Under a standing grant it is shown closed, so the nest still sees what was done."""
+    if is_doubted(tx, "thread", proposal.thread) or is_read_again(tx, message_of_step(tx)):
+        doubt(tx, "proposal", proposal.id)
     approval = Approval(proposal=proposal.id, nest=proposal.nest, requester=requester)
     _put_up(tx, approval, PostRow(nest=proposal.nest, speaker=proposal.crow, thread=proposal.thread), ping=not granted)
     if granted:
