@@ -1,12 +1,11 @@
 """Gestures that are plainly for the flock: slash commands, lists, buttons and reactions."""
 
-from rapidfuzz.distance import OSA
-
 from crows.agent.approvals.approval import decide, find_by_card
 from crows.chat.command import Call, Command, CommandError, NotPlain
 from crows.chat.commands.help import describe_commands
 from crows.chat.grammar import Parsed, parse_command, strip_add
 from crows.chat.listing import tell_of_unreadable
+from crows.chat.slips import explain_slip
 from crows.chat.surroundings import Surroundings
 from crows.chat.understanding import hear_unparsed
 from crows.domain.nests.nest import ensure_nest, find_nest
@@ -42,9 +41,6 @@ def run_command(tx: Tx, gesture: Gesture, parsed: Parsed, nearby: int | None) ->
 
 
 def hear_command(tx: Tx, event: Commanded) -> None:
-    word = event.text.strip().lower()
-    words = [command.word for command in tx.features.declared(Command) if len(command.word) > 1]
-    near = [known for known in words if OSA.distance(word[:20], known) == 1 and word.isalpha()]
     parsed = parse_command(tx.features, event.text.strip() or "help")
     if parsed and run_command(tx, event, parsed, Surroundings.of(tx, event).list):
         return
@@ -52,8 +48,8 @@ def hear_command(tx: Tx, event: Commanded) -> None:
         return
     if event.picked:
         tx.reply(f"`{event.text[:100]}` is not something that I understand.\n\n{describe_commands(tx)}")
-    elif near:
-        tx.reply(f'Did you mean `{near[0]}`? For a list of that one word, write "- {word}".')
+    elif advice := explain_slip(tx, find_nest(tx, event.place), event.text):
+        tx.reply(advice)
     else:
         take_list(tx, event, strip_add(event.text) or event.text)
 

@@ -4,10 +4,12 @@ from collections import Counter
 from collections.abc import Iterable
 
 from crows.agent.approvals.approval import Approval
+from crows.agent.tools.mail import SendMail
 from crows.domain.items.item import Item, State, TodoList
 from crows.engine.rows import Thread
 from crows.engine.tx import Db, Tx
 from crows.events.work import ListAccepted
+from crows.murders.evidence import deeds_undone
 from crows.wording import shorten
 
 UNPICKED = "its tasks are still to be picked out"
@@ -37,12 +39,13 @@ def name_of(db: Db, todo: TodoList) -> str:
         return shorten(todo.title, _NAME)
     if (thread := db.first(Thread, "where id = ?", todo.thread)) and thread.topic not in ("", todo.label):
         return thread.topic
-    first, *others = [item.title for item in db.all(Item, "where list = ? order by number limit 4", todo.id)] or [""]
+    items = db.all(Item, "where list = ? order by state = 'cancelled', number limit 5", todo.id)
+    items = [item for item in items if item.state != "cancelled"] or items  # one may be dropped from a preview
+    first, *others = [item.title for item in items[:4]] or [""]
     name = shorten(first, _NAME)
     while others and len(longer := f"{name}, {shorten(others[0])}") <= _NAME:
         name, others = longer, others[1:]
-    is_cut = others or db.rows("select 1 from items where list = ? limit 1 offset 4", todo.id)
-    return f"{name.removesuffix('…')}…" if is_cut else name
+    return f"{name.removesuffix('…')}…" if others or items[4:] else name
 
 
 def keep_name(tx: Tx, event: ListAccepted) -> None:
@@ -77,4 +80,12 @@ def explain(db: Db, item: Item) -> str:
     if item.block == "approval" and (card := last_card(db, item)):
         why = f"{card.by} said no" if card.verdict == "rejected" else "no yes came in time"
         return f"{why}, so nothing was done"
+    return ""
+
+
+def advise_on_mail(db: Db, item: Item) -> str:
+    """How to set mail up, if an item was left unsent where there is none."""
+    is_unsent = item.state in ("drafted", "yours") and not item.assignee and "send" in deeds_undone(db, item)
+    if is_unsent and SendMail.name not in db.setup.started.tools:
+        return "The crows can send mail once an owner adds `[smtp]` to crows.toml. Each mail then asks for a yes."
     return ""

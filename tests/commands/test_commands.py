@@ -70,10 +70,64 @@ async def test_a_mistyped_command_is_not_worked_as_a_list(nest):
     assert "Did you mean" in nest.told() and nest.transcript == []
 
 
+async def test_a_command_with_wrong_or_missing_arguments_is_explained_and_not_worked_as_a_list(nest):
+    slips = {
+        "done": "`done 3`",
+        "approve 7": "`approve A7`",
+        "item 2": "`item #3`",
+        "cancel all": "`cancel 3`",
+        "export L1 pdf": "`export csv`",
+        "nest banter loud": "`nest` shows",
+        "start": "`help all`",
+    }
+    for slip, words in slips.items():
+        await nest.command(slip)
+        assert words in nest.told() and f'"- {slip}"' in nest.told()
+    assert nest.transcript == nest.model.calls == []
+
+    for task in ("- done", "cancel 3 subscriptions", "approve budget", "help Sam", "zone defence"):
+        await nest.command(task)
+        assert nest.item(1).title == task.removeprefix("- ")
+
+
+@pytest.mark.parametrize("chat_nest", ["discord"], indirect=True)
+async def test_a_time_zone_can_be_named_by_its_city(chat_nest):
+    for city, zone in (("london", "Europe/London"), ("New York", "America/New_York"), ("Asia/Hong Kong", "Hong_Kong")):
+        await chat_nest.command(f"zone {city}")
+        assert zone in chat_nest.told()
+
+
+async def test_dropping_a_list_says_truly_what_went_and_what_stays(nest):
+    nest.model.sortings = {2: {"kind": "yours"}}
+    await nest.give("write the invite; collect the keys")
+
+    await nest.command("cancel L1")
+
+    assert "no work left on L1" in nest.told() and "`cancel L1#2`" in nest.told()
+    assert nest.states == ["done", "yours"]
+
+
+async def test_where_no_mail_is_set_up_nobody_is_sent_to_grant_it_and_an_unsent_item_says_how(nest):
+    nest.model.sortings = {1: {"kind": "prepare", "deeds": ["send"]}}
+    await nest.restart(smtp={})
+    await nest.give("mail Sam the agenda; write the invite")
+
+    for command, is_told in (("nest", True), ("item #1", True), ("item #2", False)):
+        await nest.command(command)
+        assert ("`[smtp]`" in nest.told()) == is_told and "nest grant" not in nest.told()
+
+
+async def test_pica_knows_the_commands_that_she_cannot_give(nest):
+    await nest.say("@crows can you do this each Monday?")
+
+    assert "`every weekday 9:00" in nest.model.calls_by("Pica")[0].prompt
+
+
 @pytest.mark.parametrize(
     ("command", "words"),
     [
         ("help", "help all"),
+        ("help split", "one step; the next"),
         ("help all", "approve A7"),
         ("flock", "Sable"),
         ("status", "No lists"),

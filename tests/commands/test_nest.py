@@ -34,7 +34,7 @@ async def test_a_crow_that_is_not_a_member_gets_no_item_no_hand_off_and_no_quest
     [
         ("remove Sable", "Every nest needs Sable"),
         ("members Pica", "no crow here to do the work"),
-        ("add Gandalf", "No crow is called gandalf"),
+        ("add Gandalf", "No crow is called Gandalf"),
         ("new Bad!Name", "letters, digits"),
         ("approvers @gus", "A guest cannot"),
     ],

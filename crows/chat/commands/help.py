@@ -1,6 +1,8 @@
-"""`help`: a short first page, and `help all`. Both are made of the commands' own lines."""
+"""`help`: a short first page, `help all` and `help nest`. All are made of the commands' own lines."""
 
-from crows.chat.command import Call, Command
+import re
+
+from crows.chat.command import Call, Command, NotPlain
 from crows.domain.flock import roster
 from crows.domain.nests.founding import command_for_a_list
 from crows.domain.nests.members import workers
@@ -10,6 +12,7 @@ from crows.port import Menu
 from crows.wording import join
 
 _ON_THE_FIRST_PAGE = ("status", "stop")
+_MORE = "- `help all` lists every command"
 
 
 def _opening(call: Call) -> str:
@@ -34,10 +37,27 @@ def describe_commands(db: Db) -> str:
     return "\n".join([*lines, "", "Commands work after `/crows`, or as words after a mention."])
 
 
+def help_on(db: Db, word: str) -> str:
+    """The lines of the help that show a command, or else where to find the rest."""
+    shows = re.compile(rf"`{re.escape(word)}\b", re.I)
+    return "\n".join(f"- {one.help}" for one in _commands(db) if shows.search(one.help)) or _MORE
+
+
+def typed_only(db: Db) -> list[str]:
+    """The lines of the help on commands that no crow can give for a person."""
+    return [one.help for one in _commands(db) if one.help and not one.spoken]
+
+
+def _one_command(call: Call) -> str:
+    if call.rest.lower() not in (command.word for command in _commands(call.tx)):
+        raise NotPlain(f"There is no command `{call.rest}`.")  # "help Sam" is a task
+    return help_on(call.tx, call.rest)
+
+
 def _first_page(call: Call) -> Reply:
     lines = [f"- {one.help}" for one in _commands(call.tx) if one.help and one.word in _ON_THE_FIRST_PAGE]
     buttons = Button(label="All commands", action="help all"), Button(label="Meet the crows", action="flock")
-    return Reply([Part(text="\n".join([_opening(call), *lines, "- `help all` lists every command"]), buttons=buttons)])
+    return Reply([Part(text="\n".join([_opening(call), *lines, _MORE]), buttons=buttons)])
 
 
 def _everything(call: Call) -> str:
@@ -46,5 +66,6 @@ def _everything(call: Call) -> str:
 
 COMMANDS = [
     Command("help", _first_page, menu=Menu("Show what you can say to the flock")),
+    Command("help", _one_command, "[a-z]+"),
     Command("help", _everything, "all"),
 ]

@@ -42,14 +42,25 @@ def _cancel(call: Call) -> str:
         objection = object_to_person(tx, item, call.person) if item.assignee else None
         told.append(objection or waking.cancel(tx, item, call.person))
     for todo in lists:
-        if todo.state == "waiting":
-            decline(tx, todo, call.person)
-        for item in _afresh(tx, items_of(tx, todo.id)):
-            if item.state in UNFINISHED:
-                waking.cancel(tx, item, call.person)
-        told.append(f"Dropped what was left of L{todo.id}.")
-        told += [waking.under_way(item) for item in items_of(tx, todo.id) if item.state in UNFINISHED]
+        told += _cancel_list(call, todo)
     return "\n".join(told) or "Say what to drop: `cancel 3` for an item, or `cancel L2` for a list."
+
+
+def _cancel_list(call: Call, todo: TodoList) -> list[str]:
+    """Drop what the flock has not finished. What is left to people stays, and they are told so."""
+    tx, left = call.tx, [item for item in items_of(call.tx, todo.id) if item.state in UNFINISHED]
+    has_work = bool(left) or todo.state == "waiting"
+    if todo.state == "waiting":
+        decline(tx, todo, call.person)
+    for item in _afresh(tx, left):
+        if item.state in UNFINISHED:
+            waking.cancel(tx, item, call.person)
+    items = items_of(tx, todo.id)
+    told = [f"Dropped what was left of L{todo.id}." if has_work else f"The flock has no work left on L{todo.id}."]
+    told += [waking.under_way(item) for item in items if item.state in UNFINISHED]
+    if kept := [item for item in items if item.state in ("drafted", "yours")]:
+        told.append(f"That leaves {count(len(kept), 'item')} for people to do. `cancel {kept[0].address}` drops one.")
+    return told
 
 
 def _retry(call: Call) -> str:

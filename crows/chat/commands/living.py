@@ -23,6 +23,7 @@ from crows.errors import CrowsError
 from crows.events.people import Person, Said
 from crows.events.views import Part, Reply
 from crows.lists.growing import add_items, break_up
+from crows.lists.standing import advise_on_mail
 from crows.murders.assigning import give_to_crow, give_to_person
 from crows.murders.ticking import object_to_person, tick, untick
 from crows.murders.ungranted import offer_grant
@@ -153,6 +154,7 @@ def _split(call: Call) -> str:
 def _show(call: Call) -> Reply:
     [item] = find_items(call, parse_targets(call.rest), even_finished=True)
     lines = [f"{ICONS[item.state]} {link_to_item(call.tx, item)}", item.reason, item.due and f"Due {item.due}."]
+    lines.append(advise_on_mail(call.tx, item))
     return Reply([Part(text="\n".join(filter(None, lines)), buttons=(*offer_grant(call.tx, item), *buttons_for(item)))])
 
 
@@ -181,6 +183,8 @@ COMMANDS = [
         "change",
         _change,
         takes=rf"(?>{ITEMS})[\s:,.–—]+\S.*",
+        help="`change #1 #4 it is on Saturday` has those items redone",
+        place=21,
         tidy=str.strip,
         spoken=Spoken(
             "change #1 #4: hand their message to every item that it touches, finished or not, as a correction or as the"
@@ -204,5 +208,5 @@ COMMANDS = [
             'split #3 STEPS: break it up, or have steps of its result done. Each is a whole task, on a line after "- "'
         ),
     ),
-    Command("item", _show, ITEM),
+    Command("item", _show, ITEM, help="`item #3` shows all that you can do with an item", place=21),
 ]

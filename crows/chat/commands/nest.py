@@ -21,6 +21,8 @@ from crows.murders.waking import sort_again
 from crows.port import Menu
 from crows.wording import join
 
+_NO_TOOLS = "`send_mail` needs `[smtp]` in crows.toml"
+
 
 class NestLine(Hook[Callable[[Nest], str]]):
     """Gives the line for a feature's setting in what `nest` shows."""
@@ -68,7 +70,7 @@ def _set_tool(what: str, call: Call, value: str) -> None:
     tool, *whom = value.split()
     call.check_owner(f"{what} a tool")
     if not any(call.tx.setup.started.tools[name].needs_grant for name in named_by(call.tx, [tool])):
-        known = join(grantable(call.tx)) or "none; `send_mail` needs `[smtp]` in crows.toml"
+        known = join(grantable(call.tx)) or f"none; {_NO_TOOLS}"
         raise CommandError(f"No tool called `{tool}` is set up. The tools to grant: {known}.")
     if whom:
         _set_standing_grant(call, what, tool, whom[-1].lstrip("@"))
@@ -117,7 +119,9 @@ def _set_members(what: str, call: Call, value: str) -> None:
     tx, flock = call.tx, roster.flock(call.tx)
     names = [crow.name for crow in flock] if value == "all" else re.findall(r"(?!and\b)\b[\w-]+", value)
     if unknown := [name for name in names if roster.find(tx, name) is None]:
-        raise CommandError(f"No crow is called {unknown[0]}. The flock: {join([crow.name for crow in flock])}.")
+        raise CommandError(
+            f"No crow is called {unknown[0].capitalize()}. The flock: {join([crow.name for crow in flock])}."
+        )
     named, present = {roster.named(tx, name).name for name in names}, {crow.name for crow in members(tx, call.nest.id)}
     if what == "remove" and (needed := [crow.name for crow in flock if crow.name in named and is_fixture(tx, crow)]):
         raise CommandError(f"Every nest needs {join(needed)}: one crow reports, one sorts and one reviews.")
@@ -135,6 +139,7 @@ def describe_nest(db: Db, nest: Nest) -> str:
     approvers = join(["whoever handed over the list", *(person.name for person in nest.approvers), "owners"])
     tools = join([f"`{tool}`" for tool in granted(db, nest.id)]) or "none"
     tools += "".join(f"; {grant.replace(' ', ' needs no card for ')} while a veteran" for grant in nest.standing)
+    how = next((f"owners: `nest grant {tool}`, `nest revoke {tool}`" for tool in grantable(db)), _NO_TOOLS)
     features = "".join(f"- {hook.call(nest)}\n" for hook in db.features.declared(NestLine))
     return (
         "**This nest**\n"
@@ -143,7 +148,7 @@ def describe_nest(db: Db, nest: Nest) -> str:
         f"- Reading threads and this channel when asked: {'on' if nest.reads else 'off'} (owners: `nest reading off`)\n"
         f"{features}"
         f"- Who can approve: {approvers} (owners: `nest approvers @name`)\n"
-        f"- Tools with the owner's credentials: {tools} (owners: `nest grant send_mail`, `nest revoke send_mail`)\n\n"
+        f"- Tools with the owner's credentials: {tools} ({how})\n\n"
         "An owner can make another nest, in a new channel, with `nest new NAME`."
     )
 

@@ -11,6 +11,7 @@ from crows.agent.offering import skills_of
 from crows.agent.showing import Showing, show_files
 from crows.agent.tools.access import withheld
 from crows.agent.turn import model_for
+from crows.chat.commands.help import typed_only
 from crows.chat.talk.budget import describe_left
 from crows.chat.talk.debts import Debt, may_be_settled, owed
 from crows.chat.talk.list_scene import describe_lists
@@ -81,6 +82,7 @@ async def set_scene(ctx: JobContext, turn: TalkTurn, crow: Harness) -> Scene:
         "left": describe_left(db, turn.thread) if turn.cue in AMONG_CROWS else "",
         "is_asked": turn.said is not None,
         "not_granted": withheld(db, ctx.job.nest) if to_person else [],
+        "commands": typed_only(db) if to_person and crow.role == "assistant" else [],
         "flock": members(db, ctx.job.nest),
     }
     asked = line.text if line and line.person else ""
