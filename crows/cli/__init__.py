@@ -19,6 +19,7 @@ cli = typer.Typer(
     no_args_is_help=True,
     add_completion=False,
     rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"]},
     pretty_exceptions_enable=False,
 )
 
@@ -52,17 +53,23 @@ def _options(
 
 @cli.command()
 def give(
-    file: File,
+    file: Annotated[
+        str,
+        typer.Argument(
+            metavar="FILE", help="A list; minutes, a mail or a photo to pick tasks from; or - for standard input."
+        ),
+    ],
     yes: Annotated[
-        bool, typer.Option("--yes", "-y", help="Skip the size and repeat questions. Approves nothing.")
+        bool, typer.Option("--yes", "-y", help="Start with no preview, and whatever the size. Approves nothing.")
     ] = False,
     json: Json = False,
     attach: Annotated[
-        list[str] | None, typer.Option("--attach", metavar="FILE", help="A document or picture for the crows to read.")
+        list[str] | None,
+        typer.Option("--attach", metavar="FILE", help="A document, table or picture for the crows to read."),
     ] = None,
     out: Out = None,
 ) -> None:
-    """Work one list here, and exit when every item rests."""
+    """Work one list here, and exit with its report."""
     from crows.cli import terminal
 
     raise typer.Exit(terminal.give(file, yes, json, attach or [], out))
@@ -70,7 +77,7 @@ def give(
 
 @cli.command()
 def resume(json: Json = False, out: Out = None) -> None:
-    """Finish the terminal lists that were interrupted."""
+    """Finish the lists that were interrupted or stopped here. It also retries their failed items."""
     from crows.cli import terminal
 
     raise typer.Exit(terminal.resume(json, out))
@@ -94,8 +101,8 @@ def run() -> None:
 
 @cli.command()
 def setup(
-    what: Annotated[str | None, typer.Argument(metavar="[slack|discord|model|mcp|x|vault]")] = None,
-    name: Annotated[str | None, typer.Argument(metavar="[NAME]", help="After mcp, the server's name.")] = None,
+    what: Annotated[str | None, typer.Argument(metavar="WHAT", help="slack, discord, model, mcp, x or vault.")] = None,
+    name: Annotated[str | None, typer.Argument(metavar="NAME", help="After mcp, the server's name.")] = None,
 ) -> None:
     """Set up a chat platform, a model or an extra, step by step."""
     from crows.cli.setup import set_up
@@ -134,7 +141,7 @@ def audit(
 
 @cli.command()
 def log(
-    name: Annotated[str | None, typer.Argument(metavar="[LIST]", help="Such as L3. By default, everything.")] = None,
+    name: Annotated[str | None, typer.Argument(metavar="LIST", help="Such as L3. By default, everything.")] = None,
     named: Named = None,
     full: Annotated[bool, typer.Option("--full", help="Show prompts, drafts and verdicts whole.")] = False,
     json: Json = False,
@@ -155,7 +162,7 @@ def replay() -> None:
 
 @cli.command()
 def export(
-    name: Annotated[str | None, typer.Argument(metavar="[LIST]", help="Such as L3. By default, the newest.")] = None,
+    name: Annotated[str | None, typer.Argument(metavar="LIST", help="Such as L3. By default, the newest.")] = None,
     named: Named = None,
     kind: Annotated[str | None, typer.Option("--format", "-f", help="markdown (the default), csv or json.")] = None,
     output: Annotated[Path | None, typer.Option("--output", "-o", help="A file, in place of standard output.")] = None,
@@ -169,7 +176,7 @@ def export(
 
 @cli.command()
 def forget(
-    name: Annotated[str | None, typer.Argument(metavar="[LIST]", help="Such as L3.")] = None,
+    name: Annotated[str | None, typer.Argument(metavar="LIST", help="Such as L3.")] = None,
     yes: Annotated[bool, typer.Option("--yes", "-y", help="Do not ask first.")] = False,
     talk: Annotated[
         str | None, typer.Option(metavar="NEST", help="Erase this nest's conversations instead, and leave its lists.")
@@ -184,7 +191,7 @@ def forget(
 @cli.command()
 def backup(
     file: Annotated[
-        str | None, typer.Argument(metavar="[FILE]", help="A file, or a folder for it. By default, a dated file here.")
+        str | None, typer.Argument(metavar="FILE", help="A file, or a folder for it. By default, a dated file here.")
     ] = None,
     output: Annotated[
         str | None, typer.Option("--output", "-o", metavar="FILE", help="The same, as an option.")

@@ -19,7 +19,9 @@ GUESSING = (
     "Not sure: this is not plainly a to-do list, so these items are only a guess. "
     "When you hand it over, a model picks out the tasks for you to confirm."
 )
-_DOCUMENTS = (".pdf", ".docx", ".pptx", ".png", ".jpg", ".jpeg", ".webp", ".gif")
+_PICTURES = (".png", ".jpg", ".jpeg", ".webp", ".gif", ".avif", ".bmp", ".tif", ".tiff")
+_DOCUMENTS = (".pdf", ".docx", ".pptx", ".ods", ".xls", *_PICTURES)
+"""What the list reader cannot open. It is handed over as a file, as in a chat."""
 
 
 def _limits() -> Limits:
@@ -69,7 +71,12 @@ def _read_bytes(file: str, most: int) -> bytes:
 
 
 def show_reading(file: str, as_json: bool) -> None:
-    _, reading = read_file(file)
+    try:
+        _, reading = read_file(file)
+    except CrowsError as error:
+        if Path(file).suffix.lower() in _DOCUMENTS and Path(file).is_file():
+            raise CrowsError(f"{error} Or run `crows give` on it, which reads more kinds of file.") from None
+        raise
     if as_json:
         items = [asdict(entry) for entry in reading.items]
         print(json.dumps({"items": items, "skipped": reading.skipped, "sure": reading.sure}))

@@ -19,6 +19,7 @@ from crows.domain.spend.ledger import find_own_cap_reached
 from crows.errors import CrowsError
 from crows.features.record.export import as_json, as_markdown
 from crows.lists.picking.progress import is_picking, lists_being_picked
+from crows.lists.standing import advise_on_mail
 from crows.platforms import installed_adapters
 from crows.port import Handed, Pressed, Terminal, take_file
 
@@ -50,14 +51,17 @@ def _check_not_stopped(app: App, terminal: Terminal, own_stop_counts: bool) -> N
 
 def give(file: str, yes: bool, json_out: bool, attach: list[str], out: Path | None = None) -> int:
     text, documents = read_handover(file)  # a bad list is refused before anything is downloaded
-    attached = [*documents, *map(read_attachment, attach)]
+    material = [read_attachment(one) for one in attach]
 
     async def main(app: App) -> int:
         terminal = open_terminal(app, out=out)
         _check_not_stopped(app, terminal, own_stop_counts=True)
         await start(app)
-        taken = [await take_file(app.core(TERMINAL), one.name, one.data) for one in attached]
-        files = tuple(one.model_copy(update={"material": True}) for one in taken)
+        taken = [await take_file(app.core(TERMINAL), one.name, one.data) for one in (*documents, *material)]
+        files = tuple(
+            one.model_copy(update={"material": True}) if place >= len(documents) else one
+            for place, one in enumerate(taken)
+        )
         handed = Handed(key=uuid.uuid4().hex, place=terminal.place, person=terminal.person, text=text, files=files)
         handed = handed.model_copy(update={"confirmed": yes, "unattended": not terminal.interactive})
         earlier, known = _unfinished(app, terminal), app.db.value("select coalesce(max(id), 0) from lists")
@@ -165,6 +169,8 @@ def _conclude(app: App, lists: list[int]) -> int:
         return 2
     if not items and lists:  # it held no tasks, and the person has been told
         return 2
+    if advice := next(filter(None, (advise_on_mail(app.db, item) for item in items)), ""):
+        console.print(advice)
     parked = next((item for item in items if item.block == "cap"), None)
     if parked and (own := find_own_cap_reached(app.db, app.loop.clock.now(), parked.nest)):
         console.print(

@@ -140,6 +140,26 @@ async def test_tasks_are_picked_from_minutes_and_only_those_that_are_confirmed_a
     assert "raffle" in next(call for call in nest.model.calls if "newsletter" in call.task).prompt
 
 
+async def test_a_list_is_not_named_after_a_task_that_was_dropped_from_its_preview(nest):
+    nest.model.queue("Corvin", means("list"), picks(QUOTES, NEWSLETTER))
+    await nest.stage.give_by_shortcut("ada", MINUTES)
+    await nest.settle()
+
+    await nest.command("cancel L1#1")
+    await nest.command("start L1")
+
+    assert nest.board.text.startswith(f"{NEWSLETTER['task']} · List L1")
+
+
+async def test_give_takes_an_ods_sheet_as_its_list_as_a_chat_does(crows):
+    (crows.home / "todo.ods").write_bytes(samples.ods([["Task", "Status"], ["Write the invite", "open"]]))
+
+    run = await crows("give", "todo.ods", "--json")
+
+    assert [item["title"] for item in run.lists[0]["items"]] == ["Write the invite"]
+    assert "`crows give`" in (await crows("parse", "todo.ods")).err
+
+
 async def test_dropping_every_task_of_a_preview_ends_it(nest):
     nest.model.queue("Corvin", means("list"), picks(QUOTES, NEWSLETTER))
     await nest.stage.give_by_shortcut("ada", MINUTES)
