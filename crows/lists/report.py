@@ -15,6 +15,7 @@ from crows.events.views import Button, Note, Part
 from crows.events.work import ItemChanged, ListReported
 from crows.lists.attention import items_needing, need_of
 from crows.lists.standing import count_in_words, is_a_colleagues, last_card
+from crows.murders.evidence import deeds_asked
 
 _SCREEN = 700
 """How many characters a phone shows at once."""
@@ -114,5 +115,10 @@ def _buttons(db: Db, todo: TodoList, needing: list[Item]) -> tuple[Button, ...]:
 def _small_print(db: Db, todo: TodoList, items: list[Item]) -> str:
     usage = usage_of_list(db, todo.id)
     cost = str(usage) if usage.unpriced else f"Cost: {money(usage.dollars)}"  # with no price, counts are all there is
-    example = next((item.address for item in items if item.result and item.state in FINISHED), None)
+    example = next((item.address for item in items if _can_be_reworded(db, item)), None)
     return f'{cost} · To change a result, say "{example} shorter"' if example else cost
+
+
+def _can_be_reworded(db: Db, item: Item) -> bool:
+    """Whether it has a result that has not gone out. A mail that was sent cannot be made shorter."""
+    return bool(item.result) and (item.state == "drafted" or (item.state == "done" and not deeds_asked(db, item)))

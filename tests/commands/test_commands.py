@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from crows.app import REGISTRY
 from crows.chat import command as declared
 from crows.chat.grammar import Target, parse_command, parse_item_reply, parse_targets
-from tests.standins.model import ask
+from tests.standins.model import ask, send_mail
 
 COMMANDS = sorted({command.word for command in REGISTRY.declared(declared.Command)})
 Command = namedtuple("Command", "word rest", defaults=[""])
@@ -115,6 +115,23 @@ async def test_where_no_mail_is_set_up_nobody_is_sent_to_grant_it_and_an_unsent_
     for command, is_told in (("nest", True), ("item #1", True), ("item #2", False)):
         await nest.command(command)
         assert ("`[smtp]`" in nest.told()) == is_told and "nest grant" not in nest.told()
+
+
+async def test_a_report_does_not_offer_to_shorten_a_mail_that_has_gone(nest):
+    nest.model.sortings = {1: {"owner": "Quill", "deeds": ["send"], "tool": "send_mail"}}
+    nest.model.queue("Quill", send_mail("sam@example.com"), task="mail")
+    await nest.grant_mail()
+    await nest.give("mail sam@example.com a greeting; plan the week")
+
+    await nest.command("approve A1")
+
+    assert nest.states == ["done", "done"] and '"L1#2 shorter"' in nest.report.text
+
+
+async def test_nest_shows_how_to_turn_reading_on_once_it_is_off(nest):
+    await nest.command("nest reading off")
+
+    assert "`nest reading on`" in nest.told()
 
 
 async def test_pica_knows_the_commands_that_she_cannot_give(nest):

@@ -140,12 +140,13 @@ def describe_nest(db: Db, nest: Nest) -> str:
     tools = join([f"`{tool}`" for tool in granted(db, nest.id)]) or "none"
     tools += "".join(f"; {grant.replace(' ', ' needs no card for ')} while a veteran" for grant in nest.standing)
     how = next((f"owners: `nest grant {tool}`, `nest revoke {tool}`" for tool in grantable(db)), _NO_TOOLS)
+    reading, other = ("on", "off") if nest.reads else ("off", "on")
     features = "".join(f"- {hook.call(nest)}\n" for hook in db.features.declared(NestLine))
     return (
         "**This nest**\n"
         f"- Crows: {', '.join(crow.name for crow in members(db, nest.id))} (`nest add Rook`, `nest remove Rook`)\n"
         f"- Banter: {nest.banter} (`nest banter off`, `light` or `lively`)\n"
-        f"- Reading threads and this channel when asked: {'on' if nest.reads else 'off'} (owners: `nest reading off`)\n"
+        f"- Reading threads and this channel when asked: {reading} (owners: `nest reading {other}`)\n"
         f"{features}"
         f"- Who can approve: {approvers} (owners: `nest approvers @name`)\n"
         f"- Tools with the owner's credentials: {tools} ({how})\n\n"
