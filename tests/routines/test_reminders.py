@@ -50,6 +50,15 @@ def test_whatever_fits_the_grammar_is_in_the_future_or_refused(words, zone):
         assert str(error).endswith(".")
 
 
+async def test_the_list_of_reminders_advises_a_code_that_is_on_it(nest):
+    await nest.command("remind me in 2 hours to call Sam", by="bo")
+    await nest.command("remind me in 3 hours to feed the cat")
+
+    await nest.command("remind")
+
+    assert "cancel N2" in nest.told() and "N1" not in nest.told()
+
+
 async def test_a_reminder_is_listed_and_only_its_owner_cancels_it(nest):
     await nest.command("remind me in 2 hours to call <!channel> Sam", by="bo")
     await nest.command("remind me in 3 hours to feed the cat", by="bo")

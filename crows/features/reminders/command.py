@@ -27,9 +27,10 @@ _MOST_EACH, _MOST_SHOWN, _LONGEST = 100, 10, 1000
 def remind(call: Call) -> str:
     found = re.fullmatch(REMIND, call.rest, re.I | re.S)
     if found is None:
-        lines = [f"- {_describe(call.tx, one, call.tx.now)}" for one in _of(call.tx, call.nest, call.person)]
+        own = _of(call.tx, call.nest, call.person)
+        lines = [f"- {_describe(call.tx, one, call.tx.now)}" for one in own]
         how = "You have no reminders here. Set one with `remind me Friday 9:00 to call Sam`."
-        return "\n".join([*lines, "", "`cancel N1` ends one."]) if lines else how
+        return "\n".join([*lines, "", f"`cancel {own[0].code}` ends one."]) if own else how
     item, what = _item(call, found["item"]), found["what"] or ""
     if not (item or what):
         raise CommandError(f"Say what to remind you of: `remind me {found['when']} to call Sam`.")

@@ -21,8 +21,10 @@ def run_every(call: Call) -> str | None:
         _make(call)
         return None
     routines = call.tx.all(Routine, "where nest = ? order by id", call.nest.id)
+    if not routines:
+        return f"No routines here. Make one with {EXAMPLE}."
     lines = [f"- {_describe(call, routine)}" for routine in routines]
-    return "\n".join([*lines, "", "`cancel R1` ends one."]) if lines else f"No routines here. Make one with {EXAMPLE}."
+    return "\n".join([*lines, "", f"`cancel R{routines[0].id}` ends one."])
 
 
 def _make(call: Call) -> None:

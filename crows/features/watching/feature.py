@@ -3,6 +3,7 @@
 from crows.chat.command import Call, CommandError
 from crows.chat.commands.nest import NestLine, nest_command
 from crows.chat.router import Listener
+from crows.domain.nests.nest import Nest
 from crows.engine.feature import NEVER, Feature, JobKind
 from crows.engine.rows import of_kind
 from crows.engine.tx import Tx
@@ -25,6 +26,11 @@ def _set_watching(call: Call, value: str) -> None:
     call.tx.update(call.nest, watching=on)
 
 
+def _describe(nest: Nest) -> str:
+    how = "on (`nest watch off`)" if nest.watching else "off (owners: `nest watch on`)"
+    return f"Watching what people say: {how}"
+
+
 def _drop_overheard(tx: Tx, event: TalkForgotten) -> None:
     tx.execute("delete from overheard where nest = ?", event.nest)
     tx.drop_jobs(f"nest = ? and {of_kind(listening.ReadAlong)}", event.nest)
@@ -45,8 +51,6 @@ WATCHING = Feature(
     erasable={listening.Overheard: NEVER},
     hooks=[
         Listener(listening.listen),
-        NestLine(
-            lambda nest: f"Watching what people say: {'on' if nest.watching else 'off'} (owners: `nest watch on`)"
-        ),
+        NestLine(_describe),
     ],
 )
