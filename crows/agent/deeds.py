@@ -18,6 +18,8 @@ _WORDS: dict[Deed, tuple[str, str]] = {
     "remind": ("reminder set", "No reminder was set."),
     "change": ("carried out", "Nothing was changed outside this chat."),
 }
+MAY_BE_DONE = "Outcome unknown: it may have been carried out, so check before you ask again."
+"""Said in place of "Nothing was sent" and the like, after a call that broke off."""
 _VERBS: dict[Deed, str] = {
     "send": r"(?:send|e-?mail|mail|message|text|forward|notify|invite|remind)(?! (?:me|us)\b)",
     "call": "call|phone|ring",

@@ -7,6 +7,7 @@ from crows.agent.approvals.approval import Approval, Proposal, ask_approval, fin
 from crows.agent.context import JobContext
 from crows.agent.host import AskFirst, Host, Refuse, Review, Run, host_of, row_of
 from crows.agent.tools.actions import (
+    IN_DOUBT,
     UNDECIDED,
     Action,
     UseOfTool,
@@ -148,7 +149,7 @@ def note_outcome(tx: Tx, event: ToolRan) -> None:
 def follow_failure(tx: Tx, event: JobFailed) -> None:
     """Fail a talk's call when its job gives up. An item needs no such rule: it fails with any job that holds it."""
     if talk := tx.get(Job, event.job).brief.get("talk"):
-        doubt = "Its outcome is unknown, so it may have happened: " * (event.cause == "unknown")
+        doubt = f"{IN_DOUBT}, so it may have happened: " * (event.cause == "unknown")
         conclude(tx, tx.get(Talk, talk), False, doubt + event.reason)
 
 

@@ -1,6 +1,6 @@
 """A job that gave up must not leave its items, or the person who asked, waiting."""
 
-from crows.agent.tools.actions import open_action
+from crows.agent.tools.actions import IN_DOUBT, open_action
 from crows.domain.flock import roster
 from crows.domain.items.item import Item, enter
 from crows.domain.items.trail import add_tool_step
@@ -37,7 +37,7 @@ def fail_items(tx: Tx, job: Job, items: list[Item], event: JobFailed) -> None:
 
 def block_as_unknown(tx: Tx, item: Item, why: str) -> None:
     if action := open_action(tx, item):
-        tx.update(action, state="cleared", output="Its outcome is unknown, so this may already have happened.")
+        tx.update(action, state="cleared", output=f"{IN_DOUBT}, so this may already have happened.")
         if action.call:  # or its crow would be told that it was not carried out
             add_tool_step(tx, item, action.tool, action.shown, True, action.output, action.call)
     reason = f"Outcome unknown: {why.rstrip('.')}. Check whether it happened before you retry."

@@ -6,11 +6,11 @@ import textwrap
 from collections.abc import Sequence
 
 from crows.agent.checks.running import tell_failures
-from crows.agent.deeds import tell_undone
+from crows.agent.deeds import MAY_BE_DONE, tell_undone
 from crows.agent.handing_back import files_made, post_files
 from crows.agent.roost.feedback import Feedback, await_feedback
 from crows.agent.roost.memory import describe_recalled
-from crows.agent.tools.actions import Action, last_outward, recent_record, tool_record
+from crows.agent.tools.actions import Action, last_outward, may_have_acted, recent_record, tool_record
 from crows.domain.items.buttons import cancel_button, change_button, done_button, retry_button
 from crows.domain.items.item import Block, Item, enter
 from crows.domain.items.posts import go_on_button, heading, post_about, reply_name
@@ -38,7 +38,8 @@ def finish(tx: Tx, item: Item, buttons: Sequence[Button] = ()) -> None:
 
 def post_result(tx: Tx, item: Item, whole: StoredFile | None, buttons: Sequence[Button]) -> None:
     """Put an item to rest and post its result. Of a long one, saved as `whole`, a chat gets only the opening."""
-    undone, failed = tell_undone(deeds_undone(tx, item)), tell_failures(item.measures)
+    deeds, failed = deeds_undone(tx, item), tell_failures(item.measures)
+    undone = MAY_BE_DONE if deeds and may_have_acted(tx, item) else tell_undone(deeds)
     left = " ".join(filter(None, [failed and f"It fails a check: {failed}.", undone, _find_what_is_left(tx, item)]))
     ungranted, allow = ask_for_grant(tx, item) if left else ("", [])
     left = f"{left} {ungranted}".strip()

@@ -245,6 +245,18 @@ async def test_a_crash_while_sending_is_shown_as_unknown_and_never_repeated(nest
     assert "Outcome unknown" in nest.item(1).reason
 
 
+async def test_a_draft_that_follows_an_unknown_outcome_does_not_say_that_nothing_was_sent(nest):
+    card = await ask_to_mail(nest)
+    nest.smtp.hang_up = True
+    await nest.press(card, "Approve")
+    nest.model.queue("Quill", deliver("Dear landlord, the tap drips."))
+
+    await nest.command("change #1 just give me the text")
+
+    assert nest.states == ["drafted"] and "may have been carried out" in nest.item(1).reason
+    assert len(nest.smtp.mails) == 1 and nest.posts("Nothing was sent") == []
+
+
 async def test_a_connection_that_breaks_while_sending_is_unknown_too(nest):
     card = await ask_to_mail(nest)
     nest.smtp.hang_up = True

@@ -62,6 +62,7 @@ async def test_a_call_that_a_crash_cut_short_is_not_made_again(nest):
     await nest.start()
 
     assert len(nest.smtp.mails) == 1 and "Its outcome is unknown" in last(nest).prompt
+    assert "may have been carried out" in nest.transcript[-1].text and nest.posts("Nothing was sent") == []
 
 
 @pytest.mark.parametrize(

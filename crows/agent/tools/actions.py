@@ -14,6 +14,8 @@ from crows.events.moves import UseTool
 from crows.events.text import Text
 
 UNDECIDED = "state in ('proposed', 'cleared', 'approved', 'underway', 'running')"
+IN_DOUBT = "Its outcome is unknown"
+"""How the output begins of a call that broke off when it may have acted."""
 
 
 class Action(Stored):
@@ -82,6 +84,12 @@ def open_action(db: Db, owner: Owner) -> Action | None:
 
 def tool_record(db: Db, owner: Owner) -> list[Action]:
     return db.all(Action, f"where {column_of(owner)} = ? and state = 'ran' and not checking order by id", owner.id)
+
+
+def may_have_acted(db: Db, owner: Owner) -> bool:
+    """Whether an outward call broke off, so that nobody knows if it was carried out."""
+    unfinished = db.all(Action, f"where {column_of(owner)} = ? and effect = 'outward' and state != 'ran'", owner.id)
+    return any(action.output.startswith(IN_DOUBT) for action in unfinished)
 
 
 def reviewers_record(db: Db, item: Item) -> list[Action]:

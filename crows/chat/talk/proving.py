@@ -9,10 +9,10 @@ from crows.agent.checks.figures import find_uncomputed
 from crows.agent.checks.measuring import Grounds
 from crows.agent.checks.particulars import blank_out, find_unsourced
 from crows.agent.context import JobContext
-from crows.agent.deeds import find_undone, opening_deed, tell_undone
+from crows.agent.deeds import MAY_BE_DONE, find_undone, opening_deed, tell_undone
 from crows.agent.judge import FAULTS
 from crows.agent.tools.access import describe_withheld
-from crows.agent.tools.actions import Action, tool_record
+from crows.agent.tools.actions import Action, may_have_acted, tool_record
 from crows.agent.tools.mail import SendMail
 from crows.agent.turn import TurnResult
 from crows.chat.talk.hosting import record_in_thread
@@ -101,8 +101,10 @@ class Proof:
 
     async def settle(self, text: str, fault: str) -> tuple[str, str]:
         """The last draft, with blanks for what was made up, and what the person has to know of it."""
-        own = tool_record(self.ctx.db, self.scene.talk) if self.scene.talk else []
-        undone = tell_undone(deeds := find_undone(opening_deed(self.scene.asked), own, [done.tool for done in own]))
+        db, talk = self.ctx.db, self.scene.talk
+        own = tool_record(db, talk) if talk else []
+        deeds = find_undone(opening_deed(self.scene.asked), own, [done.tool for done in own])
+        undone = MAY_BE_DONE if talk and may_have_acted(db, talk) else tell_undone(deeds)
         if "send" in deeds and SendMail.name in self.scene.values["not_granted"]:
             undone += f" {describe_withheld(SendMail.name)}"
         if fault == FAULTS["deed"]:
