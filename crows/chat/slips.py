@@ -9,7 +9,7 @@ from crows.chat.commands.help import help_on
 from crows.domain.nests.nest import Nest
 from crows.engine.tx import Db
 
-_MOST_WORDS = 3
+_MOST_WORDS, _LONGEST = 3, 100
 _CODE = re.compile(r"(?:[a-z]?\d+)?#?\d*,?|all|help")
 
 
@@ -17,7 +17,7 @@ def explain_slip(db: Db, nest: Nest | None, text: str) -> str:
     """What to tell a person whose words fit no command. Empty if they may well be a task."""
     typed, commands = text.strip(), db.features.declared(Command)
     word, *rest = typed.lower().split()
-    if len(rest) >= _MOST_WORDS or re.search(r"[;\n]", typed):
+    if len(rest) >= _MOST_WORDS or len(typed) > _LONGEST or re.search(r"[;\n]", typed):
         return ""
     known = [command.word for command in commands]
     if word in known and _are_arguments(db, nest, word, rest):
