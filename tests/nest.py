@@ -27,7 +27,9 @@ class MovedClock(Clock):
     """It stands still until a test moves it, and nothing waits on it."""
 
     def __init__(self):
-        self.time = time.time()
+        now = time.time()
+        # Caps and warnings start afresh at midnight UTC, which a test that waits a few minutes must not meet by chance.
+        self.time = min(now, now - now % 86_400 + 86_400 - 15 * 60)
         self.naps = []
         self.naps_pass = False
 
