@@ -28,5 +28,9 @@ def short_date(at: float) -> str:
     return f"{day.day} {day:%b %Y}"
 
 
+def short_moment(at: float) -> str:
+    return f"{short_date(at)}, {datetime.fromtimestamp(at, UTC):%H:%M} UTC"
+
+
 def excerpt(text: str, length: int) -> str:
     return text if len(text) <= length else f"{text[:length]}\n[{len(text) - length:,} more characters not shown]"

@@ -3,7 +3,6 @@
 import os
 import signal
 import sys
-from datetime import UTC, datetime
 from pathlib import Path
 
 from crows.clock import Clock
@@ -11,7 +10,7 @@ from crows.engine import backup
 from crows.engine.restore import restore as put_back
 from crows.errors import CrowsError
 from crows.settings_file import find_home
-from crows.wording import count, short_date
+from crows.wording import count, short_moment
 
 _MOST_NAMED = 5
 
@@ -39,8 +38,7 @@ def restore(file: Path) -> None:
     _tidy_up_when_ended()
     home = find_home()
     manifest, aside = put_back(home, file.expanduser(), Clock().now())
-    made = f"{short_date(manifest.made_at)}, {datetime.fromtimestamp(manifest.made_at, UTC):%H:%M} UTC"
-    print(f"Restored {home} to how it stood on {made}.")
+    print(f"Restored {home} to how it stood on {short_moment(manifest.made_at)}.")
     if aside:
         print(f"What was there is now in {aside}. Delete that when you are sure.")
     print("Earlier approvals and standing grants are void: once crows starts, nothing goes out without a fresh yes.")

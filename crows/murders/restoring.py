@@ -1,7 +1,5 @@
 """After a restore: every yes from before it is void, and what may have been done since is asked about as such."""
 
-from datetime import UTC, datetime
-
 from crows.agent.approvals.approval import Approval, ask_again, can_ask_again, void_where
 from crows.agent.approvals.doubts import RESTORED, doubt, is_doubted, is_read_again, may_be_read_again, message_of_step
 from crows.agent.host import host_of, row_of
@@ -19,7 +17,7 @@ from crows.events.people import Said
 from crows.events.room import Answered
 from crows.events.work import NestChanged
 from crows.murders.claim import release
-from crows.wording import join, short_date
+from crows.wording import join, short_moment
 
 _CONCERNED = f"""
     where standing != '[]' or id in (
@@ -50,7 +48,7 @@ def tell_nest(tx: Tx, nest: Nest) -> None:
         return
     as_of = tx.value("select as_of from restores order by id desc limit 1")
     text = (
-        f"{RESTORED} of {short_date(as_of)}, {datetime.fromtimestamp(as_of, UTC):%H:%M} UTC, so I do not know what was "
+        f"{RESTORED} of {short_moment(as_of)}, so I do not know what was "
         "done here after that. Earlier cards and approvals no longer count, and nothing goes out without a fresh yes."
     )
     announce(tx, nest.id, f"{text} {_describe_grants(nest)}".strip())
