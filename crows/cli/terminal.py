@@ -57,11 +57,10 @@ def give(file: str, yes: bool, json_out: bool, attach: list[str], out: Path | No
         terminal = open_terminal(app, out=out)
         _check_not_stopped(app, terminal, own_stop_counts=True)
         await start(app)
-        taken = [await take_file(app.core(TERMINAL), one.name, one.data) for one in (*documents, *material)]
-        files = tuple(
-            one.model_copy(update={"material": True}) if place >= len(documents) else one
-            for place, one in enumerate(taken)
-        )
+        core = app.core(TERMINAL)
+        listed = [await take_file(core, one.name, one.data) for one in documents]
+        attached = [await take_file(core, one.name, one.data) for one in material]
+        files = (*listed, *(one.model_copy(update={"material": True}) for one in attached))
         handed = Handed(key=uuid.uuid4().hex, place=terminal.place, person=terminal.person, text=text, files=files)
         handed = handed.model_copy(update={"confirmed": yes, "unattended": not terminal.interactive})
         earlier, known = _unfinished(app, terminal), app.db.value("select coalesce(max(id), 0) from lists")

@@ -33,6 +33,7 @@ class Thread(Stored):
 
 
 BANTER_RANK = 2
+"""Its place in the outbox: behind the posts of any work."""
 WITHDRAWN = 3
 """The rank of a live post that is no longer wanted. It is never sent, but looked for, and edited if it is out."""
 

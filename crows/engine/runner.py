@@ -190,7 +190,7 @@ class Runner:
             and kind not in (select value from json_each(?))
             and (nest, kind) not in (select nest, kind from waits where held)
             and {Scope.list_clause("jobs")} and {may_start}
-            group by nest having {Scope.nest_clause("jobs", "1")}"""
+            group by nest having {Scope.nest_clause("jobs", even_parked=True)}"""
         waiting = json.dumps([running.job.kind for running in self._running.values() if self._is_waiting(running.task)])
         platforms, first_list = self._scope.parameters
         rows = self._loop.db.rows(sql, lane, self._numbers(), waiting, first_list, *parameters, platforms)

@@ -24,8 +24,9 @@ class Scope:
         return _as_json(*self.platforms), self.first_list
 
     @staticmethod
-    def nest_clause(table: str, only: str = "not parked") -> str:
-        return f"(select platform from nests where id = {table}.nest and {only}) in (select value from json_each(?))"
+    def nest_clause(table: str, *, even_parked: bool = False) -> str:
+        only = "" if even_parked else " and not parked"
+        return f"(select platform from nests where id = {table}.nest{only}) in (select value from json_each(?))"
 
     @staticmethod
     def list_clause(table: str) -> str:

@@ -9,7 +9,6 @@ from crows.engine.rows import BANTER_RANK, Job, of_kind
 from crows.engine.tx import Db, Tx
 from crows.events.work import ItemChanged
 
-"""Its place in the outbox: behind the posts of any work."""
 _BACKLOG = 5
 
 

@@ -72,14 +72,17 @@ def follow_refusal(tx: Tx, event: PostFailed) -> None:
 def _tell_of_refusal(tx: Tx, post: PostRow, reason: str) -> None:
     """A filter may refuse one post after another in a channel that is open. Each person hears once for a list."""
     nest = tx.get(Nest, post.nest)
-    about = f"A post about L{post.list}" if post.list else "A post of mine"
+    if post.list:
+        about, subject, people = f"A post about L{post.list}", f"L{post.list}", [tx.get(TodoList, post.list).requester]
+    else:
+        about, subject = "A post of mine", f"post {post.id}"
+        people = [post.ping] if post.ping else [person for person, _ in _present(tx, nest, None)]
     text = (
         f"{about} was refused in {_name_of(nest)}. {reason.rstrip('.')}."
         " It is kept, and is tried again when you use `/crows status` there."
     )
-    concerned = [tx.get(TodoList, post.list).requester] if post.list else [post.ping] if post.ping else []
-    for person in concerned or [person for person, _ in _present(tx, nest, None)]:
-        if is_news(tx, f"N{nest.id} refused {person.id} " + (f"L{post.list}" if post.list else f"post {post.id}")):
+    for person in people:
+        if is_news(tx, f"N{nest.id} refused {person.id} {subject}"):
             _tell(tx, nest, person, text)
 
 
